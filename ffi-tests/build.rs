@@ -1,0 +1,62 @@
+//! Compiles every C and C++ program to an object file, and lists them for the tests.
+//!
+//! Each source file in these folders is a whole program that exits with 0 on success. Linking
+//! waits until the tests run, because the libraries may not exist yet while this script does.
+
+use std::{env, error::Error, fmt::Write, fs, path::Path, path::PathBuf};
+
+/// Each folder, and the prefix of its programs' names.
+const FOLDERS: [(&str, &str); 3] = [("c", "c"), ("cpp", "cpp"), ("../examples-c", "example")];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=../include");
+    let mut programs = String::new();
+    let mut tests = String::new();
+    for (folder, prefix) in FOLDERS {
+        println!("cargo::rerun-if-changed={folder}");
+        let mut sources: Vec<PathBuf> = fs::read_dir(folder)?
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        sources.sort();
+        for source in sources {
+            let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+            let standard = match source.extension().and_then(|ending| ending.to_str()) {
+                Some("c") => "c99",
+                Some("cpp") if stem.ends_with("cpp11") => "c++11",
+                Some("cpp") => "c++17",
+                _ => continue,
+            };
+            let name = format!("{prefix}_{stem}");
+            let (object, linker) = compile(&source, standard)?;
+            writeln!(
+                programs,
+                "Program {{ name: {name:?}, object: {object:?}, linker: {linker:?} }},"
+            )?;
+            writeln!(tests, "program!({name});")?;
+        }
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("programs.rs"), format!("&[{programs}]"))?;
+    fs::write(out.join("tests.rs"), tests)?;
+    println!("cargo::rustc-env=TARGET={}", env::var("TARGET")?);
+    Ok(())
+}
+
+/// Returns the object file and the compiler that can link it.
+fn compile(source: &Path, standard: &str) -> Result<(PathBuf, PathBuf), Box<dyn Error>> {
+    let mut build = cc::Build::new();
+    build
+        .file(source)
+        .cpp(standard.starts_with("c++"))
+        .std(standard)
+        .include("../include")
+        .warnings_into_errors(true)
+        .extra_warnings(true)
+        .flag("-pedantic")
+        // The programs hash their results, so their own arithmetic must not vary by target.
+        .flag("-ffp-contract=off")
+        .cargo_metadata(false);
+    let object = build.try_compile_intermediates()?.remove(0);
+    Ok((object, build.try_get_compiler()?.path().to_owned()))
+}

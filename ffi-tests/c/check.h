@@ -1,0 +1,50 @@
+/* Assertions and seeded numbers for the C and C++ suites. A failed check ends the program. */
+#ifndef CHECK_H
+#define CHECK_H
+
+#include <boxbone.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(condition) check_true((condition) ? 1 : 0, #condition, __FILE__, __LINE__)
+#define CHECK_STATUS(call, expected) check_status((call), (expected), #call, __FILE__, __LINE__)
+#define CHECK_OK(call) CHECK_STATUS(call, BXB_OK)
+#define CHECK_NEAR(value, expected, tolerance) \
+  check_near((value), (expected), (tolerance), #value, __FILE__, __LINE__)
+
+/* Loops `simd` over the levels that this processor has. */
+#define FOR_EACH_SIMD(simd)                                              \
+  for (bxb_simd simd = BXB_SIMD_SCALAR; simd <= BXB_SIMD_NEON; ++simd) \
+    if (bxb_simd_available(simd))
+
+static inline void check_true(int holds, const char *text, const char *file, int line) {
+  if (holds) return;
+  fprintf(stderr, "%s:%d: failed: %s\n", file, line, text);
+  exit(1);
+}
+
+static inline void check_status(bxb_status status, bxb_status expected, const char *text,
+                                const char *file, int line) {
+  if (status == expected) return;
+  fprintf(stderr, "%s:%d: %s\n  gave: %s\n  expected: %s\n", file, line, text,
+          bxb_status_text(status), bxb_status_text(expected));
+  exit(1);
+}
+
+static inline void check_near(double value, double expected, double tolerance, const char *text,
+                              const char *file, int line) {
+  if (fabs(value - expected) <= tolerance) return;
+  fprintf(stderr, "%s:%d: %s is %.9g, expected %.9g within %g\n", file, line, text, value,
+          expected, tolerance);
+  exit(1);
+}
+
+/* A number in [0, 1), the same on every platform. */
+static inline float random_unit(uint64_t *state) {
+  *state = *state * 6364136223846793005ull + 1442695040888963407ull;
+  return (float)(*state >> 40) / 16777216.0f;
+}
+
+#endif

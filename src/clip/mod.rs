@@ -1,0 +1,1 @@
+//! Skeletal clip compression.

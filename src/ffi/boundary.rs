@@ -1,0 +1,132 @@
+//! The panic boundary, and the handles that a caught panic poisons.
+
+use super::{BXB_OK, bxb_status, pointers};
+use crate::{Allocator, Error};
+use std::{
+    alloc::Layout,
+    panic::{AssertUnwindSafe, catch_unwind},
+    ptr::NonNull,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+/// Runs `call`, turning a panic into an error.
+#[inline(always)]
+pub(super) fn catch<T, E: From<Error>>(call: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| Err(Error::Internal.into()))
+}
+
+/// The body of a function that returns a status.
+#[inline(always)]
+pub(super) fn status(call: impl FnOnce() -> Result<(), Error>) -> bxb_status {
+    catch(call).map_or_else(|error| error as bxb_status, |()| BXB_OK)
+}
+
+/// What an opaque pointer points to.
+pub(super) struct Handle<T> {
+    poisoned: AtomicBool,
+    allocator: Allocator,
+    value: T,
+}
+
+impl<T> Handle<T> {
+    pub(super) fn create(allocator: Allocator, value: T) -> Result<*mut Self, Error> {
+        let handle = allocator.allocate(Layout::new::<Self>())?.cast::<Self>();
+        let poisoned = AtomicBool::new(false);
+        // SAFETY: the block was just allocated for one `Self`.
+        unsafe {
+            handle.write(Self {
+                poisoned,
+                allocator,
+                value,
+            })
+        };
+        Ok(handle.as_ptr())
+    }
+
+    /// # Safety
+    /// `handle` must be null, or come from `create` and never be used again.
+    pub(super) unsafe fn destroy(handle: *mut Self) {
+        if let Some(handle) = NonNull::new(handle) {
+            // SAFETY: the caller's contract; the value is moved out before its block is freed.
+            unsafe {
+                let owned = handle.read();
+                owned
+                    .allocator
+                    .deallocate(handle.cast(), Layout::new::<Self>());
+            }
+        }
+    }
+
+    /// # Safety
+    /// `handle` must be null or live, with no `write` in progress.
+    #[inline(always)]
+    pub(super) unsafe fn read(
+        handle: *const Self,
+        call: impl FnOnce(&T) -> Result<(), Error>,
+    ) -> bxb_status {
+        status(|| {
+            // SAFETY: the caller's contract.
+            let handle = unsafe { pointers::input(handle) }?;
+            guard(&handle.poisoned, || call(&handle.value))
+        })
+    }
+
+    /// # Safety
+    /// `handle` must be null or live, with no other call in progress.
+    #[inline(always)]
+    pub(super) unsafe fn write(
+        handle: *mut Self,
+        call: impl FnOnce(&mut T) -> Result<(), Error>,
+    ) -> bxb_status {
+        status(|| {
+            pointers::check(handle)?;
+            // SAFETY: checked above, and the caller's contract.
+            let handle = unsafe { &mut *handle };
+            guard(&handle.poisoned, || call(&mut handle.value))
+        })
+    }
+}
+
+/// Refuses a poisoned handle, and poisons one whose call unwinds.
+#[inline(always)]
+fn guard(poisoned: &AtomicBool, call: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+    struct PoisonOnDrop<'a>(&'a AtomicBool);
+    impl Drop for PoisonOnDrop<'_> {
+        fn drop(&mut self) {
+            self.0.store(true, Ordering::Relaxed);
+        }
+    }
+
+    if poisoned.load(Ordering::Relaxed) {
+        return Err(Error::Internal);
+    }
+    let armed = PoisonOnDrop(poisoned);
+    let result = call();
+    std::mem::forget(armed);
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ffi::{BXB_ERROR_INTERNAL, BXB_ERROR_STALE_ID};
+
+    #[test]
+    fn a_panic_poisons_the_handle_and_an_error_does_not() {
+        let handle = Handle::create(Allocator::default(), 7).unwrap();
+        // SAFETY: the handle is live until the last line, and used by one call at a time.
+        unsafe {
+            assert_eq!(
+                Handle::write(handle, |_| Err(Error::StaleId)),
+                BXB_ERROR_STALE_ID
+            );
+            assert_eq!(Handle::read(handle, |_| Ok(())), BXB_OK);
+            assert_eq!(
+                Handle::write(handle, |_| panic!("a bug")),
+                BXB_ERROR_INTERNAL
+            );
+            assert_eq!(Handle::read(handle, |_| Ok(())), BXB_ERROR_INTERNAL);
+            Handle::destroy(handle);
+        }
+    }
+}

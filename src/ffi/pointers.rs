@@ -1,0 +1,103 @@
+//! From C pointers to checked references.
+//!
+//! Each function refuses null and misaligned pointers. The rest of its safety contract is the same
+//! for all: the memory must be valid, and not otherwise written (or, for outputs, read) for `'a`.
+
+use crate::Error;
+use std::{
+    ffi::{CStr, c_char},
+    mem::MaybeUninit,
+    slice,
+};
+
+#[inline]
+pub(super) fn check<T>(pointer: *const T) -> Result<(), Error> {
+    if pointer.is_null() || !pointer.is_aligned() {
+        return Err(Error::NullPointer);
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_array<T>(pointer: *const T, count: usize) -> Result<(), Error> {
+    check(pointer)?;
+    if count > isize::MAX as usize / size_of::<T>() {
+        return Err(Error::LimitExceeded);
+    }
+    Ok(())
+}
+
+#[inline]
+pub(super) unsafe fn input<'a, T>(pointer: *const T) -> Result<&'a T, Error> {
+    check(pointer)?;
+    // SAFETY: checked above, and the module's contract.
+    Ok(unsafe { &*pointer })
+}
+
+#[inline]
+pub(super) unsafe fn output<'a, T>(pointer: *mut T) -> Result<&'a mut MaybeUninit<T>, Error> {
+    check(pointer)?;
+    // SAFETY: checked above, and the module's contract.
+    Ok(unsafe { &mut *pointer.cast() })
+}
+
+#[inline]
+pub(super) unsafe fn optional_output<'a, T>(
+    pointer: *mut T,
+) -> Result<Option<&'a mut MaybeUninit<T>>, Error> {
+    if pointer.is_null() {
+        return Ok(None);
+    }
+    // SAFETY: the module's contract.
+    unsafe { output(pointer) }.map(Some)
+}
+
+#[inline]
+pub(super) unsafe fn array<'a, T>(pointer: *const T, count: usize) -> Result<&'a [T], Error> {
+    if count == 0 {
+        return Ok(&[]);
+    }
+    check_array(pointer, count)?;
+    // SAFETY: checked above, and the module's contract.
+    Ok(unsafe { slice::from_raw_parts(pointer, count) })
+}
+
+/// An array that may be left out, which then reads as empty.
+#[inline]
+pub(super) unsafe fn optional_array<'a, T>(
+    pointer: *const T,
+    count: usize,
+) -> Result<&'a [T], Error> {
+    // SAFETY: the module's contract.
+    unsafe { array(pointer, if pointer.is_null() { 0 } else { count }) }
+}
+
+/// An array of plain numbers that the library writes before it reads.
+#[inline]
+pub(super) unsafe fn output_array<'a, T: Copy>(
+    pointer: *mut T,
+    count: usize,
+) -> Result<&'a mut [T], Error> {
+    if count == 0 {
+        return Ok(&mut []);
+    }
+    check_array(pointer, count)?;
+    // SAFETY: checked above, and the module's contract.
+    Ok(unsafe { slice::from_raw_parts_mut(pointer, count) })
+}
+
+/// NUL-terminated UTF-8.
+pub(super) unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str, Error> {
+    check(pointer)?;
+    // SAFETY: not null, and the module's contract.
+    let text = unsafe { CStr::from_ptr(pointer) };
+    text.to_str().map_err(|_| Error::InvalidArgument)
+}
+
+/// A C flag, which must be 0 or 1.
+pub(super) fn flag(value: u32) -> Result<bool, Error> {
+    match value {
+        0 | 1 => Ok(value == 1),
+        _ => Err(Error::InvalidArgument),
+    }
+}

@@ -1,0 +1,119 @@
+//! Option and report structs, which start with their size and grow at the end.
+
+use super::pointers;
+use crate::Error;
+use std::{marker::PhantomData, slice};
+
+/// No struct will be this large, so a size past it was never set.
+const LARGEST: usize = 4096;
+
+/// # Safety
+/// The type must be `repr(C)`, start with a `u32` size, and be valid for every bit pattern.
+pub(super) unsafe trait Growable: Copy {
+    /// The size in the first version that had the struct. A smaller one is refused. When a field
+    /// is appended, this becomes the offset of that field.
+    const FIRST_SIZE: usize = size_of::<Self>();
+}
+
+fn check_size<T: Growable>(size: usize) -> Result<usize, Error> {
+    if !(T::FIRST_SIZE..=LARGEST).contains(&size) {
+        return Err(Error::StructSize);
+    }
+    Ok(size)
+}
+
+/// # Safety
+/// `pointer` must be null or point to a struct whose size field is set.
+unsafe fn stated_size<T: Growable>(pointer: *const T) -> Result<usize, Error> {
+    pointers::check(pointer)?;
+    // SAFETY: checked above, and the struct starts with a `u32`.
+    check_size::<T>(unsafe { pointer.cast::<u32>().read() } as usize)
+}
+
+/// Copies as much of `value` as fits `size` bytes, zeroes the rest, and keeps `size` in front.
+///
+/// # Safety
+/// `target` must be aligned and valid for writing `size` bytes, which is at least four.
+unsafe fn write_sized<T: Growable>(target: *mut T, size: usize, value: &T) {
+    let known = size.min(size_of::<T>());
+    let bytes = target.cast::<u8>();
+    // SAFETY: all three writes stay within `size` bytes.
+    unsafe {
+        bytes.copy_from_nonoverlapping(std::ptr::from_ref(value).cast(), known);
+        bytes.add(known).write_bytes(0, size - known);
+        target.cast::<u32>().write(size as u32);
+    }
+}
+
+/// The body of an `_init` function.
+///
+/// # Safety
+/// `target` must be null or valid for writing `size` bytes.
+pub(super) unsafe fn init<T: Growable + Default>(target: *mut T, size: usize) -> Result<(), Error> {
+    pointers::check(target)?;
+    // SAFETY: the pointer and the size are checked, and the caller vouches for the memory.
+    unsafe { write_sized(target, check_size::<T>(size)?, &T::default()) };
+    Ok(())
+}
+
+/// Reads the caller's options. Null, and fields that an older caller lacks, are the defaults.
+/// Fields of a newer caller must be zero, so that no request is silently ignored.
+///
+/// # Safety
+/// `source` must be null or valid for reading as many bytes as its size field says.
+pub(super) unsafe fn read<T: Growable + Default>(source: *const T) -> Result<T, Error> {
+    let mut options = T::default();
+    if source.is_null() {
+        return Ok(options);
+    }
+    // SAFETY: reads stay within the stated size, and any bits are a valid `T`.
+    unsafe {
+        let size = stated_size(source)?;
+        let known = size.min(size_of::<T>());
+        let unknown = slice::from_raw_parts(source.cast::<u8>().add(known), size - known);
+        if unknown.iter().any(|&byte| byte != 0) {
+            return Err(Error::StructSize);
+        }
+        (&raw mut options)
+            .cast::<u8>()
+            .copy_from_nonoverlapping(source.cast(), known);
+    }
+    Ok(options)
+}
+
+/// A caller's report struct, checked before the work so that filling it in cannot fail.
+pub(super) struct Report<'a, T> {
+    target: *mut T,
+    size: usize,
+    borrow: PhantomData<&'a mut T>,
+}
+
+impl<T: Growable> Report<'_, T> {
+    /// # Safety
+    /// `target` must be null or valid for as many bytes as its size field says.
+    pub(super) unsafe fn required(target: *mut T) -> Result<Self, Error> {
+        // SAFETY: the caller's contract.
+        let size = unsafe { stated_size(target) }?;
+        Ok(Self {
+            target,
+            size,
+            borrow: PhantomData,
+        })
+    }
+
+    /// # Safety
+    /// As for [`Self::required`].
+    pub(super) unsafe fn optional(target: *mut T) -> Result<Option<Self>, Error> {
+        if target.is_null() {
+            return Ok(None);
+        }
+        // SAFETY: the caller's contract.
+        unsafe { Self::required(target) }.map(Some)
+    }
+
+    /// The size field of `value` is ignored.
+    pub(super) fn write(self, value: &T) {
+        // SAFETY: the constructor checked the pointer and its size.
+        unsafe { write_sized(self.target, self.size, value) }
+    }
+}

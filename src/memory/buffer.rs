@@ -1,0 +1,197 @@
+//! A growable array whose allocations can fail.
+
+use super::Allocator;
+use crate::Error;
+use std::{
+    alloc::Layout,
+    fmt,
+    ops::{Deref, DerefMut},
+    ptr::NonNull,
+    slice,
+};
+
+/// An owned array of plain values on an [`Allocator`]. It reads and writes as a slice.
+pub struct Buffer<T: Copy> {
+    start: NonNull<T>,
+    len: usize,
+    capacity: usize,
+    allocator: Allocator,
+}
+
+// SAFETY: a buffer owns its elements, as a `Vec` does, and `Allocator` is `Send`.
+unsafe impl<T: Copy + Send> Send for Buffer<T> {}
+// SAFETY: a shared buffer only gives out shared elements.
+unsafe impl<T: Copy + Sync> Sync for Buffer<T> {}
+
+impl<T: Copy> Buffer<T> {
+    /// An empty buffer, which has not allocated.
+    pub(crate) const fn new(allocator: Allocator) -> Self {
+        const { assert!(size_of::<T>() > 0) };
+        Self {
+            start: NonNull::dangling(),
+            len: 0,
+            capacity: 0,
+            allocator,
+        }
+    }
+
+    pub(crate) fn with_capacity(allocator: Allocator, capacity: usize) -> Result<Self, Error> {
+        let mut buffer = Self::new(allocator);
+        buffer.reserve_exact(capacity)?;
+        Ok(buffer)
+    }
+
+    pub(crate) fn filled(allocator: Allocator, len: usize, value: T) -> Result<Self, Error> {
+        let mut buffer = Self::with_capacity(allocator, len)?;
+        buffer.resize(len, value)?;
+        Ok(buffer)
+    }
+
+    pub(crate) fn from_slice(allocator: Allocator, values: &[T]) -> Result<Self, Error> {
+        let mut buffer = Self::with_capacity(allocator, values.len())?;
+        buffer.extend_from_slice(values)?;
+        Ok(buffer)
+    }
+
+    pub(crate) fn collect(
+        allocator: Allocator,
+        values: impl IntoIterator<Item = T>,
+    ) -> Result<Self, Error> {
+        let mut values = values.into_iter();
+        let mut buffer = Self::with_capacity(allocator, values.size_hint().0)?;
+        values.try_for_each(|value| buffer.push(value))?;
+        Ok(buffer)
+    }
+
+    pub(crate) fn allocator(&self) -> Allocator {
+        self.allocator
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        self.capacity * size_of::<T>()
+    }
+
+    /// Makes room for `additional` more elements, growing by at least half.
+    #[inline]
+    pub(crate) fn reserve(&mut self, additional: usize) -> Result<(), Error> {
+        if additional <= self.capacity - self.len {
+            return Ok(());
+        }
+        let growth = self.capacity / 2 + 4;
+        self.reserve_exact(additional.max(self.capacity - self.len + growth))
+    }
+
+    /// Makes room for `additional` more elements and no more.
+    pub(crate) fn reserve_exact(&mut self, additional: usize) -> Result<(), Error> {
+        let needed = self.len.checked_add(additional).ok_or(Error::OutOfMemory)?;
+        if needed <= self.capacity {
+            return Ok(());
+        }
+        let layout = Layout::array::<T>(needed).map_err(|_| Error::OutOfMemory)?;
+        let start = self.allocator.allocate(layout)?.cast::<T>();
+        // SAFETY: the new block is distinct from the old one and holds at least `len` elements.
+        unsafe { start.copy_from_nonoverlapping(self.start, self.len) };
+        *self = Self {
+            start,
+            len: self.len,
+            capacity: needed,
+            allocator: self.allocator,
+        };
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: T) -> Result<(), Error> {
+        self.reserve(1)?;
+        self.push_reserved(value);
+        Ok(())
+    }
+
+    /// Appends into room made earlier, for the half of an edit that must not fail.
+    #[inline]
+    pub(crate) fn push_reserved(&mut self, value: T) {
+        assert!(self.len < self.capacity);
+        // SAFETY: `len` is inside the allocation.
+        unsafe { self.start.add(self.len).write(value) };
+        self.len += 1;
+    }
+
+    #[inline]
+    pub(crate) fn extend_from_slice(&mut self, values: &[T]) -> Result<(), Error> {
+        self.reserve(values.len())?;
+        // SAFETY: there is room, and `values` cannot overlap a buffer that is borrowed mutably.
+        unsafe {
+            let end = self.start.as_ptr().add(self.len);
+            end.copy_from_nonoverlapping(values.as_ptr(), values.len());
+        }
+        self.len += values.len();
+        Ok(())
+    }
+
+    pub(crate) fn resize(&mut self, len: usize, value: T) -> Result<(), Error> {
+        self.reserve(len.saturating_sub(self.len))?;
+        for index in self.len..len {
+            // SAFETY: `reserve` made room for `len` elements.
+            unsafe { self.start.add(index).write(value) };
+        }
+        self.len = len;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+}
+
+impl<T: Copy> Drop for Buffer<T> {
+    fn drop(&mut self) {
+        if self.capacity > 0 {
+            // SAFETY: `reserve_exact` allocated the block with this same, checked, layout.
+            unsafe {
+                let layout =
+                    Layout::from_size_align_unchecked(self.allocated_bytes(), align_of::<T>());
+                self.allocator.deallocate(self.start.cast(), layout);
+            }
+        }
+    }
+}
+
+impl<T: Copy> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the first `len` elements are initialised.
+        unsafe { slice::from_raw_parts(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T: Copy> DerefMut for Buffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: the first `len` elements are initialised, and the borrow is exclusive.
+        unsafe { slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T: Copy> AsRef<[T]> for Buffer<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: Copy + fmt::Debug> fmt::Debug for Buffer<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.deref().fmt(out)
+    }
+}

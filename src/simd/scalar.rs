@@ -1,0 +1,130 @@
+//! The portable back end, which also defines what the others must compute.
+
+use super::doubled::{Doubled, doubled_back_end};
+use super::{F4, F8, Lanes, Register, Simd};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scalar;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Quad([f32; 4]);
+
+/// Implements register methods from what they do to one lane.
+macro_rules! each_lane {
+    ($(fn $name:ident $(<$constant:ident>)? ($this:ident $(, $other:ident)*) = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name $(<const $constant: i32>)? (self $(, $other: Self)*) -> Self {
+            #[inline(always)]
+            fn lane $(<const $constant: i32>)? ($this: f32 $(, $other: f32)*) -> f32 {
+                $body
+            }
+            Self([
+                lane $(::<$constant>)? (self.0[0] $(, $other.0[0])*),
+                lane $(::<$constant>)? (self.0[1] $(, $other.0[1])*),
+                lane $(::<$constant>)? (self.0[2] $(, $other.0[2])*),
+                lane $(::<$constant>)? (self.0[3] $(, $other.0[3])*),
+            ])
+        }
+    )*};
+}
+
+#[inline(always)]
+fn mask(set: bool) -> f32 {
+    f32::from_bits(u32::from(set).wrapping_neg())
+}
+
+impl Register for Quad {
+    type Array = [f32; 4];
+
+    #[inline(always)]
+    unsafe fn splat(value: f32) -> Self {
+        Self([value; 4])
+    }
+
+    #[inline(always)]
+    unsafe fn load(values: &[f32; 4]) -> Self {
+        Self(*values)
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f32; 4] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        let sign = |lane: usize| self.0[lane].to_bits() >> 31 << lane;
+        sign(0) | sign(1) | sign(2) | sign(3)
+    }
+
+    each_lane! {
+        fn add(a, b) = a + b;
+        fn sub(a, b) = a - b;
+        fn mul(a, b) = a * b;
+        fn div(a, b) = a / b;
+        fn sqrt(a) = a.sqrt();
+        fn floor(a) = libm::floorf(a);
+        fn min(a, b) = if a < b { a } else { b };
+        fn max(a, b) = if a > b { a } else { b };
+        fn lt(a, b) = mask(a < b);
+        fn le(a, b) = mask(a <= b);
+        fn and(a, b) = f32::from_bits(a.to_bits() & b.to_bits());
+        fn or(a, b) = f32::from_bits(a.to_bits() | b.to_bits());
+        fn xor(a, b) = f32::from_bits(a.to_bits() ^ b.to_bits());
+        fn select(set, yes, no) = if set.is_sign_negative() { yes } else { no };
+        fn int_add(a, b) = f32::from_bits(a.to_bits().wrapping_add(b.to_bits()));
+        fn int_sub(a, b) = f32::from_bits(a.to_bits().wrapping_sub(b.to_bits()));
+        fn int_eq(a, b) = mask(a.to_bits() == b.to_bits());
+        fn shift_left<BITS>(a) = f32::from_bits(a.to_bits() << BITS);
+        fn shift_right<BITS>(a) = f32::from_bits(a.to_bits() >> BITS);
+        fn int_to_float(a) = a.to_bits() as i32 as f32;
+        fn float_to_int(a) = f32::from_bits(a as i32 as u32);
+        fn word_picker(offset) = offset;
+    }
+
+    #[inline(always)]
+    fn shuffle<const ORDER: i32>(self, other: Self) -> Self {
+        let from = |lane: i32| (ORDER >> (2 * lane) & 3) as usize;
+        Self([
+            self.0[from(0)],
+            self.0[from(1)],
+            other.0[from(2)],
+            other.0[from(3)],
+        ])
+    }
+
+    #[inline(always)]
+    fn pick_words(self, picker: Self) -> Self {
+        let bytes = self.0.map(f32::to_le_bytes);
+        let bytes = bytes.as_flattened();
+        Self(picker.0.map(|offset| {
+            let at = (offset.to_bits() as usize).min(12);
+            f32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
+        }))
+    }
+}
+
+impl Simd for Scalar {
+    doubled_back_end!(Quad);
+
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+
+    #[inline(always)]
+    fn widen_u8(self, bytes: u64) -> F8<Self> {
+        self.load_ints(&bytes.to_le_bytes().map(u32::from))
+    }
+
+    #[inline(always)]
+    fn widen_i16(self, values: u64) -> F4<Self> {
+        let widen = |shift: u32| f32::from_bits((values >> shift) as i16 as u32);
+        Lanes(Quad([widen(0), widen(16), widen(32), widen(48)]))
+    }
+
+    #[inline(always)]
+    fn look_up_nibbles(self, table: &[u8; 16], nibbles: &[u8; 16]) -> [u8; 32] {
+        std::array::from_fn(|i| table[usize::from(nibbles[i / 2] >> (i % 2 * 4) & 15)])
+    }
+}
