@@ -74,14 +74,161 @@
 #define BXB_STEP_SCALE 4
 
 /**
- * One of the `BXB_SIMD_` values.
+ * The animations of one Biovision (.bvh) or glTF 2.0 (.gltf, .glb) file.
  */
-typedef uint32_t bxb_simd;
+typedef struct bxb_import bxb_import;
 
 /**
  * `BXB_OK` or one of the `BXB_ERROR_` values. Later versions may add more errors.
  */
 typedef int32_t bxb_status;
+
+/**
+ * A joint's transform. A point `p` maps to `translation + rotation * (scale * p)`.
+ */
+typedef struct bxb_transform {
+  /**
+   * A quaternion in the order x, y, z, w.
+   */
+  float rotation[4];
+  /**
+   * In your unit of length.
+   */
+  float translation[3];
+  /**
+   * Zero, negative and unequal factors are allowed.
+   */
+  float scale[3];
+} bxb_transform;
+
+/**
+ * A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
+ * `size` first. The pointers live as long as the `bxb_import`, and an empty array is null.
+ */
+typedef struct bxb_animation {
+  /**
+   * Your `sizeof(bxb_animation)`.
+   */
+  uint32_t size;
+  /**
+   * 0 when the file animates only morph weights.
+   */
+  uint32_t joint_count;
+  /**
+   * At least 1.
+   */
+  uint32_t sample_count;
+  /**
+   * The number of morph weights.
+   */
+  uint32_t scalar_count;
+  /**
+   * Samples a second.
+   */
+  double sample_rate;
+  /**
+   * The length of one unit of these translations, or 0 for Biovision, which does not state it.
+   */
+  double metres_per_unit;
+  /**
+   * A glTF animation's name, or a Biovision file's stem. It may be empty, but is never null.
+   */
+  const char *name;
+  /**
+   * One for each joint. They may repeat.
+   */
+  const char *const *joint_names;
+  /**
+   * Each joint's parent, which comes before it, or -1 for a root.
+   */
+  const int32_t *parents;
+  /**
+   * Every joint of sample 0, then of sample 1, and so on. Rotations have unit length.
+   */
+  const struct bxb_transform *poses;
+  /**
+   * For each joint, the `BXB_STEP_` bits of the tracks that the file holds from key to key.
+   */
+  const uint8_t *stepped;
+  /**
+   * Each joint's transform when nothing animates it.
+   */
+  const struct bxb_transform *rest_pose;
+  /**
+   * One for each morph weight, as "node/target".
+   */
+  const char *const *scalar_names;
+  /**
+   * Every morph weight of sample 0, then of sample 1, and so on.
+   */
+  const float *scalars;
+  /**
+   * For each morph weight, 1 when the file holds it from key to key, otherwise 0.
+   */
+  const uint8_t *stepped_scalars;
+} bxb_animation;
+
+/**
+ * How a file is read.
+ */
+typedef struct bxb_import_options {
+  /**
+   * Set by `bxb_import_options_init`.
+   */
+  uint32_t size;
+  /**
+   * A flag that lets a glTF file name buffers outside its own folder. Default 0. Nothing is
+   * ever fetched from a URL.
+   */
+  uint32_t allow_outside_buffers;
+  /**
+   * Samples a second. The default, 0, is the file's own rate, or 30 for glTF keys without one.
+   */
+  double sample_rate;
+  /**
+   * Multiplies every translation before it is rounded to a float. Above zero; default 1.
+   */
+  double length_scale;
+} bxb_import_options;
+
+/**
+ * Why and where a call failed. Set `size` first. It is filled in on success too.
+ */
+typedef struct bxb_diagnostic {
+  /**
+   * Your `sizeof(bxb_diagnostic)`.
+   */
+  uint32_t size;
+  /**
+   * What the call returned.
+   */
+  bxb_status status;
+  /**
+   * The joint at fault, or -1.
+   */
+  int32_t joint;
+  /**
+   * The scalar track at fault, or -1.
+   */
+  int32_t scalar;
+  /**
+   * The sample at fault, or -1.
+   */
+  int64_t sample;
+  /**
+   * The line of a text file at fault, counted from 1, or -1.
+   */
+  int64_t line;
+  /**
+   * A NUL-terminated sentence for a person, cut to fit. Empty on success.
+   */
+  char message[512];
+} bxb_diagnostic;
+
+/**
+ * One of the `BXB_SIMD_` values.
+ */
+typedef uint32_t bxb_simd;
 
 /**
  * In options: the fastest level that the processor has.
@@ -246,6 +393,49 @@ typedef int32_t bxb_status;
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * The number of animations.
+ */
+bxb_status bxb_import_count(const struct bxb_import *imported, size_t *count);
+
+/**
+ * One animation, in the order of the file. Past the last, `BXB_ERROR_OUT_OF_RANGE`.
+ */
+bxb_status bxb_import_animation(const struct bxb_import *imported,
+                                size_t index,
+                                struct bxb_animation *animation);
+
+/**
+ * Fills in the defaults. `size` is your `sizeof(bxb_import_options)`.
+ */
+bxb_status bxb_import_options_init(struct bxb_import_options *options, size_t size);
+
+/**
+ * Reads every animation in a file, telling the format from its contents. On success there is at
+ * least one; a file with none gets `BXB_ERROR_NO_ANIMATION`. The diagnostic's message names the
+ * file, and the line or the animation and channel.
+ */
+bxb_status bxb_import_file(const char *path,
+                           const struct bxb_import_options *options,
+                           struct bxb_import **imported,
+                           struct bxb_diagnostic *diagnostic);
+
+/**
+ * Like `bxb_import_file`, for a file's contents, which are not needed after the call. A glTF
+ * file's external buffers are read from `folder`; when that is null, no file is opened.
+ */
+bxb_status bxb_import_memory(const void *bytes,
+                             size_t byte_count,
+                             const char *folder,
+                             const struct bxb_import_options *options,
+                             struct bxb_import **imported,
+                             struct bxb_diagnostic *diagnostic);
+
+/**
+ * Frees the handle and everything that its `bxb_animation`s point to.
+ */
+bxb_status bxb_import_destroy(struct bxb_import *imported);
 
 /**
  * The version of the linked library as static text, such as "1.0.0".

@@ -1,1 +1,7 @@
-//! The C ABI of the file readers.
+//! Reading Biovision and glTF files.
+
+mod animation;
+mod load;
+
+pub use animation::*;
+pub use load::*;

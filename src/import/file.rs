@@ -1,0 +1,53 @@
+//! Bytes from the file system.
+
+use super::{ImportError, limits};
+use crate::Error;
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::Path,
+};
+
+/// A whole file.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, ImportError> {
+    read_start(path, limits::FILE.check(size(path)?)?)
+}
+
+/// The size of a regular file. Pipes and devices are refused, since reading one may never end.
+pub(super) fn size(path: &Path) -> Result<u64, ImportError> {
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(ImportError::new(Error::Io, "not a regular file"));
+    }
+    Ok(metadata.len())
+}
+
+/// At most the first `length` bytes of a file.
+pub(super) fn read_start(path: &Path, length: usize) -> Result<Vec<u8>, ImportError> {
+    let mut bytes = limits::with_room(length)?;
+    File::open(path)
+        .and_then(|file| file.take(length as u64).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    Ok(bytes)
+}
+
+pub(super) fn unreadable(error: io::Error) -> ImportError {
+    ImportError::new(Error::Io, format!("cannot be read: {error}"))
+}
+
+/// Names the kinds of file that are often found where an animation was expected.
+pub(super) fn other_format(bytes: &[u8]) -> Option<&'static str> {
+    const SIGNATURES: [(&[u8], &str); 7] = [
+        (b"version https://git-lfs", "a Git LFS pointer"),
+        (b"Kaydara FBX", "an FBX file"),
+        (b"; FBX", "an FBX file"),
+        (b"BLENDER", "a Blender file"),
+        (b"PK\x03\x04", "a zip archive"),
+        (b"\x1f\x8b", "a gzip archive"),
+        (b"{\\rtf", "rich text"),
+    ];
+    let found = SIGNATURES
+        .iter()
+        .find(|(start, _)| bytes.starts_with(start));
+    found.map(|(_, name)| *name)
+}

@@ -1,0 +1,244 @@
+//! Typed views of buffer data, checked once and then read in place.
+
+use super::buffers::Buffers;
+use super::document::{self, Document, Whole};
+use crate::import::{ImportError, error::quoted};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Number {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+    F32,
+}
+
+impl Number {
+    fn from_code(code: Whole) -> Result<Self, ImportError> {
+        Ok(match code.get() {
+            5120 => Self::I8,
+            5121 => Self::U8,
+            5122 => Self::I16,
+            5123 => Self::U16,
+            5125 => Self::U32,
+            5126 => Self::F32,
+            other => {
+                return Err(ImportError::invalid(format!(
+                    "{other} is not a component type"
+                )));
+            }
+        })
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
+    }
+
+    fn read(self, bytes: &[u8]) -> f64 {
+        match self {
+            Self::I8 => (bytes[0] as i8).into(),
+            Self::U8 => bytes[0].into(),
+            Self::I16 => i16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            Self::U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            Self::U32 => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+            Self::F32 => f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+        }
+    }
+
+    /// Maps an integer type's range onto -1 to 1, or 0 to 1.
+    fn normalise(self, value: f64) -> f64 {
+        match self {
+            Self::I8 => (value / f64::from(i8::MAX)).max(-1.0),
+            Self::U8 => value / f64::from(u8::MAX),
+            Self::I16 => (value / f64::from(i16::MAX)).max(-1.0),
+            Self::U16 => value / f64::from(u16::MAX),
+            Self::U32 | Self::F32 => value,
+        }
+    }
+}
+
+/// Elements of one number type, all of which lie within `bytes`.
+#[derive(Clone, Copy)]
+struct Elements<'a> {
+    bytes: &'a [u8],
+    stride: usize,
+    number: Number,
+}
+
+impl<'a> Elements<'a> {
+    fn new(
+        (view, stride): (&'a [u8], Option<Whole>),
+        offset: Whole,
+        count: Whole,
+        number: Number,
+        width: usize,
+    ) -> Result<Self, ImportError> {
+        let size = number.size() * width;
+        let stride = stride.map_or(size, Whole::get);
+        if stride < size {
+            let message = format!("a stride of {stride} bytes cannot hold elements of {size}");
+            return Err(ImportError::invalid(message));
+        }
+        let end = offset.wide() + count.wide().saturating_sub(1) * stride as u64 + size as u64;
+        if end > view.len() as u64 {
+            let (count, held) = (count.get(), view.len());
+            let message = format!("{count} elements need {end} bytes, but the view has {held}");
+            return Err(ImportError::invalid(message));
+        }
+        Ok(Self {
+            bytes: &view[offset.get()..],
+            stride,
+            number,
+        })
+    }
+
+    fn read(&self, element: usize, component: usize) -> f64 {
+        self.number
+            .read(&self.bytes[element * self.stride + component * self.number.size()..])
+    }
+}
+
+/// The elements that replace some of the dense ones.
+struct Sparse<'a> {
+    count: usize,
+    indices: Elements<'a>,
+    values: Elements<'a>,
+}
+
+impl<'a> Sparse<'a> {
+    fn new(
+        sparse: &document::Sparse,
+        buffers: &'a Buffers,
+        dense_count: usize,
+        number: Number,
+        width: usize,
+    ) -> Result<Self, ImportError> {
+        let index_number = Number::from_code(sparse.indices.component_type)?;
+        if !matches!(index_number, Number::U8 | Number::U16 | Number::U32) {
+            return Err(ImportError::invalid(
+                "sparse indices must be unsigned integers",
+            ));
+        }
+        let packed = |part: &document::SparsePart, number, width| {
+            let (view, _) = buffers.view(part.buffer_view)?;
+            Elements::new((view, None), part.byte_offset, sparse.count, number, width)
+        };
+        let indices = packed(&sparse.indices, index_number, 1)?;
+        let values = packed(&sparse.values, number, width)?;
+        let count = sparse.count.get();
+        let in_order = (0..count)
+            .map(|entry| indices.read(entry, 0))
+            .chain([dense_count as f64]);
+        if !in_order.is_sorted_by(|a, b| a < b) {
+            let message = format!("sparse indices must increase and stay below {dense_count}");
+            return Err(ImportError::invalid(message));
+        }
+        Ok(Self {
+            count,
+            indices,
+            values,
+        })
+    }
+
+    fn entry_of(&self, element: usize) -> Option<usize> {
+        let (mut low, mut high) = (0, self.count);
+        while low < high {
+            let middle = low.midpoint(high);
+            match (self.indices.read(middle, 0) as usize).cmp(&element) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Equal => return Some(middle),
+                std::cmp::Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
+}
+
+pub(super) struct Accessor<'a> {
+    /// At least 1.
+    pub count: usize,
+    number: Number,
+    /// Without a view, every element that is not replaced is zero.
+    dense: Option<Elements<'a>>,
+    sparse: Option<Box<Sparse<'a>>>,
+}
+
+impl<'a> Accessor<'a> {
+    /// `width` is the number of components that an element must have: 1, 3 or 4.
+    pub(super) fn new(
+        document: &Document,
+        buffers: &'a Buffers,
+        index: Whole,
+        width: usize,
+    ) -> Result<Self, ImportError> {
+        let source = document.accessors.find(index, "accessor")?;
+        Self::checked(source, buffers, width)
+            .map_err(|error| error.about(format_args!("accessor {}", index.get())))
+    }
+
+    fn checked(
+        source: &document::Accessor,
+        buffers: &'a Buffers,
+        width: usize,
+    ) -> Result<Self, ImportError> {
+        let shape = if width == 1 {
+            "SCALAR".to_owned()
+        } else {
+            format!("VEC{width}")
+        };
+        if source.shape != shape {
+            let message = format!(
+                "its type is {}, where {shape} is needed",
+                quoted(&source.shape)
+            );
+            return Err(ImportError::invalid(message));
+        }
+        let number = Number::from_code(source.component_type)?;
+        if number == Number::U32 || (number != Number::F32 && !source.normalized) {
+            let message = "animation needs floats, or normalized integers of 8 or 16 bits";
+            return Err(ImportError::invalid(message));
+        }
+        let count = source.count.get();
+        if count == 0 {
+            return Err(ImportError::invalid("it has no elements"));
+        }
+        let dense = source.buffer_view.map(|view| {
+            Elements::new(
+                buffers.view(view)?,
+                source.byte_offset,
+                source.count,
+                number,
+                width,
+            )
+        });
+        let sparse = source.sparse.as_ref();
+        let sparse = sparse.map(|sparse| Sparse::new(sparse, buffers, count, number, width));
+        Ok(Self {
+            count,
+            number,
+            dense: dense.transpose()?,
+            sparse: sparse.transpose()?.map(Box::new),
+        })
+    }
+
+    pub(super) fn holds_floats(&self) -> bool {
+        self.number == Number::F32
+    }
+
+    /// `N` must be the width that the accessor was made with, and `element` below its count.
+    pub(super) fn get<const N: usize>(&self, element: usize) -> [f64; N] {
+        let sparse = self.sparse.as_ref();
+        let replaced = sparse.and_then(|sparse| Some((sparse.values, sparse.entry_of(element)?)));
+        match replaced.or(self.dense.map(|dense| (dense, element))) {
+            Some((elements, at)) => {
+                std::array::from_fn(|component| self.number.normalise(elements.read(at, component)))
+            }
+            None => [0.0; N],
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Morph weights as scalar tracks.
+
+use super::channel::{Property, Timeline};
+use super::document::{Document, List};
+use crate::import::{ImportError, limits, pose, text};
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::value::RawValue;
+use std::collections::{BTreeMap, btree_map::Entry};
+
+/// The weights of every node that any animation morphs, by node index and then by target.
+#[derive(Default)]
+pub(super) struct Morphs {
+    pub names: Vec<String>,
+    /// What each weight is when no channel drives it.
+    pub defaults: Vec<f32>,
+    first_tracks: BTreeMap<usize, usize>,
+}
+
+#[derive(Deserialize)]
+struct Mesh<'a> {
+    primitives: List<Primitive>,
+    #[serde(default)]
+    weights: List<f32>,
+    #[serde(borrow)]
+    extras: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Primitive {
+    #[serde(default)]
+    targets: List<IgnoredAny>,
+}
+
+/// The place for names that the specification suggests. Extras may hold anything else instead.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Extras {
+    target_names: List<String>,
+}
+
+/// What a mesh says about its morph targets.
+struct Targets {
+    count: usize,
+    weights: List<f32>,
+    names: List<String>,
+}
+
+impl Morphs {
+    pub(super) fn new(document: &Document, timelines: &[Timeline]) -> Result<Self, ImportError> {
+        let mut meshes = BTreeMap::new();
+        let mut mesh_of_node = BTreeMap::new();
+        for timeline in timelines {
+            for (channel, target) in timeline.targets() {
+                if target.property == Property::Weights {
+                    let mesh = check_target(document, &mut meshes, target.node, target.track_count);
+                    let mesh = mesh.map_err(|error| timeline.locate(error.in_channel(channel)))?;
+                    mesh_of_node.insert(target.node, mesh);
+                }
+            }
+        }
+        limits::SCALARS.check(
+            mesh_of_node
+                .values()
+                .map(|mesh| meshes[mesh].count as u64)
+                .sum(),
+        )?;
+        // Each track repeats its node's name, so long names multiply.
+        let name_bytes = mesh_of_node.iter().map(|(&node, mesh)| {
+            let Targets { count, names, .. } = &meshes[mesh];
+            let of_targets: usize = names.iter().take(*count).map(String::len).sum();
+            document.nodes[node].name(node).len() as u64 * *count as u64 + of_targets as u64
+        });
+        limits::TEXT.check(name_bytes.sum())?;
+
+        let mut morphs = Self::default();
+        for (index, mesh) in mesh_of_node {
+            let (node, targets) = (&document.nodes[index], &meshes[&mesh]);
+            let (node_name, weights) = (node.name(index), node.weights.as_ref());
+            morphs.first_tracks.insert(index, morphs.names.len());
+            for target in 0..targets.count {
+                let name = targets.names.get(target);
+                let name = name.map_or_else(|| target.to_string(), |name| text::name(name));
+                morphs.names.push(format!("{node_name}/{name}"));
+                let weight = weights.unwrap_or(&targets.weights).get(target).copied();
+                let rounded = pose::round([weight.unwrap_or(0.0).into()]);
+                let about =
+                    |error: ImportError| error.about(format!("the weights of node {index}"));
+                morphs.defaults.extend(rounded.map_err(about)?);
+            }
+        }
+        Ok(morphs)
+    }
+
+    /// `node` must be one whose weights are animated.
+    pub(super) fn first_track_of(&self, node: usize) -> usize {
+        self.first_tracks[&node]
+    }
+}
+
+/// Checks that a node has as many morph targets as a channel has tracks, and returns its mesh.
+fn check_target(
+    document: &Document,
+    meshes: &mut BTreeMap<usize, Targets>,
+    node: usize,
+    track_count: usize,
+) -> Result<usize, ImportError> {
+    let no_mesh = || ImportError::invalid(format!("node {node} has no mesh, and so no weights"));
+    let mesh = document.nodes[node].mesh.ok_or_else(no_mesh)?;
+    let count = match meshes.entry(mesh.get()) {
+        Entry::Occupied(known) => known.get().count,
+        Entry::Vacant(slot) => {
+            let targets = read_targets(document.meshes.find(mesh, "mesh")?);
+            slot.insert(targets.map_err(|error| error.about(format!("mesh {}", mesh.get())))?)
+                .count
+        }
+    };
+    if count != track_count {
+        let message = format!("it drives {track_count} weights, but node {node} has {count}");
+        return Err(ImportError::invalid(message));
+    }
+    Ok(mesh.get())
+}
+
+fn read_targets(mesh: &RawValue) -> Result<Targets, ImportError> {
+    let mesh: Mesh = serde_json::from_str(mesh.get())
+        .map_err(|_| ImportError::invalid("its primitives or weights are malformed"))?;
+    let extras = mesh
+        .extras
+        .and_then(|extras| serde_json::from_str::<Extras>(extras.get()).ok());
+    Ok(Targets {
+        count: mesh
+            .primitives
+            .iter()
+            .map(|primitive| primitive.targets.len())
+            .max()
+            .unwrap_or(0),
+        weights: mesh.weights,
+        names: extras.unwrap_or_default().target_names,
+    })
+}

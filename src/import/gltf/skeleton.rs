@@ -1,0 +1,113 @@
+//! Which nodes are joints, and in what order.
+
+use super::channel::{Property, Timeline};
+use super::document::Document;
+use super::node_transform;
+use crate::Transform;
+use crate::import::{ImportError, error::quoted, limits};
+
+/// Every skin's joints, every animated node, and their ancestors. The order is depth first, with
+/// roots by node index and children as listed.
+pub(super) struct Skeleton {
+    pub names: Vec<String>,
+    pub parents: Vec<i32>,
+    pub rest_pose: Vec<Transform>,
+    /// For each node, its joint, or -1.
+    joints: Vec<i32>,
+}
+
+impl Skeleton {
+    pub(super) fn new(
+        document: &Document,
+        timelines: &[Timeline],
+        length_scale: f64,
+    ) -> Result<Self, ImportError> {
+        let above = node_parents(document)?;
+        let mut unplaced = select(document, timelines, &above)?;
+        limits::JOINTS.check(unplaced.iter().filter(|&&is_joint| is_joint).count() as u64)?;
+
+        let mut skeleton = Self {
+            names: Vec::new(),
+            parents: Vec::new(),
+            rest_pose: Vec::new(),
+            joints: vec![-1; above.len()],
+        };
+        let roots = (0..above.len()).filter(|&node| unplaced[node] && above[node].is_none());
+        let mut pending: Vec<(usize, u64)> = roots.rev().map(|root| (root, 1)).collect();
+        while let Some((index, depth)) = pending.pop() {
+            let node = &document.nodes[index];
+            let name = node.name(index);
+            let about = |error: ImportError| error.about(format!("node {index} {}", quoted(&name)));
+            limits::DEPTH.check(depth).map_err(about)?;
+            let rest = node_transform::read(node).and_then(|exact| exact.round(length_scale));
+            skeleton.rest_pose.push(rest.map_err(about)?);
+            skeleton
+                .parents
+                .push(above[index].map_or(-1, |parent| skeleton.joints[parent]));
+            skeleton.joints[index] = skeleton.names.len() as i32;
+            skeleton.names.push(name);
+            unplaced[index] = false;
+            let children = node
+                .children
+                .iter()
+                .rev()
+                .map(|child| (child.get(), depth + 1));
+            pending.extend(children.filter(|&(child, _)| unplaced[child]));
+        }
+        if let Some(node) = unplaced.iter().position(|&is_unplaced| is_unplaced) {
+            return Err(ImportError::invalid(format!(
+                "the ancestors of node {node} form a loop"
+            )));
+        }
+        Ok(skeleton)
+    }
+
+    /// `node` must be one whose transform is animated.
+    pub(super) fn joint_of(&self, node: usize) -> usize {
+        self.joints[node] as usize
+    }
+}
+
+fn node_parents(document: &Document) -> Result<Vec<Option<usize>>, ImportError> {
+    let mut above = vec![None; document.nodes.len()];
+    for (parent, node) in document.nodes.iter().enumerate() {
+        for &child in node.children.iter() {
+            let about = |error: ImportError| error.about(format!("the children of node {parent}"));
+            document.nodes.find(child, "node").map_err(about)?;
+            if let Some(other) = above[child.get()].replace(parent) {
+                let message = format!("node {} is already a child of node {other}", child.get());
+                return Err(about(ImportError::invalid(message)));
+            }
+        }
+    }
+    Ok(above)
+}
+
+/// For each node, whether it is a joint.
+fn select(
+    document: &Document,
+    timelines: &[Timeline],
+    above: &[Option<usize>],
+) -> Result<Vec<bool>, ImportError> {
+    let mut selected = vec![false; above.len()];
+    let mut add_with_ancestors = |node| {
+        let mut next = Some(node);
+        while let Some(node) = next.filter(|&node: &usize| !selected[node]) {
+            selected[node] = true;
+            next = above[node];
+        }
+    };
+    for (index, skin) in document.skins.iter().enumerate() {
+        for &joint in skin.joints.iter() {
+            let about = |error: ImportError| error.about(format!("skin {index}"));
+            document.nodes.find(joint, "node").map_err(about)?;
+            add_with_ancestors(joint.get());
+        }
+    }
+    for (_, target) in timelines.iter().flat_map(Timeline::targets) {
+        if target.property != Property::Weights {
+            add_with_ancestors(target.node);
+        }
+    }
+    Ok(selected)
+}

@@ -1,0 +1,71 @@
+//! The largest input that is read. Past any of these the error is [`Error::LimitExceeded`], and it
+//! comes before the memory is asked for.
+
+use super::ImportError;
+use crate::{Error, Transform};
+
+/// Bytes in a file, and in all the external and embedded buffers that its animations use.
+pub const MAX_FILE_BYTES: usize = 512 << 20;
+/// Bytes of Biovision or JSON text.
+pub const MAX_TEXT_BYTES: usize = 256 << 20;
+/// Joints in a skeleton.
+pub const MAX_JOINTS: usize = 65_535;
+/// Joints from a root to a leaf.
+pub const MAX_DEPTH: usize = 4_096;
+/// Animated morph weights in a file.
+pub const MAX_SCALARS: usize = 65_535;
+/// Samples in an animation: over two hours at 120 Hz.
+pub const MAX_SAMPLES: usize = 1 << 20;
+/// Entries in any one glTF array, such as `nodes` or `accessors`.
+pub const MAX_ARRAY_ENTRIES: usize = 1 << 20;
+/// Key times and key values in all of a glTF file's channels.
+pub const MAX_KEYS: usize = 1 << 26;
+/// Bytes in all the animations that one file gives. A joint takes 40 for each sample.
+pub const MAX_RESULT_BYTES: usize = 1 << 30;
+
+/// A limit and what it counts.
+pub(super) struct Limit(usize, &'static str);
+
+pub(super) const FILE: Limit = Limit(MAX_FILE_BYTES, "bytes in a file");
+pub(super) const BUFFERS: Limit = Limit(MAX_FILE_BYTES, "bytes of buffers");
+pub(super) const TEXT: Limit = Limit(MAX_TEXT_BYTES, "bytes of text");
+pub(super) const JOINTS: Limit = Limit(MAX_JOINTS, "joints");
+pub(super) const DEPTH: Limit = Limit(MAX_DEPTH, "levels of nested joints");
+pub(super) const SCALARS: Limit = Limit(MAX_SCALARS, "morph weights");
+pub(super) const SAMPLES: Limit = Limit(MAX_SAMPLES, "samples");
+pub(super) const ARRAY_ENTRIES: Limit = Limit(MAX_ARRAY_ENTRIES, "entries in an array");
+pub(super) const KEYS: Limit = Limit(MAX_KEYS, "key times and values");
+pub(super) const RESULT: Limit = Limit(MAX_RESULT_BYTES, "bytes of sampled animation");
+
+impl Limit {
+    pub(super) fn check(&self, count: u64) -> Result<usize, ImportError> {
+        if count > self.0 as u64 {
+            return Err(self.exceeded(count));
+        }
+        Ok(count as usize)
+    }
+
+    pub(super) fn exceeded(&self, count: u64) -> ImportError {
+        let Self(most, what) = self;
+        let message = format!("{count} {what} are over the limit of {most}");
+        ImportError::new(Error::LimitExceeded, message)
+    }
+}
+
+/// The bytes that an animation takes, from counts that are within their own limits.
+pub(super) fn result_bytes(samples: usize, joint_names: &[String], scalar_names: &[String]) -> u64 {
+    let row = joint_names.len() * size_of::<Transform>() + scalar_names.len() * size_of::<f32>();
+    let names = joint_names.iter().chain(scalar_names);
+    let name_bytes: u64 = names
+        .map(|name| (size_of::<String>() + name.len()) as u64)
+        .sum();
+    // The extra row is the rest pose.
+    (samples as u64 + 1) * row as u64 + name_bytes
+}
+
+/// An empty vector with room for `count` items, or an error instead of an abort.
+pub(super) fn with_room<T>(count: usize) -> Result<Vec<T>, ImportError> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(count)?;
+    Ok(items)
+}
