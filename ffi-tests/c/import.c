@@ -1,0 +1,90 @@
+/* Reading files from a path and from memory. */
+#include "check.h"
+
+static const char SLIDE[] =
+    "HIERARCHY\n"
+    "ROOT Base { OFFSET 0 1 0 CHANNELS 1 Xposition JOINT Tip { OFFSET 0 2 0 } }\n"
+    "MOTION\nFrames: 2\nFrame Time: 0.5\n"
+    "4\n"
+    "8\n";
+
+static bxb_animation only_animation(const bxb_import *imported) {
+  bxb_animation animation = {0};
+  size_t count = 0;
+  CHECK_OK(bxb_import_count(imported, &count));
+  CHECK(count == 1);
+  CHECK_STATUS(bxb_import_animation(imported, 0, &animation), BXB_ERROR_STRUCT_SIZE);
+  animation.size = sizeof animation;
+  CHECK_STATUS(bxb_import_animation(imported, 1, &animation), BXB_ERROR_OUT_OF_RANGE);
+  CHECK_OK(bxb_import_animation(imported, 0, &animation));
+  return animation;
+}
+
+static void biovision_from_memory(void) {
+  bxb_import_options options;
+  bxb_import *imported;
+  CHECK_OK(bxb_import_options_init(&options, sizeof options));
+  options.sample_rate = 4;
+  options.length_scale = 10;
+  CHECK_OK(bxb_import_memory(SLIDE, strlen(SLIDE), NULL, &options, &imported, NULL));
+
+  bxb_animation slide = only_animation(imported);
+  CHECK(slide.joint_count == 2 && slide.sample_count == 3 && slide.sample_rate == 4);
+  CHECK(strcmp(slide.name, "") == 0 && strcmp(slide.joint_names[1], "Tip") == 0);
+  CHECK(slide.parents[0] == -1 && slide.parents[1] == 0);
+  CHECK(slide.poses[2].translation[0] == 60 && slide.rest_pose[1].translation[1] == 20);
+  CHECK(slide.metres_per_unit == 0);
+  CHECK(slide.scalar_count == 0 && !slide.scalars && !slide.scalar_names);
+  CHECK_OK(bxb_import_destroy(imported));
+}
+
+static void gltf_from_a_path(void) {
+  bxb_import *imported;
+  CHECK_OK(bxb_import_file("../tests/import/files/wave.gltf", NULL, &imported, NULL));
+
+  bxb_animation wave = only_animation(imported);
+  CHECK(strcmp(wave.name, "Wave") == 0 && wave.metres_per_unit == 1);
+  CHECK(wave.joint_count == 3 && wave.sample_count == 31 && wave.sample_rate == 30);
+  CHECK(wave.stepped[0] == 0 && wave.stepped[1] == BXB_STEP_SCALE);
+  CHECK(wave.poses[14 * 3 + 1].scale[0] == 1 && wave.poses[15 * 3 + 1].scale[0] == 2);
+  CHECK(wave.scalar_count == 2 && strcmp(wave.scalar_names[1], "Face/blink") == 0);
+  CHECK(wave.scalars[1] == 1 && wave.scalars[15 * 2 + 1] == 0.5f && !wave.stepped_scalars[1]);
+  CHECK_OK(bxb_import_destroy(imported));
+}
+
+static void failures_are_explained_and_leave_the_output_alone(void) {
+  bxb_diagnostic why = {0};
+  bxb_import_options options;
+  bxb_import *imported = NULL;
+  size_t count;
+  why.size = sizeof why;
+
+  CHECK_STATUS(bxb_import_memory(SLIDE, strlen(SLIDE) - 2, NULL, NULL, &imported, &why),
+               BXB_ERROR_INVALID_FILE);
+  CHECK(why.line == 4 && strstr(why.message, "says 2 frames, but the file has 1"));
+  CHECK_STATUS(bxb_import_file("absent\xff.bvh", NULL, &imported, &why), BXB_ERROR_IO);
+  CHECK(why.line == -1 && strstr(why.message, "absent"));
+
+  CHECK_STATUS(bxb_import_file(NULL, NULL, &imported, NULL), BXB_ERROR_NULL_POINTER);
+  CHECK_STATUS(bxb_import_file("a.bvh", NULL, NULL, NULL), BXB_ERROR_NULL_POINTER);
+  CHECK_STATUS(bxb_import_memory(NULL, 1, NULL, NULL, &imported, NULL), BXB_ERROR_NULL_POINTER);
+  CHECK_STATUS(bxb_import_memory(NULL, 0, NULL, NULL, &imported, NULL), BXB_ERROR_INVALID_FILE);
+  CHECK_STATUS(bxb_import_count(NULL, &count), BXB_ERROR_NULL_POINTER);
+
+  CHECK_OK(bxb_import_options_init(&options, sizeof options));
+  options.sample_rate = -1;
+  CHECK_STATUS(bxb_import_file("a.bvh", &options, &imported, NULL), BXB_ERROR_INVALID_ARGUMENT);
+  options.sample_rate = 0;
+  options.allow_outside_buffers = 2;
+  CHECK_STATUS(bxb_import_file("a.bvh", &options, &imported, NULL), BXB_ERROR_INVALID_ARGUMENT);
+
+  CHECK(imported == NULL);
+  CHECK_OK(bxb_import_destroy(NULL));
+}
+
+int main(void) {
+  biovision_from_memory();
+  gltf_from_a_path();
+  failures_are_explained_and_leave_the_output_alone();
+  return 0;
+}

@@ -1,0 +1,184 @@
+//! Input past each limit is refused before memory is set aside for it.
+
+use crate::support::*;
+use boxbone::Error::{InvalidFile, LimitExceeded};
+use boxbone::import::{Options, limits::*, load};
+use serde_json::{Value, json};
+use std::fs::File;
+
+const MIB: usize = 1 << 20;
+
+#[track_caller]
+fn assert_over(file: impl AsRef<[u8]>, what: &str, most_bytes: usize) {
+    let (imported, largest) = largest_allocation(|| read(&file));
+    assert_refused(
+        imported,
+        LimitExceeded,
+        &format!("{what} are over the limit"),
+    );
+    assert!(largest <= most_bytes, "asked for {largest} bytes");
+}
+
+fn skeleton(depth: usize, leaves: usize) -> String {
+    let (open, close) = (
+        "JOINT j { OFFSET 0 0 0\n".repeat(depth - 1),
+        "}".repeat(depth),
+    );
+    let leaves = "JOINT j { OFFSET 0 0 0 }\n".repeat(leaves);
+    format!("ROOT r {{ OFFSET 0 0 0 CHANNELS 1 Xposition\n{open}{leaves}{close}")
+}
+
+fn chain(length: usize) -> String {
+    let nodes = (1..=length)
+        .map(|next| json!({"children": Vec::from_iter((next < length).then_some(next))}));
+    Gltf::new(nodes.collect()).slide(length - 1, &[0.0]).text()
+}
+
+fn skinned(count: usize, duration: f32) -> Gltf {
+    let file = Gltf::new(vec![json!({}); count].into()).slide(0, &[0.0, duration]);
+    file.with("/skins", json!([{"joints": Value::from_iter(0..count)}]))
+}
+
+#[test]
+fn file_text_and_buffer_sizes() {
+    let path = scratch("large").join("large.glb");
+    File::create(&path)
+        .unwrap()
+        .set_len(MAX_FILE_BYTES as u64 + 1)
+        .unwrap();
+    let (imported, largest) = largest_allocation(|| load(&path, &Options::default()));
+    assert_refused(imported, LimitExceeded, "bytes in a file");
+    assert!(largest < MIB);
+
+    // The hole in the file reads as zeros, and takes no room on the disk.
+    File::create(&path)
+        .unwrap()
+        .set_len(MAX_TEXT_BYTES as u64 + 1)
+        .unwrap();
+    assert_refused(
+        load(&path, &Options::default()),
+        LimitExceeded,
+        "bytes of text",
+    );
+    std::fs::remove_file(path).unwrap();
+
+    let claiming = Gltf::wave().with("/buffers/0/byteLength", json!(MAX_FILE_BYTES + 1));
+    assert_over(claiming.json.to_string(), "bytes of buffers", MIB);
+}
+
+#[test]
+fn joints() {
+    assert_eq!(
+        only(read(bvh(&skeleton(1, MAX_JOINTS - 1), &["0"]))).joint_count(),
+        MAX_JOINTS
+    );
+    assert_over(bvh(&skeleton(1, MAX_JOINTS), &["0"]), "joints", 16 * MIB);
+    assert_over(skinned(MAX_JOINTS + 1, 0.0).text(), "joints", 16 * MIB);
+}
+
+#[test]
+fn nesting() {
+    assert_eq!(
+        only(read(bvh(&skeleton(MAX_DEPTH, 0), &["0"]))).joint_count(),
+        MAX_DEPTH
+    );
+    assert_eq!(only(read(chain(MAX_DEPTH))).joint_count(), MAX_DEPTH);
+    assert_over(
+        bvh(&skeleton(MAX_DEPTH + 1, 0), &["0"]),
+        "nested joints",
+        MIB,
+    );
+    assert_over(chain(MAX_DEPTH + 1), "nested joints", MIB);
+}
+
+#[test]
+fn deep_json_does_not_overflow_the_stack() {
+    let nested = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
+    let file = WAVE.replacen('{', &format!("{{\"extras\": {nested},"), 1);
+    assert_eq!(only(read(file)), only(read(WAVE)));
+}
+
+#[test]
+fn samples() {
+    assert_over(
+        ARM.replace("Frames: 3", &format!("Frames: {}", MAX_SAMPLES + 1)),
+        "samples",
+        MIB,
+    );
+    assert_over(Gltf::sliding(&[0.0, f32::MAX]).text(), "samples", MIB);
+    for file in [ARM, WAVE] {
+        assert_refused(read_at(file, f64::MAX), LimitExceeded, "samples");
+    }
+}
+
+#[test]
+fn result_size() {
+    let long = bvh(&skeleton(1, 99), &["0"]).replace("Frames: 1", "Frames: 1000000");
+    assert_over(long, "bytes of sampled animation", MIB);
+    // Each of the two would fit alone.
+    let twice = skinned(100, 5000.0)
+        .next_animation()
+        .slide(0, &[0.0, 5000.0]);
+    assert_over(twice.text(), "bytes of sampled animation", MIB);
+}
+
+#[test]
+fn keys_weights_and_array_entries() {
+    let zeros = json!({"componentType": 5126, "count": MAX_KEYS, "type": "SCALAR"});
+    assert_over(
+        Gltf::wave().with("/accessors/0", zeros).text(),
+        "key times and values",
+        MIB,
+    );
+
+    let morphed = Gltf::new(json!([{"mesh": 0}]))
+        .with(
+            "/meshes",
+            json!([{"primitives": [{"targets": vec![json!({}); MAX_SCALARS + 1]}]}]),
+        )
+        .channel(0, "weights", "STEP", &[0.0], &vec![0.0; MAX_SCALARS + 1]);
+    assert_over(morphed.text(), "morph weights", MIB);
+
+    let joints = format!("[{}0]", "0,".repeat(MAX_ARRAY_ENTRIES));
+    assert_over(
+        WAVE.replace("[2, 0]", &joints),
+        "entries in an array",
+        8 * MIB,
+    );
+}
+
+#[test]
+fn a_header_that_claims_more_than_the_file_holds() {
+    let wide = format!(
+        "ROOT r {{ OFFSET 0 0 0 CHANNELS 1000 {}}}",
+        "Xrotation ".repeat(1000)
+    );
+    for (file, message) in [
+        (
+            ARM.replace("Frames: 3", "Frames: 1000000"),
+            "the file has 3",
+        ),
+        (
+            ARM.replace("CHANNELS 3", "CHANNELS 4000000000"),
+            "channel 4 of 4000000000",
+        ),
+        (bvh(&wide, &vec!["0"; 100_000]), "this frame has 1 values"),
+        (
+            Gltf::wave()
+                .with("/accessors/2/count", json!(50_000_000))
+                .text(),
+            "the view has 108",
+        ),
+        (
+            Gltf::wave()
+                .with("/buffers/0/byteLength", json!(500 * MIB))
+                .json
+                .to_string(),
+            "but holds",
+        ),
+    ] {
+        let (imported, largest) = largest_allocation(|| read(&file));
+        assert_refused(imported, InvalidFile, message);
+        assert!(largest < MIB, "{message}: asked for {largest} bytes");
+    }
+}

@@ -1,0 +1,251 @@
+//! Small files, a builder for more, and checks.
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use boxbone::Error;
+use boxbone::import::{Animation, ImportError, Options, load_bytes};
+use glam::{Mat4, Quat};
+use serde_json::{Value, json};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::{cell::Cell, fs, path::Path, path::PathBuf};
+
+/// Three joints with 6, 3 and 6 channels. Its frames are on lines 24 to 26.
+pub const ARM: &str = include_str!("files/arm.bvh");
+/// A matrix, a skin, every interpolation, a sparse and a normalised accessor, and morph weights.
+pub const WAVE: &str = include_str!("files/wave.gltf");
+
+pub type Imported = Result<Vec<Animation>, ImportError>;
+
+pub fn read(file: impl AsRef<[u8]>) -> Imported {
+    load_bytes(file.as_ref(), None, &Options::default())
+}
+
+pub fn read_at(file: impl AsRef<[u8]>, rate: f64) -> Imported {
+    let mut options = Options::default();
+    options.sample_rate = Some(rate);
+    load_bytes(file.as_ref(), None, &options)
+}
+
+#[track_caller]
+pub fn only(imported: Imported) -> Animation {
+    let [animation] = imported.unwrap().try_into().unwrap();
+    animation
+}
+
+#[track_caller]
+pub fn assert_refused(imported: Imported, kind: Error, words: &str) {
+    let error = imported.map(|animations| animations.len()).unwrap_err();
+    assert!(error.to_string().contains(words), "{error}\nlacks: {words}");
+    assert_eq!(error.kind(), kind, "{error}");
+}
+
+#[track_caller]
+pub fn assert_near<const N: usize>(found: [f32; N], expected: [f32; N]) {
+    let is_near = found
+        .iter()
+        .zip(expected)
+        .all(|(a, b)| (a - b).abs() < 1e-6);
+    assert!(is_near, "{found:?} is not {expected:?}");
+}
+
+pub fn object_matrix(animation: &Animation, sample: usize, joint: usize) -> Mat4 {
+    let local = animation.pose(sample)[joint];
+    let rotation = Quat::from_array(local.rotation);
+    let matrix = Mat4::from_scale_rotation_translation(
+        local.scale.into(),
+        rotation,
+        local.translation.into(),
+    );
+    let parent = usize::try_from(animation.parents[joint]);
+    parent.map_or(matrix, |parent| {
+        object_matrix(animation, sample, parent) * matrix
+    })
+}
+
+pub fn position(animation: &Animation, sample: usize, joint: usize) -> [f32; 3] {
+    object_matrix(animation, sample, joint)
+        .w_axis
+        .truncate()
+        .into()
+}
+
+pub fn about_z(degrees: f32) -> [f32; 4] {
+    let (sine, cosine) = (degrees.to_radians() / 2.0).sin_cos();
+    [0.0, 0.0, sine, cosine]
+}
+
+/// A Biovision file at 10 Hz.
+pub fn bvh(roots: &str, frames: &[&str]) -> String {
+    let (count, rows) = (frames.len(), frames.join("\n"));
+    format!("HIERARCHY\n{roots}\nMOTION\nFrames: {count}\nFrame Time: 0.1\n{rows}\n")
+}
+
+/// An empty folder of this test's own.
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join("import")
+        .join(name);
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+/// A glTF document and its one buffer.
+#[derive(Clone)]
+pub struct Gltf {
+    pub json: Value,
+    pub data: Vec<u8>,
+}
+
+pub fn push(array: &mut Value, entry: Value) -> usize {
+    let array = array.as_array_mut().unwrap();
+    array.push(entry);
+    array.len() - 1
+}
+
+impl Gltf {
+    pub fn new(nodes: Value) -> Self {
+        let json = json!({
+            "asset": {"version": "2.0"}, "nodes": nodes,
+            "animations": [], "accessors": [], "bufferViews": [],
+        });
+        Self {
+            json,
+            data: Vec::new(),
+        }
+        .next_animation()
+    }
+
+    /// One node that moves along x, which equals the time at each key.
+    pub fn sliding(times: &[f32]) -> Self {
+        Self::new(json!([{}])).slide(0, times)
+    }
+
+    pub fn wave() -> Self {
+        let json: Value = serde_json::from_str(WAVE).unwrap();
+        let (_, data) = json["buffers"][0]["uri"]
+            .as_str()
+            .unwrap()
+            .split_once(',')
+            .unwrap();
+        let data = STANDARD.decode(data).unwrap();
+        Self { json, data }
+    }
+
+    pub fn next_animation(mut self) -> Self {
+        push(
+            &mut self.json["animations"],
+            json!({"channels": [], "samplers": []}),
+        );
+        self
+    }
+
+    pub fn slide(self, node: usize, times: &[f32]) -> Self {
+        let values: Vec<f32> = times.iter().flat_map(|&time| [time, 0.0, 0.0]).collect();
+        self.channel(node, "translation", "LINEAR", times, &values)
+    }
+
+    /// Adds a channel to the last animation: an accessor of times, then one of values.
+    pub fn channel(
+        mut self,
+        node: usize,
+        path: &str,
+        how: &str,
+        times: &[f32],
+        values: &[f32],
+    ) -> Self {
+        let input = self.floats(times, "SCALAR", 1);
+        let output = match path {
+            "rotation" => self.floats(values, "VEC4", 4),
+            "weights" => self.floats(values, "SCALAR", 1),
+            _ => self.floats(values, "VEC3", 3),
+        };
+        let animation = self.json["animations"]
+            .as_array_mut()
+            .unwrap()
+            .last_mut()
+            .unwrap();
+        let sampler = json!({"input": input, "output": output, "interpolation": how});
+        let sampler = push(&mut animation["samplers"], sampler);
+        let channel = json!({"sampler": sampler, "target": {"node": node, "path": path}});
+        push(&mut animation["channels"], channel);
+        self
+    }
+
+    fn floats(&mut self, values: &[f32], shape: &str, width: usize) -> usize {
+        let view = self.view(
+            &values
+                .iter()
+                .flat_map(|v| v.to_le_bytes())
+                .collect::<Vec<_>>(),
+        );
+        let count = values.len() / width;
+        let accessor =
+            json!({"bufferView": view, "componentType": 5126, "count": count, "type": shape});
+        push(&mut self.json["accessors"], accessor)
+    }
+
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
+        let view = json!({"buffer": 0, "byteOffset": self.data.len(), "byteLength": bytes.len()});
+        self.data.extend(bytes);
+        push(&mut self.json["bufferViews"], view)
+    }
+
+    /// Sets the member or entry that a JSON pointer names.
+    pub fn with(mut self, pointer: &str, value: Value) -> Self {
+        let (parent, key) = pointer.rsplit_once('/').unwrap();
+        match self.json.pointer_mut(parent).unwrap() {
+            Value::Array(entries) => entries[key.parse::<usize>().unwrap()] = value,
+            object => object[key] = value,
+        }
+        self
+    }
+
+    /// The text, with the buffer at `uri`.
+    pub fn naming(&self, uri: Option<&str>) -> String {
+        let buffers = json!([{"uri": uri, "byteLength": self.data.len()}]);
+        self.clone().with("/buffers", buffers).json.to_string()
+    }
+
+    pub fn text(&self) -> String {
+        let data = STANDARD.encode(&self.data);
+        self.naming(Some(&format!("data:application/gltf-buffer;base64,{data}")))
+    }
+
+    pub fn binary(&self) -> Vec<u8> {
+        let chunk = |kind: &[u8], mut data: Vec<u8>, padding| {
+            data.resize(data.len().next_multiple_of(4), padding);
+            [&(data.len() as u32).to_le_bytes(), kind, &data].concat()
+        };
+        let json = chunk(b"JSON", self.naming(None).into(), b' ');
+        let data = chunk(b"BIN\0", self.data.clone(), 0);
+        let length = (12 + json.len() + data.len()) as u32;
+        [b"glTF\x02\0\0\0", &length.to_le_bytes()[..], &json, &data].concat()
+    }
+}
+
+/// Runs `call`, and also returns the largest block that it asked for.
+pub fn largest_allocation<T>(call: impl FnOnce() -> T) -> (T, usize) {
+    LARGEST.set(0);
+    (call(), LARGEST.get())
+}
+
+thread_local!(static LARGEST: Cell<usize> = const { Cell::new(0) });
+
+struct Watching;
+
+#[global_allocator]
+static ALLOCATOR: Watching = Watching;
+
+// SAFETY: every call goes unchanged to the system's allocator.
+unsafe impl GlobalAlloc for Watching {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LARGEST.set(LARGEST.get().max(layout.size()));
+        // SAFETY: the caller's contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller's contract.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
