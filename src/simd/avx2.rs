@@ -4,7 +4,7 @@ use super::register::intrinsics;
 use super::sse41::{Sse41, Xmm};
 use super::{F4, F8, Lanes, Register, Simd};
 use std::arch::x86_64::{_mm256_castps_si256 as int, _mm256_castsi256_ps as float, *};
-use std::mem::transmute;
+use std::mem::{MaybeUninit, transmute};
 
 /// Holds the SSE4.1 proof too, for its four-lane work.
 #[derive(Clone, Copy, Debug)]
@@ -113,6 +113,18 @@ impl Simd for Avx2 {
             )
         };
         [Lanes(Xmm(low)), Lanes(Xmm(high))]
+    }
+
+    #[inline(always)]
+    fn pack(self, lanes: F8<Self>, bits: u8, out: &mut [MaybeUninit<u32>; 8]) -> usize {
+        static POSITIONS: [[u32; 8]; 256] = super::pack::set_bit_positions(1);
+        let positions = self.load_ints(&POSITIONS[usize::from(bits)]);
+        // SAFETY: `self` proves that the processor has AVX2, and `out` is 32 bytes long.
+        unsafe {
+            let packed = _mm256_permutevar8x32_ps(lanes.0.0, int(positions.0.0));
+            _mm256_storeu_ps(out.as_mut_ptr().cast(), packed);
+        }
+        bits.count_ones() as usize
     }
 
     #[inline(always)]

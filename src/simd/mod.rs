@@ -14,6 +14,7 @@ mod lanes;
 mod level;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod pack;
 mod register;
 mod scalar;
 #[cfg(target_arch = "x86_64")]

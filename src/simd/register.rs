@@ -1,6 +1,7 @@
 //! What a back end implements.
 
 use super::{F4, F8, Lanes};
+use std::mem::MaybeUninit;
 
 /// A vector of 32-bit lanes, read as floats, integers or masks. A mask lane is all ones or zero.
 ///
@@ -120,6 +121,13 @@ pub(crate) trait Simd: Copy {
     fn mask(self, bits: u32) -> F8<Self> {
         let lane_bits = self.load_ints(&[1, 2, 4, 8, 16, 32, 64, 128]);
         (self.splat_int(bits) & lane_bits).int_eq(lane_bits)
+    }
+
+    /// Writes the lanes that `bits` selects to the front of `out`, in order and without a branch,
+    /// and returns how many. The rest of `out` may be overwritten with anything.
+    #[inline(always)]
+    fn pack(self, lanes: F8<Self>, bits: u8, out: &mut [MaybeUninit<u32>; 8]) -> usize {
+        super::pack::by_halves(self, lanes, bits, out)
     }
 
     /// Combines the lanes in the one order that every back end uses.

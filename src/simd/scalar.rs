@@ -2,6 +2,7 @@
 
 use super::doubled::{Doubled, doubled_back_end};
 use super::{F4, F8, Lanes, Register, Simd};
+use std::mem::MaybeUninit;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalar;
@@ -110,6 +111,16 @@ impl Simd for Scalar {
     #[inline(never)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()
+    }
+
+    #[inline(always)]
+    fn pack(self, lanes: F8<Self>, bits: u8, out: &mut [MaybeUninit<u32>; 8]) -> usize {
+        let mut count = 0;
+        for (lane, value) in self.to_ints(lanes).into_iter().enumerate() {
+            out[count].write(value);
+            count += usize::from(bits >> lane & 1);
+        }
+        count
     }
 
     #[inline(always)]

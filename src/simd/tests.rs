@@ -105,3 +105,20 @@ fn lanes_move_and_convert_as_documented() {
         dispatch!(backend, |simd| check_movement(simd));
     }
 }
+
+#[test]
+fn pack_keeps_the_selected_lanes_in_order() {
+    let values = [7, u32::MAX, 0, 0x7f80_0001, 1 << 31, 5, 0x0102_0304, 9];
+    for backend in backends() {
+        for bits in 0..=u8::MAX {
+            let mut out = [std::mem::MaybeUninit::new(0); 8];
+            let count = dispatch!(backend, |simd| {
+                simd.pack(simd.load_ints(&values), bits, &mut out)
+            });
+            // SAFETY: every element started initialised, and `pack` writes only numbers.
+            let packed = out.map(|value| unsafe { value.assume_init() });
+            let selected = (0..8).filter(|lane| bits >> lane & 1 == 1);
+            assert!(selected.map(|lane| &values[lane]).eq(&packed[..count]));
+        }
+    }
+}
