@@ -1,0 +1,81 @@
+//! Trees as bytes.
+
+use super::{access::*, bxb_tree, bxb_tree_options, lifetime::read_options};
+use crate::{
+    ffi::{boundary::status, bxb_status, pointers},
+    tree::Tree,
+};
+use std::ffi::c_void;
+
+/// The size of the snapshot that the tree would give now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_snapshot_size(
+    tree: *const bxb_tree,
+    size: *mut usize,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        read(tree, |tree| {
+            pointers::output(size)?.write(tree.snapshot_size());
+            Ok(())
+        })
+    }
+}
+
+/// Writes the whole tree, kept pairs and events included, without allocating. The bytes are the
+/// same on every platform and SIMD level, and every later version can load them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_snapshot(
+    tree: *const bxb_tree,
+    bytes: *mut c_void,
+    capacity: usize,
+    size: *mut usize,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        read(tree, |tree| {
+            let bytes = pointers::output_array(bytes.cast(), capacity)?;
+            pointers::output(size)?.write(tree.snapshot_size());
+            tree.write_snapshot(bytes).map(drop)
+        })
+    }
+}
+
+/// Makes a tree from a snapshot, which is checked in full: any bytes are safe to pass. The layout
+/// and the margin are the snapshot's, and only the SIMD level and the allocator are the options'.
+///
+/// Within one version of the library, the tree has the same ids, order of results and snapshots as
+/// the original, after the same edits too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_load(
+    bytes: *const c_void,
+    size: usize,
+    options: *const bxb_tree_options,
+    tree: *mut *mut bxb_tree,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        status(|| {
+            let (bytes, options) = (pointers::array(bytes.cast(), size)?, read_options(options)?);
+            publish(tree, || {
+                Tree::from_snapshot(bytes, options.simd, options.allocator)
+            })
+        })
+    }
+}
+
+/// As `bxb_tree_load`, into a tree that exists, which keeps its SIMD level and its allocator. Ids
+/// that were given out after the snapshot will be given out again, so forget them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_restore(
+    tree: *mut bxb_tree,
+    bytes: *const c_void,
+    size: usize,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        write(tree, |tree| {
+            tree.restore(pointers::array(bytes.cast(), size)?)
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! The plain values that many of the tree's functions share.
+
+use crate::{ffi::sized::Growable, tree};
+
+/// A dynamic AABB tree: a set of bodies, each a box with an id, user data and a filter.
+///
+/// Boxes are closed, so touching boxes overlap. Every answer is about the stored box, which is the
+/// given one grown by the margin. Searches take a `filter`, which may be null to see every body,
+/// and `visits`, which may be null. Each has a form that fills a buffer and sets `count`, and most
+/// have an `_each` form with a callback, inside which the tree can be searched but not changed.
+pub struct bxb_tree {
+    _opaque: (),
+}
+
+/// Names a body in one tree, and in its clones and snapshots.
+pub type bxb_id = u64;
+
+/// The largest magnitude of a coordinate, direction, radius, margin or plane coefficient.
+pub const BXB_MAX_COORDINATE: f32 = 1e18;
+/// The most bodies in one tree, counting removed ones whose end events are still to come.
+pub const BXB_MAX_BODIES: u32 = 16777216;
+/// No body is deeper than this below the root.
+pub const BXB_MAX_HEIGHT: u32 = 64;
+
+/// A callback returns this to end its search, which is not an error.
+pub const BXB_STOP: u32 = 0;
+/// A callback returns this, or any other value but `BXB_STOP`, to go on.
+pub const BXB_CONTINUE: u32 = 1;
+
+/// A closed axis-aligned box. One with a NaN, or with `min > max`, is `BXB_ERROR_INVALID_BOX`;
+/// one past `BXB_MAX_COORDINATE` is `BXB_ERROR_OUT_OF_RANGE`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct bxb_box {
+    /// The smallest x, y and z.
+    pub min: [f32; 3],
+    /// The largest x, y and z.
+    pub max: [f32; 3],
+}
+
+/// Two bodies, or a body and a search, see each other when each one's category has a bit in the
+/// other's mask. The default is category 1 and every bit of the mask.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct bxb_filter {
+    /// The groups that this one belongs to.
+    pub category: u64,
+    /// The groups that this one sees.
+    pub mask: u64,
+}
+
+/// A report of the work that a search did. Fewer nodes for the same answer mean a better tree.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct bxb_visits {
+    /// Your `sizeof`.
+    pub size: u32,
+    /// Zero.
+    pub reserved: u32,
+    /// How often a node's children were tested.
+    pub nodes: u64,
+    /// The bodies or pairs that passed the test on boxes, before their own filters.
+    pub leaves: u64,
+}
+
+// SAFETY: `repr(C)`, integers only, and the size comes first.
+unsafe impl Growable for bxb_visits {}
+
+impl From<tree::Aabb> for bxb_box {
+    fn from(tree::Aabb { min, max }: tree::Aabb) -> Self {
+        Self { min, max }
+    }
+}
+
+const _: () = {
+    assert!(BXB_MAX_COORDINATE == tree::MAX_COORDINATE);
+    assert!(BXB_MAX_BODIES as usize == tree::MAX_BODIES);
+    assert!(BXB_MAX_HEIGHT as usize == tree::MAX_HEIGHT);
+};

@@ -1,0 +1,285 @@
+//! The node that both layouts use: its children's boxes side by side, ready for lanes.
+
+use super::{Aabb, Filter, records::END};
+use crate::simd::{F4, F8, Simd, transpose};
+use std::{array::from_fn, ops::IndexMut};
+
+/// The number of children in a layout's nodes. The type's alignment is that of the nodes.
+pub(super) trait Width: Copy {
+    const SLOTS: usize;
+    /// A bit for each slot.
+    const ALL: u8 = ((1u32 << Self::SLOTS) - 1) as u8;
+    /// `[T; SLOTS]`.
+    type Slots<T: Copy>: Copy + IndexMut<usize, Output = T>;
+    /// What the layout remembers besides its nodes.
+    type State: Copy;
+
+    fn repeat<T: Copy>(value: T) -> Self::Slots<T>;
+    /// Eight values, the last of which are `padding` in a narrower node.
+    fn widen<T: Copy>(slots: &Self::Slots<T>, padding: T) -> [T; 8];
+}
+
+/// A node's index and one of its slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Location(pub(super) u32);
+
+impl Location {
+    /// The root's parent.
+    pub(super) const NONE: Self = Self(END);
+
+    #[inline(always)]
+    pub(super) fn new(node: u32, slot: usize) -> Self {
+        Self(node * 8 + slot as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn node(self) -> u32 {
+        self.0 / 8
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(self) -> usize {
+        self.0 as usize % 8
+    }
+}
+
+// A slot's marks are the lowest bits of four bytes. A node shifts them by the slot's number, which
+// makes each byte of its own marks a mask of slots.
+
+/// The slot holds a body and not a node.
+pub(super) const LEAF: u32 = 1;
+/// The slot holds a body that changed in this step, or a node above one.
+pub(super) const MOVED: u32 = 1 << 8;
+/// The slot holds a body that is not static, or a node above one.
+pub(super) const DYNAMIC: u32 = 1 << 16;
+/// The slot holds a body that the kept pairs may name.
+pub(super) const TRACKED: u32 = 1 << 24;
+pub(super) const EVERY_MARK: u32 = LEAF | MOVED | DYNAMIC | TRACKED;
+
+/// The content of one slot.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) bounds: Aabb,
+    /// The index of a record if the marks have `LEAF`, or else of a node.
+    pub(super) child: u32,
+    pub(super) marks: u32,
+}
+
+impl Entry {
+    pub(super) const EMPTY: Self = Self {
+        bounds: Aabb::EMPTY,
+        child: 0,
+        marks: 0,
+    };
+
+    #[inline(always)]
+    pub(super) fn is_leaf(&self) -> bool {
+        self.marks & LEAF != 0
+    }
+
+    /// The marks that this entry gives to the slots above it.
+    #[inline(always)]
+    pub(super) fn summary_marks(&self) -> u32 {
+        self.marks & (MOVED | DYNAMIC)
+    }
+}
+
+/// The box, marks and filter that stand for a node are exactly the union of its slots'.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(super) struct Node<W: Width> {
+    /// Minimum x, y and z, then maximum x, y and z. An unused slot holds [`Aabb::EMPTY`].
+    pub(super) rows: [W::Slots<f32>; 6],
+    pub(super) children: W::Slots<u32>,
+    pub(super) marks: u32,
+    /// For a free node, the index of the next one.
+    pub(super) parent: Location,
+    pub(super) used: u8,
+    /// Slots whose paths await a refit, within one batch of moves.
+    pub(super) stale: u8,
+    /// Greater than each child's, where a body has 0. Exact in the binary layout.
+    pub(super) height: u8,
+    /// Whether something below changed since the node was built.
+    pub(super) worn: bool,
+    pub(super) filter: Filter,
+    alignment: [W; 0],
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(super) fn slots(mut mask: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let slot = (mask != 0).then_some(mask.trailing_zeros() as usize);
+            mask &= mask.wrapping_sub(1);
+            slot
+        },
+    )
+}
+
+impl<W: Width> Node<W> {
+    #[inline(always)]
+    pub(super) fn empty() -> Self {
+        let (min, max) = (W::repeat(Aabb::EMPTY.min[0]), W::repeat(Aabb::EMPTY.max[0]));
+        Self {
+            rows: [min, min, min, max, max, max],
+            children: W::repeat(0),
+            marks: 0,
+            parent: Location::NONE,
+            used: 0,
+            stale: 0,
+            height: 1,
+            worn: false,
+            filter: Filter::NOTHING,
+            alignment: [],
+        }
+    }
+
+    /// The slots that have one of the marks above.
+    #[inline(always)]
+    pub(super) fn marked(&self, mark: u32) -> u8 {
+        (self.marks >> mark.trailing_zeros()) as u8
+    }
+
+    /// The slots that hold nodes.
+    #[inline(always)]
+    pub(super) fn inner(&self) -> u8 {
+        self.used & !self.marked(LEAF)
+    }
+
+    /// The marks of the slot that holds this node.
+    #[inline(always)]
+    pub(super) fn summary_marks(&self) -> u32 {
+        (MOVED * u32::from(self.marked(MOVED) != 0))
+            | (DYNAMIC * u32::from(self.marked(DYNAMIC) != 0))
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_marks(&self, slot: usize) -> u32 {
+        self.marks >> slot & EVERY_MARK
+    }
+
+    #[inline(always)]
+    pub(super) fn set_slot_marks(&mut self, slot: usize, marks: u32) {
+        self.marks = self.marks & !(EVERY_MARK << slot) | marks << slot;
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_bounds(&self, slot: usize) -> Aabb {
+        Aabb {
+            min: from_fn(|axis| self.rows[axis][slot]),
+            max: from_fn(|axis| self.rows[axis + 3][slot]),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_slot_bounds(&mut self, slot: usize, bounds: &Aabb) {
+        for axis in 0..3 {
+            self.rows[axis][slot] = bounds.min[axis];
+            self.rows[axis + 3][slot] = bounds.max[axis];
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn entry(&self, slot: usize) -> Entry {
+        Entry {
+            bounds: self.slot_bounds(slot),
+            child: self.children[slot],
+            marks: self.slot_marks(slot),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_entry(&mut self, slot: usize, entry: &Entry) {
+        self.set_slot_bounds(slot, &entry.bounds);
+        self.set_slot_marks(slot, entry.marks);
+        self.children[slot] = entry.child;
+        self.used |= 1 << slot;
+    }
+
+    #[inline(always)]
+    pub(super) fn clear_slot(&mut self, slot: usize) {
+        self.set_entry(slot, &Entry::EMPTY);
+        self.used &= !(1 << slot);
+    }
+
+    /// The union of the slots' boxes, without lanes.
+    pub(super) fn bounds(&self) -> Aabb {
+        (0..W::SLOTS).fold(Aabb::EMPTY, |all, slot| all.union(&self.slot_bounds(slot)))
+    }
+
+    /// The union of the slots' boxes.
+    #[inline(always)]
+    pub(super) fn bounds_by_lanes<S: Simd>(&self, simd: S) -> Aabb {
+        let [a, b, c, d] = self.corners(simd, 0);
+        let [low, high] = simd.halves(a.min(b).min(c.min(d)));
+        let min = xyz::<S>(low.min(high));
+        let [a, b, c, d] = self.corners(simd, 3);
+        let [low, high] = simd.halves(a.max(b).max(c.max(d)));
+        let max = xyz::<S>(low.max(high));
+        Aabb { min, max }
+    }
+
+    /// One corner of each slot, two to a vector.
+    #[inline(always)]
+    fn corners<S: Simd>(&self, simd: S, first_row: usize) -> [F8<S>; 4] {
+        let z = self.row(simd, first_row + 2);
+        transpose([
+            self.row(simd, first_row),
+            self.row(simd, first_row + 1),
+            z,
+            z,
+        ])
+    }
+
+    #[inline(always)]
+    pub(super) fn row<S: Simd>(&self, simd: S, row: usize) -> F8<S> {
+        simd.load(&W::widen(&self.rows[row], 0.0))
+    }
+
+    #[inline(always)]
+    pub(super) fn child_lanes<S: Simd>(&self, simd: S) -> F8<S> {
+        simd.load_ints(&W::widen(&self.children, 0))
+    }
+
+    /// The slots whose boxes overlap `other`.
+    #[inline(always)]
+    pub(super) fn overlapping<S: Simd>(&self, simd: S, other: &BoxLanes<S>) -> u8 {
+        let mut hit = self.row(simd, 0).le(other.max[0]) & other.min[0].le(self.row(simd, 3));
+        for axis in 1..3 {
+            hit = hit
+                & self.row(simd, axis).le(other.max[axis])
+                & other.min[axis].le(self.row(simd, axis + 3));
+        }
+        hit.bits() as u8 & W::ALL
+    }
+}
+
+#[inline(always)]
+fn xyz<S: Simd>(lanes: F4<S>) -> [f32; 3] {
+    let [x, y, z, _] = lanes.to_array();
+    [x, y, z]
+}
+
+/// Each of three values in every lane of its own vector.
+#[inline(always)]
+pub(super) fn splat3<S: Simd>(simd: S, [x, y, z]: [f32; 3]) -> [F8<S>; 3] {
+    [simd.splat(x), simd.splat(y), simd.splat(z)]
+}
+
+/// One box in every lane.
+pub(super) struct BoxLanes<S: Simd> {
+    pub(super) min: [F8<S>; 3],
+    pub(super) max: [F8<S>; 3],
+}
+
+impl<S: Simd> BoxLanes<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, bounds: &Aabb) -> Self {
+        Self {
+            min: splat3(simd, bounds.min),
+            max: splat3(simd, bounds.max),
+        }
+    }
+}

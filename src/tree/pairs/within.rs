@@ -1,0 +1,215 @@
+//! The pairs within one tree.
+//!
+//! Every task tests the box in one slot, the *probe*, against the children of one node. A probe
+//! that is a body goes on down that node's subtree. A probe that is a node swaps sides: each child
+//! that it overlaps becomes a probe against it, so the two subtrees are opened in turn.
+
+use super::{PairSearch, Sink, share::Share};
+use crate::{
+    simd::{Simd, dispatch},
+    tree::{
+        Tree, Visits,
+        hierarchy::Hierarchy,
+        node::{BoxLanes, DYNAMIC, LEAF, Location, MOVED, Node, Width, slots},
+        on_layout,
+        work_list::{QUEUE_ROWS, WorkList, rows_to_walk, storage},
+    },
+};
+use std::ops::ControlFlow;
+
+/// With fewer than one body in this many moved, sending each down from the root is quicker than
+/// walking the tree against itself.
+const BODIES_PER_MOVER: usize = 3;
+/// New tasks are made until there are this many: enough to overlap their waits for memory, and
+/// few enough that they and their offspring usually stay in the queue.
+const SEEDS: usize = 24;
+/// Pairs are handed on in runs of about this many.
+const RUN: usize = 128;
+/// The most rows that one node's seeds add to a list: eight slots against eight.
+const SEED_ROWS: usize = 64;
+
+// The columns of a task: a location, and the index of a node.
+const PROBE: usize = 0;
+const TARGET: usize = 1;
+
+type Tasks<'a> = WorkList<'a, 2, { rows_to_walk(2) }>;
+
+struct Search<'a, S: Simd, W: Width> {
+    simd: S,
+    hierarchy: &'a Hierarchy<W>,
+    nodes: &'a [Node<W>],
+    /// The marks that each pair needs on at least one side.
+    needed: u32,
+    has_filters: bool,
+    /// Whether every moved body probes the whole tree, so that two of them meet twice.
+    from_root: bool,
+    node_probes: Tasks<'a>,
+    body_probes: Tasks<'a>,
+    found: WorkList<'a, 2, { RUN + SEED_ROWS + 8 }>,
+    visits: Visits,
+}
+
+impl Tree {
+    pub(super) fn search_within(&self, search: PairSearch, sink: Sink) -> Visits {
+        on_layout!(&self.hierarchy, |tree| dispatch!(tree.backend, |simd| {
+            let (mut nodes, mut bodies, mut found) = (storage(), storage(), storage());
+            let few_moved = tree.moved * BODIES_PER_MOVER < tree.records.live();
+            let mut state = Search {
+                simd,
+                hierarchy: tree,
+                nodes: &tree.nodes,
+                needed: DYNAMIC | (MOVED * u32::from(search.moved_only)),
+                has_filters: tree.records.has_filters(),
+                from_root: search.moved_only && few_moved,
+                node_probes: WorkList::new(&mut nodes),
+                body_probes: WorkList::new(&mut bodies),
+                found: WorkList::new(&mut found),
+                visits: Visits::default(),
+            };
+            let _ = state.run(search, sink);
+            state.visits
+        }))
+    }
+}
+
+impl<S: Simd, W: Width> Search<'_, S, W> {
+    #[inline(always)]
+    fn run(&mut self, search: PairSearch, sink: Sink) -> ControlFlow<()> {
+        let mut share = Share::new(self.hierarchy, search);
+        let mut seeding = true;
+        while seeding || !self.node_probes.is_empty() {
+            while self.node_probes.extent() + self.body_probes.extent() < SEEDS
+                && self.found.extent() < RUN
+            {
+                let Some(index) = share.next() else {
+                    seeding = false;
+                    break;
+                };
+                self.seed(index, search);
+            }
+            while self.body_probes.extent() < QUEUE_ROWS / 2
+                && let Some([probe, target]) = self.node_probes.pop()
+            {
+                let met = self.test(Location(probe), target);
+                self.follow_node(Location(probe), target, met);
+            }
+            loop {
+                while self.found.extent() < RUN
+                    && let Some([probe, target]) = self.body_probes.pop()
+                {
+                    let met = self.test(Location(probe), target);
+                    self.follow_body(Location(probe), target, met);
+                }
+                if self.found.extent() < RUN {
+                    break;
+                }
+                self.hand_on(sink)?;
+            }
+        }
+        self.hand_on(sink)
+    }
+
+    /// Starts the search for the pairs that a node is responsible for.
+    #[inline(always)]
+    fn seed(&mut self, index: u32, search: PairSearch) {
+        let node = &self.nodes[index as usize];
+        let (active, leaves) = (search.active(node), node.marked(LEAF));
+        if self.from_root {
+            let probes = (PROBE, locations(self.simd, index));
+            self.body_probes
+                .push(self.simd, probes, active & leaves, self.hierarchy.root);
+            return;
+        }
+        for slot in slots(active) {
+            let probe = Location::new(index, slot);
+            let already_probed = active & u8::MAX >> (7 - slot);
+            let met = self.test(probe, index) & !already_probed;
+            if leaves >> slot & 1 == 1 {
+                self.follow_body(probe, index, met);
+            } else {
+                self.follow_node(probe, index, met);
+            }
+        }
+    }
+
+    /// The target's slots that the probe may have a pair with.
+    #[inline(always)]
+    fn test(&mut self, probe: Location, target: u32) -> u8 {
+        let (holder, slot) = (&self.nodes[probe.node() as usize], probe.slot() % W::SLOTS);
+        let target = &self.nodes[target as usize];
+        if self.has_filters
+            && !self
+                .hierarchy
+                .slot_filter(holder, slot)
+                .matches(target.filter)
+        {
+            return 0;
+        }
+        self.visits.nodes += 1;
+        // For each mark, the slots that have it, or all of them if the probe has it or none need.
+        let either =
+            target.marks | ((holder.slot_marks(slot) | !self.needed & (MOVED | DYNAMIC)) * 0xff);
+        let eligible = (either >> MOVED.ilog2()) & (either >> DYNAMIC.ilog2());
+        let lanes = BoxLanes::new(self.simd, &holder.slot_bounds(slot));
+        target.overlapping(self.simd, &lanes) & eligible as u8
+    }
+
+    #[inline(always)]
+    fn follow_node(&mut self, probe: Location, target: u32, met: u8) {
+        let opened = self.child(probe);
+        let leaves = self.nodes[target as usize].marked(LEAF);
+        let probes = (PROBE, locations(self.simd, target));
+        self.node_probes
+            .push(self.simd, probes, met & !leaves, opened);
+        self.body_probes
+            .push(self.simd, probes, met & leaves, opened);
+    }
+
+    #[inline(always)]
+    fn follow_body(&mut self, probe: Location, target: u32, met: u8) {
+        let (simd, body) = (self.simd, self.child(probe));
+        let target = &self.nodes[target as usize];
+        let (leaves, children) = (target.marked(LEAF), target.child_lanes(simd));
+        let mut bodies = met & leaves;
+        if self.from_root {
+            // Of two moved bodies, only the one with the lower index reports the pair.
+            let higher = simd.splat_int(body).int_sub(children).bits() as u8;
+            bodies &= higher | !target.marked(MOVED);
+        }
+        self.body_probes
+            .push(simd, (TARGET, children), met & !leaves, probe.0);
+        self.found.push(simd, (1, children), bodies, body);
+    }
+
+    #[inline(always)]
+    fn child(&self, location: Location) -> u32 {
+        self.nodes[location.node() as usize].children[location.slot() % W::SLOTS]
+    }
+
+    /// Puts the lower index first, drops pairs whose filters do not match, and calls the sink.
+    #[inline(always)]
+    fn hand_on(&mut self, sink: Sink) -> ControlFlow<()> {
+        let [firsts, seconds] = self.found.take();
+        let mut count = firsts.len();
+        self.visits.leaves += count as u64;
+        for (first, second) in firsts.iter_mut().zip(seconds.iter_mut()) {
+            (*first, *second) = ((*first).min(*second), (*first).max(*second));
+        }
+        if self.has_filters {
+            let records = &self.hierarchy.records;
+            count = 0;
+            for at in 0..firsts.len() {
+                let (first, second) = (firsts[at], seconds[at]);
+                (firsts[count], seconds[count]) = (first, second);
+                count += usize::from(records.filter(first).matches(records.filter(second)));
+            }
+        }
+        sink(&firsts[..count], &seconds[..count])
+    }
+}
+
+/// The location of each of a node's slots.
+#[inline(always)]
+fn locations<S: Simd>(simd: S, node: u32) -> crate::simd::F8<S> {
+    simd.splat_int(Location::new(node, 0).0) | simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7])
+}

@@ -1,0 +1,111 @@
+//! Removal and moves, which change a leaf and then fit the boxes above it.
+
+use super::Wide;
+use crate::{
+    simd::{Simd, dispatch},
+    tree::{
+        Aabb,
+        hierarchy::Hierarchy,
+        node::{Location, MOVED, Node, slots},
+    },
+};
+
+impl Hierarchy<Wide> {
+    #[inline(always)]
+    pub(super) fn remove_leaf<S: Simd>(&mut self, simd: S, location: Location) {
+        let mut index = location.node();
+        let node = self.node_mut(index);
+        node.clear_slot(location.slot());
+        let parent = node.parent;
+        if node.used == 0 {
+            *node = Node::empty();
+        } else if node.used.is_power_of_two() {
+            let only_child = node.entry(node.used.trailing_zeros() as usize);
+            if parent != Location::NONE {
+                self.free_node(index);
+                self.put(parent, &only_child);
+                index = parent.node();
+            } else if !only_child.is_leaf() {
+                self.free_node(index);
+                self.set_root(only_child.child);
+                return;
+            }
+        }
+        if self.records.has_filters() {
+            self.refresh_filters(index);
+        }
+        self.refit_path(simd, index);
+    }
+
+    /// Updates the boxes and marks above a node until one is already right.
+    #[inline(always)]
+    pub(super) fn refit_path<S: Simd>(&mut self, simd: S, index: u32) {
+        let mut node = self.node_mut(index);
+        node.worn = true;
+        while node.parent != Location::NONE {
+            let (bounds, marks) = (node.bounds_by_lanes(simd), node.summary_marks());
+            let slot = node.parent.slot();
+            let parent = node.parent.node();
+            node = self.node_mut(parent);
+            // The old box is the union of the old children, so equal boxes contain each other.
+            let old = node.slot_bounds(slot);
+            let same_box = old.contains(&bounds) & bounds.contains(&old);
+            if same_box & (node.slot_marks(slot) == marks) & node.worn {
+                return;
+            }
+            node.set_slot_bounds(slot, &bounds);
+            node.set_slot_marks(slot, marks);
+            node.worn = true;
+        }
+    }
+
+    /// Replaces a leaf's box, and leaves its path for `refit_stale`.
+    #[inline(always)]
+    pub(super) fn overwrite(&mut self, mut location: Location, bounds: &Aabb) {
+        let node = &mut self.nodes[location.node() as usize];
+        let slot = location.slot();
+        self.state
+            .note_move(!node.slot_bounds(slot).overlaps(bounds));
+        self.moved += usize::from(node.slot_marks(slot) & MOVED == 0);
+        node.set_slot_bounds(slot, bounds);
+        node.marks |= MOVED << slot;
+        loop {
+            let node = self.node_mut(location.node());
+            let was_stale = node.stale != 0;
+            node.stale |= 1 << location.slot();
+            location = node.parent;
+            if was_stale || location == Location::NONE {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn refit_stale(&mut self) {
+        if self.node(self.root).stale != 0 {
+            dispatch!(self.backend, |simd| self.refit_below(simd, self.root));
+        }
+    }
+
+    fn refit_below<S: Simd>(&mut self, simd: S, index: u32) {
+        simd.enter(
+            #[inline(always)]
+            || {
+                let node = self.node_mut(index);
+                let stale = std::mem::take(&mut node.stale) & node.inner();
+                node.worn = true;
+                node.marks |= MOVED * u32::from(stale);
+                let children = node.children;
+                for slot in slots(stale) {
+                    let child = self.node_mut(children[slot]);
+                    if child.stale & child.inner() == 0 {
+                        (child.stale, child.worn) = (0, true);
+                    } else {
+                        self.refit_below(simd, children[slot]);
+                    }
+                    let bounds = self.node(children[slot]).bounds_by_lanes(simd);
+                    self.node_mut(index).set_slot_bounds(slot, &bounds);
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,177 @@
+//! When to rebuild a wide tree, and how much of it.
+//!
+//! After a step in which few bodies changed, only their paths are rebuilt, so no frame is slow.
+//! Otherwise the summed area is reviewed now and then, and the whole tree is rebuilt once that has
+//! grown. Only counts decide, never time or capacity, so equal edits give equal trees.
+
+use super::{Wide, build, insert::half_areas};
+use crate::{
+    Buffer, Error,
+    simd::{Simd, dispatch},
+    tree::{
+        MAX_HEIGHT,
+        hierarchy::Hierarchy,
+        node::{Entry, slots},
+    },
+};
+
+/// The growth in area at which the time lost in searches starts to exceed that of a rebuild.
+const TOLERATED_GROWTH: f64 = 1.15;
+/// Repairs leave a somewhat looser tree than a rebuild, and must not bring one on by themselves.
+const TOLERATED_GROWTH_UNDER_REPAIR: f64 = 1.4;
+/// A review is due after one change for this many bodies, which makes its cost a small constant.
+const BODIES_PER_CHANGE_AT_REVIEW: usize = 2;
+/// Below this many changes, neither a review nor a repair is worth starting.
+const FEWEST_CHANGES: u32 = 16;
+/// A jump clear of the old box stretches its path far more than a drift, so it counts as several.
+const CHANGES_PER_JUMP: u32 = 8;
+/// Past one change for this many bodies, their paths are most of the tree.
+const BODIES_PER_CHANGE_AT_REPAIR: usize = 20;
+/// One huge box can hide any growth in the sum, so this many reviews rebuild regardless.
+const MOST_REVIEWS: u32 = 64;
+
+#[derive(Clone, Copy, Default)]
+pub(in crate::tree) struct Upkeep {
+    /// The lowest cost since the last rebuild.
+    pub(in crate::tree) best_cost: f64,
+    pub(in crate::tree) changes_since_review: u32,
+    pub(in crate::tree) changes_in_step: u32,
+    /// Reviews since the last rebuild that followed no repair.
+    pub(in crate::tree) reviews: u32,
+    pub(in crate::tree) repaired_since_review: bool,
+    /// Whether the caller commits steps. Until then, each batch of moves is taken as one.
+    pub(in crate::tree) is_stepped: bool,
+}
+
+impl Upkeep {
+    #[inline(always)]
+    pub(super) fn note_change(&mut self) {
+        self.note_move(false);
+    }
+
+    #[inline(always)]
+    pub(super) fn note_move(&mut self, jumped: bool) {
+        let weight = if jumped { CHANGES_PER_JUMP } else { 1 };
+        self.changes_since_review = self.changes_since_review.saturating_add(weight);
+        self.changes_in_step = self.changes_in_step.saturating_add(1);
+    }
+}
+
+impl Hierarchy<Wide> {
+    pub(super) fn restart_upkeep(&mut self) {
+        self.state = Upkeep {
+            best_cost: self.cost(),
+            is_stepped: self.state.is_stepped,
+            ..Upkeep::default()
+        };
+    }
+
+    #[inline(always)]
+    pub(super) fn review_if_due(&mut self) {
+        let changes = self.state.changes_since_review;
+        if changes as usize >= self.records.live() / BODIES_PER_CHANGE_AT_REVIEW
+            && changes >= FEWEST_CHANGES
+        {
+            self.review();
+        }
+    }
+
+    #[cold]
+    fn review(&mut self) {
+        let cost = self.cost();
+        let state = &mut self.state;
+        state.changes_since_review = 0;
+        state.best_cost = state.best_cost.min(cost);
+        let tolerated = if std::mem::take(&mut state.repaired_since_review) {
+            TOLERATED_GROWTH_UNDER_REPAIR
+        } else {
+            state.reviews = state.reviews.saturating_add(1);
+            TOLERATED_GROWTH
+        };
+        if cost > tolerated * state.best_cost || state.reviews >= MOST_REVIEWS {
+            // Without memory the tree stays as it is, which is only slower.
+            let _ = self.rebuild();
+        }
+    }
+
+    /// The area of the nodes under the root, scaled so that it hardly depends on the body count.
+    fn cost(&self) -> f64 {
+        let area = dispatch!(self.backend, |simd| self.area_below(simd, self.root));
+        area / libm::cbrt(self.records.live().max(1) as f64)
+    }
+
+    fn area_below<S: Simd>(&self, simd: S, index: u32) -> f64 {
+        simd.enter(
+            #[inline(always)]
+            || {
+                let node = self.node(index);
+                let mut extents = [simd.splat(0.0); 3];
+                for (axis, extent) in extents.iter_mut().enumerate() {
+                    *extent = node.row(simd, axis + 3) - node.row(simd, axis);
+                }
+                let areas = half_areas::<S>(extents) & simd.mask(node.inner().into());
+                let mut total = f64::from(simd.sum(areas));
+                // The children of a node of height 2 hold only bodies.
+                if node.height > 2 {
+                    for slot in slots(node.inner()) {
+                        total += self.area_below(simd, node.children[slot]);
+                    }
+                }
+                total
+            },
+        )
+    }
+
+    pub(super) fn end_batch(&mut self) {
+        if !self.state.is_stepped {
+            self.repair_if_few_changed();
+        }
+    }
+
+    pub(super) fn repair_if_few_changed(&mut self) {
+        let changes = self.state.changes_in_step;
+        if changes < FEWEST_CHANGES {
+            return;
+        }
+        self.state.changes_in_step = 0;
+        if (changes as usize) < self.records.live() / BODIES_PER_CHANGE_AT_REPAIR {
+            self.state.repaired_since_review |= self.repair().is_ok();
+        }
+    }
+
+    /// Rebuilds the worn nodes over their other children, which stay as they are.
+    fn repair(&mut self) -> Result<(), Error> {
+        let mut worn = Buffer::<u32>::filled(self.allocator(), 1, self.root)?;
+        let mut size = 0;
+        let mut next = 0;
+        while let Some(&index) = worn.get(next) {
+            let node = self.node(index);
+            size += node.used.count_ones() as usize;
+            for slot in slots(node.inner()) {
+                if self.node(node.children[slot]).worn {
+                    worn.push(node.children[slot])?;
+                }
+            }
+            next += 1;
+        }
+        let mut entries = Buffer::<Entry>::with_capacity(self.allocator(), size)?;
+        for &index in worn.iter() {
+            let node = self.node(index);
+            for entry in slots(node.used).map(|slot| node.entry(slot)) {
+                if entry.is_leaf() || !self.node(entry.child).worn {
+                    entries.push_reserved(entry);
+                }
+            }
+        }
+        let (plan, levels) = build::plan(self.backend, self.allocator(), &entries)?;
+        if usize::from(self.node(self.root).height) + levels > MAX_HEIGHT {
+            return self.rebuild();
+        }
+        self.reserve_nodes(self.node_count() - worn.len() + plan.node_count())?;
+        for &index in worn.iter() {
+            self.free_node(index);
+        }
+        self.carry_out(&plan, &mut entries);
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! Lists on the stack that take a mask's worth of items without a branch.
+
+use super::MAX_HEIGHT;
+use crate::simd::{F8, Simd};
+use std::{mem::MaybeUninit, slice};
+
+/// Columns of `u32`s. It lies apart from its list so that the list's counts stay in registers.
+pub(super) type Storage<const COLUMNS: usize, const ROWS: usize> =
+    [[MaybeUninit<u32>; ROWS]; COLUMNS];
+
+#[inline(always)]
+pub(super) fn storage<const COLUMNS: usize, const ROWS: usize>() -> Storage<COLUMNS, ROWS> {
+    [const { [const { MaybeUninit::uninit() }; ROWS] }; COLUMNS]
+}
+
+/// A list is a queue up to this length, where the next task does not wait for the last one's
+/// result. Past it the list is a stack, whose growth the height bounds.
+pub(super) const QUEUE_ROWS: usize = 256;
+
+/// Rows enough for a walk down `trees` trees at once, in which a task makes at most eight more.
+pub(super) const fn rows_to_walk(trees: usize) -> usize {
+    QUEUE_ROWS + 7 * trees * MAX_HEIGHT + 16
+}
+
+pub(super) struct WorkList<'a, const COLUMNS: usize, const ROWS: usize> {
+    /// The rows before `end` are initialised.
+    storage: &'a mut Storage<COLUMNS, ROWS>,
+    start: usize,
+    end: usize,
+}
+
+impl<'a, const COLUMNS: usize, const ROWS: usize> WorkList<'a, COLUMNS, ROWS> {
+    #[inline(always)]
+    pub(super) fn new(storage: &'a mut Storage<COLUMNS, ROWS>) -> Self {
+        Self {
+            storage,
+            start: 0,
+            end: 0,
+        }
+    }
+
+    /// The rows in use, counting those that were popped from the front.
+    #[inline(always)]
+    pub(super) fn extent(&self) -> usize {
+        self.end
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.start == self.end
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<[u32; COLUMNS]> {
+        if self.is_empty() {
+            (self.start, self.end) = (0, 0);
+            return None;
+        }
+        let mut row = self.start;
+        if self.end <= QUEUE_ROWS {
+            self.start += 1;
+        } else {
+            if self.start >= QUEUE_ROWS / 2 {
+                move_to_front(self.storage, self.start, self.end);
+                (self.start, self.end) = (0, self.end - self.start);
+            }
+            self.end -= 1;
+            row = self.end;
+        }
+        // SAFETY: the row is before the old `end`, so it is in range and initialised.
+        Some(std::array::from_fn(|column| unsafe {
+            self.storage[column].get_unchecked(row).assume_init()
+        }))
+    }
+
+    /// Empties the list, and returns what it held.
+    #[inline(always)]
+    pub(super) fn take(&mut self) -> [&mut [u32]; COLUMNS] {
+        let (start, end) = (self.start, self.end);
+        (self.start, self.end) = (0, 0);
+        self.storage.each_mut().map(|column| {
+            // SAFETY: the rows before `end` are in range and initialised.
+            unsafe { slice::from_raw_parts_mut(column.as_mut_ptr().add(start).cast(), end - start) }
+        })
+    }
+
+    /// Appends a row for each of `bits`: that lane of `lanes` in the column `varying`, and
+    /// `constant` in any other.
+    #[inline(always)]
+    pub(super) fn push<S: Simd>(
+        &mut self,
+        simd: S,
+        (varying, lanes): (usize, F8<S>),
+        bits: u8,
+        constant: u32,
+    ) {
+        assert!(self.end <= ROWS - 8);
+        let mut count = 0;
+        for column in 0..COLUMNS {
+            // SAFETY: eight rows from `end` are in range, as just checked.
+            let window = unsafe { &mut *self.storage[column].as_mut_ptr().add(self.end).cast() };
+            if column == varying {
+                count = simd.pack(lanes, bits, window);
+            } else {
+                *window = simd.to_ints(simd.splat_int(constant)).map(MaybeUninit::new);
+            }
+        }
+        self.end += count;
+    }
+}
+
+#[cold]
+fn move_to_front<const ROWS: usize>(
+    columns: &mut [[MaybeUninit<u32>; ROWS]],
+    start: usize,
+    end: usize,
+) {
+    for column in columns {
+        column.copy_within(start..end, 0);
+    }
+}
