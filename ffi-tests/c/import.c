@@ -33,7 +33,7 @@ static void biovision_from_memory(void) {
   CHECK(strcmp(slide.name, "") == 0 && strcmp(slide.joint_names[1], "Tip") == 0);
   CHECK(slide.parents[0] == -1 && slide.parents[1] == 0);
   CHECK(slide.poses[2].translation[0] == 60 && slide.rest_pose[1].translation[1] == 20);
-  CHECK(slide.metres_per_unit == 0);
+  CHECK(slide.meters_per_unit == 0);
   CHECK(slide.scalar_count == 0 && !slide.scalars && !slide.scalar_names);
   CHECK_OK(bxb_import_destroy(imported));
 }
@@ -43,7 +43,7 @@ static void gltf_from_a_path(void) {
   CHECK_OK(bxb_import_file("../tests/import/files/wave.gltf", NULL, &imported, NULL));
 
   bxb_animation wave = only_animation(imported);
-  CHECK(strcmp(wave.name, "Wave") == 0 && wave.metres_per_unit == 1);
+  CHECK(strcmp(wave.name, "Wave") == 0 && wave.meters_per_unit == 1);
   CHECK(wave.joint_count == 3 && wave.sample_count == 31 && wave.sample_rate == 30);
   CHECK(wave.stepped[0] == 0 && wave.stepped[1] == BXB_STEP_SCALE);
   CHECK(wave.poses[14 * 3 + 1].scale[0] == 1 && wave.poses[15 * 3 + 1].scale[0] == 2);

@@ -30,7 +30,7 @@ pub struct Animation {
     /// For each morph weight, whether the file holds it from key to key.
     pub stepped_scalars: Vec<bool>,
     /// The length of one unit of these translations. Biovision files do not state it.
-    pub metres_per_unit: Option<f64>,
+    pub meters_per_unit: Option<f64>,
 }
 
 impl Animation {

@@ -34,7 +34,7 @@ fn joints_may_have_different_channel_counts() {
     assert_eq!(arm.joint_names, ["Hips", "Left Arm", "Épaule"]);
     assert_eq!(arm.parents, [-1, 0, 1]);
     assert_eq!(
-        (arm.sample_count, arm.sample_rate, arm.metres_per_unit),
+        (arm.sample_count, arm.sample_rate, arm.meters_per_unit),
         (3, 30.0, None)
     );
     let translations: Vec<_> = arm.pose(1).iter().map(|joint| joint.translation).collect();

@@ -19,7 +19,7 @@ fn a_scaled_armature_is_kept_and_a_mesh_beside_it_is_not() {
     let animation = only(read(file.text()));
     assert_eq!(animation.joint_names, ["armature", "still", "moving"]);
     assert_near(position(&animation, 0, 1), [0.0, 1.0, 0.0]);
-    assert_eq!(animation.metres_per_unit, Some(1.0));
+    assert_eq!(animation.meters_per_unit, Some(1.0));
 }
 
 #[test]

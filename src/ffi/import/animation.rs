@@ -23,7 +23,7 @@ pub struct bxb_animation {
     /// Samples a second.
     pub sample_rate: f64,
     /// The length of one unit of these translations, or 0 for Biovision, which does not state it.
-    pub metres_per_unit: f64,
+    pub meters_per_unit: f64,
     /// A glTF animation's name, or a Biovision file's stem. It may be empty, but is never null.
     pub name: *const c_char,
     /// One for each joint. They may repeat.
@@ -92,7 +92,7 @@ impl Entry {
             sample_count: animation.sample_count as u32,
             scalar_count: animation.scalar_names.len() as u32,
             sample_rate: animation.sample_rate,
-            metres_per_unit: animation.metres_per_unit.unwrap_or(0.0),
+            meters_per_unit: animation.meters_per_unit.unwrap_or(0.0),
             name: start(animation.name.as_bytes()),
             joint_names: start(&self.joint_names),
             parents: start(&animation.parents),

@@ -27,6 +27,6 @@ pub(super) fn read(text: &str, name: &str, options: &Options) -> Result<Animatio
         scalar_names: Vec::new(),
         scalars: Vec::new(),
         stepped_scalars: Vec::new(),
-        metres_per_unit: None,
+        meters_per_unit: None,
     })
 }

@@ -28,7 +28,7 @@ pub(super) fn animation(
         scalar_names: morphs.names.clone(),
         scalars: repeated(&morphs.defaults, sample_count)?,
         stepped_scalars: vec![false; morphs.names.len()],
-        metres_per_unit: Some(1.0 / options.length_scale),
+        meters_per_unit: Some(1.0 / options.length_scale),
     };
     for (index, target) in timeline.targets() {
         let moments = moments(&timeline.channels[index], sample_rate, sample_count);
@@ -124,8 +124,8 @@ fn moments(channel: &Channel, rate: f64, count: usize) -> impl Iterator<Item = M
     let (mut key, last) = (0, channel.key_count() - 1);
     (0..count).map(move |sample| {
         let time = sample as f64 / rate;
-        // After a few minutes, half a step of an `f32` is more than the fixed slack.
-        let reached = time + KEY_SLACK.max(time * f64::from(f32::EPSILON) / 2.0);
+        // After a minute or two, one step of an `f32` is more than the fixed slack.
+        let reached = time + KEY_SLACK.max(time * f64::from(f32::EPSILON));
         while key < last && channel.time(key + 1) <= reached {
             key += 1;
         }
