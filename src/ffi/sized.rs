@@ -50,9 +50,22 @@ unsafe fn write_sized<T: Growable>(target: *mut T, size: usize, value: &T) {
 /// # Safety
 /// `target` must be null or valid for writing `size` bytes.
 pub(super) unsafe fn init<T: Growable + Default>(target: *mut T, size: usize) -> Result<(), Error> {
+    // SAFETY: the caller's contract.
+    unsafe { init_with(target, size, &T::default()) }
+}
+
+/// As [`init`], with another value than the default.
+///
+/// # Safety
+/// As for [`init`].
+pub(super) unsafe fn init_with<T: Growable>(
+    target: *mut T,
+    size: usize,
+    value: &T,
+) -> Result<(), Error> {
     pointers::check(target)?;
     // SAFETY: the pointer and the size are checked, and the caller vouches for the memory.
-    unsafe { write_sized(target, check_size::<T>(size)?, &T::default()) };
+    unsafe { write_sized(target, check_size::<T>(size)?, value) };
     Ok(())
 }
 
@@ -62,10 +75,26 @@ pub(super) unsafe fn init<T: Growable + Default>(target: *mut T, size: usize) ->
 /// # Safety
 /// `source` must be null or valid for reading as many bytes as its size field says.
 pub(super) unsafe fn read<T: Growable + Default>(source: *const T) -> Result<T, Error> {
-    let mut options = T::default();
     if source.is_null() {
-        return Ok(options);
+        return Ok(T::default());
     }
+    // SAFETY: the caller's contract.
+    unsafe { read_over(source, T::default()) }
+}
+
+/// As [`read`], for a struct that cannot be left out, and whose missing fields are zero.
+///
+/// # Safety
+/// As for [`read`].
+pub(super) unsafe fn read_required<T: Growable>(source: *const T) -> Result<T, Error> {
+    // SAFETY: the caller's contract, and zeros are a valid `T`.
+    unsafe { read_over(source, std::mem::zeroed()) }
+}
+
+/// # Safety
+/// As for [`read`].
+#[inline]
+unsafe fn read_over<T: Growable>(source: *const T, mut options: T) -> Result<T, Error> {
     // SAFETY: reads stay within the stated size, and any bits are a valid `T`.
     unsafe {
         let size = stated_size(source)?;

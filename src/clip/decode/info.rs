@@ -1,0 +1,172 @@
+//! What a clip says about itself.
+
+use super::Clip;
+use crate::clip::format::{Bitmap, Kind, NO_PARENT, Section, floats_at};
+use crate::clip::{Additive, ByteCounts, FORMAT_VERSION, Looping, Names, ScaleComposition};
+use crate::{SimdLevel, Stepped};
+
+/// A clip's shape and settings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Info {
+    /// The version of the stored format.
+    pub format_version: u16,
+    /// The number of joints.
+    pub joint_count: usize,
+    /// The number of scalar tracks.
+    pub scalar_count: usize,
+    /// The number of samples.
+    pub sample_count: usize,
+    /// Samples per second.
+    pub sample_rate: f64,
+    /// In seconds, under `looping`.
+    pub duration: f64,
+    /// The stored way of looping, unless opening replaced it.
+    pub looping: Looping,
+    /// How scale was composed when the error was measured.
+    pub scale_composition: ScaleComposition,
+    /// Set when the poses are additive.
+    pub additive: Option<Additive>,
+    /// The precision of all joints, or the smallest when they differ.
+    pub precision: f32,
+    /// The shell distance of all joints, or the largest when they differ.
+    pub shell_distance: f32,
+    /// Metres in one unit of length, when the encoder was told.
+    pub meters_per_unit: Option<f32>,
+    /// Whether the rest pose was stripped, so that decoding needs it.
+    pub needs_rest_pose: bool,
+    /// Samples between the joints' spline knots, or 0 for no spline.
+    pub knot_spacing: usize,
+    /// Of the three tracks of each joint, how many store nothing.
+    pub default_tracks: usize,
+    /// How many joint tracks store one value.
+    pub constant_tracks: usize,
+    /// How many joint tracks are quantised over time.
+    pub moving_tracks: usize,
+    /// How many joint tracks are stored in full.
+    pub raw_tracks: usize,
+    /// The level that decodes this clip.
+    pub simd: SimdLevel,
+}
+
+impl Clip<'_> {
+    /// The clip's shape and settings.
+    pub fn info(&self) -> Info {
+        let (layout, header) = (&self.layout, &self.layout.header);
+        let tracks = |kinds: &[Kind]| kinds.iter().map(|&kind| layout.count(kind)).sum::<usize>();
+        let (stored, animated, raw) = (
+            tracks(&Kind::ALL),
+            tracks(&Kind::ANIMATED),
+            tracks(&super::Layout::RAW),
+        );
+        let spans = match self.looping {
+            Looping::Clamp => header.samples.saturating_sub(1),
+            Looping::Wrap => header.samples,
+        };
+        Info {
+            format_version: FORMAT_VERSION,
+            joint_count: header.joints.into(),
+            scalar_count: header.scalars.into(),
+            sample_count: header.samples as usize,
+            sample_rate: header.sample_rate,
+            duration: f64::from(spans) / header.sample_rate,
+            looping: self.looping,
+            scale_composition: header.scale_composition,
+            additive: header.additive,
+            precision: header.precision,
+            shell_distance: header.shell_distance,
+            meters_per_unit: (header.unit > 0.0).then_some(header.unit),
+            needs_rest_pose: header.rest_pose.is_some(),
+            knot_spacing: layout
+                .joint_stream
+                .spline
+                .map_or(0, |spline| spline.spacing.into()),
+            default_tracks: 3 * self.joint_count() - stored,
+            constant_tracks: stored - animated,
+            moving_tracks: animated - raw,
+            raw_tracks: raw,
+            simd: self.backend.level(),
+        }
+    }
+
+    /// The stored bytes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Where the bytes go.
+    pub fn byte_counts(&self) -> ByteCounts {
+        self.layout.byte_counts(self.bytes.len())
+    }
+
+    /// The clip's name, when it was stored.
+    pub fn name(&self) -> Option<&str> {
+        Names::new(self.section(Section::ClipName)?).next()
+    }
+
+    /// Each joint's name, when they were stored.
+    pub fn joint_names(&self) -> Option<Names<'_>> {
+        self.section(Section::JointNames).map(Names::new)
+    }
+
+    /// Each scalar track's name, when they were stored.
+    pub fn scalar_names(&self) -> Option<Names<'_>> {
+        self.section(Section::ScalarNames).map(Names::new)
+    }
+
+    /// Each joint's parent or -1, when they were stored. Whatever uses them checks for cycles.
+    pub fn parents(&self) -> Option<impl ExactSizeIterator<Item = i32>> {
+        let parents = self.section(Section::Parents)?.as_chunks().0.iter();
+        Some(parents.map(|&parent| match u16::from_le_bytes(parent) {
+            NO_PARENT => -1,
+            parent => parent.into(),
+        }))
+    }
+
+    /// Each joint's precision and shell distance.
+    pub fn joint_tolerances(&self) -> impl ExactSizeIterator<Item = (f32, f32)> {
+        let (header, section) = (&self.layout.header, self.section(Section::Tolerances));
+        let shared = (header.precision, header.shell_distance);
+        (0..self.joint_count())
+            .map(move |joint| section.map_or(shared, |body| floats_at::<2>(body, 8 * joint).into()))
+    }
+
+    /// Each scalar track's precision.
+    pub fn scalar_precisions(&self) -> impl ExactSizeIterator<Item = f32> {
+        let values = self.layout.scalars.values as usize;
+        (0..usize::from(self.layout.header.scalars))
+            .map(move |scalar| floats_at::<2>(&self.bytes, values + 8 * scalar)[1])
+    }
+
+    /// Each joint's stepped tracks. A track that does not move never counts as stepped.
+    pub fn stepped(&self) -> impl ExactSizeIterator<Item = Stepped> {
+        let (layout, bytes) = (&self.layout, self.bytes());
+        (0..self.joint_count()).map(move |joint| {
+            let kinds = layout.kinds_of(bytes, joint);
+            let is_stepped = |kind: Kind| {
+                let track = layout.table(kind).first_track as usize
+                    + layout.joints(bytes, kind).rank(joint);
+                Bitmap(&bytes[layout.stepped as usize..]).contains(track)
+            };
+            let animated = Kind::ANIMATED
+                .into_iter()
+                .filter(|&kind| layout.header.stepped && kinds.contains(kind));
+            Stepped(
+                animated
+                    .filter(|&kind| is_stepped(kind))
+                    .map(|kind| 1 << kind.part())
+                    .sum(),
+            )
+        })
+    }
+
+    /// Whether each scalar track is stepped.
+    pub fn stepped_scalars(&self) -> impl ExactSizeIterator<Item = bool> {
+        let stepped = Bitmap(&self.bytes[self.layout.scalars.stepped as usize..]);
+        (0..usize::from(self.layout.header.scalars)).map(move |scalar| stepped.contains(scalar))
+    }
+
+    fn section(&self, section: Section) -> Option<&[u8]> {
+        section.find(&self.bytes[self.layout.sections as usize..self.layout.padding as usize])
+    }
+}

@@ -1,0 +1,249 @@
+//! Decoding every joint, eight rotations at a time.
+
+use super::rotation::{Hinge, blend, orient};
+use super::sink::Sink;
+use super::tracks::{Tracks, short_translation};
+use super::unpack::prefetch_range;
+use super::window::{Storage, View, Window};
+use crate::clip::algebra::{Quat, Vec3};
+use crate::clip::format::{Kind, Members, floats_at};
+use crate::simd::{F4, F8, Simd, order, transpose};
+
+#[inline(always)]
+pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, sink: &mut impl Sink) {
+    let (bytes, layout) = (tracks.bytes, tracks.layout);
+    prefetch_range(bytes, 0, layout.joint_stream.directory as usize);
+    let constants = layout.table(Kind::RotationExact).values;
+    prefetch_range(
+        bytes,
+        constants as usize,
+        (layout.sections - constants) as usize,
+    );
+    let mut storage = Storage::new();
+    let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
+
+    sink.reset(
+        layout.header.joints.into(),
+        tracks.rest_pose,
+        tracks.neutral(),
+    );
+    constant_rotations(simd, tracks, sink);
+    short_translations(simd, tracks, Kind::TranslationAlong, sink);
+    short_translations(simd, tracks, Kind::TranslationShort, sink);
+    exact_vectors(tracks, Kind::TranslationExact, sink);
+    exact_vectors(tracks, Kind::ScaleExact, sink);
+
+    hinges(simd, tracks, window, sink);
+    ball_joints(simd, tracks, window, sink);
+    moving_vectors(simd, tracks, Kind::TranslationMoving, window, sink);
+    moving_vectors(simd, tracks, Kind::ScaleMoving, window, sink);
+    if layout.raw_row > 0 {
+        raw_tracks(tracks, sink);
+    }
+}
+
+#[inline(always)]
+fn joints_of<'a>(tracks: &Tracks<'a>, kind: Kind) -> (usize, Members<'a>) {
+    (
+        tracks.layout.count(kind),
+        tracks.layout.joints(tracks.bytes, kind).members(),
+    )
+}
+
+/// Eight rotations, each in its own four lanes.
+#[inline(always)]
+fn separate<S: Simd>(simd: S, rotations: Quat<F8<S>>) -> [F4<S>; 8] {
+    let [a, b, c, d] = transpose(rotations.0);
+    let ([a, e], [b, f], [c, g], [d, h]) = (
+        simd.halves(a),
+        simd.halves(b),
+        simd.halves(c),
+        simd.halves(d),
+    );
+    [a, b, c, d, e, f, g, h]
+}
+
+#[inline(always)]
+fn scatter<S: Simd>(
+    simd: S,
+    rotations: Quat<F8<S>>,
+    count: usize,
+    joints: &mut Members,
+    sink: &mut impl Sink,
+) {
+    let rotations = separate(simd, rotations);
+    for lane in 0..8 {
+        if lane < count {
+            sink.rotation(joints.pop(), rotations[lane].to_array());
+        }
+    }
+}
+
+#[inline(always)]
+fn constant_rotations<S: Simd>(simd: S, tracks: &Tracks, sink: &mut impl Sink) {
+    let (count, mut joints) = joints_of(tracks, Kind::RotationShort);
+    let parameters = tracks.short_rotations();
+    for group in 0..count.div_ceil(8) {
+        let rotations = Quat::unit_from_parameters(parameters.eight(simd, 8 * group));
+        scatter(simd, rotations, count - 8 * group, &mut joints, sink);
+    }
+    let (count, mut joints) = joints_of(tracks, Kind::RotationExact);
+    for value in &tracks.values(Kind::RotationExact).as_chunks::<16>().0[..count] {
+        sink.rotation(joints.pop(), floats_at(value, 0));
+    }
+}
+
+#[inline(always)]
+fn short_translations<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, sink: &mut impl Sink) {
+    let (count, mut joints) = joints_of(tracks, kind);
+    let (values, steps) = (tracks.values(kind), tracks.short_steps(simd, kind));
+    for track in 0..count {
+        sink.vector(
+            kind,
+            joints.pop(),
+            short_translation(simd, kind, values, track, steps),
+        );
+    }
+}
+
+#[inline(always)]
+fn exact_vectors(tracks: &Tracks, kind: Kind, sink: &mut impl Sink) {
+    let (count, mut joints) = joints_of(tracks, kind);
+    for value in &tracks.values(kind).as_chunks::<12>().0[..count] {
+        sink.vector(kind, joints.pop(), floats_at(value, 0));
+    }
+}
+
+#[inline(always)]
+fn select<S: Simd, const N: usize>(
+    simd: S,
+    lanes: u32,
+    yes: [F8<S>; N],
+    mut no: [F8<S>; N],
+) -> [F8<S>; N] {
+    let mask = simd.mask(lanes);
+    for index in 0..N {
+        no[index] = mask.select(yes[index], no[index]);
+    }
+    no
+}
+
+#[inline(always)]
+fn hinges<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut impl Sink) {
+    let (count, mut joints) = joints_of(tracks, Kind::RotationHinge);
+    let [references, bases] = tracks.references_and_bases();
+    for group in 0..count.div_ceil(8) {
+        let track = 8 * group;
+        let [first, second] = window.take(simd, (count - track).min(8));
+        let first = Hinge::from_parameter(simd.load(floats(first, 0)));
+        let mut hinge = first;
+        if tracks.position.is_between() {
+            hinge = first.blend(
+                Hinge::from_parameter(simd.load(floats(second, 0))),
+                simd.splat(tracks.position.alpha),
+            );
+            if let stepped @ 1.. = tracks.stepped(track) {
+                hinge = Hinge(select(simd, stepped, first.0, hinge.0));
+            }
+        }
+        let turn = hinge.times(Quat::from_parameters(bases.eight(simd, track)));
+        let rotations = orient(Quat::from_parameters(references.eight(simd, track)), turn);
+        scatter(simd, rotations, count - track, &mut joints, sink);
+    }
+}
+
+/// The rotations with three channels. Those with a basis and those without share their groups.
+#[inline(always)]
+fn ball_joints<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut impl Sink) {
+    let (framed, mut joints) = joints_of(tracks, Kind::RotationFramed);
+    let (free, free_joints) = joints_of(tracks, Kind::RotationFree);
+    let hinges = tracks.layout.count(Kind::RotationHinge);
+    let [references, bases] = tracks.references_and_bases();
+    for group in 0..(framed + free).div_ceil(8) {
+        let done = 8 * group;
+        let (track, count) = (hinges + done, (framed + free - done).min(8));
+        let [first, second] = window.take(simd, 3 * count);
+        let first = Quat::from_parameters(deinterleave(simd, first));
+        let mut turn = first;
+        if tracks.position.is_between() {
+            turn = blend(
+                first,
+                Quat::from_parameters(deinterleave(simd, second)),
+                simd.splat(tracks.position.alpha),
+            );
+            if let stepped @ 1.. = tracks.stepped(track) {
+                turn = Quat(select(simd, stepped, first.0, turn.0));
+            }
+        }
+        if done < framed {
+            let with_basis = turn * Quat::from_parameters(bases.eight(simd, track));
+            turn = match framed - done {
+                8.. => with_basis,
+                left => Quat(select(simd, (1 << left) - 1, with_basis.0, turn.0)),
+            };
+        }
+        let rotations = separate(
+            simd,
+            orient(Quat::from_parameters(references.eight(simd, track)), turn),
+        );
+        for lane in 0..8 {
+            if lane < count {
+                if done + lane == framed {
+                    joints = free_joints;
+                }
+                sink.rotation(joints.pop(), rotations[lane].to_array());
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn floats<const N: usize>(view: &View, at: usize) -> &[f32; N] {
+    view[at..at + N].try_into().expect("the range has N values")
+}
+
+/// From eight triples to all the x, all the y and all the z.
+#[inline(always)]
+fn deinterleave<S: Simd>(simd: S, view: &View) -> Vec3<F8<S>> {
+    let xyzx = simd.join(simd.load4(floats(view, 0)), simd.load4(floats(view, 12)));
+    let yzxy = simd.join(simd.load4(floats(view, 4)), simd.load4(floats(view, 16)));
+    let zxyz = simd.join(simd.load4(floats(view, 8)), simd.load4(floats(view, 20)));
+    let yzyz = xyzx.shuffle::<{ order(1, 2, 0, 1) }>(yzxy);
+    let xyxy = yzxy.shuffle::<{ order(2, 3, 1, 2) }>(zxyz);
+    Vec3([
+        xyzx.shuffle::<{ order(0, 3, 0, 2) }>(xyxy),
+        yzyz.shuffle::<{ order(0, 2, 1, 3) }>(xyxy),
+        yzyz.shuffle::<{ order(1, 3, 0, 3) }>(zxyz),
+    ])
+}
+
+#[inline(always)]
+fn moving_vectors<S: Simd>(
+    simd: S,
+    tracks: &Tracks,
+    kind: Kind,
+    window: &mut Window,
+    sink: &mut impl Sink,
+) {
+    let (count, mut joints) = joints_of(tracks, kind);
+    for track in 0..count {
+        let [first, second] = window.take(simd, 3);
+        let channels = [simd.load4(floats(first, 0)), simd.load4(floats(second, 0))];
+        sink.vector(
+            kind,
+            joints.pop(),
+            tracks.moving_vector(simd, kind, track, channels),
+        );
+    }
+}
+
+#[inline(never)]
+fn raw_tracks(tracks: &Tracks, sink: &mut impl Sink) {
+    let (count, mut joints) = joints_of(tracks, Kind::RotationRaw);
+    (0..count).for_each(|track| sink.rotation(joints.pop(), tracks.raw_rotation(track)));
+    for kind in [Kind::TranslationRaw, Kind::ScaleRaw] {
+        let (count, mut joints) = joints_of(tracks, kind);
+        (0..count)
+            .for_each(|track| sink.vector(kind, joints.pop(), tracks.raw_vector(kind, track)));
+    }
+}

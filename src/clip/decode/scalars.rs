@@ -1,0 +1,118 @@
+//! Decoding scalar tracks.
+
+use super::Position;
+use super::window::{Storage, Window, three_channels};
+use crate::clip::algebra::lerp;
+use crate::clip::format::codes::SCALAR_UNIT;
+use crate::clip::format::{Bitmap, Layout, floats_at};
+use crate::simd::Simd;
+
+struct Scalars<'a> {
+    bytes: &'a [u8],
+    layout: &'a Layout,
+    position: Position,
+}
+
+impl<'a> Scalars<'a> {
+    #[inline(always)]
+    fn bitmap(&self, at: u32) -> Bitmap<'a> {
+        Bitmap(&self.bytes[at as usize..])
+    }
+
+    #[inline(always)]
+    fn base_and_precision(&self, scalar: usize) -> [f32; 2] {
+        floats_at(self.bytes, self.layout.scalars.values as usize + 8 * scalar)
+    }
+
+    #[inline(always)]
+    fn between(&self, scalar: usize, [first, second]: [f32; 2]) -> f32 {
+        let blends = self.position.is_between()
+            && !self.bitmap(self.layout.scalars.stepped).contains(scalar);
+        if blends {
+            lerp(first, second, self.position.alpha)
+        } else {
+            first
+        }
+    }
+
+    #[inline(always)]
+    fn moving(&self, scalar: usize, channel: [f32; 2]) -> f32 {
+        let [base, precision] = self.base_and_precision(scalar);
+        base + self.between(scalar, channel) * (precision * SCALAR_UNIT)
+    }
+
+    /// `track` counts the raw tracks alone.
+    #[inline(always)]
+    fn raw(&self, scalar: usize, track: usize) -> f32 {
+        let scalars = &self.layout.scalars;
+        let at = |sample: usize| {
+            scalars.raw_values as usize + 4 * (sample * scalars.raw_count as usize + track)
+        };
+        let ([first], [second]) = (
+            floats_at(self.bytes, at(self.position.first)),
+            floats_at(self.bytes, at(self.position.second)),
+        );
+        self.between(scalar, [first, second])
+    }
+}
+
+#[inline(always)]
+pub(super) fn decode_all<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    layout: &Layout,
+    position: Position,
+    values: &mut [f32],
+) {
+    let (scalars, table) = (
+        Scalars {
+            bytes,
+            layout,
+            position,
+        },
+        &layout.scalars,
+    );
+    for (scalar, value) in values.iter_mut().enumerate() {
+        *value = scalars.base_and_precision(scalar)[0];
+    }
+    let mut storage = Storage::new();
+    let mut window = Window::new(bytes, &table.stream, position, &mut storage);
+    let mut moving = scalars.bitmap(table.moving).members();
+    for _ in 0..table.stream.channels {
+        let (scalar, [first, second]) = (moving.pop(), window.take(simd, 1));
+        values[scalar] = scalars.moving(scalar, [first[0], second[0]]);
+    }
+    let mut raw = scalars.bitmap(table.raw).members();
+    for track in 0..table.raw_count as usize {
+        let scalar = raw.pop();
+        values[scalar] = scalars.raw(scalar, track);
+    }
+}
+
+#[inline(always)]
+pub(super) fn decode_one<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    layout: &Layout,
+    position: Position,
+    scalar: usize,
+) -> f32 {
+    let (scalars, table) = (
+        Scalars {
+            bytes,
+            layout,
+            position,
+        },
+        &layout.scalars,
+    );
+    let (moving, raw) = (scalars.bitmap(table.moving), scalars.bitmap(table.raw));
+    if moving.contains(scalar) {
+        let [first, second] =
+            three_channels(simd, bytes, &table.stream, position, moving.rank(scalar));
+        scalars.moving(scalar, [first[0], second[0]])
+    } else if raw.contains(scalar) {
+        scalars.raw(scalar, raw.rank(scalar))
+    } else {
+        scalars.base_and_precision(scalar)[0]
+    }
+}

@@ -1,0 +1,225 @@
+//! The values of single tracks, which whole poses and single joints read alike.
+
+use super::Position;
+use crate::Transform;
+use crate::clip::algebra::{Quat, Vec3, lerp};
+use crate::clip::format::codes::{SHORT_PARAMETER_STEP, power_of_two};
+use crate::clip::format::{Bitmap, Kind, Layout, bytes_at, floats_at};
+use crate::clip::pose::neutral;
+use crate::simd::{F4, F8, Simd};
+
+/// A checked clip at one position.
+pub(super) struct Tracks<'a> {
+    pub bytes: &'a [u8],
+    pub layout: &'a Layout,
+    pub rest_pose: Option<&'a [Transform]>,
+    pub position: Position,
+}
+
+/// Rotation parameters, stored as all the x, then all the y, then all the z.
+#[derive(Clone, Copy)]
+pub(super) struct Parameters<'a> {
+    bytes: &'a [u8],
+    count: usize,
+    wide: bool,
+}
+
+impl Parameters<'_> {
+    #[inline(always)]
+    pub fn one(self, track: usize) -> Vec3<f32> {
+        let mut parameters = [0.0; 3];
+        for (axis, parameter) in parameters.iter_mut().enumerate() {
+            let index = axis * self.count + track;
+            *parameter = match self.wide {
+                true => f32::from_le_bytes(*bytes_at(self.bytes, 4 * index)),
+                false => {
+                    f32::from(i16::from_le_bytes(*bytes_at(self.bytes, 2 * index)))
+                        * SHORT_PARAMETER_STEP
+                }
+            };
+        }
+        Vec3(parameters)
+    }
+
+    /// Lanes past the last track are meaningless.
+    #[inline(always)]
+    pub fn eight<S: Simd>(self, simd: S, first: usize) -> Vec3<F8<S>> {
+        let mut parameters = [simd.splat(0.0); 3];
+        for (axis, parameter) in parameters.iter_mut().enumerate() {
+            let index = axis * self.count + first;
+            *parameter = match self.wide {
+                true => simd.load(&floats_at(self.bytes, 4 * index)),
+                false => {
+                    let shorts = bytes_at::<16>(self.bytes, 2 * index);
+                    let low = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 0)));
+                    let high = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 8)));
+                    simd.join(low, high).int_to_float() * SHORT_PARAMETER_STEP
+                }
+            };
+        }
+        Vec3(parameters)
+    }
+}
+
+impl<'a> Tracks<'a> {
+    /// The transform of a joint with no stored track, when no rest pose was stripped.
+    #[inline(always)]
+    pub fn neutral(&self) -> Transform {
+        neutral(self.layout.header.additive)
+    }
+
+    /// The bytes from a kind's first value to the end of the clip.
+    #[inline(always)]
+    pub fn values(&self, kind: Kind) -> &'a [u8] {
+        &self.bytes[self.layout.table(kind).values as usize..]
+    }
+
+    #[inline(always)]
+    pub fn short_rotations(&self) -> Parameters<'a> {
+        Parameters {
+            bytes: self.values(Kind::RotationShort),
+            count: self.layout.count(Kind::RotationShort),
+            wide: false,
+        }
+    }
+
+    /// The references of all moving rotations, and the bases of those that have one.
+    #[inline(always)]
+    pub fn references_and_bases(&self) -> [Parameters<'a>; 2] {
+        let (layout, wide) = (self.layout, self.layout.header.wide_references);
+        let framed = layout.table(Kind::RotationFree).first_track as usize;
+        [
+            Parameters {
+                bytes: &self.bytes[layout.references as usize..],
+                count: framed + layout.count(Kind::RotationFree),
+                wide,
+            },
+            Parameters {
+                bytes: &self.bytes[layout.bases as usize..],
+                count: framed,
+                wide,
+            },
+        ]
+    }
+
+    /// Which of the eight animated tracks from `first` on are stepped.
+    #[inline(always)]
+    pub fn stepped(&self, first: usize) -> u32 {
+        match self.layout.header.stepped {
+            true => Bitmap(&self.bytes[self.layout.stepped as usize..]).eight(first),
+            false => 0,
+        }
+    }
+
+    /// Whether a kind's track blends two samples here.
+    #[inline(always)]
+    pub fn blends(&self, kind: Kind, track: usize) -> bool {
+        self.position.is_between()
+            && self.stepped(self.layout.table(kind).first_track as usize + track) & 1 == 0
+    }
+
+    /// What the 16-bit values of a translation kind are multiplied by. For the kind with one
+    /// value, which is repeated on all axes, this is zero off the bone axis.
+    #[inline(always)]
+    pub fn short_steps<S: Simd>(&self, simd: S, kind: Kind) -> F4<S> {
+        const AXES: [[f32; 4]; 4] = [
+            [1.0, 0.0, 0.0, 0.0],
+            [0.0, 1.0, 0.0, 0.0],
+            [0.0, 0.0, 1.0, 0.0],
+            [1.0; 4],
+        ];
+        let header = &self.layout.header;
+        let axes = if kind == Kind::TranslationAlong {
+            header.bone_axis & 3
+        } else {
+            3
+        };
+        simd.load4(&AXES[usize::from(axes)]) * power_of_two(header.short_exponent)
+    }
+
+    /// What the channels of a moving translation or scale are multiplied by.
+    #[inline(always)]
+    pub fn channel_unit(&self, kind: Kind) -> f32 {
+        if kind == Kind::TranslationMoving {
+            power_of_two(self.layout.header.channel_exponent)
+        } else {
+            1.0
+        }
+    }
+
+    #[inline(always)]
+    fn raw<const N: usize>(&self, kind: Kind, track: usize, sample: usize) -> [f32; N] {
+        floats_at(
+            self.values(kind),
+            sample * self.layout.raw_row as usize + 4 * N * track,
+        )
+    }
+
+    pub fn raw_rotation(&self, track: usize) -> [f32; 4] {
+        let first = self.raw(Kind::RotationRaw, track, self.position.first);
+        if !self.blends(Kind::RotationRaw, track) {
+            return first;
+        }
+        Quat(first)
+            .nlerp(
+                Quat(self.raw(Kind::RotationRaw, track, self.position.second)),
+                self.position.alpha,
+            )
+            .0
+    }
+
+    pub fn raw_vector(&self, kind: Kind, track: usize) -> [f32; 3] {
+        let first = self.raw(kind, track, self.position.first);
+        if !self.blends(kind, track) {
+            return first;
+        }
+        Vec3(first)
+            .lerp(
+                Vec3(self.raw(kind, track, self.position.second)),
+                self.position.alpha,
+            )
+            .0
+    }
+
+    /// A moving translation or scale, from its base and both samples' channels.
+    #[inline(always)]
+    pub fn moving_vector<S: Simd>(
+        &self,
+        simd: S,
+        kind: Kind,
+        track: usize,
+        [first, second]: [F4<S>; 2],
+    ) -> [f32; 3] {
+        let base = simd.load4(&floats_at(self.values(kind), 12 * track));
+        let channels = if self.blends(kind, track) {
+            lerp(first, second, simd.splat4(self.position.alpha))
+        } else {
+            first
+        };
+        xyz::<S>(base + channels * self.channel_unit(kind))
+    }
+}
+
+/// One track of [`Kind::TranslationAlong`] or [`Kind::TranslationShort`].
+#[inline(always)]
+pub(super) fn short_translation<S: Simd>(
+    simd: S,
+    kind: Kind,
+    values: &[u8],
+    track: usize,
+    steps: F4<S>,
+) -> [f32; 3] {
+    let shorts = match kind {
+        Kind::TranslationAlong => {
+            u64::from(u16::from_le_bytes(*bytes_at(values, 2 * track))) * 0x0001_0001_0001
+        }
+        _ => u64::from_le_bytes(*bytes_at(values, 6 * track)),
+    };
+    xyz::<S>(simd.widen_i16(shorts).int_to_float() * steps)
+}
+
+#[inline(always)]
+fn xyz<S: Simd>(lanes: F4<S>) -> [f32; 3] {
+    let [x, y, z, _] = lanes.to_array();
+    [x, y, z]
+}

@@ -1,0 +1,65 @@
+//! Telling the caller how far the work is, and letting them stop it.
+
+use crate::Error;
+use crate::clip::ClipError;
+
+/// The callback is not called for less progress than this.
+const SMALLEST_REPORT: f64 = 1.0 / 256.0;
+
+#[derive(Clone, Copy)]
+pub(super) enum Phase {
+    Reach,
+    Scalars,
+    Tracks,
+    Constants,
+    Splines,
+    Segments,
+    Verifying,
+}
+
+/// Where each phase starts, as a rough share of the time on motion capture.
+const STARTS: [f64; 8] = [0.0, 0.05, 0.1, 0.15, 0.25, 0.4, 0.8, 1.0];
+
+pub(super) struct Progress<'a> {
+    callback: &'a mut dyn FnMut(f64) -> bool,
+    /// Where the callback was last called. A retry goes back, and is still reported.
+    last: f64,
+    highest: f64,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(callback: &'a mut dyn FnMut(f64) -> bool) -> Self {
+        Self {
+            callback,
+            last: -1.0,
+            highest: 0.0,
+        }
+    }
+
+    pub fn count(&mut self, phase: Phase, done: usize, total: usize) -> Result<(), ClipError> {
+        self.report(phase, done as f64 / total as f64)
+    }
+
+    /// `done` is the share of `phase`.
+    pub fn report(&mut self, phase: Phase, done: f64) -> Result<(), ClipError> {
+        let (start, end) = (STARTS[phase as usize], STARTS[phase as usize + 1]);
+        let share = start + (end - start) * done;
+        if (share - self.last).abs() < SMALLEST_REPORT {
+            return Ok(());
+        }
+        self.call(share)
+    }
+
+    pub fn finish(&mut self) -> Result<(), ClipError> {
+        self.call(1.0)
+    }
+
+    fn call(&mut self, share: f64) -> Result<(), ClipError> {
+        (self.last, self.highest) = (share, self.highest.max(share));
+        if (self.callback)(self.highest) {
+            Ok(())
+        } else {
+            Err(Error::Cancelled.into())
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The stored form of a clip, which `docs/clip-format.md` describes in full.
+
+mod bitmap;
+pub(super) mod codes;
+mod header;
+mod kind;
+mod layout;
+mod reader;
+mod sections;
+mod stream;
+
+pub(super) use bitmap::{Bitmap, Members};
+pub(super) use header::{Header, is_tolerance};
+pub(super) use kind::{Kind, Kinds};
+pub use layout::ByteCounts;
+pub(super) use layout::{Layout, rest_pose_hash};
+pub(super) use reader::{bytes_at, floats_at};
+pub use sections::Names;
+pub(super) use sections::{NO_PARENT, Section};
+pub(super) use stream::{Spline, StreamLayout};
+
+/// The version of the format that this library writes, and the newest that it reads.
+pub const FORMAT_VERSION: u16 = 1;
+/// The most joints in a clip.
+pub const MAX_JOINTS: usize = 65_535;
+/// The most scalar tracks in a clip.
+pub const MAX_SCALARS: usize = 65_535;
+/// The most samples in a clip.
+pub const MAX_SAMPLES: usize = 1 << 24;
+
+/// Samples in a segment. Segments of 8 and of 32 both measured larger.
+pub(super) const SEGMENT: usize = 16;
+/// Bytes that must follow the streams, so that a decoder may read whole registers past their end.
+pub(super) const OVERREAD: usize = 32;
+/// The CRC-32 of everything before it ends the clip.
+pub(super) const CHECKSUM_BYTES: usize = 4;

@@ -1,0 +1,134 @@
+//! The tagged sections that decoding does not need, and that an older reader skips.
+
+use super::reader::{Reader, intact};
+use super::{Header, is_tolerance};
+use crate::clip::ClipError;
+use crate::{Buffer, Error};
+
+/// A root's entry in [`Section::Parents`].
+pub(in crate::clip) const NO_PARENT: u16 = u16::MAX;
+/// A tag and a length.
+const HEAD_BYTES: usize = 6;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::clip) enum Section {
+    Parents = 1,
+    ClipName = 2,
+    JointNames = 3,
+    ScalarNames = 4,
+    /// Each joint's precision and shell distance, when they are not all the header's.
+    Tolerances = 5,
+}
+
+impl Section {
+    const ALL: [Self; 5] = [
+        Self::Parents,
+        Self::ClipName,
+        Self::JointNames,
+        Self::ScalarNames,
+        Self::Tolerances,
+    ];
+
+    /// Appends the section whose body `write_body` appends.
+    pub fn write(
+        self,
+        out: &mut Buffer<u8>,
+        write_body: impl FnOnce(&mut Buffer<u8>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        out.extend_from_slice(&(self as u16).to_le_bytes())?;
+        out.extend_from_slice(&[0; 4])?;
+        let start = out.len();
+        write_body(out)?;
+        let length = (out.len() - start) as u32;
+        out[start - 4..start].copy_from_slice(&length.to_le_bytes());
+        Ok(())
+    }
+
+    /// The body of the first such section among `sections`, which [`check`] accepted.
+    pub fn find(self, sections: &[u8]) -> Option<&[u8]> {
+        let mut reader = Reader {
+            bytes: sections,
+            at: 0,
+        };
+        std::iter::from_fn(|| next(&mut reader).ok().flatten())
+            .find(|&(tag, _)| tag == self as u16)
+            .map(|(_, body)| body)
+    }
+
+    fn is_valid(self, body: &[u8], header: &Header) -> bool {
+        let joints = usize::from(header.joints);
+        match self {
+            Self::Parents => {
+                let mut parents = body
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&parent| u16::from_le_bytes(parent));
+                body.len() == 2 * joints
+                    && parents.all(|parent| parent == NO_PARENT || parent < header.joints)
+            }
+            Self::ClipName => holds_names(body, 1),
+            Self::JointNames => holds_names(body, joints),
+            Self::ScalarNames => holds_names(body, header.scalars.into()),
+            Self::Tolerances => {
+                let mut values = body
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&value| f32::from_le_bytes(value));
+                body.len() == 8 * joints && values.all(is_tolerance)
+            }
+        }
+    }
+}
+
+/// The next tag and body. Padding, which reads as tag 0 or is too short for a tag, ends them.
+fn next<'a>(reader: &mut Reader<'a>) -> Result<Option<(u16, &'a [u8])>, ClipError> {
+    if reader.remaining() < HEAD_BYTES || reader.bytes[reader.at..].starts_with(&[0, 0]) {
+        return Ok(None);
+    }
+    let (tag, length) = (reader.u16()?, reader.u32()?);
+    Ok(Some((tag, reader.take(length as usize)?)))
+}
+
+/// Steps over the sections, checking those that this version knows.
+pub(super) fn check(reader: &mut Reader, header: &Header) -> Result<(), ClipError> {
+    while let Some((tag, body)) = next(reader)? {
+        let known = Section::ALL
+            .into_iter()
+            .find(|&section| section as u16 == tag);
+        intact(
+            known.is_none_or(|section| section.is_valid(body, header)),
+            "an optional section is damaged",
+        )?;
+    }
+    Ok(())
+}
+
+fn holds_names(body: &[u8], count: usize) -> bool {
+    str::from_utf8(body).is_ok()
+        && body.last().is_none_or(|&last| last == 0)
+        && body.iter().filter(|&&byte| byte == 0).count() == count
+}
+
+/// The names stored in a clip. In the clip's bytes, a NUL follows each.
+#[derive(Clone, Debug)]
+pub struct Names<'a>(std::str::SplitTerminator<'a, char>);
+
+impl<'a> Names<'a> {
+    pub(in crate::clip) fn new(body: &'a [u8]) -> Self {
+        Self(
+            str::from_utf8(body)
+                .unwrap_or_default()
+                .split_terminator('\0'),
+        )
+    }
+}
+
+impl<'a> Iterator for Names<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        self.0.next()
+    }
+}

@@ -1,0 +1,36 @@
+//! What a clip's samples mean.
+
+/// How a parent's scale reaches its descendants. The two agree when every scale is uniform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScaleComposition {
+    /// Transforms multiply as matrices, as in glTF, so non-uniform scale shears a rotated child.
+    #[default]
+    Matrix,
+    /// Rotations multiply, and scales multiply axis by axis, as in Unreal. Nothing shears.
+    Separate,
+}
+
+/// What happens outside a clip's duration.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Looping {
+    /// The first and last samples hold. The clip lasts `(samples - 1) / rate`.
+    #[default]
+    Clamp,
+    /// The last sample leads back to the first. The clip lasts `samples / rate`.
+    Wrap,
+}
+
+/// How an additive pose goes on top of its base. In every mode the rotation is `base * additive`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Additive {
+    /// The additive transform acts in the base's space: its translation is scaled and rotated by
+    /// the base. Scales multiply.
+    Relative,
+    /// Translations add and scales multiply.
+    MultipliedScale,
+    /// Translations add, and the scale is `base * (1 + additive)`, so 0 leaves it alone.
+    OnePlusScale,
+}

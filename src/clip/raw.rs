@@ -1,0 +1,237 @@
+//! A clip before compression, and its checks.
+
+use super::error::require;
+use super::hierarchy::Hierarchy;
+use super::{Additive, ClipError, MAX_SAMPLES, MAX_SCALARS, pose};
+use crate::{Error, Stepped, Transform};
+
+/// Local transforms and scalar values, sampled at a fixed rate. Optional arrays may be empty.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RawClip<'a> {
+    /// `sample_count` poses, one after another, each with a transform for every joint.
+    pub poses: &'a [Transform],
+    /// Each joint's parent, or -1 for a root. Joints may come in any order.
+    pub parents: &'a [i32],
+    /// At least 1, unless the clip has no tracks.
+    pub sample_count: usize,
+    /// Samples per second.
+    pub sample_rate: f64,
+    /// Optional: for each joint, the tracks that are not interpolated.
+    pub stepped: &'a [Stepped],
+    /// The number of scalar tracks, such as morph weights.
+    pub scalar_count: usize,
+    /// `sample_count` rows of `scalar_count` values.
+    pub scalars: &'a [f32],
+    /// Optional: for each scalar track, whether it is not interpolated.
+    pub stepped_scalars: &'a [bool],
+    /// Set when `poses` are additive. The error is then measured on top of `additive_base`.
+    pub additive: Option<Additive>,
+    /// One or more poses. When their number is not `sample_count`, they are stretched over the
+    /// same span of time. They are not stored.
+    pub additive_base: &'a [Transform],
+    /// Stored when not empty.
+    pub name: &'a str,
+    /// Optional: stored when given.
+    pub joint_names: &'a [&'a str],
+    /// Optional: stored when given.
+    pub scalar_names: &'a [&'a str],
+}
+
+impl<'a> RawClip<'a> {
+    /// A clip of joints alone, with nothing optional.
+    pub fn new(
+        poses: &'a [Transform],
+        parents: &'a [i32],
+        sample_count: usize,
+        sample_rate: f64,
+    ) -> Self {
+        Self {
+            poses,
+            parents,
+            sample_count,
+            sample_rate,
+            stepped: &[],
+            scalar_count: 0,
+            scalars: &[],
+            stepped_scalars: &[],
+            additive: None,
+            additive_base: &[],
+            name: "",
+            joint_names: &[],
+            scalar_names: &[],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn joint_count(&self) -> usize {
+        self.parents.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn transform(&self, sample: usize, joint: usize) -> &'a Transform {
+        &self.poses[sample * self.joint_count() + joint]
+    }
+
+    /// The additive base under `sample`.
+    pub(super) fn base(&self, sample: usize, joint: usize) -> Transform {
+        let joints = self.joint_count();
+        let base_spans = (self.additive_base.len() / joints - 1) as u64;
+        let spans = (self.sample_count as u64 - 1).max(1);
+        let along = sample as u64 * base_spans;
+        let index = (along / spans) as usize * joints + joint;
+        match along % spans {
+            0 => self.additive_base[index],
+            part => {
+                let weight = (part as f64 / spans as f64) as f32;
+                pose::blend_one(
+                    &self.additive_base[index],
+                    &self.additive_base[index + joints],
+                    weight,
+                )
+            }
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<Hierarchy<'a>, ClipError> {
+        check_counts(self.joint_count(), self.scalar_count, self.sample_count)?;
+        let hierarchy = Hierarchy::new(self.parents)?;
+        self.check_shape()?;
+        check_transforms(self.poses, self.joint_count(), Role::Pose)?;
+        check_transforms(self.additive_base, self.joint_count(), Role::AdditiveBase)?;
+        if let Some(index) = self.scalars.iter().position(|value| !value.is_finite()) {
+            let error = ClipError::from(Error::NotFinite).at_scalar(index % self.scalar_count);
+            return Err(error.at_sample(index / self.scalar_count));
+        }
+        Ok(hierarchy)
+    }
+
+    fn check_shape(&self) -> Result<(), ClipError> {
+        let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
+        let (joints, scalars, samples) = (self.joint_count(), self.scalar_count, self.sample_count);
+        let rows = |length: usize, row: usize| length as u64 == samples as u64 * row as u64;
+        valid(
+            samples > 0 || joints + scalars == 0,
+            "a clip with tracks needs at least one sample",
+        )?;
+        valid(
+            is_sample_rate(self.sample_rate),
+            "the sample rate must be from 1e-9 to 1e9",
+        )?;
+        valid(
+            rows(self.poses.len(), joints),
+            "the poses must hold samples × joints transforms",
+        )?;
+        valid(
+            rows(self.scalars.len(), scalars),
+            "the scalars must hold samples × tracks values",
+        )?;
+        valid(
+            is_optional(self.stepped, joints) && is_optional(self.joint_names, joints),
+            "stepped flags and joint names, when given, need one entry for each joint",
+        )?;
+        valid(
+            is_optional(self.stepped_scalars, scalars) && is_optional(self.scalar_names, scalars),
+            "stepped flags and scalar names, when given, need one entry for each scalar track",
+        )?;
+        valid(
+            self.stepped.iter().all(|&bits| Stepped::ALL.contains(bits)),
+            "a joint's stepped bits are unknown",
+        )?;
+        let mut names = self
+            .joint_names
+            .iter()
+            .chain(self.scalar_names)
+            .chain([&self.name]);
+        valid(
+            names.all(|name| !name.contains('\0')),
+            "a name holds a NUL character",
+        )?;
+
+        let base = self.additive_base.len();
+        match self.additive {
+            Some(_) => valid(
+                base >= joints && base.is_multiple_of(joints),
+                "an additive clip needs a base of one or more whole poses",
+            ),
+            None => valid(
+                base == 0,
+                "a base was given for a clip that is not additive",
+            ),
+        }
+    }
+}
+
+/// Checks the limits on a clip's size.
+pub(crate) fn check_counts(joints: usize, scalars: usize, samples: usize) -> Result<(), ClipError> {
+    let within = |holds, detail| require(holds, Error::LimitExceeded, detail);
+    within(
+        joints <= super::MAX_JOINTS,
+        "there are more than 65,535 joints",
+    )?;
+    within(
+        scalars <= MAX_SCALARS,
+        "there are more than 65,535 scalar tracks",
+    )?;
+    within(
+        samples <= MAX_SAMPLES,
+        "there are more than 16,777,216 samples",
+    )
+}
+
+/// The range keeps every duration and sample position finite.
+pub(super) fn is_sample_rate(rate: f64) -> bool {
+    (1e-9..=1e9).contains(&rate)
+}
+
+pub(super) fn is_optional<T>(values: &[T], count: usize) -> bool {
+    values.is_empty() || values.len() == count
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Pose,
+    AdditiveBase,
+    RestPose,
+}
+
+/// Quaternions need not be unit length, but their squared length must stay well inside `f32`.
+const QUATERNION_LENGTHS_SQUARED: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
+
+pub(super) fn check_transforms(
+    transforms: &[Transform],
+    joints: usize,
+    role: Role,
+) -> Result<(), ClipError> {
+    let (not_finite, no_rotation) = match role {
+        Role::Pose => (
+            "a value is NaN or infinite",
+            "the quaternion is zero, or far from unit length",
+        ),
+        Role::AdditiveBase => (
+            "a value of the additive base is NaN or infinite",
+            "the additive base's quaternion is zero, or far from unit length",
+        ),
+        Role::RestPose => (
+            "a value of the rest pose is NaN or infinite",
+            "the rest pose's quaternion is zero, or far from unit length",
+        ),
+    };
+    for (index, transform) in transforms.iter().enumerate() {
+        let finite = transform
+            .to_array()
+            .iter()
+            .fold(true, |all, value| all & value.is_finite());
+        let length_squared = transform.rotation.iter().map(|value| value * value).sum();
+        let error = match (finite, QUATERNION_LENGTHS_SQUARED.contains(&length_squared)) {
+            (true, true) => continue,
+            (false, _) => ClipError::new(Error::NotFinite, not_finite),
+            (true, false) => ClipError::new(Error::InvalidRotation, no_rotation),
+        };
+        return Err(match role {
+            Role::RestPose => error.at_joint(index),
+            _ => error.at_joint(index % joints).at_sample(index / joints),
+        });
+    }
+    Ok(())
+}

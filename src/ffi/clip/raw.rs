@@ -1,0 +1,141 @@
+//! A clip before compression.
+
+use super::codes::{Code, bxb_additive};
+use crate::clip::{ClipError, RawClip, check_counts};
+use crate::ffi::boundary::status;
+use crate::ffi::sized::{self, Growable};
+use crate::ffi::{bxb_status, bxb_transform, pointers};
+use crate::{Allocator, Buffer, Error};
+use std::ffi::c_char;
+
+/// Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
+/// may be null. Nothing here is needed after the call that takes it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct bxb_raw_clip {
+    /// Set by `bxb_raw_clip_init`.
+    pub size: u32,
+    /// At most 65,535.
+    pub joint_count: u32,
+    /// At most 16,777,216, and at least 1 unless there are no tracks.
+    pub sample_count: u32,
+    /// The number of scalar tracks, such as morph weights. At most 65,535.
+    pub scalar_count: u32,
+    /// Samples a second, from 1e-9 to 1e9.
+    pub sample_rate: f64,
+    /// Every joint of sample 0, then of sample 1, and so on. Quaternions need not have unit length.
+    pub poses: *const bxb_transform,
+    /// Each joint's parent, or -1 for a root. Joints may come in any order.
+    pub parents: *const i32,
+    /// Optional: each joint's `BXB_STEP_` bits.
+    pub stepped: *const u8,
+    /// Every scalar of sample 0, then of sample 1, and so on.
+    pub scalars: *const f32,
+    /// Optional: for each scalar track, a flag that makes it hold each sample until the next.
+    pub stepped_scalars: *const u8,
+    /// Set when `poses` are additive. The error is then measured on top of `additive_base`.
+    pub additive: bxb_additive,
+    /// The number of poses in `additive_base`. When it is not `sample_count`, they are stretched
+    /// over the same span of time.
+    pub additive_base_count: u32,
+    /// One or more poses for an additive clip. They are not stored.
+    pub additive_base: *const bxb_transform,
+    /// Optional, and stored when given.
+    pub name: *const c_char,
+    /// Optional, and stored when given: one for each joint.
+    pub joint_names: *const *const c_char,
+    /// Optional, and stored when given: one for each scalar track.
+    pub scalar_names: *const *const c_char,
+}
+
+// SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.
+unsafe impl Growable for bxb_raw_clip {}
+
+/// Makes an empty raw clip. `size` is your `sizeof(bxb_raw_clip)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_raw_clip_init(raw: *mut bxb_raw_clip, size: usize) -> bxb_status {
+    // SAFETY: the conventions.
+    status(|| unsafe { sized::init(raw, size) })
+}
+
+/// Makes a raw clip that points at an imported animation's samples, stepped flags and names.
+/// `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave them out.
+#[cfg(feature = "import")]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_raw_clip_from_animation(
+    animation: *const crate::ffi::import::bxb_animation,
+    raw: *mut bxb_raw_clip,
+    size: usize,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    status(|| unsafe {
+        let animation = sized::read_required(animation)?;
+        let value = bxb_raw_clip {
+            joint_count: animation.joint_count,
+            sample_count: animation.sample_count,
+            scalar_count: animation.scalar_count,
+            sample_rate: animation.sample_rate,
+            poses: animation.poses,
+            parents: animation.parents,
+            stepped: animation.stepped,
+            scalars: animation.scalars,
+            stepped_scalars: animation.stepped_scalars,
+            name: animation.name,
+            joint_names: animation.joint_names,
+            scalar_names: animation.scalar_names,
+            ..bxb_raw_clip::default()
+        };
+        sized::init_with(raw, size, &value)
+    })
+}
+
+/// Lends `call` the Rust view of a raw clip.
+///
+/// # Safety
+/// `raw` and the pointers in it must follow the conventions.
+pub(super) unsafe fn with_raw_clip<T>(
+    raw: *const bxb_raw_clip,
+    allocator: Allocator,
+    call: impl FnOnce(&RawClip) -> Result<T, ClipError>,
+) -> Result<T, ClipError> {
+    // SAFETY: the caller's contract. `Transform`, `Stepped` and a checked flag have the layouts of
+    // `bxb_transform`, a byte and a `bool`.
+    unsafe {
+        let raw = sized::read_required(raw)?;
+        let [joints, scalars, samples] =
+            [raw.joint_count, raw.scalar_count, raw.sample_count].map(|count| count as usize);
+        check_counts(joints, scalars, samples)?;
+        let names = |names: *const *const c_char, count: usize| {
+            let mut texts = Buffer::new(allocator);
+            pointers::optional_array(names, count)?
+                .iter()
+                .try_for_each(|&name| texts.push(pointers::text(name)?))?;
+            Ok::<_, Error>(texts)
+        };
+        for &flag in pointers::optional_array(raw.stepped_scalars, scalars)? {
+            pointers::flag(flag.into())?;
+        }
+        call(&RawClip {
+            poses: pointers::array(raw.poses.cast(), joints.saturating_mul(samples))?,
+            parents: pointers::array(raw.parents, joints)?,
+            sample_count: samples,
+            sample_rate: raw.sample_rate,
+            stepped: pointers::optional_array(raw.stepped.cast(), joints)?,
+            scalar_count: scalars,
+            scalars: pointers::array(raw.scalars, scalars.saturating_mul(samples))?,
+            stepped_scalars: pointers::optional_array(raw.stepped_scalars.cast(), scalars)?,
+            additive: Code::from_c(raw.additive)?,
+            additive_base: pointers::array(
+                raw.additive_base.cast(),
+                joints.saturating_mul(raw.additive_base_count as usize),
+            )?,
+            name: if raw.name.is_null() {
+                ""
+            } else {
+                pointers::text(raw.name)?
+            },
+            joint_names: &names(raw.joint_names, joints)?,
+            scalar_names: &names(raw.scalar_names, scalars)?,
+        })
+    }
+}
