@@ -44,6 +44,11 @@
 #include <stdint.h>
 
 /**
+ * In a `bxb_pose_layout`: a field or a joint that is not wanted.
+ */
+#define BXB_SKIP 4294967295
+
+/**
  * The major version of this header. Programs keep working on every later version.
  */
 #define BXB_VERSION_MAJOR 1
@@ -99,6 +104,11 @@
 #define BXB_CONTINUE 1
 
 /**
+ * A compressed clip that has been checked. It never changes, so any number of threads may decode.
+ */
+typedef struct bxb_clip bxb_clip;
+
+/**
  * The animations of one Biovision (.bvh) or glTF 2.0 (.gltf, .glb) file.
  */
 typedef struct bxb_import bxb_import;
@@ -119,6 +129,31 @@ typedef struct bxb_tree bxb_tree;
 typedef int32_t bxb_status;
 
 /**
+ * One of the `BXB_MODE_` values. Both keep the bound at every sample.
+ */
+typedef uint32_t bxb_mode;
+
+/**
+ * One of the `BXB_ESTIMATE_` values: how phase 1 guesses the steps. The bound holds under all.
+ */
+typedef uint32_t bxb_estimate;
+
+/**
+ * One of the `BXB_SCALE_` values: how a parent's scale reaches its descendants.
+ */
+typedef uint32_t bxb_scale_composition;
+
+/**
+ * One of the `BXB_LOOP_` values: what happens outside a clip's duration.
+ */
+typedef uint32_t bxb_looping;
+
+/**
+ * One of the `BXB_SIMD_` values.
+ */
+typedef uint32_t bxb_simd;
+
+/**
  * A joint's transform. A point `p` maps to `translation + rotation * (scale * p)`.
  */
 typedef struct bxb_transform {
@@ -135,6 +170,602 @@ typedef struct bxb_transform {
    */
   float scale[3];
 } bxb_transform;
+
+/**
+ * Gets the share of the work that is done, which never falls and ends at 1. Return 1 to go on,
+ * or 0 to cancel.
+ */
+typedef uint32_t (*bxb_progress_callback)(void *context, double done);
+
+/**
+ * Where an object gets its memory. Leave both functions null for the process's heap.
+ * They are called on whichever thread uses the object, until it is destroyed.
+ */
+typedef struct bxb_allocator {
+  /**
+   * Passed to both functions.
+   */
+  void *user;
+  /**
+   * Returns `size` bytes (never 0) at a multiple of `alignment` (a power of two, at most 64),
+   * or null when there is no memory.
+   */
+  void *(*allocate)(void *user, size_t size, size_t alignment);
+  /**
+   * Frees a block, given the size and alignment that it was allocated with.
+   */
+  void (*deallocate)(void *user, void *block, size_t size, size_t alignment);
+} bxb_allocator;
+
+/**
+ * How to compress. Arrays may be null, and otherwise have an entry for each joint or scalar track.
+ */
+typedef struct bxb_compress_options {
+  /**
+   * Set by `bxb_compress_options_init`.
+   */
+  uint32_t size;
+  /**
+   * Put three points on each joint's axes, at its shell distance. At every sample, none moves
+   * further than this in object space. Default 0.0001, which is 0.1 mm in metres.
+   */
+  float precision;
+  /**
+   * How far from a joint its skin is. Default 0.03.
+   */
+  float shell_distance;
+  /**
+   * How far a scalar track's value may move. Default 0.001.
+   */
+  float scalar_precision;
+  /**
+   * Default `BXB_MODE_BLEND_SAFE`.
+   */
+  bxb_mode mode;
+  /**
+   * A flag that leaves out the splines, for faster decoding and larger clips.
+   */
+  uint32_t fast_decode;
+  /**
+   * Default `BXB_ESTIMATE_ALL_DESCENDANTS`.
+   */
+  bxb_estimate estimate;
+  /**
+   * How your engine composes scale, which is how the error is measured.
+   */
+  bxb_scale_composition scale_composition;
+  /**
+   * Stored for playback.
+   */
+  bxb_looping looping;
+  /**
+   * A flag that stores the parents, which decoding does not need but tools do.
+   */
+  uint32_t store_parents;
+  /**
+   * The length of your unit, stored for tools. The default, 0, is unknown.
+   */
+  float meters_per_unit;
+  /**
+   * The level to encode with, and for the new clip to decode with. All give the same bytes.
+   */
+  bxb_simd simd;
+  /**
+   * Replaces `precision`.
+   */
+  const float *joint_precisions;
+  /**
+   * Replaces `shell_distance`.
+   */
+  const float *joint_shell_distances;
+  /**
+   * Replaces `scalar_precision`.
+   */
+  const float *scalar_precisions;
+  /**
+   * When set, tracks that stay at this pose are not stored, and opening the bytes needs it.
+   */
+  const struct bxb_transform *rest_pose;
+  /**
+   * Called now and then on the compressing thread, or null.
+   */
+  bxb_progress_callback progress;
+  /**
+   * Passed to `progress`.
+   */
+  void *progress_context;
+  /**
+   * For the new clip and all scratch memory.
+   */
+  struct bxb_allocator allocator;
+} bxb_compress_options;
+
+/**
+ * One of the `BXB_ADDITIVE_` values. In every additive mode the rotation is `base * additive`.
+ */
+typedef uint32_t bxb_additive;
+
+/**
+ * Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
+ * may be null. Nothing here is needed after the call that takes it.
+ */
+typedef struct bxb_raw_clip {
+  /**
+   * Set by `bxb_raw_clip_init`.
+   */
+  uint32_t size;
+  /**
+   * At most 65,535.
+   */
+  uint32_t joint_count;
+  /**
+   * At most 16,777,216, and at least 1 unless there are no tracks.
+   */
+  uint32_t sample_count;
+  /**
+   * The number of scalar tracks, such as morph weights. At most 65,535.
+   */
+  uint32_t scalar_count;
+  /**
+   * Samples a second, from 1e-9 to 1e9.
+   */
+  double sample_rate;
+  /**
+   * Every joint of sample 0, then of sample 1, and so on. Quaternions need not have unit length.
+   */
+  const struct bxb_transform *poses;
+  /**
+   * Each joint's parent, or -1 for a root. Joints may come in any order.
+   */
+  const int32_t *parents;
+  /**
+   * Optional: each joint's `BXB_STEP_` bits.
+   */
+  const uint8_t *stepped;
+  /**
+   * Every scalar of sample 0, then of sample 1, and so on.
+   */
+  const float *scalars;
+  /**
+   * Optional: for each scalar track, a flag that makes it hold each sample until the next.
+   */
+  const uint8_t *stepped_scalars;
+  /**
+   * Set when `poses` are additive. The error is then measured on top of `additive_base`.
+   */
+  bxb_additive additive;
+  /**
+   * The number of poses in `additive_base`. When it is not `sample_count`, they are stretched
+   * over the same span of time.
+   */
+  uint32_t additive_base_count;
+  /**
+   * One or more poses for an additive clip. They are not stored.
+   */
+  const struct bxb_transform *additive_base;
+  /**
+   * Optional, and stored when given.
+   */
+  const char *name;
+  /**
+   * Optional, and stored when given: one for each joint.
+   */
+  const char *const *joint_names;
+  /**
+   * Optional, and stored when given: one for each scalar track.
+   */
+  const char *const *scalar_names;
+} bxb_raw_clip;
+
+/**
+ * What the encoder reached, and what that took. Set `size` first.
+ */
+typedef struct bxb_compress_report {
+  /**
+   * Your `sizeof(bxb_compress_report)`.
+   */
+  uint32_t size;
+  /**
+   * The joint that has `max_error`.
+   */
+  uint32_t joint;
+  /**
+   * The sample that has `max_error`.
+   */
+  uint32_t sample;
+  /**
+   * The scalar track that has `max_scalar_error`.
+   */
+  uint32_t scalar;
+  /**
+   * The furthest that any shell point moves, measured on the finished bytes.
+   */
+  double max_error;
+  /**
+   * The largest error of any scalar track.
+   */
+  double max_scalar_error;
+  /**
+   * The largest ratio of an error to its own precision. It is at most 1.
+   */
+  double max_ratio;
+  /**
+   * The largest error that phase 1's guess left for phase 2, as a multiple of the precision.
+   */
+  double starting_ratio;
+  /**
+   * How often phase 2 measured one joint over one segment in object space.
+   */
+  uint64_t evaluations;
+  /**
+   * The size of the poses and scalars that went in.
+   */
+  uint64_t raw_bytes;
+  /**
+   * The size of the clip.
+   */
+  uint64_t bytes;
+} bxb_compress_report;
+
+/**
+ * Why and where a call failed. Set `size` first. It is filled in on success too.
+ */
+typedef struct bxb_diagnostic {
+  /**
+   * Your `sizeof(bxb_diagnostic)`.
+   */
+  uint32_t size;
+  /**
+   * What the call returned.
+   */
+  bxb_status status;
+  /**
+   * The joint at fault, or -1.
+   */
+  int32_t joint;
+  /**
+   * The scalar track at fault, or -1.
+   */
+  int32_t scalar;
+  /**
+   * The sample at fault, or -1.
+   */
+  int64_t sample;
+  /**
+   * The line of a text file at fault, counted from 1, or -1.
+   */
+  int64_t line;
+  /**
+   * A NUL-terminated sentence for a person, cut to fit. Empty on success.
+   */
+  char message[512];
+} bxb_diagnostic;
+
+/**
+ * Describes your own array of transforms. The defaults describe `bxb_transform`.
+ */
+typedef struct bxb_pose_layout {
+  /**
+   * Set by `bxb_pose_layout_init`.
+   */
+  uint32_t size;
+  /**
+   * Bytes from one element to the next.
+   */
+  uint32_t stride;
+  /**
+   * The byte offset of the rotation's four floats, or `BXB_SKIP`. An offset may exceed the
+   * stride, for separate arrays of rotations, translations and scales in one block.
+   */
+  uint32_t rotation_offset;
+  /**
+   * The byte offset of the translation's three floats, or `BXB_SKIP`.
+   */
+  uint32_t translation_offset;
+  /**
+   * The byte offset of the scale's three floats, or `BXB_SKIP`.
+   */
+  uint32_t scale_offset;
+  /**
+   * A flag that writes rotations as w, x, y, z.
+   */
+  uint32_t w_first;
+  /**
+   * For each of the clip's joints, its element in your array, or `BXB_SKIP` to leave it out.
+   * Null keeps the clip's order.
+   */
+  const uint32_t *slots;
+  /**
+   * The clip's joint count, or 0 when `slots` is null.
+   */
+  size_t slot_count;
+} bxb_pose_layout;
+
+/**
+ * One of the `BXB_ROUND_` values: what a time between two samples gives. A time within 1/1024
+ * of a sample's spacing from that sample counts as the sample.
+ */
+typedef uint32_t bxb_rounding;
+
+/**
+ * A clip's shape, its settings, and where its bytes go. Set `size` first.
+ */
+typedef struct bxb_clip_info {
+  /**
+   * Your `sizeof(bxb_clip_info)`.
+   */
+  uint32_t size;
+  /**
+   * The version of the stored format.
+   */
+  uint32_t format_version;
+  /**
+   * The number of joints.
+   */
+  uint32_t joint_count;
+  /**
+   * The number of scalar tracks.
+   */
+  uint32_t scalar_count;
+  /**
+   * The number of samples.
+   */
+  uint32_t sample_count;
+  /**
+   * `BXB_LOOP_CLAMP` or `BXB_LOOP_WRAP`.
+   */
+  bxb_looping looping;
+  /**
+   * Samples a second.
+   */
+  double sample_rate;
+  /**
+   * Under `looping`.
+   */
+  double duration;
+  /**
+   * How scale was composed when the error was measured.
+   */
+  bxb_scale_composition scale_composition;
+  /**
+   * Whether and how the poses are additive.
+   */
+  bxb_additive additive;
+  /**
+   * The precision of all joints, or the smallest when they differ.
+   */
+  float precision;
+  /**
+   * The shell distance of all joints, or the largest when they differ.
+   */
+  float shell_distance;
+  /**
+   * The length of the clip's unit, or 0 when it is unknown.
+   */
+  float meters_per_unit;
+  /**
+   * The level that decodes this clip.
+   */
+  bxb_simd simd;
+  /**
+   * A flag: the rest pose was stripped, so decoding needs it.
+   */
+  uint32_t needs_rest_pose;
+  /**
+   * A flag: the parents are stored.
+   */
+  uint32_t has_parents;
+  /**
+   * A flag: the joints' names are stored.
+   */
+  uint32_t has_joint_names;
+  /**
+   * A flag: the scalar tracks' names are stored.
+   */
+  uint32_t has_scalar_names;
+  /**
+   * Samples between the joints' spline knots, or 0 for no spline.
+   */
+  uint32_t knot_spacing;
+  /**
+   * Of the three tracks of each joint, how many store nothing.
+   */
+  uint32_t default_tracks;
+  /**
+   * How many joint tracks store one value.
+   */
+  uint32_t constant_tracks;
+  /**
+   * How many joint tracks are quantised over time.
+   */
+  uint32_t moving_tracks;
+  /**
+   * How many joint tracks are stored in full.
+   */
+  uint32_t raw_tracks;
+  /**
+   * The bytes of the header, bitmaps, padding and checksum. The nine byte counts add up to
+   * the clip's length.
+   */
+  uint32_t header_bytes;
+  /**
+   * The bytes of joint tracks that do not move.
+   */
+  uint32_t constant_bytes;
+  /**
+   * The bytes that moving joint tracks need once: references, bases and steps.
+   */
+  uint32_t track_setup_bytes;
+  /**
+   * The bytes of the joints' spline knots.
+   */
+  uint32_t knot_bytes;
+  /**
+   * The bytes of the joints' segment directory, scales and widths.
+   */
+  uint32_t segment_table_bytes;
+  /**
+   * The bytes of the joints' residuals.
+   */
+  uint32_t residual_bytes;
+  /**
+   * The bytes of joint tracks that are stored in full.
+   */
+  uint32_t raw_track_bytes;
+  /**
+   * The bytes of scalar tracks.
+   */
+  uint32_t scalar_bytes;
+  /**
+   * The bytes of names, parents and other optional sections.
+   */
+  uint32_t metadata_bytes;
+  /**
+   * The clip's name, or null when none is stored. It lives as long as the clip.
+   */
+  const char *name;
+} bxb_clip_info;
+
+/**
+ * What a clip stores about one joint.
+ */
+typedef struct bxb_joint_info {
+  /**
+   * Null when names are not stored. It lives as long as the clip.
+   */
+  const char *name;
+  /**
+   * -1 for a root, and for every joint when parents are not stored.
+   */
+  int32_t parent;
+  /**
+   * The `BXB_STEP_` bits of its tracks that move.
+   */
+  uint32_t stepped;
+  /**
+   * How far its shell points may move.
+   */
+  float precision;
+  /**
+   * How far from the joint those points are.
+   */
+  float shell_distance;
+} bxb_joint_info;
+
+/**
+ * What a clip stores about one scalar track.
+ */
+typedef struct bxb_scalar_info {
+  /**
+   * Null when names are not stored. It lives as long as the clip.
+   */
+  const char *name;
+  /**
+   * A flag: it holds each sample until the next.
+   */
+  uint32_t stepped;
+  /**
+   * How far its value may move.
+   */
+  float precision;
+} bxb_scalar_info;
+
+/**
+ * How far a clip is from its source. Set `size` first.
+ */
+typedef struct bxb_error_report {
+  /**
+   * Your `sizeof(bxb_error_report)`.
+   */
+  uint32_t size;
+  /**
+   * A flag: every joint and scalar track is within its precision at every sample.
+   */
+  uint32_t within_precision;
+  /**
+   * The joint that has `max_error`.
+   */
+  uint32_t joint;
+  /**
+   * The sample that has `max_error`.
+   */
+  uint32_t sample;
+  /**
+   * The scalar track that has `max_scalar_error`.
+   */
+  uint32_t scalar;
+  /**
+   * The sample that has `max_scalar_error`.
+   */
+  uint32_t scalar_sample;
+  /**
+   * The furthest that any shell point moves.
+   */
+  double max_error;
+  /**
+   * The largest error of any scalar track.
+   */
+  double max_scalar_error;
+  /**
+   * The largest ratio of an error to its own precision.
+   */
+  double max_ratio;
+} bxb_error_report;
+
+/**
+ * How a clip is opened.
+ */
+typedef struct bxb_open_options {
+  /**
+   * Set by `bxb_open_options_init`.
+   */
+  uint32_t size;
+  /**
+   * A flag that gives the clip its own copy of the bytes and the rest pose. By default it
+   * borrows both, and they must stay alive and unchanged until it is destroyed.
+   */
+  uint32_t copy;
+  /**
+   * A flag that skips the checksum, for bytes checked before. The structure is always checked.
+   */
+  uint32_t skip_checksum;
+  /**
+   * Replaces the stored way of looping.
+   */
+  bxb_looping looping;
+  /**
+   * The level to decode with.
+   */
+  bxb_simd simd;
+  /**
+   * The number of transforms in `rest_pose`.
+   */
+  uint32_t rest_pose_count;
+  /**
+   * The rest pose that the clip was compressed with, bit for bit, or null. Another one gets
+   * `BXB_ERROR_REST_POSE`. A clip that needs one opens without it, but its joints do not
+   * decode. A clip that needs none ignores it.
+   */
+  const struct bxb_transform *rest_pose;
+  /**
+   * For the handle, its copies, and `bxb_clip_measure_error`.
+   */
+  struct bxb_allocator allocator;
+} bxb_open_options;
+
+/**
+ * An affine map: `p` goes to `translation + axes[0] * p.x + axes[1] * p.y + axes[2] * p.z`.
+ */
+typedef struct bxb_matrix {
+  /**
+   * Where the unit x, y and z axes point.
+   */
+  float axes[3][3];
+  /**
+   * Where the origin goes.
+   */
+  float translation[3];
+} bxb_matrix;
 
 /**
  * A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
@@ -164,7 +795,7 @@ typedef struct bxb_animation {
   /**
    * The length of one unit of these translations, or 0 for Biovision, which does not state it.
    */
-  double metres_per_unit;
+  double meters_per_unit;
   /**
    * A glTF animation's name, or a Biovision file's stem. It may be empty, but is never null.
    */
@@ -227,68 +858,9 @@ typedef struct bxb_import_options {
 } bxb_import_options;
 
 /**
- * Why and where a call failed. Set `size` first. It is filled in on success too.
- */
-typedef struct bxb_diagnostic {
-  /**
-   * Your `sizeof(bxb_diagnostic)`.
-   */
-  uint32_t size;
-  /**
-   * What the call returned.
-   */
-  bxb_status status;
-  /**
-   * The joint at fault, or -1.
-   */
-  int32_t joint;
-  /**
-   * The scalar track at fault, or -1.
-   */
-  int32_t scalar;
-  /**
-   * The sample at fault, or -1.
-   */
-  int64_t sample;
-  /**
-   * The line of a text file at fault, counted from 1, or -1.
-   */
-  int64_t line;
-  /**
-   * A NUL-terminated sentence for a person, cut to fit. Empty on success.
-   */
-  char message[512];
-} bxb_diagnostic;
-
-/**
- * One of the `BXB_SIMD_` values.
- */
-typedef uint32_t bxb_simd;
-
-/**
  * One of the `BXB_LAYOUT_` values. It changes speed and the order of results, never the results.
  */
 typedef uint32_t bxb_layout;
-
-/**
- * Where an object gets its memory. Leave both functions null for the process's heap.
- * They are called on whichever thread uses the object, until it is destroyed.
- */
-typedef struct bxb_allocator {
-  /**
-   * Passed to both functions.
-   */
-  void *user;
-  /**
-   * Returns `size` bytes (never 0) at a multiple of `alignment` (a power of two, at most 64),
-   * or null when there is no memory.
-   */
-  void *(*allocate)(void *user, size_t size, size_t alignment);
-  /**
-   * Frees a block, given the size and alignment that it was allocated with.
-   */
-  void (*deallocate)(void *user, void *block, size_t size, size_t alignment);
-} bxb_allocator;
 
 /**
  * Settings that last for a tree's life.
@@ -640,6 +1212,97 @@ typedef struct bxb_tree_stats {
 } bxb_tree_stats;
 
 /**
+ * Each joint is close to its own source, so blends of poses stay close too.
+ */
+#define BXB_MODE_BLEND_SAFE 0
+
+/**
+ * Children cancel their parents' error. Clips are smaller, but a blend of two poses can show
+ * many times the precision.
+ */
+#define BXB_MODE_SMALLEST 1
+
+/**
+ * From the points of all descendants at once. This gives the smallest clips.
+ */
+#define BXB_ESTIMATE_ALL_DESCENDANTS 0
+
+/**
+ * From the bone lengths and shell distances summed down to the furthest descendant.
+ */
+#define BXB_ESTIMATE_FURTHEST_DESCENDANT 1
+
+/**
+ * From the joint's own shell distance alone. It is kept as a baseline.
+ */
+#define BXB_ESTIMATE_OWN_SHELL 2
+
+/**
+ * Transforms multiply as matrices, as in glTF.
+ */
+#define BXB_SCALE_MATRIX 0
+
+/**
+ * Rotations multiply, and scales multiply axis by axis, as in Unreal.
+ */
+#define BXB_SCALE_SEPARATE 1
+
+/**
+ * When compressing, clamp. When opening, whatever the clip has stored.
+ */
+#define BXB_LOOP_DEFAULT 0
+
+/**
+ * The first and last samples hold. The clip lasts `(samples - 1) / rate`.
+ */
+#define BXB_LOOP_CLAMP 1
+
+/**
+ * The last sample leads back to the first. The clip lasts `samples / rate`.
+ */
+#define BXB_LOOP_WRAP 2
+
+/**
+ * A plain clip.
+ */
+#define BXB_ADDITIVE_NONE 0
+
+/**
+ * The base scales and rotates the additive translation, and scales multiply.
+ */
+#define BXB_ADDITIVE_RELATIVE 1
+
+/**
+ * Translations add and scales multiply.
+ */
+#define BXB_ADDITIVE_MULTIPLIED_SCALE 2
+
+/**
+ * Translations add, and the scale is `base * (1 + additive)`.
+ */
+#define BXB_ADDITIVE_ONE_PLUS_SCALE 3
+
+/**
+ * A blend of the two, except on stepped tracks, which hold the earlier.
+ */
+#define BXB_ROUND_INTERPOLATE 0
+
+/**
+ * The earlier sample.
+ */
+#define BXB_ROUND_FLOOR 1
+
+/**
+ * The later sample.
+ */
+#define BXB_ROUND_CEILING 2
+
+/**
+ * The nearer sample, and the later one at halfway.
+ */
+#define BXB_ROUND_NEAREST 3
+
+/**
  * In options: the fastest level that the processor has.
  */
 #define BXB_SIMD_AUTO 0
@@ -843,6 +1506,205 @@ typedef struct bxb_tree_stats {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Fills in the defaults. `size` is your `sizeof(bxb_compress_options)`.
+ */
+bxb_status bxb_compress_options_init(struct bxb_compress_options *options, size_t size);
+
+/**
+ * Compresses a clip, decodes the result, and checks in double precision that it is within the
+ * bound. Valid input never fails on precision. The new clip is ready to play and borrows
+ * nothing; `bxb_clip_bytes` gives what to store. `report` may be null.
+ */
+bxb_status bxb_clip_compress(const struct bxb_raw_clip *raw,
+                             const struct bxb_compress_options *options,
+                             struct bxb_clip **clip,
+                             struct bxb_compress_report *report,
+                             struct bxb_diagnostic *diagnostic);
+
+/**
+ * Fills in the defaults. `size` is your `sizeof(bxb_pose_layout)`.
+ */
+bxb_status bxb_pose_layout_init(struct bxb_pose_layout *layout, size_t size);
+
+/**
+ * Decodes the local pose at any finite `time`. `capacity` counts transforms, and must be at
+ * least the clip's joint count.
+ */
+bxb_status bxb_clip_decode(const struct bxb_clip *clip,
+                           double time,
+                           bxb_rounding rounding,
+                           struct bxb_transform *pose,
+                           size_t capacity);
+
+/**
+ * Decodes the poses at `count` samples from `first` on, one pose after another. `capacity`
+ * counts transforms. Samples past the last get `BXB_ERROR_OUT_OF_RANGE`.
+ */
+bxb_status bxb_clip_decode_samples(const struct bxb_clip *clip,
+                                   size_t first,
+                                   size_t count,
+                                   struct bxb_transform *poses,
+                                   size_t capacity);
+
+/**
+ * Decodes one joint, with the same bits as in a whole pose.
+ */
+bxb_status bxb_clip_decode_joint(const struct bxb_clip *clip,
+                                 double time,
+                                 bxb_rounding rounding,
+                                 size_t joint,
+                                 struct bxb_transform *transform);
+
+/**
+ * Decodes into your own structs, which may be at any address. With `slots` this also reorders the
+ * joints or decodes a subset of them. Bytes outside the named fields are left alone.
+ */
+bxb_status bxb_clip_decode_into(const struct bxb_clip *clip,
+                                double time,
+                                bxb_rounding rounding,
+                                const struct bxb_pose_layout *layout,
+                                void *output,
+                                size_t byte_count);
+
+/**
+ * Decodes every scalar track at any finite `time`.
+ */
+bxb_status bxb_clip_decode_scalars(const struct bxb_clip *clip,
+                                   double time,
+                                   bxb_rounding rounding,
+                                   float *values,
+                                   size_t capacity);
+
+/**
+ * Decodes every scalar track at `count` samples from `first` on, one sample after another.
+ */
+bxb_status bxb_clip_decode_scalar_samples(const struct bxb_clip *clip,
+                                          size_t first,
+                                          size_t count,
+                                          float *values,
+                                          size_t capacity);
+
+/**
+ * Decodes one scalar track, with the same bits as when decoding all.
+ */
+bxb_status bxb_clip_decode_scalar(const struct bxb_clip *clip,
+                                  double time,
+                                  bxb_rounding rounding,
+                                  size_t scalar,
+                                  float *value);
+
+/**
+ * Describes a clip.
+ */
+bxb_status bxb_clip_get_info(const struct bxb_clip *clip, struct bxb_clip_info *info);
+
+/**
+ * Describes every joint. `capacity` must be at least the joint count.
+ */
+bxb_status bxb_clip_get_joints(const struct bxb_clip *clip,
+                               struct bxb_joint_info *joints,
+                               size_t capacity);
+
+/**
+ * Describes every scalar track. `capacity` must be at least the scalar count.
+ */
+bxb_status bxb_clip_get_scalars(const struct bxb_clip *clip,
+                                struct bxb_scalar_info *scalars,
+                                size_t capacity);
+
+/**
+ * The bytes to store. They live as long as the clip.
+ */
+bxb_status bxb_clip_bytes(const struct bxb_clip *clip, const void **bytes, size_t *byte_count);
+
+/**
+ * Measures a clip against `source` in double precision, with the precisions and shell distances
+ * stored in the clip. `errors` may be null; otherwise it needs room for samples × joints values,
+ * and gets each joint's error at each sample, laid out as the poses are. `report` may be null.
+ */
+bxb_status bxb_clip_measure_error(const struct bxb_clip *clip,
+                                  const struct bxb_raw_clip *source,
+                                  float *errors,
+                                  size_t capacity,
+                                  struct bxb_error_report *report,
+                                  struct bxb_diagnostic *diagnostic);
+
+/**
+ * Fills in the defaults. `size` is your `sizeof(bxb_open_options)`.
+ */
+bxb_status bxb_open_options_init(struct bxb_open_options *options, size_t size);
+
+/**
+ * Checks stored bytes and makes a clip of them. Bytes past the clip's own length are ignored.
+ * A clip that opens is safe to decode at any time.
+ */
+bxb_status bxb_clip_open(const void *bytes,
+                         size_t byte_count,
+                         const struct bxb_open_options *options,
+                         struct bxb_clip **clip,
+                         struct bxb_diagnostic *diagnostic);
+
+/**
+ * Frees a clip.
+ */
+bxb_status bxb_clip_destroy(struct bxb_clip *clip);
+
+/**
+ * Moves `pose` toward `other`, in place: weight 0 keeps it and 1 reaches `other`. Rotations take
+ * the shorter way, by normalised linear interpolation.
+ */
+bxb_status bxb_pose_blend(struct bxb_transform *pose,
+                          const struct bxb_transform *other,
+                          size_t count,
+                          float weight);
+
+/**
+ * Puts `additive` on top of `pose`, in place.
+ */
+bxb_status bxb_pose_apply_additive(struct bxb_transform *pose,
+                                   const struct bxb_transform *additive,
+                                   size_t count,
+                                   bxb_additive mode);
+
+/**
+ * Replaces `pose` with the additive pose that gives it when applied to `base`. A joint that no
+ * additive transform can reach, as from a base with zero scale, gets `BXB_ERROR_NOT_FINITE`.
+ */
+bxb_status bxb_pose_make_additive(struct bxb_transform *pose,
+                                  const struct bxb_transform *base,
+                                  size_t count,
+                                  bxb_additive mode);
+
+/**
+ * Composes a local pose into object space as matrices, which is `BXB_SCALE_MATRIX`.
+ */
+bxb_status bxb_pose_to_object_matrices(const struct bxb_transform *local,
+                                       const int32_t *parents,
+                                       size_t count,
+                                       struct bxb_matrix *object);
+
+/**
+ * Composes a local pose into object space in place, keeping rotation and scale apart, which is
+ * `BXB_SCALE_SEPARATE`.
+ */
+bxb_status bxb_pose_to_object_transforms(struct bxb_transform *pose,
+                                         const int32_t *parents,
+                                         size_t count);
+
+/**
+ * Makes an empty raw clip. `size` is your `sizeof(bxb_raw_clip)`.
+ */
+bxb_status bxb_raw_clip_init(struct bxb_raw_clip *raw, size_t size);
+
+/**
+ * Makes a raw clip that points at an imported animation's samples, stepped flags and names.
+ * `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave them out.
+ */
+bxb_status bxb_raw_clip_from_animation(const struct bxb_animation *animation,
+                                       struct bxb_raw_clip *raw,
+                                       size_t size);
 
 /**
  * The number of animations.
