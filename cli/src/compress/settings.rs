@@ -1,0 +1,150 @@
+//! The encoder's options, as the command line spells them.
+
+use super::patterns::{ForNames, resolve, unmatched};
+use crate::length::{Length, parse_positive};
+use crate::{modes::Named, subject::Subject};
+use anyhow::{Result, anyhow};
+use boxbone::clip::{
+    self, Additive, Compressed, Estimate, Looping, Mode, Options, ScaleComposition,
+};
+use boxbone::{SimdLevel, import::Animation};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Encoder")]
+pub struct Settings {
+    /// How far any point of the skin may move
+    #[arg(long, value_name = "LENGTH", default_value = "0.1mm")]
+    pub precision: Length,
+    /// How far from a joint its skin is
+    #[arg(long, value_name = "LENGTH", default_value = "3cm")]
+    pub shell: Length,
+    /// The precision of the joints whose names match, as in '*Hand*=0.02mm'. May be repeated
+    #[arg(long, value_name = "PATTERN=LENGTH", value_parser = for_joints)]
+    joint_precision: Vec<ForNames<Length>>,
+    /// The shell distance of the joints whose names match. May be repeated
+    #[arg(long, value_name = "PATTERN=LENGTH", value_parser = for_joints)]
+    joint_shell: Vec<ForNames<Length>>,
+    /// How far any scalar track, such as a morph weight, may move
+    #[arg(long, value_name = "NUMBER", value_parser = parse_positive, default_value = "0.001")]
+    scalar_precision: f64,
+    /// The precision of the scalar tracks whose names match. May be repeated
+    #[arg(long, value_name = "PATTERN=NUMBER", value_parser = for_scalars)]
+    scalar_track_precision: Vec<ForNames<f64>>,
+    /// With `smallest`, joints cancel each other's error, which blending poses undoes
+    #[arg(long, value_parser = Mode::parser(), default_value = Mode::default().word())]
+    mode: Mode,
+    /// Leave out the splines, for faster decoding and larger clips
+    #[arg(long)]
+    fast_decode: bool,
+    /// How the encoder first guesses its steps. The bound holds with each
+    #[arg(long, value_parser = Estimate::parser(), default_value = Estimate::default().word())]
+    estimate: Estimate,
+    /// How your engine composes non-uniform scale: as glTF does, or apart, as Unreal does
+    #[arg(long, value_name = "WAY", value_parser = ScaleComposition::parser())]
+    #[arg(default_value = ScaleComposition::default().word())]
+    scale_composition: ScaleComposition,
+    /// With `wrap`, the last sample leads back to the first
+    #[arg(long, value_name = "WAY", value_parser = Looping::parser())]
+    #[arg(default_value = Looping::default().word())]
+    looping: Looping,
+    /// Store the difference from a base, to be applied in this way
+    #[arg(long, value_name = "WAY", value_parser = Additive::parser())]
+    pub additive: Option<Additive>,
+    /// Leave out tracks that stay at the source's rest pose. Playing the clip then needs that pose
+    #[arg(long, conflicts_with = "additive")]
+    strip_rest_pose: bool,
+    /// Leave out the names of the clip, its joints and its scalar tracks
+    #[arg(long)]
+    no_names: bool,
+    /// Leave out the joints' parents, which playing a clip does not need
+    #[arg(long)]
+    no_parents: bool,
+    /// The instructions to encode with. All give the same bytes [default: the fastest]
+    #[arg(long, value_name = "LEVEL", value_parser = SimdLevel::parser())]
+    simd: Option<SimdLevel>,
+}
+
+fn for_joints(text: &str) -> Result<ForNames<Length>, String> {
+    ForNames::parse(text, str::parse)
+}
+
+fn for_scalars(text: &str) -> Result<ForNames<f64>, String> {
+    ForNames::parse(text, parse_positive)
+}
+
+impl Settings {
+    /// `unit` is that of the subject's lengths. `advance` is told the share of the work done.
+    pub fn compress(
+        &self,
+        subject: &Subject,
+        unit: Length,
+        advance: &mut dyn FnMut(f64),
+    ) -> Result<Compressed> {
+        let animation = subject.animation;
+        let in_unit = |length: Length| length.over(unit) as f32;
+        let for_each_joint = |rules, default| {
+            Vec::from_iter(
+                resolve(rules, &animation.joint_names, default)
+                    .into_iter()
+                    .map(in_unit),
+            )
+        };
+        let precisions = for_each_joint(&self.joint_precision, self.precision);
+        let shell_distances = for_each_joint(&self.joint_shell, self.shell);
+        let scalar_precisions = resolve(
+            &self.scalar_track_precision,
+            &animation.scalar_names,
+            self.scalar_precision,
+        );
+        let scalar_precisions =
+            Vec::from_iter(scalar_precisions.into_iter().map(|value| value as f32));
+
+        let mut options = Options::default();
+        options.precision = in_unit(self.precision);
+        options.shell_distance = in_unit(self.shell);
+        options.joint_precisions = &precisions;
+        options.joint_shell_distances = &shell_distances;
+        options.scalar_precisions = &scalar_precisions;
+        options.mode = self.mode;
+        options.fast_decode = self.fast_decode;
+        options.estimate = self.estimate;
+        options.scale_composition = self.scale_composition;
+        options.looping = self.looping;
+        options.rest_pose = self.strip_rest_pose.then_some(&animation.rest_pose);
+        options.store_parents = !self.no_parents;
+        options.meters_per_unit = Some(unit.meters as f32);
+        options.simd = self.simd;
+
+        let mut raw = subject.raw();
+        let [joint_names, scalar_names] = [&animation.joint_names, &animation.scalar_names]
+            .map(|names| Vec::from_iter(names.iter().map(String::as_str)));
+        if !self.no_names {
+            (raw.name, raw.joint_names, raw.scalar_names) =
+                (&animation.name, &joint_names, &scalar_names);
+        }
+        let compressed = clip::compress_with_progress(&raw, &options, &mut |done| {
+            advance(done);
+            true
+        });
+        compressed.map_err(
+            |error| match error.joint.and_then(|joint| joint_names.get(joint)) {
+                Some(name) => anyhow!("{error} (the joint is {name:?})"),
+                None => error.into(),
+            },
+        )
+    }
+
+    /// A warning for each pattern that has no effect, which is usually a typing mistake.
+    pub fn unmatched_patterns(&self, animation: &Animation) -> Vec<String> {
+        let joints = [&self.joint_precision, &self.joint_shell]
+            .map(|rules| unmatched(rules, &animation.joint_names));
+        let joints = joints
+            .into_iter()
+            .flatten()
+            .map(|pattern| ("joint", pattern));
+        let scalars = unmatched(&self.scalar_track_precision, &animation.scalar_names);
+        let all = joints.chain(scalars.map(|pattern| ("scalar track", pattern)));
+        all.map(|(kind, pattern)| format!("no {kind} matches {pattern:?}"))
+            .collect()
+    }
+}

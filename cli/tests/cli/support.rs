@@ -1,0 +1,229 @@
+//! A folder to work in, and the command.
+
+use boxbone::Transform;
+use boxbone::clip::{Clip, OpenOptions};
+use boxbone::import::{self, Animation};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
+use serde_json::Value;
+use std::{env, fs, path::Path, path::PathBuf, process::Command};
+use tempfile::TempDir;
+
+/// Three joints with every kind of glTF track, and two morph weights.
+pub const WAVE: &str = include_str!("../../../tests/import/files/wave.gltf");
+
+/// A chain of three joints, 160 units tall, that sways for 40 frames at 30 Hz.
+pub fn sway(degrees: f64) -> String {
+    let frames = (0..40).map(|frame| {
+        let time = f64::from(frame);
+        let turns = (1..=6).map(|channel| degrees * (0.07 * time * f64::from(channel)).sin());
+        format!(
+            "{} {}\n",
+            3.0 * time,
+            turns
+                .map(|turn| turn.to_string())
+                .collect::<Vec<_>>()
+                .join(" ")
+        )
+    });
+    format!(
+        "HIERARCHY
+         ROOT Hips {{ OFFSET 0 10 0 CHANNELS 4 Xposition Zrotation Xrotation Yrotation
+         JOINT Spine {{ OFFSET 0 90 0 CHANNELS 2 Zrotation Xrotation
+         JOINT Head {{ OFFSET 0 70 0 CHANNELS 1 Yrotation }} }} }}
+         MOTION\nFrames: 40\nFrame Time: 0.0333333\n{}",
+        frames.collect::<String>()
+    )
+}
+
+/// `WAVE`, with its animation repeated under each name. Each copy has one channel fewer.
+pub fn waves(names: &[&str]) -> String {
+    let mut json: Value = serde_json::from_str(WAVE).unwrap();
+    let copies = names.iter().enumerate().map(|(index, name)| {
+        let mut copy = json["animations"][0].clone();
+        copy["name"] = (*name).into();
+        copy["channels"].as_array_mut().unwrap().drain(..index % 4);
+        copy
+    });
+    json["animations"] = copies.collect();
+    json.to_string()
+}
+
+/// Holds `sway.bvh` and `wave.gltf` from the start.
+pub struct Folder(TempDir);
+
+pub struct Output {
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("sway.bvh", sway(25.0));
+        folder.write("wave.gltf", WAVE);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// Every file below a subfolder, hidden ones too.
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let root = self.path(name);
+        let entries = walkdir::WalkDir::new(&root)
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        let relative = |path: &Path| {
+            path.strip_prefix(&root)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('\\', "/")
+        };
+        files.map(|entry| relative(entry.path())).collect()
+    }
+
+    /// Runs a command line, split at spaces, and checks its exit status.
+    #[track_caller]
+    pub fn run(&self, status: i32, line: &str) -> Output {
+        self.run_words(status, &line.split(' ').collect::<Vec<_>>())
+    }
+
+    #[track_caller]
+    pub fn run_words(&self, status: i32, words: &[&str]) -> Output {
+        let output = boxbone().args(words).current_dir(&self.0).output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{words:?}\n{out}{err}");
+        Output { out, err }
+    }
+
+    /// The first clip in a successful command's JSON.
+    #[track_caller]
+    pub fn first(&self, line: &str) -> Value {
+        self.run(0, &format!("{line} --json")).json()["clips"][0].take()
+    }
+
+    pub fn clip(&self, name: &str) -> Clip<'static> {
+        Clip::open_copy(&self.read(name), &OpenOptions::default()).unwrap()
+    }
+
+    /// A file's first animation, with its lengths multiplied.
+    pub fn load(&self, name: &str, length_scale: f64) -> Animation {
+        let mut options = import::Options::default();
+        options.length_scale = length_scale;
+        import::load(self.path(name), &options).unwrap().remove(0)
+    }
+}
+
+impl Output {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    #[track_caller]
+    pub fn complains(&self, words: &str) -> &Self {
+        assert!(self.err.contains(words), "{}\nlacks: {words}", self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, words: &str) -> &Self {
+        assert!(self.out.contains(words), "{}\nlacks: {words}", self.out);
+        self
+    }
+}
+
+/// The command, behind Cargo's runner when it was built for another processor.
+fn boxbone() -> Command {
+    let prefix = format!("CARGO_TARGET_{}_", env::consts::ARCH.to_uppercase());
+    let runner =
+        env::vars().find(|(name, _)| name.starts_with(&prefix) && name.ends_with("_RUNNER"));
+    let runner = runner.map(|(_, runner)| runner).unwrap_or_default();
+    let mut words = runner
+        .split_whitespace()
+        .chain([env!("CARGO_BIN_EXE_boxbone")]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
+    command
+}
+
+pub fn decode(clip: &Clip) -> Vec<Transform> {
+    let info = clip.info();
+    let mut poses = vec![Transform::IDENTITY; info.sample_count * info.joint_count];
+    clip.decode_samples(0, info.sample_count, &mut poses)
+        .unwrap();
+    poses
+}
+
+/// Each joint's largest error against `source`, worked out apart from the library's own measure.
+pub fn joint_errors(source: &Animation, poses: &[Transform], shell: f64) -> Vec<f64> {
+    assert_eq!(poses.len(), source.poses.len());
+    let compose = |pose: &[Transform]| {
+        let mut object: Vec<DAffine3> = Vec::new();
+        for (joint, &parent) in pose.iter().zip(&source.parents) {
+            let local = DAffine3::from_scale_rotation_translation(
+                Vec3::from(joint.scale).into(),
+                DQuat::from_array(joint.rotation.map(f64::from)).normalize(),
+                Vec3::from(joint.translation).into(),
+            );
+            object.push(if parent < 0 {
+                local
+            } else {
+                object[parent as usize] * local
+            });
+        }
+        object
+    };
+    let mut errors = vec![0.0f64; source.joint_count()];
+    for (sample, pose) in poses.chunks(source.joint_count()).enumerate() {
+        let pairs = compose(pose).into_iter().zip(compose(source.pose(sample)));
+        for (error, (a, b)) in errors.iter_mut().zip(pairs) {
+            for point in DVec3::AXES.map(|axis| axis * shell) {
+                *error = error.max(
+                    a.transform_point3(point)
+                        .distance(b.transform_point3(point)),
+                );
+            }
+        }
+    }
+    errors
+}
+
+pub fn largest_error(source: &Animation, poses: &[Transform], shell: f64) -> f64 {
+    joint_errors(source, poses, shell)
+        .into_iter()
+        .fold(0.0, f64::max)
+}
+
+/// Runs Khronos's validator on the `.glb` files in a folder, if `BOXBONE_GLTF_VALIDATOR` names the
+/// folder of the npm package `gltf-validator`.
+pub fn validate_exports(folder: &Path) {
+    let Some(package) = env::var_os("BOXBONE_GLTF_VALIDATOR") else {
+        return eprintln!("skipped: BOXBONE_GLTF_VALIDATOR is not set");
+    };
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/validate.cjs");
+    let output = Command::new("node")
+        .arg(script)
+        .arg(package)
+        .arg(folder)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+}

@@ -1,0 +1,82 @@
+//! `boxbone verify`.
+
+use crate::support::*;
+
+#[test]
+fn it_takes_the_rate_and_the_unit_from_the_clip() {
+    let folder = Folder::new();
+    let made = folder.first("compress sway.bvh --rate 45 --unit 1.1cm");
+    assert_eq!(made["sample_count"], 59);
+    assert_eq!(
+        folder.first("verify sway.bxb sway.bvh")["max_error"],
+        made["max_error"]
+    );
+}
+
+#[test]
+fn a_changed_source_fails_and_the_place_is_named() {
+    let folder = Folder::new();
+    folder.run(0, "compress sway.bvh");
+    folder.write("sway.bvh", sway(25.0).replace("\n21 ", "\n21.5 "));
+    let output = folder.run(1, "verify sway.bxb sway.bvh");
+    output
+        .says("1 OUTSIDE the precision")
+        .says("sample 7")
+        .complains("sway.bxb: it differs from sway.bvh");
+    let clip = &folder.run(1, "verify sway.bxb sway.bvh --json").json()["clips"][0];
+    assert_eq!(clip["within_precision"], false);
+    assert!((clip["max_error"].as_f64().unwrap() - 0.5).abs() <= 0.01);
+}
+
+#[test]
+fn a_changed_morph_weight_fails() {
+    let folder = Folder::new();
+    folder.run(0, "compress wave.gltf -o a.bxb");
+    folder.write(
+        "wave.gltf",
+        WAVE.replace(
+            "\"output\": 4",
+            "\"output\": 4, \"interpolation\": \"STEP\"",
+        ),
+    );
+    folder.run(1, "verify a.bxb wave.gltf").says("OUTSIDE");
+}
+
+#[test]
+fn the_animation_is_found_by_its_name_or_else_by_its_fit() {
+    let folder = Folder::new();
+    folder.write("many.gltf", waves(&["a", "b", "c"]));
+    folder.run(0, "compress many.gltf -o named.bxb --animation b");
+    folder.run(0, "compress many.gltf -o bare.bxb --animation b --no-names");
+    assert_eq!(folder.first("verify bare.bxb many.gltf")["animation"], "b");
+    folder
+        .run(1, "verify bare.bxb many.gltf --animation a")
+        .says("OUTSIDE");
+    folder
+        .run(1, "verify bare.bxb many.gltf --animation z")
+        .complains("has no animation \"z\"");
+    folder.write("many.gltf", waves(&["b", "a", "c"]));
+    folder.run(1, "verify named.bxb many.gltf").says("OUTSIDE");
+}
+
+#[test]
+fn another_source_is_told_apart() {
+    let folder = Folder::new();
+    folder.run(0, "compress sway.bvh");
+    folder
+        .run(1, "verify sway.bxb wave.gltf")
+        .complains("it has 2 scalar tracks, but the clip has 0");
+    folder.write(
+        "flat.bvh",
+        sway(25.0)
+            .replace("JOINT Head", "} JOINT Head")
+            .replace("} } }", "} }"),
+    );
+    folder
+        .run(1, "verify sway.bxb flat.bvh")
+        .complains("other parents");
+    folder.write("in/other.bvh", sway(25.0));
+    folder
+        .run(1, "verify sway.bxb in")
+        .complains("no file in in is its source");
+}
