@@ -88,6 +88,7 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[inline]
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()

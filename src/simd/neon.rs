@@ -101,6 +101,7 @@ impl Simd for Neon {
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[inline]
         #[target_feature(enable = "neon")]
         fn with_neon<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()

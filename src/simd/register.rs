@@ -64,6 +64,9 @@ pub(crate) trait Simd: Copy {
 
     /// Runs `kernel` in a function that is compiled with this back end's instructions. The closure
     /// must be marked `#[inline(always)]`.
+    ///
+    /// Back ends mark that function `#[inline]`, so that it is compiled with its caller's module.
+    /// Otherwise every kernel would share one codegen unit, which any edit rebuilds.
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
 
     fn join(self, low: F4<Self>, high: F4<Self>) -> F8<Self>;

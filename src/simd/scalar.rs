@@ -1,4 +1,6 @@
 //! The portable back end, which also defines what the others must compute.
+//!
+//! It needs no target features, so inlining is left to the compiler, which builds much faster.
 
 use super::doubled::{Doubled, doubled_back_end};
 use super::{F4, F8, Lanes, Register, Simd};
@@ -13,9 +15,9 @@ pub(crate) struct Quad([f32; 4]);
 /// Implements register methods from what they do to one lane.
 macro_rules! each_lane {
     ($(fn $name:ident $(<$constant:ident>)? ($this:ident $(, $other:ident)*) = $body:expr;)*) => {$(
-        #[inline(always)]
+        #[inline]
         fn $name $(<const $constant: i32>)? (self $(, $other: Self)*) -> Self {
-            #[inline(always)]
+            #[inline]
             fn lane $(<const $constant: i32>)? ($this: f32 $(, $other: f32)*) -> f32 {
                 $body
             }
@@ -29,7 +31,7 @@ macro_rules! each_lane {
     )*};
 }
 
-#[inline(always)]
+#[inline]
 fn mask(set: bool) -> f32 {
     f32::from_bits(u32::from(set).wrapping_neg())
 }
@@ -37,22 +39,22 @@ fn mask(set: bool) -> f32 {
 impl Register for Quad {
     type Array = [f32; 4];
 
-    #[inline(always)]
+    #[inline]
     unsafe fn splat(value: f32) -> Self {
         Self([value; 4])
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn load(values: &[f32; 4]) -> Self {
         Self(*values)
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_array(self) -> [f32; 4] {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     fn bits(self) -> u32 {
         let sign = |lane: usize| self.0[lane].to_bits() >> 31 << lane;
         sign(0) | sign(1) | sign(2) | sign(3)
@@ -83,7 +85,7 @@ impl Register for Quad {
         fn word_picker(offset) = offset;
     }
 
-    #[inline(always)]
+    #[inline]
     fn shuffle<const ORDER: i32>(self, other: Self) -> Self {
         let from = |lane: i32| (ORDER >> (2 * lane) & 3) as usize;
         Self([
@@ -94,7 +96,7 @@ impl Register for Quad {
         ])
     }
 
-    #[inline(always)]
+    #[inline]
     fn pick_words(self, picker: Self) -> Self {
         let bytes = self.0.map(f32::to_le_bytes);
         let bytes = bytes.as_flattened();
@@ -108,12 +110,12 @@ impl Register for Quad {
 impl Simd for Scalar {
     doubled_back_end!(Quad);
 
-    #[inline(never)]
+    #[inline]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()
     }
 
-    #[inline(always)]
+    #[inline]
     fn pack(self, lanes: F8<Self>, bits: u8, out: &mut [MaybeUninit<u32>; 8]) -> usize {
         let mut count = 0;
         for (lane, value) in self.to_ints(lanes).into_iter().enumerate() {
@@ -123,18 +125,18 @@ impl Simd for Scalar {
         count
     }
 
-    #[inline(always)]
+    #[inline]
     fn widen_u8(self, bytes: u64) -> F8<Self> {
         self.load_ints(&bytes.to_le_bytes().map(u32::from))
     }
 
-    #[inline(always)]
+    #[inline]
     fn widen_i16(self, values: u64) -> F4<Self> {
         let widen = |shift: u32| f32::from_bits((values >> shift) as i16 as u32);
         Lanes(Quad([widen(0), widen(16), widen(32), widen(48)]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn look_up_nibbles(self, table: &[u8; 16], nibbles: &[u8; 16]) -> [u8; 32] {
         std::array::from_fn(|i| table[usize::from(nibbles[i / 2] >> (i % 2 * 4) & 15)])
     }

@@ -82,6 +82,7 @@ impl Simd for Sse41 {
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[inline]
         #[target_feature(enable = "sse4.1")]
         fn with_sse41<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()
