@@ -54,7 +54,7 @@ impl Summary {
 
     /// The largest error as a share of its own track's precision, rounded up.
     pub fn share_of_precision(&self) -> String {
-        format!("{}%", (self.error.max_ratio * 100.0).ceil())
+        format!("{:.1}%", (self.error.max_ratio * 1000.0).ceil() / 10.0)
     }
 
     pub fn json(&self) -> Value {

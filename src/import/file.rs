@@ -8,11 +8,6 @@ use std::{
     path::Path,
 };
 
-/// A whole file.
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, ImportError> {
-    read_start(path, limits::FILE.check(size(path)?)?)
-}
-
 /// The size of a regular file. Pipes and devices are refused, since reading one may never end.
 pub(super) fn size(path: &Path) -> Result<u64, ImportError> {
     let metadata = fs::metadata(path).map_err(unreadable)?;

@@ -44,7 +44,7 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Vec<Animation>,
     let path = path.as_ref();
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     options.check()?;
-    file::read(path)
+    read_within_limits(path)
         .and_then(|bytes| parse(&bytes, &stem, path.parent(), options))
         .map_err(|error| error.in_file(path))
 }
@@ -60,6 +60,16 @@ pub fn load_bytes(
     options.check()?;
     limits::FILE.check(bytes.len() as u64)?;
     parse(bytes, "", folder, options)
+}
+
+/// Too much text is refused from the first bytes, without reading the rest.
+fn read_within_limits(path: &Path) -> Result<Vec<u8>, ImportError> {
+    let size = limits::FILE.check(file::size(path)?)?;
+    if size > limits::MAX_TEXT_BYTES {
+        let start = file::read_start(path, gltf::HEADER_BYTES)?;
+        limits::TEXT.check(gltf::json_length(&start).unwrap_or(size) as u64)?;
+    }
+    file::read_start(path, size)
 }
 
 fn parse(

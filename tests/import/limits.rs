@@ -4,7 +4,7 @@ use crate::support::*;
 use boxbone::Error::{InvalidFile, LimitExceeded};
 use boxbone::import::{Options, limits::*, load};
 use serde_json::{Value, json};
-use std::fs::File;
+use std::{fs::File, io::Write};
 
 const MIB: usize = 1 << 20;
 
@@ -42,24 +42,21 @@ fn skinned(count: usize, duration: f32) -> Gltf {
 #[test]
 fn file_text_and_buffer_sizes() {
     let path = scratch("large").join("large.glb");
-    File::create(&path)
-        .unwrap()
-        .set_len(MAX_FILE_BYTES as u64 + 1)
-        .unwrap();
-    let (imported, largest) = largest_allocation(|| load(&path, &Options::default()));
-    assert_refused(imported, LimitExceeded, "bytes in a file");
-    assert!(largest < MIB);
-
-    // The hole in the file reads as zeros, and takes no room on the disk.
-    File::create(&path)
-        .unwrap()
-        .set_len(MAX_TEXT_BYTES as u64 + 1)
-        .unwrap();
-    assert_refused(
-        load(&path, &Options::default()),
-        LimitExceeded,
-        "bytes of text",
-    );
+    let over_text = (MAX_TEXT_BYTES as u32 + 1).to_le_bytes();
+    let container = [b"glTF\x02\0\0\0", &over_text[..], &over_text].concat();
+    for (start, size, what) in [
+        (&container[..], MAX_FILE_BYTES + 1, "bytes in a file"),
+        (&container[..], MAX_FILE_BYTES, "bytes of text"),
+        (ARM.as_bytes(), MAX_TEXT_BYTES + 1, "bytes of text"),
+    ] {
+        // The rest is a hole, which takes no room on the disk.
+        let mut file = File::create(&path).unwrap();
+        file.write_all(start).unwrap();
+        file.set_len(size as u64).unwrap();
+        let (imported, largest) = largest_allocation(|| load(&path, &Options::default()));
+        assert_refused(imported, LimitExceeded, what);
+        assert!(largest < MIB, "asked for {largest} bytes");
+    }
     std::fs::remove_file(path).unwrap();
 
     let claiming = Gltf::wave().with("/buffers/0/byteLength", json!(MAX_FILE_BYTES + 1));

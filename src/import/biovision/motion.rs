@@ -175,7 +175,14 @@ fn read_frame<'a>(
     row: &'a str,
     pose: &mut [Exact],
 ) -> Result<(), ImportError> {
-    pose.copy_from_slice(&skeleton.offsets);
+    // Only joints with channels ever change, so the work stays in step with the text.
+    for joint in skeleton
+        .channels
+        .iter()
+        .map(|channel| usize::from(channel.joint))
+    {
+        pose[joint].rotation = DQuat::IDENTITY;
+    }
     let mut words = row.split_ascii_whitespace();
     for channel in &skeleton.channels {
         let word = words

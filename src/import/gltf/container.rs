@@ -3,6 +3,14 @@
 use crate::import::ImportError;
 
 pub(in crate::import) const BINARY_MAGIC: &[u8] = b"glTF";
+/// The magic, the version, the whole length and the length of the JSON chunk.
+pub(in crate::import) const HEADER_BYTES: usize = 16;
+
+/// What a file's first bytes say that its JSON takes, if they start a container.
+pub(in crate::import) fn json_length(start: &[u8]) -> Option<usize> {
+    let header = start.get(..HEADER_BYTES)?.strip_prefix(BINARY_MAGIC)?;
+    Some(u32::from_le_bytes(*header.last_chunk()?) as usize)
+}
 
 /// The JSON chunk, and the binary chunk if there is one.
 pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), ImportError> {

@@ -12,7 +12,7 @@ mod node_transform;
 mod sample;
 mod skeleton;
 
-pub(super) use container::BINARY_MAGIC;
+pub(super) use container::{BINARY_MAGIC, HEADER_BYTES, json_length};
 
 use super::{Animation, ImportError, Options, limits, text};
 use crate::Error;
