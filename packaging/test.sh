@@ -1,0 +1,138 @@
+#!/bin/sh
+# Tries every way of installing Boxbone from an empty folder outside the checkout. Linux only.
+#
+# Needs git, cmake, make, pkg-config, binutils and a C compiler. BOXBONE_CARGO_PROFILE=dev is
+# quicker than the default, release.
+set -eu
+
+checkout=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+profile=${BOXBONE_CARGO_PROFILE:-release}
+# One folder for every build below, so that the dependencies compile once.
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$checkout/target}/packaging"
+unset LD_LIBRARY_PATH
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+  echo "FAILED: $1" >&2
+  exit 1
+}
+
+# Runs a step with its output held back unless it fails.
+step() {
+  title=$1
+  shift
+  set +e
+  (set -e && "$@") >step.log 2>&1
+  status=$?
+  set -e
+  if [ "$status" -ne 0 ]; then
+    cat step.log >&2
+    fail "$title"
+  fi
+  echo "ok: $title"
+}
+
+# A repository of the files as they are now, committed or not.
+make_repository() {
+  mkdir repository
+  git -C "$checkout" ls-files -z --cached --others --exclude-standard |
+    tar -C "$checkout" --null --ignore-failed-read -T - -cf - | tar -C repository -xmf -
+  git -C repository init --quiet --initial-branch=main
+  git -C repository add --all
+  git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm snapshot
+  cp -R repository/packaging/consumers .
+}
+
+unpack_tarball() {
+  tarball=$(repository/packaging/tarball.sh dist -DBOXBONE_CARGO_PROFILE="$profile")
+  mkdir "$prefix"
+  tar -xzf "$tarball" -C "$prefix" --strip-components=1
+  diff -r repository/include "$prefix/include"
+  readelf -d "$prefix/lib/libboxbone.so" | grep -F 'soname: [libboxbone.so.1]'
+  if grep -rIl "$scratch" "$prefix"; then fail "these files name the place of the build"; fi
+}
+
+check_exports() {
+  cc -E -P "$prefix/include/boxbone.h" | grep -o 'bxb_[a-z0-9_]*(' | tr -d '(' | sort -u >declared
+  grep -qx bxb_version declared
+  nm -D --defined-only "$prefix/lib/libboxbone.so" | awk '{ print $3 }' | sort | diff declared -
+  nm -g --defined-only "$prefix/lib/libboxbone.a" | awk 'NF == 3 { print $3 }' | sort | diff declared -
+}
+
+# Runs the two programs in a folder, and checks which library each one got.
+run_both() {
+  "$1/with_shared"
+  "$1/with_static"
+  readelf -d "$1/with_shared" | grep -F '[libboxbone.so.1]'
+  if readelf -d "$1/with_static" | grep libboxbone; then fail "the static program is not"; fi
+}
+
+with_cmake() {
+  project=$1
+  shift
+  cmake -S "consumers/$project" -B "$project" "$@"
+  cmake --build "$project" --parallel 2
+  run_both "$project"
+}
+
+# The flags that pkg-config prints are meant to be split into words.
+# shellcheck disable=SC2046
+with_pkg_config() {
+  export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+  mkdir pkg-config
+  cc consumers/tree_and_clip.c -o pkg-config/with_shared $(pkg-config --cflags --libs boxbone) \
+    -Wl,-rpath,"$(pkg-config --variable=libdir boxbone)"
+  cc consumers/tree_and_clip.c -o pkg-config/with_static -static \
+    $(pkg-config --static --cflags --libs boxbone)
+  run_both pkg-config
+}
+
+link_and_run() {
+  cc -I "$prefix/include" "$@" -lm -lpthread -ldl -o linked
+  ./linked
+}
+
+beside_rust() {
+  rustc --edition 2024 --crate-type staticlib -O consumers/neighbour.rs
+  link_and_run consumers/beside_rust.c "$prefix/lib/libboxbone.a" libneighbour.a
+  link_and_run consumers/beside_rust.c libneighbour.a "$prefix/lib/libboxbone.a"
+}
+
+host_maths() {
+  link_and_run consumers/host_maths.c "$prefix/lib/libboxbone.a"
+  nm -D --undefined-only linked | grep -w sqrtf
+}
+
+without_import() {
+  with_cmake subdirectory -DBOXBONE_FOLDER="$scratch/repository" -DBOXBONE_IMPORT=OFF \
+    -DBOXBONE_CARGO_PROFILE="$profile"
+  if nm -D subdirectory/boxbone/libboxbone.so | grep bxb_import; then fail "import is in"; fi
+}
+
+run_command() {
+  clips=$(mktemp -d ./clips.XXXXXX)
+  "$1" compress consumers/slide.bvh --output "$clips"
+  "$1" verify "$clips/slide.bxb" consumers/slide.bvh
+}
+
+with_cargo_install() {
+  cargo install --locked --git "$url" --profile "$profile" --root cargo-root boxbone-cli
+  run_command cargo-root/bin/boxbone
+}
+
+prefix=$scratch/unpacked
+url=file://$scratch/repository
+step "a repository of the working tree" make_repository
+step "the tarball, unpacked elsewhere" unpack_tarball
+step "both libraries export the header's functions and nothing else" check_exports
+step "find_package, shared and static" with_cmake find_package -DCMAKE_PREFIX_PATH="$prefix"
+step "pkg-config, shared and static" with_pkg_config
+step "beside a second Rust static library, in either order" beside_rust
+step "the host keeps its own sqrtf" host_maths
+step "the installed command" run_command "$prefix/bin/boxbone"
+step "FetchContent, shared and static" with_cmake fetch_content \
+  -DBOXBONE_URL="$url" -DBOXBONE_CARGO_PROFILE="$profile"
+step "add_subdirectory, without the file readers" without_import
+step "cargo install" with_cargo_install
