@@ -57,6 +57,9 @@ fn compile(source: &Path, standard: &str) -> Result<(PathBuf, PathBuf), Box<dyn 
         // The programs hash their results, so their own arithmetic must not vary by target.
         .flag("-ffp-contract=off")
         .cargo_metadata(false);
+    if source.to_string_lossy().ends_with("no_exceptions.cpp") {
+        build.flag("-fno-exceptions").flag("-fno-rtti");
+    }
     let object = build.try_compile_intermediates()?.remove(0);
     Ok((object, build.try_get_compiler()?.path().to_owned()))
 }

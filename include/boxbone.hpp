@@ -1,0 +1,32 @@
+// Boxbone for C++17: move-only owners and lambdas over boxbone.h. MIT licence.
+//
+// `Tree::query_box` is `bxb_tree_query_box`, and so on, and the contracts in boxbone.h hold. These
+// rules are added to them.
+//
+// A call that can fail returns a `Status` or a `Result`. The wrapper throws only when you ask it
+// to, through `Status::check` or `Result::value`; without exceptions those two abort instead.
+//
+// An empty owner, whether default-constructed or moved from, gives `BXB_ERROR_NULL_POINTER`.
+// Arrays whose lengths should agree and do not give `BXB_ERROR_INVALID_ARGUMENT`.
+//
+// An exception that leaves a callback is caught, the library is told to stop, and the exception
+// is thrown again once the library has returned.
+//
+// Include this file and not its parts. Nothing in `boxbone::detail` is for your use.
+#ifndef BOXBONE_HPP
+#define BOXBONE_HPP
+
+#include "boxbone/clip.hpp"
+#include "boxbone/import.hpp"
+#include "boxbone/tree.hpp"
+
+namespace boxbone {
+
+inline const char *version() noexcept { return bxb_version(); }
+inline bxb_simd simd_best() noexcept { return bxb_simd_best(); }
+inline bool simd_available(bxb_simd simd) noexcept { return bxb_simd_available(simd) != 0; }
+inline const char *simd_name(bxb_simd simd) noexcept { return bxb_simd_name(simd); }
+
+}  // namespace boxbone
+
+#endif

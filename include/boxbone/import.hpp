@@ -1,0 +1,41 @@
+// Part of boxbone.hpp: Biovision and glTF files. It needs the library's `import` feature.
+#ifndef BOXBONE_IMPORT_HPP
+#define BOXBONE_IMPORT_HPP
+
+#include "arrays.hpp"
+#include "owner.hpp"
+
+namespace boxbone {
+
+using Animation = detail::Sized<bxb_animation>;
+using ImportOptions = detail::Defaults<bxb_import_options, bxb_import_options_init>;
+
+/// Owns a `bxb_import`, and so everything that its animations point to.
+class Import : public detail::Owner<bxb_import, bxb_import_destroy> {
+ public:
+  using Owner::Owner;
+
+  static Result<Import> from_file(const char *path,
+                                  const bxb_import_options &options = ImportOptions(),
+                                  bxb_diagnostic *diagnostic = nullptr) noexcept {
+    return make<Import>([&](bxb_import **imported) {
+      return bxb_import_file(path, &options, imported, diagnostic);
+    });
+  }
+  static Result<Import> from_memory(Bytes bytes, const char *folder = nullptr,
+                                    const bxb_import_options &options = ImportOptions(),
+                                    bxb_diagnostic *diagnostic = nullptr) noexcept {
+    return make<Import>([&](bxb_import **imported) {
+      return bxb_import_memory(bytes.data(), bytes.size(), folder, &options, imported, diagnostic);
+    });
+  }
+
+  Result<size_t> count() const noexcept { return detail::fetch<size_t>(bxb_import_count, get()); }
+  Result<Animation> animation(size_t index) const noexcept {
+    return detail::fetch<Animation>(bxb_import_animation, get(), index);
+  }
+};
+
+}  // namespace boxbone
+
+#endif
