@@ -20,7 +20,7 @@ static boxbone::Vec3 toes_of(const std::vector<boxbone::Transform> &pose) {
   std::vector<int32_t> parents;
   for (const walker_joint &joint : WALKER) parents.push_back(joint.parent);
   std::vector<boxbone::Matrix> joints(pose.size());
-  boxbone::pose_to_object_matrices(pose, parents, joints).check();
+  boxbone::pose_to_object_matrices(pose, parents, joints).expect_ok();
   const float *toes = joints[LEFT_TOES].translation;
   return {toes[0], toes[1], toes[2]};
 }
@@ -32,9 +32,9 @@ int main() {
   for (int frame = 0; frame <= FRAMES; ++frame) {
     double time = double(frame) / FRAME_RATE;
     float weight = float(frame) / FRAMES;
-    walking.decode(time, pose).check();
-    running.decode(time, other).check();
-    boxbone::pose_blend(pose, other, weight).check();
+    walking.decode(time, pose).expect_ok();
+    running.decode(time, other).expect_ok();
+    boxbone::pose_blend(pose, other, weight).expect_ok();
     boxbone::Vec3 toes = toes_of(pose);
     if (frame % 20 == 0)
       printf("%.1f s: %3.0f%% run, toes at %+.3f m\n", time, 100 * weight, toes[2]);

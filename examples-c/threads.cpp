@@ -13,7 +13,7 @@ int main() {
   std::vector<boxbone::Id> ids(BODIES);
   for (boxbone::Box &box : boxes) box = random_cube(&seed, 25);
   boxbone::Tree tree = boxbone::Tree::create().value();
-  tree.build(boxes, ids).check();
+  tree.build(boxes, ids).expect_ok();
 
   // Searching is const, so the threads share the tree with no lock.
   boxbone::Buffer<boxbone::Pair> shares[THREADS];
@@ -24,11 +24,11 @@ int main() {
       statuses[part] = tree.find_pairs(shares[part], {BXB_PAIRS_MOVED, part, THREADS});
     });
   for (std::thread &thread : threads) thread.join();
-  tree.clear_moved().check();
+  tree.clear_moved().expect_ok();
 
   size_t pairs = 0;
   for (uint32_t part = 0; part < THREADS; ++part) {
-    statuses[part].check();
+    statuses[part].expect_ok();
     printf("thread %u found %zu pairs\n", unsigned(part), shares[part].size());
     pairs += shares[part].size();
   }

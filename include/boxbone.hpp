@@ -4,7 +4,7 @@
 // rules are added to them.
 //
 // A call that can fail returns a `Status` or a `Result`. The wrapper throws only when you ask it
-// to, through `Status::check` or `Result::value`; without exceptions those two abort instead.
+// to, through `Status::expect_ok` or `Result::value`; without exceptions those two abort.
 //
 // An empty owner, whether default-constructed or moved from, gives `BXB_ERROR_NULL_POINTER`.
 // Arrays whose lengths should agree and do not give `BXB_ERROR_INVALID_ARGUMENT`.

@@ -1,6 +1,6 @@
 // Bullet's btBroadphaseInterface on a Boxbone tree. Pass one wherever a btDbvtBroadphase would go.
 //
-// Bullet's interface cannot report failure, so running out of memory ends in `Status::check`.
+// Bullet's interface cannot report failure, so running out of memory ends in `Status::expect_ok`.
 #ifndef BOXBONE_BROADPHASE_HPP
 #define BOXBONE_BROADPHASE_HPP
 
@@ -45,7 +45,7 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     Proxy &proxy = *static_cast<Proxy *>(base);
     if (proxy.queue_slot != NOT_QUEUED) apply_moves();
     remove_pairs_of(proxy, dispatcher);
-    tree_.remove(std::exchange(proxy.id, 0)).check();
+    tree_.remove(std::exchange(proxy.id, 0)).expect_ok();
     // The next update still names this proxy in its end events, so it is not reused before then.
     destroyed_.push_back(&proxy);
   }
@@ -73,15 +73,15 @@ class BoxboneBroadphase : public btBroadphaseInterface {
 
   void calculateOverlappingPairs(btDispatcher *dispatcher) override {
     apply_moves();
-    tree_.update_pairs().status().check();
+    tree_.update_pairs().status().expect_ok();
     moved_since_update_ = false;
 
-    tree_.ended_pairs(events_).check();
+    tree_.ended_pairs(events_).expect_ok();
     for (const boxbone::Pair &pair : events_) {
       Proxy *first = proxy_of(pair.user_data[0]), *second = proxy_of(pair.user_data[1]);
       if (first->id && second->id) cache_.removeOverlappingPair(first, second, dispatcher);
     }
-    tree_.began_pairs(events_).check();
+    tree_.began_pairs(events_).expect_ok();
     for (const boxbone::Pair &pair : events_)
       cache_.addOverlappingPair(proxy_of(pair.user_data[0]), proxy_of(pair.user_data[1]));
 
@@ -100,10 +100,10 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     };
     if (min.isZero() && max.isZero()) {
       boxbone::Ray ray = {{from.x(), from.y(), from.z()}, {path.x(), path.y(), path.z()}, 1};
-      tree_.cast_ray_each(ray, on_hit).check();
+      tree_.cast_ray_each(ray, on_hit).expect_ok();
     } else {
       boxbone::Sweep sweep = {to_box(from + min, from + max), {path.x(), path.y(), path.z()}, 1};
-      tree_.cast_box_each(sweep, on_hit).check();
+      tree_.cast_box_each(sweep, on_hit).expect_ok();
     }
   }
 
@@ -112,7 +112,7 @@ class BoxboneBroadphase : public btBroadphaseInterface {
                 btBroadphaseAabbCallback &callback) override {
     apply_moves();
     auto on_hit = [&](const boxbone::Hit &hit) { callback.process(proxy_of(hit.user_data)); };
-    tree_.query_box_each(to_box(min, max), on_hit).check();
+    tree_.query_box_each(to_box(min, max), on_hit).expect_ok();
   }
 
   btOverlappingPairCache *getOverlappingPairCache() override { return &cache_; }
@@ -176,7 +176,7 @@ class BoxboneBroadphase : public btBroadphaseInterface {
 
   void apply_moves() {
     if (moves_.empty()) return;
-    tree_.move_batch(moved_ids_, {moves_, &Move::box}).check();
+    tree_.move_batch(moved_ids_, {moves_, &Move::box}).expect_ok();
     for (const Move &move : moves_) move.proxy->queue_slot = NOT_QUEUED;
     moves_.clear();
     moved_ids_.clear();
@@ -191,7 +191,7 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     auto on_hit = [&](const boxbone::Hit &hit) {
       cache_.removeOverlappingPair(&proxy, proxy_of(hit.user_data), dispatcher);
     };
-    tree_.query_box_each(tree_.body(proxy.id).value().bounds, on_hit).check();
+    tree_.query_box_each(tree_.body(proxy.id).value().bounds, on_hit).expect_ok();
   }
 
   boxbone::Tree tree_;

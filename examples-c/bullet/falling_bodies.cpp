@@ -99,7 +99,7 @@ size_t check_pairs(const std::vector<Placement> &placements, BoxboneBroadphase &
       ++overlapping;
     }
   boxbone::Buffer<boxbone::Pair> current;
-  adapter.tree().find_pairs(current).check();
+  adapter.tree().find_pairs(current).expect_ok();
   EXPECT(current.size() == size_t(cache.getNumOverlappingPairs()));
   return overlapping;
 }
@@ -142,14 +142,14 @@ void check_sweep_and_box(const std::vector<Placement> &placements, const Shot &s
 // The falling bodies are only removed between steps. This removes one whose move is still queued.
 void check_removal_after_a_move() {
   BoxboneBroadphase adapter;
-  const btVector3 low(0, 0, 0), high(1, 1, 1), far(9, 9, 9);
+  const btVector3 low(0, 0, 0), high(1, 1, 1), away(9, 9, 9);
   auto create = [&] { return adapter.createProxy(low, high, 0, nullptr, 1, -1, nullptr); };
   auto pairs = [&] { return adapter.getOverlappingPairCache()->getNumOverlappingPairs(); };
   btBroadphaseProxy *stays = create(), *leaves = create();
   adapter.calculateOverlappingPairs(nullptr);
   EXPECT(pairs() == 1);
-  adapter.setAabb(leaves, low - far, high - far, nullptr);
-  adapter.setAabb(leaves, low + far, high + far, nullptr);
+  adapter.setAabb(leaves, low - away, high - away, nullptr);
+  adapter.setAabb(leaves, low + away, high + away, nullptr);
   adapter.destroyProxy(leaves, nullptr);
   EXPECT(pairs() == 0);
   btBroadphaseProxy *arrives = create();

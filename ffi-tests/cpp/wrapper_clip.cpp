@@ -33,11 +33,11 @@ struct Slide {
 void every_decoder_gives_the_motion() {
   const Clip clip = Clip::compress(Slide().raw).value();
   Transform pose[2], samples[4];
-  clip.decode(1.25, pose).check();
+  clip.decode(1.25, pose).expect_ok();
   CHECK_NEAR(pose[0].translation[0], 1.25, TOLERANCE);
-  clip.decode(1.25, pose, BXB_ROUND_CEILING).check();
+  clip.decode(1.25, pose, BXB_ROUND_CEILING).expect_ok();
   CHECK_NEAR(pose[0].translation[0], 2, TOLERANCE);
-  clip.decode_samples(3, 2, samples).check();
+  clip.decode_samples(3, 2, samples).expect_ok();
   CHECK_NEAR(samples[2].translation[0], 4, TOLERANCE);
   CHECK_NEAR(clip.decode_joint(2.5, 0, BXB_ROUND_FLOOR).value().translation[0], 2, TOLERANCE);
   CHECK_NEAR(clip.decode_joint(2.5, 1).value().translation[1], 1, TOLERANCE);
@@ -48,13 +48,13 @@ void every_decoder_gives_the_motion() {
   layout.stride = sizeof(Vec3);
   layout.translation_offset = 0;
   layout.rotation_offset = layout.scale_offset = BXB_SKIP;
-  clip.decode_into(0.5, layout, positions, sizeof positions).check();
+  clip.decode_into(0.5, layout, positions, sizeof positions).expect_ok();
   CHECK_NEAR(positions[0][0], 0.5, TOLERANCE);
 
   float weights[2];
-  clip.decode_scalars(1.5, weights).check();
+  clip.decode_scalars(1.5, weights).expect_ok();
   CHECK_NEAR(weights[0], 3, TOLERANCE);
-  clip.decode_scalar_samples(1, 2, weights).check();
+  clip.decode_scalar_samples(1, 2, weights).expect_ok();
   CHECK_NEAR(weights[1], 4, TOLERANCE);
   CHECK_NEAR(clip.decode_scalar(3.5, 0).value(), 7, TOLERANCE);
 }
@@ -70,8 +70,8 @@ void options_and_reports_pass_through() {
 
   JointInfo joints[2];
   ScalarInfo scalars[1];
-  clip.joints(joints).check();
-  clip.scalars(scalars).check();
+  clip.joints(joints).expect_ok();
+  clip.scalars(scalars).expect_ok();
   CHECK(joints[1].parent == 0 && scalars[0].precision == 0.25f);
 
   std::vector<float> errors(slide.poses.size());
@@ -117,13 +117,13 @@ void poses_blend_add_and_compose() {
   Transform pose[] = {at(0, 0), at(0, 1)};
   const Transform other[] = {at(4, 0), at(0, 5)};
   Matrix matrices[2];
-  pose_blend(pose, other, 0.25f).check();
+  pose_blend(pose, other, 0.25f).expect_ok();
   CHECK(pose[0].translation[0] == 1 && pose[1].translation[1] == 2);
-  pose_make_additive(pose, other, BXB_ADDITIVE_MULTIPLIED_SCALE).check();
+  pose_make_additive(pose, other, BXB_ADDITIVE_MULTIPLIED_SCALE).expect_ok();
   CHECK(pose[0].translation[0] == -3);
-  pose_apply_additive(pose, other, BXB_ADDITIVE_MULTIPLIED_SCALE).check();
-  pose_to_object_matrices(pose, PARENTS, matrices).check();
-  pose_to_object_transforms(pose, PARENTS).check();
+  pose_apply_additive(pose, other, BXB_ADDITIVE_MULTIPLIED_SCALE).expect_ok();
+  pose_to_object_matrices(pose, PARENTS, matrices).expect_ok();
+  pose_to_object_transforms(pose, PARENTS).expect_ok();
   CHECK(matrices[1].translation[0] == 1 && pose[1].translation[0] == 1);
 
   Span<Transform> half(pose, 1);

@@ -28,7 +28,7 @@ void every_search_stops_rethrows_and_leaves_the_tree_usable() {
   Tree tree = Tree::create().value();
   std::vector<Box> boxes(20, CUBE);
   std::vector<Id> ids(boxes.size());
-  tree.insert_batch(boxes, ids).check();
+  tree.insert_batch(boxes, ids).expect_ok();
   Tree other = tree.clone().value();
 
   auto check_search = [&](auto search) {
@@ -37,7 +37,7 @@ void every_search_stops_rethrows_and_leaves_the_tree_usable() {
       if (++calls == 2) throw Thrown{calls};
       return (1.0f + ... + max_t);
     };
-    CHECK(call_that_threw([&] { search(throw_second).check(); }) == 2 && calls == 2);
+    CHECK(call_that_threw([&] { search(throw_second).expect_ok(); }) == 2 && calls == 2);
     // Had the exception unwound through the library, the trees would be busy or poisoned.
     CHECK_OK(tree.touch(ids[0]).code());
     CHECK_OK(other.touch(ids[0]).code());
@@ -52,7 +52,7 @@ void every_search_stops_rethrows_and_leaves_the_tree_usable() {
   check_search([&](auto call) { return tree.find_pairs_with_each(other, call); });
   check_search([&](auto call) { return tree.walk_each(call); });
   check_search([&](auto call) {
-    return tree.walk_each([&](const Node &) { other.query_box_each(CUBE, call).check(); });
+    return tree.walk_each([&](const Node &) { other.query_box_each(CUBE, call).expect_ok(); });
   });
 }
 

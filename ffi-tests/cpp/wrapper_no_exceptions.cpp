@@ -19,13 +19,22 @@ constexpr bool is_move_only =
     !std::is_copy_constructible_v<T> && !std::is_copy_assignable_v<T>;
 
 static_assert(is_move_only<Tree> && is_move_only<Clip> && is_move_only<Import>);
-static_assert(is_move_only<Buffer<Hit>> && sizeof(Tree) == sizeof(bxb_tree *));
+static_assert(is_move_only<Buffer<Hit>>);
+static_assert(sizeof(Tree) == sizeof(bxb_tree *));
 
 struct LargerBox : Box {
   int extra;
 };
 static_assert(!std::is_convertible_v<std::vector<LargerBox> &, Strided<Box>>);
 static_assert(!std::is_convertible_v<const std::vector<Id> &, Span<Id>>);
+
+template <class Stored, class = void>
+constexpr bool can_borrow = false;
+template <class Stored>
+constexpr bool can_borrow<Stored, decltype(void(Clip::open_borrowed(std::declval<Stored>())))> =
+    true;
+static_assert(can_borrow<std::vector<char> &> && can_borrow<Bytes>);
+static_assert(!can_borrow<std::vector<char>>);
 
 constexpr Box CUBE = {{0, 0, 0}, {1, 1, 1}};
 
@@ -58,7 +67,7 @@ void a_tree_survives_a_reset_inside_its_callback() {
   counter counts;
   Tree tree = tree_of_three(&counts);
   Status inside;
-  tree.query_box_each(CUBE, [&](const Hit &) { inside = tree.reset(); }).check();
+  tree.query_box_each(CUBE, [&](const Hit &) { inside = tree.reset(); }).expect_ok();
   CHECK(inside.code() == BXB_ERROR_BUSY && tree.count().value() == 3);
   CHECK(tree.reset().ok() && !tree && counts.live_bytes == 0);
 }
@@ -79,15 +88,15 @@ void plain_function(const Hit &) { ++plain_calls; }
 void any_callable_is_used_in_place() {
   counter counts;
   Tree tree = tree_of_three(&counts);
-  tree.query_box_each(CUBE, plain_function).check();
-  tree.query_box_each(CUBE, &plain_function).check();
+  tree.query_box_each(CUBE, plain_function).expect_ok();
+  tree.query_box_each(CUBE, &plain_function).expect_ok();
   CHECK(plain_calls == 6);
 
   struct StopAtSecond {
     std::unique_ptr<int> calls = std::make_unique<int>(0);
     bool operator()(const Hit &) { return ++*calls < 2; }
   } move_only;
-  tree.query_box_each(CUBE, move_only).check();
+  tree.query_box_each(CUBE, move_only).expect_ok();
   CHECK(*move_only.calls == 2);
 }
 

@@ -82,6 +82,10 @@ class Clip : public detail::Owner<bxb_clip, bxb_clip_destroy> {
                                     bxb_diagnostic *diagnostic = nullptr) noexcept {
     return open_as(false, stored, options, diagnostic);
   }
+  /// A temporary container would be gone before the first decode.
+  template <class Range, class... Rest,
+            class = std::enable_if_t<!std::is_trivially_destructible_v<Range>>>
+  static Result<Clip> open_borrowed(Range &&, Rest &&...) = delete;
   /// The bytes to store, which live as long as the clip.
   Result<Bytes> bytes() const noexcept {
     const void *first = nullptr;

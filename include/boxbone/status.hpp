@@ -17,7 +17,7 @@
 
 namespace boxbone {
 
-/// What `Status::check` and `Result::value` throw.
+/// What `Status::expect_ok` and `Result::value` throw.
 class Error : public std::exception {
  public:
   explicit Error(bxb_status code) noexcept : code_(code) {}
@@ -38,7 +38,7 @@ class [[nodiscard]] Status {
   const char *text() const noexcept { return bxb_status_text(code_); }
 
   /// On failure, throws `Error`, or without exceptions prints the text and aborts.
-  void check() const {
+  void expect_ok() const {
     if (ok()) return;
 #if BXB_DETAIL_EXCEPTIONS
     throw Error(code_);
@@ -62,13 +62,13 @@ class [[nodiscard]] Result {
   const char *text() const noexcept { return status_.text(); }
   Status status() const noexcept { return status_; }
 
-  /// The value, after `Status::check`.
+  /// The value, after `Status::expect_ok`.
   T &value() & {
-    status_.check();
+    status_.expect_ok();
     return value_;
   }
   const T &value() const & {
-    status_.check();
+    status_.expect_ok();
     return value_;
   }
   T value() && { return std::move(value()); }
