@@ -109,6 +109,11 @@
 typedef struct bxb_clip bxb_clip;
 
 /**
+ * A clip's object-space boxes over time. It never changes, and does not refer to the clip.
+ */
+typedef struct bxb_clip_bounds bxb_clip_bounds;
+
+/**
  * The animations of one Biovision (.bvh) or glTF 2.0 (.gltf, .glb) file.
  */
 typedef struct bxb_import bxb_import;
@@ -127,6 +132,130 @@ typedef struct bxb_tree bxb_tree;
  * `BXB_OK` or one of the `BXB_ERROR_` values. Later versions may add more errors.
  */
 typedef int32_t bxb_status;
+
+/**
+ * A joint's transform. A point `p` maps to `translation + rotation * (scale * p)`.
+ */
+typedef struct bxb_transform {
+  /**
+   * A quaternion in the order x, y, z, w.
+   */
+  float rotation[4];
+  /**
+   * In your unit of length.
+   */
+  float translation[3];
+  /**
+   * Zero, negative and unequal factors are allowed.
+   */
+  float scale[3];
+} bxb_transform;
+
+/**
+ * Where an object gets its memory. Leave both functions null for the process's heap.
+ * They are called on whichever thread uses the object, until it is destroyed.
+ */
+typedef struct bxb_allocator {
+  /**
+   * Passed to both functions.
+   */
+  void *user;
+  /**
+   * Returns `size` bytes (never 0) at a multiple of `alignment` (a power of two, at most 64),
+   * or null when there is no memory.
+   */
+  void *(*allocate)(void *user, size_t size, size_t alignment);
+  /**
+   * Frees a block, given the size and alignment that it was allocated with.
+   */
+  void (*deallocate)(void *user, void *block, size_t size, size_t alignment);
+} bxb_allocator;
+
+/**
+ * How a clip is bounded.
+ */
+typedef struct bxb_clip_bounds_options {
+  /**
+   * Set by `bxb_clip_bounds_options_init`.
+   */
+  uint32_t size;
+  /**
+   * The number of poses in `additive_base`: 1, or the clip's sample count.
+   */
+  uint32_t additive_base_count;
+  /**
+   * What an additive clip plays on. A base with a pose for each sample is taken to be
+   * interpolated and rounded as the clip is.
+   */
+  const struct bxb_transform *additive_base;
+  /**
+   * For the bounds and for scratch memory.
+   */
+  struct bxb_allocator allocator;
+} bxb_clip_bounds_options;
+
+/**
+ * Why and where a call failed. Set `size` first. It is filled in on success too.
+ */
+typedef struct bxb_diagnostic {
+  /**
+   * Your `sizeof(bxb_diagnostic)`.
+   */
+  uint32_t size;
+  /**
+   * What the call returned.
+   */
+  bxb_status status;
+  /**
+   * The joint at fault, or -1.
+   */
+  int32_t joint;
+  /**
+   * The scalar track at fault, or -1.
+   */
+  int32_t scalar;
+  /**
+   * The sample at fault, or -1.
+   */
+  int64_t sample;
+  /**
+   * The line of a text file at fault, counted from 1, or -1.
+   */
+  int64_t line;
+  /**
+   * A NUL-terminated sentence for a person, cut to fit. Empty on success.
+   */
+  char message[512];
+} bxb_diagnostic;
+
+/**
+ * A closed axis-aligned box. One with a NaN, or with `min > max`, is `BXB_ERROR_INVALID_BOX`;
+ * one past `BXB_MAX_COORDINATE` is `BXB_ERROR_OUT_OF_RANGE`.
+ */
+typedef struct bxb_box {
+  /**
+   * The smallest x, y and z.
+   */
+  float min[3];
+  /**
+   * The largest x, y and z.
+   */
+  float max[3];
+} bxb_box;
+
+/**
+ * An affine map: `p` goes to `translation + axes[0] * p.x + axes[1] * p.y + axes[2] * p.z`.
+ */
+typedef struct bxb_matrix {
+  /**
+   * Where the unit x, y and z axes point.
+   */
+  float axes[3][3];
+  /**
+   * Where the origin goes.
+   */
+  float translation[3];
+} bxb_matrix;
 
 /**
  * One of the `BXB_MODE_` values. Both keep the bound at every sample.
@@ -154,48 +283,10 @@ typedef uint32_t bxb_looping;
 typedef uint32_t bxb_simd;
 
 /**
- * A joint's transform. A point `p` maps to `translation + rotation * (scale * p)`.
- */
-typedef struct bxb_transform {
-  /**
-   * A quaternion in the order x, y, z, w.
-   */
-  float rotation[4];
-  /**
-   * In your unit of length.
-   */
-  float translation[3];
-  /**
-   * Zero, negative and unequal factors are allowed.
-   */
-  float scale[3];
-} bxb_transform;
-
-/**
  * Gets the share of the work that is done, which never falls and ends at 1. Return 1 to go on,
  * or 0 to cancel.
  */
 typedef uint32_t (*bxb_progress_callback)(void *context, double done);
-
-/**
- * Where an object gets its memory. Leave both functions null for the process's heap.
- * They are called on whichever thread uses the object, until it is destroyed.
- */
-typedef struct bxb_allocator {
-  /**
-   * Passed to both functions.
-   */
-  void *user;
-  /**
-   * Returns `size` bytes (never 0) at a multiple of `alignment` (a power of two, at most 64),
-   * or null when there is no memory.
-   */
-  void *(*allocate)(void *user, size_t size, size_t alignment);
-  /**
-   * Frees a block, given the size and alignment that it was allocated with.
-   */
-  void (*deallocate)(void *user, void *block, size_t size, size_t alignment);
-} bxb_allocator;
 
 /**
  * How to compress. Arrays may be null, and otherwise have an entry for each joint or scalar track.
@@ -406,40 +497,6 @@ typedef struct bxb_compress_report {
    */
   uint64_t bytes;
 } bxb_compress_report;
-
-/**
- * Why and where a call failed. Set `size` first. It is filled in on success too.
- */
-typedef struct bxb_diagnostic {
-  /**
-   * Your `sizeof(bxb_diagnostic)`.
-   */
-  uint32_t size;
-  /**
-   * What the call returned.
-   */
-  bxb_status status;
-  /**
-   * The joint at fault, or -1.
-   */
-  int32_t joint;
-  /**
-   * The scalar track at fault, or -1.
-   */
-  int32_t scalar;
-  /**
-   * The sample at fault, or -1.
-   */
-  int64_t sample;
-  /**
-   * The line of a text file at fault, counted from 1, or -1.
-   */
-  int64_t line;
-  /**
-   * A NUL-terminated sentence for a person, cut to fit. Empty on success.
-   */
-  char message[512];
-} bxb_diagnostic;
 
 /**
  * Describes your own array of transforms. The defaults describe `bxb_transform`.
@@ -754,20 +811,6 @@ typedef struct bxb_open_options {
 } bxb_open_options;
 
 /**
- * An affine map: `p` goes to `translation + axes[0] * p.x + axes[1] * p.y + axes[2] * p.z`.
- */
-typedef struct bxb_matrix {
-  /**
-   * Where the unit x, y and z axes point.
-   */
-  float axes[3][3];
-  /**
-   * Where the origin goes.
-   */
-  float translation[3];
-} bxb_matrix;
-
-/**
  * A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
  * `size` first. The pointers live as long as the `bxb_import`, and an empty array is null.
  */
@@ -888,21 +931,6 @@ typedef struct bxb_tree_options {
    */
   struct bxb_allocator allocator;
 } bxb_tree_options;
-
-/**
- * A closed axis-aligned box. One with a NaN, or with `min > max`, is `BXB_ERROR_INVALID_BOX`;
- * one past `BXB_MAX_COORDINATE` is `BXB_ERROR_OUT_OF_RANGE`.
- */
-typedef struct bxb_box {
-  /**
-   * The smallest x, y and z.
-   */
-  float min[3];
-  /**
-   * The largest x, y and z.
-   */
-  float max[3];
-} bxb_box;
 
 /**
  * Names a body in one tree, and in its clones and snapshots.
@@ -1506,6 +1534,54 @@ typedef struct bxb_tree_stats {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Fills in the defaults. `size` is your `sizeof(bxb_clip_bounds_options)`.
+ */
+bxb_status bxb_clip_bounds_options_init(struct bxb_clip_bounds_options *options, size_t size);
+
+/**
+ * Decodes a whole clip once and bounds it. Each of its `joint_count` joints has a parent, and a
+ * radius in object space that its scale does not change. The rest pose, looping and scale
+ * composition of the open clip all apply.
+ */
+bxb_status bxb_clip_bounds_create(const struct bxb_clip *clip,
+                                  const int32_t *parents,
+                                  const float *radii,
+                                  size_t joint_count,
+                                  const struct bxb_clip_bounds_options *options,
+                                  struct bxb_clip_bounds **bounds,
+                                  struct bxb_diagnostic *diagnostic);
+
+/**
+ * Frees the bounds.
+ */
+bxb_status bxb_clip_bounds_destroy(struct bxb_clip_bounds *bounds);
+
+/**
+ * A box that holds every joint's sphere at every time from `start` to `end`: between samples,
+ * across a loop's seam, on stepped tracks and under every rounding. A blend of two clips is not
+ * guaranteed to stay inside their boxes. The times may be infinite, but not NaN or reversed.
+ * This takes time logarithmic in the clip's length, and does not allocate.
+ */
+bxb_status bxb_clip_bounds_over(const struct bxb_clip_bounds *bounds,
+                                double start,
+                                double end,
+                                struct bxb_box *result);
+
+/**
+ * The box around `bounds` once `world` has moved it, rounded outward. `result` may be `bounds`.
+ */
+bxb_status bxb_box_transform(const struct bxb_box *bounds,
+                             const struct bxb_transform *world,
+                             struct bxb_box *result);
+
+/**
+ * As `bxb_box_transform`, for a matrix.
+ */
+bxb_status bxb_box_transform_matrix(const struct bxb_box *bounds,
+                                    const struct bxb_matrix *world,
+                                    struct bxb_box *result);
 
 /**
  * Fills in the defaults. `size` is your `sizeof(bxb_compress_options)`.

@@ -9,11 +9,13 @@ pub mod ffi;
 pub mod import;
 pub mod tree;
 
+mod aabb;
 mod error;
 mod memory;
 mod simd;
 mod transform;
 
+pub use aabb::Aabb;
 pub use error::Error;
 pub use memory::{AllocateFn, Allocator, Buffer, DeallocateFn};
 pub use simd::SimdLevel;

@@ -19,6 +19,7 @@
 //! ```
 
 mod algebra;
+mod bounds;
 mod decode;
 mod encode;
 mod error;
@@ -29,6 +30,7 @@ mod modes;
 pub mod pose;
 mod raw;
 
+pub use bounds::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};
 pub use decode::{Clip, Info, OpenOptions, PoseLayout, Rounding, SAMPLE_TOLERANCE};
 pub use encode::{Compressed, Estimate, Mode, Options, Report, compress, compress_with_progress};
 pub use error::ClipError;

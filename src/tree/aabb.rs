@@ -1,20 +1,11 @@
 //! The axis-aligned box, and the checks on coordinates.
 
+pub use crate::Aabb;
 use crate::Error;
 use std::array::from_fn;
 
 /// The largest magnitude of any coordinate. It keeps areas and squared distances finite in `f32`.
 pub const MAX_COORDINATE: f32 = 1e18;
-
-/// A closed axis-aligned box.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Aabb {
-    /// The corner with the smallest x, y and z.
-    pub min: [f32; 3],
-    /// The corner with the largest x, y and z.
-    pub max: [f32; 3],
-}
 
 // `f32::min` and `f32::max` may pick either zero, so their bits can differ by target.
 #[inline(always)]

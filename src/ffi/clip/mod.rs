@@ -1,5 +1,6 @@
 //! The C ABI of clips.
 
+mod bounds;
 mod codes;
 mod compress;
 mod decode;
@@ -9,6 +10,7 @@ mod open;
 mod pose;
 mod raw;
 
+pub use bounds::*;
 pub use codes::*;
 pub use compress::*;
 pub use decode::*;
