@@ -1,0 +1,284 @@
+"""A compressed clip."""
+
+from ctypes import c_char, c_float, c_size_t, c_void_p
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._clip_types import ClipInfo, CompressReport, ErrorReport, JointInfo, ScalarInfo
+from ._codes import ADDITIVE, LOOP, ROUND, SCALE, SIMD, SKIP, Looping, Rounding
+from ._convert import (
+    U32_MAX,
+    Bytes,
+    Floats,
+    integer,
+    optional,
+    real,
+    shaped,
+    stored_bytes,
+    writable_bytes,
+)
+from ._errors import ArgumentError
+from ._handle import Handle, Resource
+from ._library import address, c, check, diagnosed, new_options, new_report
+from ._raw_clip import RawClip
+from ._records import record, unpack_stepped
+from ._structs import (
+    bxb_clip_info,
+    bxb_error_report,
+    bxb_joint_info,
+    bxb_open_options,
+    bxb_pose_layout,
+    bxb_scalar_info,
+)
+
+
+def _offset(value: int | None, name: str) -> int:
+    return SKIP if value is None else integer(value, name, SKIP - 1)
+
+
+class Clip(Resource):
+    """A compressed clip, from `compress` or `Clip.from_bytes`. Many threads may decode at once.
+
+    A transform is ten floats: rotation x, y, z, w, then translation, then scale.
+    """
+
+    def __init__(self) -> None:
+        raise ArgumentError("make a Clip with boxbone.compress or Clip.from_bytes")
+
+    def _adopt(
+        self, pointer: c_void_p, rest_pose: Floats | None, report: CompressReport | None
+    ) -> None:
+        self._handle = Handle(pointer, c.clip_destroy, "clip")
+        self._rest_pose = rest_pose
+        self._report = report
+        info = new_report(bxb_clip_info)
+        check(c.clip_get_info(pointer.value, info))
+        self._info = record(
+            ClipInfo,
+            info,
+            looping=LOOP.names[info.looping],
+            scale_composition=SCALE.names[info.scale_composition],
+            additive=ADDITIVE.names[info.additive],
+            meters_per_unit=info.meters_per_unit or None,
+            simd=c.simd_name(info.simd).decode(),
+        )
+
+    @classmethod
+    def from_bytes(
+        cls,
+        data: Bytes,
+        simd: str | None = None,
+        *,
+        rest_pose: ArrayLike | None = None,
+        looping: Looping | None = None,
+        skip_checksum: bool = False,
+    ) -> Self:
+        """Checks and copies stored bytes. Any bytes are safe to pass.
+
+        A clip compressed with a `rest_pose` needs the same one to decode its joints. `looping`
+        replaces the stored way of looping.
+        """
+        stored = stored_bytes(data)
+        rest = optional(rest_pose, "rest_pose", ("joints", 10))
+        rest = None if rest is None else rest.copy()
+        options = new_options(
+            bxb_open_options,
+            copy=True,
+            skip_checksum=bool(skip_checksum),
+            looping=LOOP.code(looping),
+            simd=SIMD.code(simd),
+            rest_pose_count=0 if rest is None else integer(len(rest), "len(rest_pose)", U32_MAX),
+            rest_pose=address(rest),
+        )
+        clip, pointer = cls.__new__(cls), c_void_p()
+        diagnosed(c.clip_open, stored, len(stored), options, pointer)
+        clip._adopt(pointer, rest, None)
+        return clip
+
+    def to_bytes(self) -> bytes:
+        """The bytes to store. They hold neither a stripped rest pose nor a looping override."""
+        start, size = c_void_p(), c_size_t()
+        with self._handle.reading() as clip:
+            check(c.clip_bytes(clip, start, size))
+            return (c_char * size.value).from_address(start.value or 0).raw
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "data": self.to_bytes(),
+            "rest_pose": self._rest_pose,
+            "looping": self._info.looping,
+            "report": self._report,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        clip = Clip.from_bytes(
+            state["data"], rest_pose=state["rest_pose"], looping=state["looping"]
+        )
+        vars(self).update(vars(clip), _report=state["report"])
+
+    def __repr__(self) -> str:
+        if self.closed:
+            return "<boxbone.Clip, closed>"
+        return f"<boxbone.Clip of {self._info.joint_count} joints, {self._info.duration:g} s>"
+
+    @property
+    def info(self) -> ClipInfo:
+        with self._handle.reading():
+            return self._info
+
+    @property
+    def report(self) -> CompressReport | None:
+        """What the encoder reached, or None for a clip that was opened from bytes."""
+        with self._handle.reading():
+            return self._report
+
+    @property
+    def duration(self) -> float:
+        """In seconds. A clip that wraps lasts one sample longer than one that clamps."""
+        return self.info.duration
+
+    @property
+    def sample_rate(self) -> float:
+        return self.info.sample_rate
+
+    @property
+    def sample_count(self) -> int:
+        return self.info.sample_count
+
+    @property
+    def joint_count(self) -> int:
+        return self.info.joint_count
+
+    @property
+    def scalar_count(self) -> int:
+        return self.info.scalar_count
+
+    def joint_info(self) -> list[JointInfo]:
+        """What the clip stores about each joint."""
+        joints = (bxb_joint_info * self._info.joint_count)()
+        with self._handle.reading() as clip:
+            check(c.clip_get_joints(clip, joints, len(joints)))
+            return [
+                record(
+                    JointInfo,
+                    joint,
+                    parent=joint.parent if self._info.has_parents else None,
+                    stepped=tuple(unpack_stepped(np.array(joint.stepped)).tolist()),
+                )
+                for joint in joints
+            ]
+
+    def scalar_info(self) -> list[ScalarInfo]:
+        """What the clip stores about each scalar track."""
+        scalars = (bxb_scalar_info * self._info.scalar_count)()
+        with self._handle.reading() as clip:
+            check(c.clip_get_scalars(clip, scalars, len(scalars)))
+            return [record(ScalarInfo, scalar) for scalar in scalars]
+
+    def sample(self, seconds: float, *, rounding: Rounding = "interpolate") -> Floats:
+        """The (joints, 10) local pose at any finite time."""
+        pose = np.empty((self._info.joint_count, 10), np.float32)
+        self._decode(c.clip_decode, seconds, rounding, pose, len(pose))
+        return pose
+
+    def sample_joint(
+        self, seconds: float, joint: int, *, rounding: Rounding = "interpolate"
+    ) -> Floats:
+        """One joint's (10,) transform, with the same bits as in a whole pose."""
+        transform = np.empty(10, np.float32)
+        self._decode(c.clip_decode_joint, seconds, rounding, integer(joint, "joint"), transform)
+        return transform
+
+    def sample_into(
+        self,
+        seconds: float,
+        out: NDArray[Any] | bytearray | memoryview,
+        *,
+        rounding: Rounding = "interpolate",
+        stride: int = 40,
+        rotation_offset: int | None = 0,
+        translation_offset: int | None = 16,
+        scale_offset: int | None = 28,
+        w_first: bool = False,
+        slots: ArrayLike | None = None,
+    ) -> None:
+        """Decodes float32 fields into your own buffer, leaving its other bytes alone.
+
+        The stride and offsets count bytes, and an offset of None leaves its field out. `slots`
+        gives each joint's element in `out`, or -1 to leave the joint out.
+        """
+        target = writable_bytes(out, "out")
+        if isinstance(out, np.ndarray) and out.dtype.kind == "f" and out.dtype != np.float32:
+            raise ArgumentError(f"out must hold float32, not {out.dtype}")
+        places = optional(slots, "slots", (self._info.joint_count,), np.int32)
+        if places is not None and (places < -1).any():
+            raise ArgumentError("slots must be -1 or more")
+        layout = new_options(
+            bxb_pose_layout,
+            stride=integer(stride, "stride", U32_MAX),
+            rotation_offset=_offset(rotation_offset, "rotation_offset"),
+            translation_offset=_offset(translation_offset, "translation_offset"),
+            scale_offset=_offset(scale_offset, "scale_offset"),
+            w_first=bool(w_first),
+            # -1 has the bits of BXB_SKIP.
+            slots=address(places),
+            slot_count=0 if places is None else len(places),
+        )
+        self._decode(c.clip_decode_into, seconds, rounding, layout, target, len(target))
+
+    def sample_scalars(self, seconds: float, *, rounding: Rounding = "interpolate") -> Floats:
+        """Every scalar track's value at any finite time."""
+        values = np.empty(self._info.scalar_count, np.float32)
+        self._decode(c.clip_decode_scalars, seconds, rounding, values, len(values))
+        return values
+
+    def sample_scalar(
+        self, seconds: float, scalar: int, *, rounding: Rounding = "interpolate"
+    ) -> float:
+        """One scalar track's value."""
+        value = c_float()
+        self._decode(c.clip_decode_scalar, seconds, rounding, integer(scalar, "scalar"), value)
+        return value.value
+
+    def frames(self, first: int = 0, count: int | None = None) -> Floats:
+        """The (count, joints, 10) poses at the samples from `first` on; by default all."""
+        return self._samples(c.clip_decode_samples, first, count, self._info.joint_count, 10)
+
+    def scalar_frames(self, first: int = 0, count: int | None = None) -> Floats:
+        """As `frames`, for the (count, scalars) values of the scalar tracks."""
+        return self._samples(c.clip_decode_scalar_samples, first, count, self._info.scalar_count)
+
+    def measure_error(
+        self,
+        poses: ArrayLike,
+        parents: ArrayLike,
+        *,
+        scalars: ArrayLike | None = None,
+        additive_base: ArrayLike | None = None,
+    ) -> ErrorReport:
+        """Compares the clip with its source, using the precisions that it stores."""
+        info = self._info
+        source = shaped(poses, "poses", (info.sample_count, info.joint_count, 10))
+        raw = RawClip(source, parents, info.sample_rate, scalars, info.additive, additive_base)
+        errors, report = np.empty(source.shape[:2], np.float32), new_report(bxb_error_report)
+        with self._handle.reading() as clip:
+            diagnosed(c.clip_measure_error, clip, raw.struct, errors, errors.size, report)
+        return record(ErrorReport, report, errors=errors)
+
+    def _decode(self, function: Any, seconds: float, rounding: Rounding, *outputs: Any) -> None:
+        time, code = real(seconds, "seconds"), ROUND.code(rounding)
+        with self._handle.reading() as clip:
+            check(function(clip, time, code, *outputs))
+
+    def _samples(
+        self, function: Any, first: int, count: int | None, tracks: int, *item: int
+    ) -> Floats:
+        first = integer(first, "first", self._info.sample_count)
+        left = self._info.sample_count - first
+        count = left if count is None else integer(count, "count", left)
+        values = np.empty((count, tracks, *item), np.float32)
+        with self._handle.reading() as clip:
+            check(function(clip, first, count, values, count * tracks))
+        return values

@@ -1,0 +1,82 @@
+"""Describes uncompressed arrays to C."""
+
+from collections.abc import Iterable
+from ctypes import addressof, c_char_p
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._codes import ADDITIVE, STEP_BITS, Additive
+from ._convert import U32_MAX, base_poses, flags, integer, optional, real, shaped, text
+from ._errors import ArgumentError
+from ._library import address, new_options
+from ._structs import bxb_raw_clip
+
+
+class RawClip:
+    """A `bxb_raw_clip`, and the arrays that it points into. Keep it until the C call returns."""
+
+    def __init__(
+        self,
+        poses: ArrayLike,
+        parents: ArrayLike,
+        sample_rate: float,
+        scalars: ArrayLike | None,
+        additive: Additive | None,
+        additive_base: ArrayLike | None,
+    ) -> None:
+        transforms = shaped(poses, "poses", ("samples", "joints", 10))
+        self.samples, self.joints, _ = transforms.shape
+        values = optional(scalars, "scalars", (self.samples, "tracks"))
+        self.scalars = 0 if values is None else values.shape[1]
+        base = base_poses(additive_base, self.joints)
+        if (additive is None) != (additive_base is None):
+            raise ArgumentError("an additive clip needs additive_base, and no other takes one")
+        self.struct = new_options(
+            bxb_raw_clip,
+            joint_count=integer(self.joints, "the number of joints", U32_MAX),
+            sample_count=integer(self.samples, "the number of samples", U32_MAX),
+            scalar_count=integer(self.scalars, "the number of scalar tracks", U32_MAX),
+            sample_rate=real(sample_rate, "sample_rate"),
+            additive=ADDITIVE.code(additive),
+            additive_base_count=integer(len(base), "the number of base poses", U32_MAX),
+        )
+        self._alive: list[Any] = []
+        self._point(
+            poses=transforms,
+            parents=shaped(parents, "parents", (self.joints,), np.int32),
+            scalars=values,
+            additive_base=base,
+        )
+
+    def set_stepped(self, joints: ArrayLike | None, scalars: ArrayLike | None) -> None:
+        if joints is not None:
+            bits = flags(joints, "stepped", self.joints, (3,)) @ np.array(STEP_BITS)
+            self._point(stepped=bits.astype(np.uint8))
+        if scalars is not None:
+            self._point(stepped_scalars=flags(scalars, "stepped_scalars", self.scalars))
+
+    def set_names(
+        self, clip: str | None, joints: Iterable[str] | None, scalars: Iterable[str] | None
+    ) -> None:
+        self.struct.name = None if clip is None else text(clip, "name")
+        self._name_tracks("joint_names", joints, self.joints)
+        self._name_tracks("scalar_names", scalars, self.scalars)
+
+    def _name_tracks(self, field: str, names: Iterable[str] | None, count: int) -> None:
+        if names is None:
+            return
+        if isinstance(names, str) or not isinstance(names, Iterable):
+            raise ArgumentError(f"{field} must be a list of strings, not {names!r}")
+        encoded = [text(name, f"each of {field}") for name in names]
+        if len(encoded) != count:
+            raise ArgumentError(f"{field} must have {count} names, not {len(encoded)}")
+        array = (c_char_p * count)(*encoded)
+        self._alive.append(array)
+        setattr(self.struct, field, addressof(array) if count else None)
+
+    def _point(self, **arrays: Any) -> None:
+        for field, array in arrays.items():
+            self._alive.append(array)
+            setattr(self.struct, field, address(array))

@@ -1,0 +1,206 @@
+"""A tree's ray casts and box sweeps."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _callbacks
+from ._codes import CAST, CastMode
+from ._convert import Floats, batch, each, real, shaped
+from ._errors import ArgumentError
+from ._library import c
+from ._records import columns
+from ._structs import bxb_cast_hit
+from ._tree_calls import FilterLike, TreeCalls, search_filter
+from ._tree_types import Hit, Hits, Visits
+
+CastCallback = Callable[[Hit], float | None]
+
+
+def _path(start: Floats, direction: ArrayLike, max_t: float) -> Floats:
+    """A `bxb_ray` or a `bxb_sweep`."""
+    parts = start, shaped(direction, "direction", (3,)), shaped(max_t, "max_t", ()).reshape(1)
+    return np.concatenate(parts)
+
+
+def _ray(origin: ArrayLike, direction: ArrayLike, max_t: float) -> Floats:
+    return _path(shaped(origin, "origin", (3,)), direction, max_t)
+
+
+def _sweep(box: ArrayLike, direction: ArrayLike, max_t: float) -> Floats:
+    return _path(shaped(box, "box", (6,)), direction, max_t)
+
+
+def _paths(starts: Floats, directions: ArrayLike, max_t: ArrayLike) -> Floats:
+    """An array of `bxb_ray` or `bxb_sweep`. One start is shared by many directions."""
+    steps = batch(directions, "directions", (3,))
+    count = len(steps) if len(starts) == 1 else len(starts)
+    paths = np.empty((count, starts.shape[1] + 4), np.float32)
+    paths[:, :-4] = starts
+    paths[:, -4:-1] = steps if len(steps) == 1 else shaped(steps, "directions", (count, 3))
+    paths[:, -1] = each(max_t, "max_t", count)
+    return paths
+
+
+class TreeCasts(TreeCalls):
+    def raycast(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        max_t: float = math.inf,
+        *,
+        mode: Literal["nearest", "any"] = "nearest",
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Hit | None:
+        """The nearest body on `origin + t * direction`, or with mode "any" the first found."""
+        return self._cast_one(c.tree_cast_ray, _ray(origin, direction, max_t), mode, filter, visits)
+
+    def raycast_all(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        max_t: float = math.inf,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Hits:
+        """Every body on a ray, sorted by `t` and then by id."""
+        paths = _ray(origin, direction, max_t)[np.newaxis]
+        return self._cast_many(c.tree_cast_ray_batch, paths, "all", filter, visits)
+
+    def raycast_batch(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_t: ArrayLike = math.inf,
+        *,
+        mode: CastMode = "nearest",
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Hits:
+        """Casts many rays in one call. Each argument has a row for each ray, or one for all."""
+        paths = _paths(batch(origins, "origins", (3,)), directions, max_t)
+        return self._cast_many(c.tree_cast_ray_batch, paths, mode, filter, visits)
+
+    def raycast_each(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        callback: CastCallback,
+        max_t: float = math.inf,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> None:
+        """Calls `callback(hit)` for each body on a ray, roughly nearest first.
+
+        It returns None to go on, a `t` to end the ray there, or False to stop.
+        """
+        arguments = _ray(origin, direction, max_t), search_filter(filter)
+        self._cast_each(c.tree_cast_ray_each, arguments, callback, visits)
+
+    def sweep(
+        self,
+        box: ArrayLike,
+        direction: ArrayLike,
+        max_t: float = math.inf,
+        *,
+        mode: Literal["nearest", "any"] = "nearest",
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Hit | None:
+        """As `raycast`, for a box moved by `t * direction`."""
+        return self._cast_one(c.tree_cast_box, _sweep(box, direction, max_t), mode, filter, visits)
+
+    def sweep_all(
+        self,
+        box: ArrayLike,
+        direction: ArrayLike,
+        max_t: float = math.inf,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Hits:
+        """As `raycast_all`, for a box moved by `t * direction`."""
+        paths = _sweep(box, direction, max_t)[np.newaxis]
+        return self._cast_many(c.tree_cast_box_batch, paths, "all", filter, visits)
+
+    def sweep_batch(
+        self,
+        boxes: ArrayLike,
+        directions: ArrayLike,
+        max_t: ArrayLike = math.inf,
+        *,
+        mode: CastMode = "nearest",
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Hits:
+        """As `raycast_batch`, for boxes moved by `t * direction`."""
+        paths = _paths(batch(boxes, "boxes", (6,)), directions, max_t)
+        return self._cast_many(c.tree_cast_box_batch, paths, mode, filter, visits)
+
+    def sweep_each(
+        self,
+        box: ArrayLike,
+        direction: ArrayLike,
+        callback: CastCallback,
+        max_t: float = math.inf,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> None:
+        """As `raycast_each`, for a box moved by `t * direction`."""
+        arguments = _sweep(box, direction, max_t), search_filter(filter)
+        self._cast_each(c.tree_cast_box_each, arguments, callback, visits)
+
+    def _cast_one(
+        self,
+        function: Any,
+        path: Floats,
+        mode: str,
+        filter: FilterLike | None,
+        visits: Visits | None,
+    ) -> Hit | None:
+        if CAST.code(mode) == CAST.code("all"):
+            raise ArgumentError("for every hit, call raycast_all or sweep_all")
+        arguments = path, CAST.code(mode), search_filter(filter)
+        hits = self._search(function, bxb_cast_hit, arguments, visits)
+        if not len(hits):
+            return None
+        body, user_data, t, _ = hits.item(0)
+        return Hit(body, t, user_data)
+
+    def _cast_many(
+        self,
+        function: Any,
+        paths: Floats,
+        mode: str,
+        filter: FilterLike | None,
+        visits: Visits | None,
+    ) -> Hits:
+        offsets = np.empty(len(paths) + 1, np.intp)
+        arguments = paths, len(paths), 0, CAST.code(mode), search_filter(filter)
+        hits = self._search(function, bxb_cast_hit, arguments, visits, offsets)
+        ids, t, user_data = columns(hits, "id", "t", "user_data")
+        return Hits(ids, t, user_data, offsets)
+
+    def _cast_each(
+        self,
+        function: Any,
+        arguments: tuple[Any, ...],
+        callback: CastCallback,
+        visits: Visits | None,
+    ) -> None:
+        def answer(pointer: Any) -> float:
+            hit = pointer.contents
+            returned = callback(Hit(hit.id, hit.t, hit.user_data))
+            if isinstance(returned, bool | np.bool_ | None):
+                return math.inf if _callbacks.go_on(returned) else _callbacks.CAST.stop
+            return real(returned, "the callback's result")
+
+        _callbacks.require_callable(callback)
+        self._search_each(function, _callbacks.CAST, arguments, answer, visits)

@@ -1,0 +1,180 @@
+"""A tree's searches by region and by distance."""
+
+import math
+from collections.abc import Callable
+from ctypes import c_size_t
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._callbacks import HIT, go_on, require_callable
+from ._convert import Ids, batch, integer, real, shaped
+from ._library import c, check
+from ._records import columns, dtype_of
+from ._structs import bxb_hit, bxb_neighbor
+from ._tree_calls import FilterLike, TreeCalls, labels, search_filter, tally, visits_report
+from ._tree_types import Neighbors, Visits
+
+HitCallback = Callable[[int, int], object]
+
+
+def _sphere(center: ArrayLike, radius: float) -> tuple[Any, ...]:
+    return shaped(center, "center", (3,)), real(radius, "radius")
+
+
+def _frustum(planes: ArrayLike) -> tuple[Any, ...]:
+    rows = batch(planes, "planes", (4,))
+    return rows, len(rows)
+
+
+class TreeQueries(TreeCalls):
+    def query(
+        self,
+        box: ArrayLike,
+        *,
+        user_data: bool = False,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Ids:
+        """The ids of the bodies that overlap a box, or with `user_data` their user data."""
+        arguments = shaped(box, "box", (6,)), search_filter(filter)
+        return labels(self._search(c.tree_query_box, bxb_hit, arguments, visits), user_data)
+
+    def query_point(
+        self,
+        point: ArrayLike,
+        *,
+        user_data: bool = False,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Ids:
+        """As `query`, for the bodies that contain a point."""
+        arguments = shaped(point, "point", (3,)), search_filter(filter)
+        return labels(self._search(c.tree_query_point, bxb_hit, arguments, visits), user_data)
+
+    def query_sphere(
+        self,
+        center: ArrayLike,
+        radius: float,
+        *,
+        user_data: bool = False,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Ids:
+        """As `query`, for the bodies that touch a solid sphere."""
+        arguments = *_sphere(center, radius), search_filter(filter)
+        return labels(self._search(c.tree_query_sphere, bxb_hit, arguments, visits), user_data)
+
+    def query_frustum(
+        self,
+        planes: ArrayLike,
+        *,
+        user_data: bool = False,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Ids:
+        """As `query`, for the bodies not wholly outside any plane: (n, 4) inward normal, offset."""
+        arguments = *_frustum(planes), search_filter(filter)
+        return labels(self._search(c.tree_query_frustum, bxb_hit, arguments, visits), user_data)
+
+    def query_batch(
+        self,
+        boxes: ArrayLike,
+        *,
+        user_data: bool = False,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> tuple[Ids, NDArray[np.intp]]:
+        """Returns `ids, offsets`, where box `i` overlaps `ids[offsets[i] : offsets[i + 1]]`."""
+        rows = batch(boxes, "boxes", (6,))
+        offsets = np.empty(len(rows) + 1, np.intp)
+        arguments = rows, len(rows), 0, search_filter(filter)
+        hits = self._search(c.tree_query_box_batch, bxb_hit, arguments, visits, offsets)
+        return labels(hits, user_data), offsets
+
+    def query_each(
+        self,
+        box: ArrayLike,
+        callback: HitCallback,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> None:
+        """Calls `callback(id, user_data)` for each body of `query`, until it returns False."""
+        arguments = shaped(box, "box", (6,)), search_filter(filter)
+        self._query_each(c.tree_query_box_each, arguments, callback, visits)
+
+    def query_point_each(
+        self,
+        point: ArrayLike,
+        callback: HitCallback,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> None:
+        """As `query_each`, for the bodies of `query_point`."""
+        arguments = shaped(point, "point", (3,)), search_filter(filter)
+        self._query_each(c.tree_query_point_each, arguments, callback, visits)
+
+    def query_sphere_each(
+        self,
+        center: ArrayLike,
+        radius: float,
+        callback: HitCallback,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> None:
+        """As `query_each`, for the bodies of `query_sphere`."""
+        arguments = *_sphere(center, radius), search_filter(filter)
+        self._query_each(c.tree_query_sphere_each, arguments, callback, visits)
+
+    def query_frustum_each(
+        self,
+        planes: ArrayLike,
+        callback: HitCallback,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> None:
+        """As `query_each`, for the bodies of `query_frustum`."""
+        arguments = *_frustum(planes), search_filter(filter)
+        self._query_each(c.tree_query_frustum_each, arguments, callback, visits)
+
+    def nearest(
+        self,
+        point: ArrayLike,
+        k: int = 1,
+        max_distance: float = math.inf,
+        *,
+        filter: FilterLike | None = None,
+        visits: Visits | None = None,
+    ) -> Neighbors:
+        """At most `k` bodies within `max_distance` of a point, nearest first and then by id."""
+        arguments = (
+            shaped(point, "point", (3,)),
+            real(max_distance, "max_distance"),
+            search_filter(filter),
+        )
+        count, report = c_size_t(), visits_report(visits)
+        with self._handle.reading() as tree:
+            check(c.tree_count(tree, count))
+            rows = np.empty(min(integer(k, "k"), count.value), dtype_of(bxb_neighbor))
+            check(c.tree_nearest(tree, *arguments, rows, len(rows), count, report))
+        tally(visits, report)
+        return Neighbors(*columns(rows[: count.value], "id", "distance", "user_data"))
+
+    def _query_each(
+        self,
+        function: Any,
+        arguments: tuple[Any, ...],
+        callback: HitCallback,
+        visits: Visits | None,
+    ) -> None:
+        def answer(pointer: Any) -> int:
+            hit = pointer.contents
+            return go_on(callback(hit.id, hit.user_data))
+
+        require_callable(callback)
+        self._search_each(function, HIT, arguments, answer, visits)
