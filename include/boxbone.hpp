@@ -17,6 +17,7 @@
 #define BOXBONE_HPP
 
 #include "boxbone/clip.hpp"
+#include "boxbone/clip_bounds.hpp"
 #include "boxbone/import.hpp"
 #include "boxbone/tree.hpp"
 

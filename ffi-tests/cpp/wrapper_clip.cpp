@@ -136,6 +136,26 @@ void poses_blend_add_and_compose() {
                BXB_ERROR_BUFFER_TOO_SMALL);
 }
 
+void bounds_hold_a_span_and_move_with_the_character() {
+  const Clip clip = Clip::compress(Slide().raw).value();
+  const float radii[] = {0.25f, 0.5f};
+  const ClipBounds bounds = ClipBounds::create(clip, PARENTS, radii).value();
+  Box box = bounds.over(1, 2).value();
+  CHECK(box.min[0] < 0.501f && box.max[0] > 2.499f && box.max[0] < 4);
+  CHECK_NEAR(box.max[1], 1.5, 0.01);
+
+  const Matrix doubled = {{{2, 0, 0}, {0, 2, 0}, {0, 0, 2}}, {0, 0, 0}};
+  CHECK_NEAR(box_transform(box, at(0, 10)).value().max[1], 11.5, 0.01);
+  CHECK_NEAR(box_transform_matrix(box, doubled).value().max[1], 3, 0.02);
+
+  Diagnostic diagnostic;
+  CHECK_STATUS(bounds.over(2, 1).code(), BXB_ERROR_INVALID_ARGUMENT);
+  CHECK_STATUS(
+      ClipBounds::create(clip, PARENTS, {radii, 1}, ClipBoundsOptions(), &diagnostic).code(),
+      BXB_ERROR_INVALID_ARGUMENT);
+  CHECK(diagnostic.status == BXB_ERROR_INVALID_ARGUMENT && strstr(diagnostic.message, "radii"));
+}
+
 void an_imported_file_compresses() {
   const std::string text =
       "HIERARCHY\nROOT hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\n"
@@ -161,5 +181,6 @@ int main() {
   progress_ends_at_one_and_can_cancel();
   a_copy_outlives_its_bytes_and_a_borrower_shares_them();
   poses_blend_add_and_compose();
+  bounds_hold_a_span_and_move_with_the_character();
   an_imported_file_compresses();
 }

@@ -19,7 +19,7 @@ constexpr bool is_move_only =
     !std::is_copy_constructible_v<T> && !std::is_copy_assignable_v<T>;
 
 static_assert(is_move_only<Tree> && is_move_only<Clip> && is_move_only<Import>);
-static_assert(is_move_only<Buffer<Hit>>);
+static_assert(is_move_only<ClipBounds> && is_move_only<Buffer<Hit>>);
 static_assert(sizeof(Tree) == sizeof(bxb_tree *));
 
 struct LargerBox : Box {
