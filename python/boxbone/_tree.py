@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._callbacks import NODE, go_on, require_callable
-from ._codes import LAYOUT, SIMD, Layout
+from ._codes import LAYOUT, MAX_COORDINATE, SIMD, Layout
 from ._convert import (
     U64_MAX,
     Bytes,
@@ -53,9 +53,11 @@ class Tree(TreeQueries, TreeCasts, TreePairs):
     def __init__(
         self, margin: float = 0.0, layout: Layout = "wide", simd: str | None = None
     ) -> None:
+        if not 0 <= real(margin, "margin") <= MAX_COORDINATE:
+            raise ArgumentError(f"margin must be from 0 to {MAX_COORDINATE:g}, not {margin}")
         options = new_options(
             bxb_tree_options,
-            margin=real(margin, "margin"),
+            margin=float(margin),
             layout=LAYOUT.code(layout),
             simd=SIMD.code(simd),
         )

@@ -22,14 +22,18 @@ PairCallback = Callable[[tuple[int, int], tuple[int, int]], object]
 
 def _share(moved: bool, part: int, part_count: int) -> tuple[int, ...]:
     mode = PAIRS.code("moved" if moved else "all")
-    return mode, integer(part, "part", U32_MAX), integer(part_count, "part_count", U32_MAX)
+    if integer(part_count, "part_count", U32_MAX) == 0:
+        raise ArgumentError("part_count must be at least 1")
+    return mode, integer(part, "part", int(part_count) - 1), int(part_count)
 
 
-def _reading(other: object) -> AbstractContextManager[int | None]:
+def _reading(other: object, first: object) -> AbstractContextManager[int | None]:
     if other is None:
         return nullcontext()
     if not isinstance(other, TreePairs):
         raise ArgumentError(f"other must be a Tree, not {type(other).__name__}")
+    if other is first:
+        raise ArgumentError("other must be a different tree; leave it out for pairs within one")
     return other._handle.reading()
 
 
@@ -50,7 +54,7 @@ class TreePairs(TreeCalls):
         member marked as moved. Threads can each search one `part` out of `part_count`.
         """
         share = _share(moved, part, part_count)
-        with _reading(other) as second:
+        with _reading(other, self) as second:
             if second is None:
                 rows = self._search(c.tree_find_pairs, bxb_pair, share, visits)
             else:
@@ -75,7 +79,7 @@ class TreePairs(TreeCalls):
 
         require_callable(callback)
         share = _share(moved, part, part_count)
-        with _reading(other) as second:
+        with _reading(other, self) as second:
             if second is None:
                 self._search_each(c.tree_find_pairs_each, PAIR, share, answer, visits)
             else:

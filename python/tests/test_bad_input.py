@@ -89,6 +89,24 @@ def test_compress_names_the_bad_argument(change, message):
         boxbone.compress(**{"poses": arm(), "parents": PARENTS, "sample_rate": 30, **change})
 
 
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda _: boxbone.Tree(margin=-1), "margin"),
+        (lambda _: boxbone.Tree(layout="tall"), "layout"),
+        (lambda tree: tree.pairs(tree), "different tree"),
+        (lambda tree: tree.pairs(part=2, part_count=2), "part must be from 0 to 1"),
+        (lambda tree: tree.pairs(part_count=0), "part_count"),
+        (lambda tree: tree.raycast_batch([POINT] * 2, [POINT] * 3), "directions"),
+        (lambda _: boxbone.blend(arm()[0], arm()[0, :2], 0.5), "other has"),
+        (lambda _: boxbone.to_object_matrices(arm(), [-1]), "parents"),
+    ],
+)
+def test_other_calls_name_the_bad_argument(call, message):
+    with pytest.raises(boxbone.ArgumentError, match=message):
+        call(boxbone.Tree())
+
+
 def test_an_error_names_the_joint_and_the_sample():
     poses = arm()
     poses[7, 2, 5] = math.nan
