@@ -118,8 +118,7 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn pack(self, lanes: F8<Self>, bits: u8, out: &mut [MaybeUninit<u32>; 8]) -> usize {
-        static POSITIONS: [[u32; 8]; 256] = super::pack::set_bit_positions(1);
-        let positions = self.load_ints(&POSITIONS[usize::from(bits)]);
+        let positions = self.positions(bits);
         // SAFETY: `self` proves that the processor has AVX2, and `out` is 32 bytes long.
         unsafe {
             let packed = _mm256_permutevar8x32_ps(lanes.0.0, int(positions.0.0));

@@ -133,6 +133,12 @@ pub(crate) trait Simd: Copy {
         super::pack::by_halves(self, lanes, bits, out)
     }
 
+    /// The positions of the set bits, lowest first, as integer lanes. The other lanes are 0.
+    #[inline(always)]
+    fn positions(self, bits: u8) -> F8<Self> {
+        self.load_ints(&super::pack::POSITIONS.0[usize::from(bits)])
+    }
+
     /// Combines the lanes in the one order that every back end uses.
     #[inline(always)]
     fn reduce(self, lanes: F8<Self>, combine: impl Fn(F4<Self>, F4<Self>) -> F4<Self>) -> f32 {

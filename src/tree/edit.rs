@@ -8,7 +8,10 @@ use super::{
     node::{DYNAMIC, Location, MOVED, TRACKED, Width},
     on_layout,
 };
-use crate::{Error, simd::prefetch};
+use crate::{
+    Error,
+    simd::{Simd, dispatch, prefetch},
+};
 
 /// How many bodies ahead a batch fetches nodes: enough to hide a miss in the last cache.
 const PREFETCH_DISTANCE: usize = 8;
@@ -29,7 +32,13 @@ impl Tree {
         on_layout!(&mut self.hierarchy, |hierarchy| {
             let location = hierarchy.records.locate(id)?;
             let stored = hierarchy.entry(location).bounds;
-            if let Some(fresh) = self.margin.replace(&stored, bounds, displacement) {
+            let fresh = dispatch!(hierarchy.backend, |simd| self.margin.replace(
+                simd,
+                &stored,
+                bounds,
+                displacement
+            ));
+            if let Some(fresh) = fresh {
                 hierarchy.relocate(location, &fresh);
                 hierarchy.keep_up();
             }
@@ -54,7 +63,15 @@ impl Tree {
         }
         on_layout!(&mut self.hierarchy, |hierarchy| {
             hierarchy.records.check_batch(ids)?;
-            hierarchy.move_all(self.margin, ids, boxes, displacements);
+            dispatch!(hierarchy.backend, |simd| hierarchy.move_all(
+                simd,
+                self.margin,
+                ids,
+                boxes,
+                displacements
+            ));
+            hierarchy.finish_batch();
+            hierarchy.keep_up();
         });
         Ok(())
     }
@@ -157,8 +174,10 @@ impl<W: Width> Hierarchy<W>
 where
     Self: Shape,
 {
-    fn move_all(
+    #[inline(always)]
+    fn move_all<S: Simd>(
         &mut self,
+        simd: S,
         margin: Margin,
         ids: &[Id],
         boxes: Strided<Aabb>,
@@ -168,12 +187,10 @@ where
             self.prefetch_ahead(ids, at);
             let location = self.records.location(id.index());
             let stored = self.entry(location).bounds;
-            if let Some(fresh) = margin.replace(&stored, bounds, displacements.get(at)) {
+            if let Some(fresh) = margin.replace(simd, &stored, bounds, displacements.get(at)) {
                 self.relocate_in_batch(location, &fresh);
             }
         }
-        self.finish_batch();
-        self.keep_up();
     }
 
     #[inline(always)]

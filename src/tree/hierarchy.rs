@@ -2,6 +2,7 @@
 
 use super::{
     Aabb, Filter,
+    margin::Move,
     node::{EVERY_MARK, Entry, LEAF, Location, MOVED, Node, Width, slots},
     rebuild::Plan,
     records::{END, Records, make_room},
@@ -35,10 +36,10 @@ pub(super) trait Shape {
     /// Takes a body out of the nodes, and leaves its record alone.
     fn detach(&mut self, location: Location);
     /// Gives a body a new box, and marks it as moved.
-    fn relocate(&mut self, location: Location, bounds: &Aabb);
+    fn relocate(&mut self, location: Location, to: &Move);
     /// As `relocate`, but the nodes may be inconsistent until `finish_batch`.
-    fn relocate_in_batch(&mut self, location: Location, bounds: &Aabb) {
-        self.relocate(location, bounds);
+    fn relocate_in_batch(&mut self, location: Location, to: &Move) {
+        self.relocate(location, to);
     }
     fn finish_batch(&mut self) {}
     /// Optional work after any edit. It is skipped when memory runs out.

@@ -8,7 +8,10 @@ use super::{
     on_layout,
     records::MAX_BODIES,
 };
-use crate::Error;
+use crate::{
+    Error,
+    simd::{Simd, dispatch},
+};
 
 impl Tree {
     /// Adds a body that is not static and has the default filter.
@@ -87,7 +90,7 @@ where
         }
         self.reserve_to_attach(ids.len())?;
         for (at, (bounds, id)) in bodies.boxes.iter().zip(ids).enumerate() {
-            let mut leaf = new_leaf(margin, bounds);
+            let mut leaf = dispatch!(self.backend, |simd| new_leaf(simd, margin, bounds));
             *id = self.enrol(bodies, at, &mut leaf);
             self.attach(&leaf);
         }
@@ -104,9 +107,9 @@ where
     ) -> Result<(), Error> {
         let mut entries = self.gather_leaves(ids.len())?;
         let first_new = entries.len();
-        for bounds in bodies.boxes.iter() {
-            entries.push_reserved(new_leaf(margin, bounds));
-        }
+        dispatch!(self.backend, |simd| for bounds in bodies.boxes.iter() {
+            entries.push_reserved(new_leaf(simd, margin, bounds));
+        });
         let plan = self.prepare_rebuild(&entries)?;
         for (at, (leaf, id)) in entries[first_new..].iter_mut().zip(ids).enumerate() {
             *id = self.enrol(bodies, at, leaf);
@@ -131,9 +134,9 @@ where
 }
 
 #[inline(always)]
-fn new_leaf(margin: Margin, bounds: &Aabb) -> Entry {
+fn new_leaf<S: Simd>(simd: S, margin: Margin, bounds: &Aabb) -> Entry {
     Entry {
-        bounds: margin.grow(bounds, None),
+        bounds: margin.grow(simd, bounds, None).to_aabb(),
         child: 0,
         marks: LEAF | MOVED | DYNAMIC,
     }

@@ -1,8 +1,10 @@
 //! From the box that a caller gives to the box that the tree stores.
 
-use super::aabb::{Aabb, MAX_COORDINATE, check_coordinates, check_reach, greater, lesser};
-use crate::Error;
-use std::array::from_fn;
+use super::{
+    aabb::{Aabb, MAX_COORDINATE, check_coordinates, check_reach},
+    corners::{Corners, vector},
+};
+use crate::{Error, simd::Simd};
 
 /// How many margins a stored box may reach past a fresh one. A box that only drifts is at most
 /// two past, so this replaces only those that shrank or slowed down.
@@ -24,38 +26,52 @@ impl Margin {
 
     /// The box to store. It stops at the coordinate limit, so every stored box is a valid one.
     #[inline(always)]
-    pub(super) fn grow(self, bounds: &Aabb, displacement: Option<&[f32; 3]>) -> Aabb {
-        let mut grown = inflate(bounds, self.0);
-        if let Some(displacement) = displacement {
-            grown.min = from_fn(|axis| grown.min[axis] + lesser(displacement[axis], 0.0));
-            grown.max = from_fn(|axis| grown.max[axis] + greater(displacement[axis], 0.0));
+    pub(super) fn grow<S: Simd>(
+        self,
+        simd: S,
+        bounds: &Aabb,
+        displacement: Option<&[f32; 3]>,
+    ) -> Corners<S> {
+        let Corners { mut min, mut max } = Corners::load(simd, bounds).inflate(self.0);
+        if let Some(&displacement) = displacement {
+            let (along, zero) = (vector(simd, displacement), simd.splat4(0.0));
+            (min, max) = (min + along.min(zero), max + along.max(zero));
         }
-        Aabb {
-            min: grown.min.map(|value| greater(value, -MAX_COORDINATE)),
-            max: grown.max.map(|value| lesser(value, MAX_COORDINATE)),
+        Corners {
+            min: min.max(simd.splat4(-MAX_COORDINATE)),
+            max: max.min(simd.splat4(MAX_COORDINATE)),
         }
     }
 
-    /// The box that replaces `stored` after a move, unless `stored` will still do.
+    /// What a move does to the box that is `stored`, unless that will still do.
     #[inline(always)]
-    pub(super) fn replace(
+    pub(super) fn replace<S: Simd>(
         self,
+        simd: S,
         stored: &Aabb,
         bounds: &Aabb,
         displacement: Option<&[f32; 3]>,
-    ) -> Option<Aabb> {
-        let fresh = self.grow(bounds, displacement);
-        let still_fits = self.0 > 0.0
-            && stored.contains(bounds)
-            && inflate(&fresh, SLACK_MARGINS * self.0).contains(stored);
-        (!still_fits).then_some(fresh)
+    ) -> Option<Move> {
+        let (stored, fresh) = (
+            Corners::gather(simd, stored),
+            self.grow(simd, bounds, displacement),
+        );
+        if self.0 > 0.0
+            && stored.contains(Corners::load(simd, bounds))
+            && fresh.inflate(SLACK_MARGINS * self.0).contains(stored)
+        {
+            return None;
+        }
+        Some(Move {
+            bounds: fresh.to_aabb(),
+            is_jump: !stored.overlaps(fresh),
+        })
     }
 }
 
-#[inline(always)]
-fn inflate(bounds: &Aabb, by: f32) -> Aabb {
-    Aabb {
-        min: bounds.min.map(|value| value - by),
-        max: bounds.max.map(|value| value + by),
-    }
+/// A new box to store.
+pub(super) struct Move {
+    pub(super) bounds: Aabb,
+    /// Whether it is clear of the old one.
+    pub(super) is_jump: bool,
 }

@@ -26,6 +26,7 @@
 mod aabb;
 mod binary;
 mod body;
+mod corners;
 mod edit;
 mod hierarchy;
 mod insert;

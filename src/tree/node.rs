@@ -1,7 +1,7 @@
 //! The node that both layouts use: its children's boxes side by side, ready for lanes.
 
-use super::{Aabb, Filter, records::END};
-use crate::simd::{F4, F8, Simd, transpose};
+use super::{Aabb, Filter, corners::Corners, records::END};
+use crate::simd::{F8, Simd, transpose};
 use std::{array::from_fn, ops::IndexMut};
 
 /// The number of children in a layout's nodes. The type's alignment is that of the nodes.
@@ -156,6 +156,11 @@ impl<W: Width> Node<W> {
     }
 
     #[inline(always)]
+    pub(super) fn child(&self, slot: usize) -> u32 {
+        self.children[slot % W::SLOTS]
+    }
+
+    #[inline(always)]
     pub(super) fn slot_marks(&self, slot: usize) -> u32 {
         self.marks >> slot & EVERY_MARK
     }
@@ -211,26 +216,24 @@ impl<W: Width> Node<W> {
 
     /// The union of the slots' boxes.
     #[inline(always)]
-    pub(super) fn bounds_by_lanes<S: Simd>(&self, simd: S) -> Aabb {
-        let [a, b, c, d] = self.corners(simd, 0);
-        let [low, high] = simd.halves(a.min(b).min(c.min(d)));
-        let min = xyz::<S>(low.min(high));
-        let [a, b, c, d] = self.corners(simd, 3);
-        let [low, high] = simd.halves(a.max(b).max(c.max(d)));
-        let max = xyz::<S>(low.max(high));
-        Aabb { min, max }
-    }
-
-    /// One corner of each slot, two to a vector.
-    #[inline(always)]
-    fn corners<S: Simd>(&self, simd: S, first_row: usize) -> [F8<S>; 4] {
-        let z = self.row(simd, first_row + 2);
-        transpose([
-            self.row(simd, first_row),
-            self.row(simd, first_row + 1),
-            z,
-            z,
-        ])
+    pub(super) fn corners<S: Simd>(&self, simd: S) -> Corners<S> {
+        let mut folded = [simd.splat4(0.0); 6];
+        for (row, four) in folded.iter_mut().enumerate() {
+            let [low, high] = simd.halves(self.row(simd, row));
+            *four = if row < 3 {
+                low.min(high)
+            } else {
+                low.max(high)
+            };
+        }
+        let [x, y, z, far_x, far_y, far_z] = folded;
+        let [a, b, c, d] = transpose([x, y, z, z]);
+        let min = a.min(b).min(c.min(d));
+        let [a, b, c, d] = transpose([far_x, far_y, far_z, far_z]);
+        Corners {
+            min,
+            max: a.max(b).max(c.max(d)),
+        }
     }
 
     #[inline(always)]
@@ -254,12 +257,6 @@ impl<W: Width> Node<W> {
         }
         hit.bits() as u8 & W::ALL
     }
-}
-
-#[inline(always)]
-fn xyz<S: Simd>(lanes: F4<S>) -> [f32; 3] {
-    let [x, y, z, _] = lanes.to_array();
-    [x, y, z]
 }
 
 /// Each of three values in every lane of its own vector.

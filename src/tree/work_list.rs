@@ -1,6 +1,6 @@
 //! Lists on the stack that take a mask's worth of items without a branch.
 
-use super::MAX_HEIGHT;
+use super::{MAX_HEIGHT, node::Location};
 use crate::simd::{F8, Simd};
 use std::{mem::MaybeUninit, slice};
 
@@ -84,28 +84,39 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> WorkList<'a, COLUMNS, ROWS> {
         })
     }
 
-    /// Appends a row for each of `bits`: that lane of `lanes` in the column `varying`, and
-    /// `constant` in any other.
+    /// Appends a row for each of `bits`: that lane of `lanes` in the last column, and `constant`
+    /// in any other.
     #[inline(always)]
-    pub(super) fn push<S: Simd>(
-        &mut self,
-        simd: S,
-        (varying, lanes): (usize, F8<S>),
-        bits: u8,
-        constant: u32,
-    ) {
-        assert!(self.end <= ROWS - 8);
-        let mut count = 0;
-        for column in 0..COLUMNS {
-            // SAFETY: eight rows from `end` are in range, as just checked.
-            let window = unsafe { &mut *self.storage[column].as_mut_ptr().add(self.end).cast() };
-            if column == varying {
-                count = simd.pack(lanes, bits, window);
-            } else {
-                *window = simd.to_ints(simd.splat_int(constant)).map(MaybeUninit::new);
-            }
+    pub(super) fn push<S: Simd>(&mut self, simd: S, constant: u32, lanes: F8<S>, bits: u8) {
+        for column in 0..COLUMNS - 1 {
+            self.write(simd, column, simd.splat_int(constant));
         }
-        self.end += count;
+        self.end += simd.pack(lanes, bits, self.window(COLUMNS - 1));
+    }
+
+    /// Appends a row for each of `bits`: the location of that slot of `node` in the first column,
+    /// and `constant` in any other.
+    #[inline(always)]
+    pub(super) fn push_slots<S: Simd>(&mut self, simd: S, node: u32, bits: u8, constant: u32) {
+        let first = simd.splat_int(Location::new(node, 0).0);
+        self.write(simd, 0, first | simd.positions(bits));
+        for column in 1..COLUMNS {
+            self.write(simd, column, simd.splat_int(constant));
+        }
+        self.end += bits.count_ones() as usize;
+    }
+
+    #[inline(always)]
+    fn write<S: Simd>(&mut self, simd: S, column: usize, lanes: F8<S>) {
+        *self.window(column) = simd.to_ints(lanes).map(MaybeUninit::new);
+    }
+
+    /// The eight rows after the last.
+    #[inline(always)]
+    fn window(&mut self, column: usize) -> &mut [MaybeUninit<u32>; 8] {
+        assert!(self.end <= ROWS - 8);
+        // SAFETY: they are in range, as just checked.
+        unsafe { &mut *self.storage[column].as_mut_ptr().add(self.end).cast() }
     }
 }
 

@@ -8,6 +8,7 @@ pub(super) use balance::Rule;
 use super::{
     Aabb,
     hierarchy::{Hierarchy, Shape},
+    margin::Move,
     node::{Entry, Location, MOVED, Node, Width},
     rebuild::Plan,
 };
@@ -169,10 +170,10 @@ impl Shape for Hierarchy<Binary> {
         self.settle(parent, sibling);
     }
 
-    fn relocate(&mut self, location: Location, bounds: &Aabb) {
+    fn relocate(&mut self, location: Location, to: &Move) {
         let mut leaf = self.entry(location);
         self.moved += usize::from(leaf.marks & MOVED == 0);
-        (leaf.bounds, leaf.marks) = (*bounds, leaf.marks | MOVED);
+        (leaf.bounds, leaf.marks) = (to.bounds, leaf.marks | MOVED);
         // Detaching frees the node that attaching needs.
         self.detach(location);
         self.attach(&leaf);

@@ -57,10 +57,9 @@ impl Pass<'_, '_> {
         let Some(reach) = self.target.bounds() else {
             return ControlFlow::Continue(());
         };
-        for index in Share::new(source, self.search) {
+        for (index, own) in Share::new(source, self.search) {
             let node = source.node(index);
-            for leaf in slots(self.search.active(node) & node.marked(LEAF)).map(|at| node.entry(at))
-            {
+            for leaf in slots(own & node.marked(LEAF)).map(|at| node.entry(at)) {
                 if leaf.bounds.overlaps(&reach) {
                     self.probe(&leaf, &source.records.filter(leaf.child))?;
                 }

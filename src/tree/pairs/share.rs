@@ -1,4 +1,4 @@
-//! Dealing a tree's nodes out among the parts of a search.
+//! Dealing a tree's slots out among the parts of a search.
 
 use super::PairSearch;
 use crate::tree::{
@@ -10,11 +10,11 @@ use crate::tree::{
 /// A subtree of at most this many bodies goes to one part whole, so the others need not walk it.
 const BODIES_PER_DEAL: usize = 64;
 
-/// The nodes of one part, among those that hold a body that the search starts from.
+/// One part's slots, among the active ones.
 pub(super) struct Share<'a, W: Width> {
     hierarchy: &'a Hierarchy<W>,
     search: PairSearch,
-    /// The part that gets the next node or small subtree.
+    /// Which part gets the next slot or small subtree, as a fraction of all parts.
     turn: u32,
     /// Node indices. Those from `own_from` on are inside a subtree that this part was dealt.
     stack: [u32; 7 * MAX_HEIGHT + 1],
@@ -46,38 +46,52 @@ impl<'a, W: Width> Share<'a, W> {
         }
     }
 
-    /// Decides whether the node just popped is this part's, and whether to look below it.
+    /// This part's slots among `active` of the node just popped, and whether to look below it.
     #[inline(always)]
-    fn deal(&mut self, node: &Node<W>) -> (bool, bool) {
+    fn deal(&mut self, node: &Node<W>, active: u8) -> (u8, bool) {
         if self.search.parts == 1 || self.len >= self.own_from {
-            return (true, true);
+            return (active, true);
         }
-        let own = self.turn == self.search.part;
-        self.turn = (self.turn + 1) % self.search.parts;
-        let whole = u32::from(node.height) <= BODIES_PER_DEAL.ilog(W::SLOTS);
-        self.own_from = if own && whole { self.len } else { usize::MAX };
-        (own, own || !whole)
+        self.own_from = usize::MAX;
+        if u32::from(node.height) > BODIES_PER_DEAL.ilog(W::SLOTS) {
+            let own = slots(active).filter(|_| self.takes_turn());
+            (own.map(|slot| 1 << slot).sum(), true)
+        } else if self.takes_turn() {
+            self.own_from = self.len;
+            (active, true)
+        } else {
+            (0, false)
+        }
+    }
+
+    /// Steps of the golden ratio deal evenly, and cannot fall in with the tree's own period.
+    #[inline(always)]
+    fn takes_turn(&mut self) -> bool {
+        self.turn = self.turn.wrapping_add(0x9e37_79b9);
+        (u64::from(self.turn) * u64::from(self.search.parts)) >> 32 == u64::from(self.search.part)
     }
 }
 
 impl<W: Width> Iterator for Share<'_, W> {
-    type Item = u32;
+    /// A node's index and some of its slots.
+    type Item = (u32, u8);
 
     #[inline(always)]
-    fn next(&mut self) -> Option<u32> {
+    fn next(&mut self) -> Option<Self::Item> {
         loop {
             self.len = self.len.checked_sub(1)?;
             let index = self.stack[self.len];
             let node = self.hierarchy.node(index);
-            let (own, descend) = self.deal(node);
+            let active = self.search.active(node);
+            let (own, descend) = self.deal(node, active);
             if descend {
-                for slot in slots(self.search.active(node) & node.inner()) {
+                for slot in slots(active & node.inner()) {
                     self.stack[self.len] = node.children[slot];
                     self.len += 1;
                 }
             }
-            if own {
-                return Some(index);
+            if own != 0 {
+                return Some((index, own));
             }
         }
     }

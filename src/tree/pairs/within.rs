@@ -28,10 +28,7 @@ const RUN: usize = 128;
 /// The most rows that one node's seeds add to a list: eight slots against eight.
 const SEED_ROWS: usize = 64;
 
-// The columns of a task: a location, and the index of a node.
-const PROBE: usize = 0;
-const TARGET: usize = 1;
-
+/// Each row is the location of a probe and the index of its target.
 type Tasks<'a> = WorkList<'a, 2, { rows_to_walk(2) }>;
 
 struct Search<'a, S: Simd, W: Width> {
@@ -81,11 +78,11 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
             while self.node_probes.extent() + self.body_probes.extent() < SEEDS
                 && self.found.extent() < RUN
             {
-                let Some(index) = share.next() else {
+                let Some((index, own)) = share.next() else {
                     seeding = false;
                     break;
                 };
-                self.seed(index, search);
+                self.seed(index, own, search);
             }
             while self.body_probes.extent() < QUEUE_ROWS / 2
                 && let Some([probe, target]) = self.node_probes.pop()
@@ -109,18 +106,17 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
         self.hand_on(sink)
     }
 
-    /// Starts the search for the pairs that a node is responsible for.
+    /// Starts the search for the pairs that some of a node's slots are responsible for.
     #[inline(always)]
-    fn seed(&mut self, index: u32, search: PairSearch) {
+    fn seed(&mut self, index: u32, own: u8, search: PairSearch) {
         let node = &self.nodes[index as usize];
         let (active, leaves) = (search.active(node), node.marked(LEAF));
         if self.from_root {
-            let probes = (PROBE, locations(self.simd, index));
             self.body_probes
-                .push(self.simd, probes, active & leaves, self.hierarchy.root);
+                .push_slots(self.simd, index, own & leaves, self.hierarchy.root);
             return;
         }
-        for slot in slots(active) {
+        for slot in slots(own) {
             let probe = Location::new(index, slot);
             let already_probed = active & u8::MAX >> (7 - slot);
             let met = self.test(probe, index) & !already_probed;
@@ -158,11 +154,10 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
     fn follow_node(&mut self, probe: Location, target: u32, met: u8) {
         let opened = self.child(probe);
         let leaves = self.nodes[target as usize].marked(LEAF);
-        let probes = (PROBE, locations(self.simd, target));
         self.node_probes
-            .push(self.simd, probes, met & !leaves, opened);
+            .push_slots(self.simd, target, met & !leaves, opened);
         self.body_probes
-            .push(self.simd, probes, met & leaves, opened);
+            .push_slots(self.simd, target, met & leaves, opened);
     }
 
     #[inline(always)]
@@ -176,14 +171,17 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
             let higher = simd.splat_int(body).int_sub(children).bits() as u8;
             bodies &= higher | !target.marked(MOVED);
         }
-        self.body_probes
-            .push(simd, (TARGET, children), met & !leaves, probe.0);
-        self.found.push(simd, (1, children), bodies, body);
+        // Walking the tree against itself, nearly every body meets only bodies, so this is predictable.
+        if self.from_root || met & !leaves != 0 {
+            self.body_probes
+                .push(simd, probe.0, children, met & !leaves);
+        }
+        self.found.push(simd, body, children, bodies);
     }
 
     #[inline(always)]
     fn child(&self, location: Location) -> u32 {
-        self.nodes[location.node() as usize].children[location.slot() % W::SLOTS]
+        self.nodes[location.node() as usize].child(location.slot())
     }
 
     /// Puts the lower index first, drops pairs whose filters do not match, and calls the sink.
@@ -206,10 +204,4 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
         }
         sink(&firsts[..count], &seconds[..count])
     }
-}
-
-/// The location of each of a node's slots.
-#[inline(always)]
-fn locations<S: Simd>(simd: S, node: u32) -> crate::simd::F8<S> {
-    simd.splat_int(Location::new(node, 0).0) | simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7])
 }

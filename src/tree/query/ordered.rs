@@ -21,17 +21,23 @@ pub(super) type Sink<'a> = &'a mut dyn FnMut(u32, f32) -> f32;
 
 /// A child to visit. From the top: its distance, its slot, whether it is a body, and its index.
 /// The slot breaks ties among siblings before the index can, which a snapshot does not keep.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Candidate(u64);
 
 impl Candidate {
     const IS_BODY: u32 = 1 << 28;
 
+    /// The low half of each child's candidate.
     #[inline(always)]
-    fn new<W: Width>(node: &Node<W>, slot: usize, distance: f32) -> Self {
-        let is_body = (node.slot_marks(slot) & LEAF) * Self::IS_BODY;
-        let low = (slot as u32) << 29 | is_body | node.children[slot % W::SLOTS];
-        Self(u64::from(distance.to_bits()) << 32 | u64::from(low))
+    fn tags<S: Simd, W: Width>(simd: S, node: &Node<W>) -> [u32; 8] {
+        let slots = simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7]).shift_left::<29>();
+        let bodies = simd.mask(node.marked(LEAF).into()) & simd.splat_int(Self::IS_BODY);
+        simd.to_ints(node.child_lanes(simd) | slots | bodies)
+    }
+
+    #[inline(always)]
+    fn new(distance: f32, tag: u32) -> Self {
+        Self(u64::from(distance.to_bits()) << 32 | u64::from(tag))
     }
 
     #[inline(always)]
@@ -50,6 +56,12 @@ impl Candidate {
     }
 }
 
+#[inline(always)]
+fn sort(near: &mut Candidate, far: &mut Candidate) {
+    let nearer = std::hint::select_unpredictable(near.0 < far.0, near.0, far.0);
+    (near.0, far.0) = (nearer, near.0 ^ far.0 ^ nearer);
+}
+
 /// Each level leaves at most seven siblings behind.
 const STACK_SIZE: usize = 7 * MAX_HEIGHT;
 
@@ -60,17 +72,46 @@ struct Stack<'a> {
 }
 
 impl Stack<'_> {
-    /// Adds a candidate to those from `first` on, which are sorted with the nearest on top.
     #[inline(always)]
-    fn insert(&mut self, first: usize, mut candidate: Candidate) {
-        for place in &mut self.storage[first..self.len] {
-            // SAFETY: the place is below `len`.
-            let other = unsafe { place.assume_init() };
-            place.write(other.max(candidate));
-            candidate = other.min(candidate);
-        }
+    fn push(&mut self, candidate: Candidate) {
         self.storage[self.len].write(candidate);
         self.len += 1;
+    }
+
+    /// Returns the nearest child among `within`, and pushes the others, the next nearest on top.
+    /// Only the nearest four are put in order, which is nearly always all of them.
+    #[inline(always)]
+    fn push_all_but_nearest(
+        &mut self,
+        within: u8,
+        child: impl Fn(usize) -> Candidate,
+    ) -> Option<Candidate> {
+        let mut children = slots(within).map(child);
+        let mut first = children.next()?;
+        let Some(mut second) = children.next() else {
+            return Some(first);
+        };
+        sort(&mut first, &mut second);
+        if let Some(mut third) = children.next() {
+            sort(&mut second, &mut third);
+            sort(&mut first, &mut second);
+            if let Some(mut fourth) = children.next() {
+                loop {
+                    sort(&mut third, &mut fourth);
+                    sort(&mut second, &mut third);
+                    sort(&mut first, &mut second);
+                    let Some(mut further) = children.next() else {
+                        break;
+                    };
+                    sort(&mut fourth, &mut further);
+                    self.push(further);
+                }
+                self.push(fourth);
+            }
+            self.push(third);
+        }
+        self.push(second);
+        Some(first)
     }
 
     #[inline(always)]
@@ -116,16 +157,10 @@ impl<W: Width> Hierarchy<W> {
             {
                 visits.nodes += 1;
                 let (distances, within) = metric.measure(simd, node, limit);
-                let distances = distances.to_array();
-                let mut within = slots(within);
-                if let Some(slot) = within.next() {
-                    current = Candidate::new(node, slot, distances[slot % 8]);
-                    let first = stack.len;
-                    for slot in within {
-                        let other = Candidate::new(node, slot, distances[slot % 8]);
-                        stack.insert(first, other.max(current));
-                        current = other.min(current);
-                    }
+                let (distances, tags) = (distances.to_array(), Candidate::tags(simd, node));
+                let child = |slot: usize| Candidate::new(distances[slot % 8], tags[slot % 8]);
+                if let Some(nearest) = stack.push_all_but_nearest(within, child) {
+                    current = nearest;
                     continue;
                 }
             }

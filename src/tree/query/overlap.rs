@@ -11,7 +11,7 @@ use crate::{
     tree::{
         Aabb, Filter, Strided, Tree,
         hierarchy::Hierarchy,
-        node::{BoxLanes, LEAF, Width},
+        node::{BoxLanes, LEAF, Location, Width},
         on_layout,
         work_list::{WorkList, rows_to_walk, storage},
     },
@@ -143,27 +143,28 @@ impl<W: Width> Hierarchy<W> {
         let (mut pending, mut found) = (WorkList::new(&mut pending), WorkList::new(&mut found));
         let nodes = &self.nodes[..];
         let mut visits = Visits::default();
-        let mut next = Some([self.root]);
+        let (mut index, mut done) = (self.root, false);
         loop {
-            while let Some([index]) = next
-                && found.extent() <= RUN
-            {
+            while found.extent() <= RUN {
                 let node = &nodes[index as usize];
                 if filter.is_none_or(|filter| filter.matches(node.filter)) {
                     visits.nodes += 1;
                     let (met, leaves) = (test.meets(simd, node), node.marked(LEAF));
-                    let children = (0, node.child_lanes(simd));
-                    pending.push(simd, children, met & !leaves, 0);
-                    found.push(simd, children, met & leaves, 0);
+                    pending.push_slots(simd, index, met & !leaves, 0);
+                    found.push(simd, 0, node.child_lanes(simd), met & leaves);
                 }
-                next = pending.pop();
+                let Some([next]) = pending.pop() else {
+                    done = true;
+                    break;
+                };
+                index = nodes[Location(next).node() as usize].child(Location(next).slot());
             }
             let [mut run] = found.take();
             visits.leaves += run.len() as u64;
             if let Some(&filter) = filter {
                 run = self.keep_matching(run, filter);
             }
-            if sink(run).is_break() || next.is_none() {
+            if sink(run).is_break() || done {
                 return visits;
             }
         }

@@ -2,9 +2,10 @@
 
 use super::Wide;
 use crate::{
-    simd::{F8, Simd},
+    simd::{F8, Simd, transpose},
     tree::{
         Aabb,
+        corners::Corners,
         hierarchy::Hierarchy,
         node::{BoxLanes, Entry, Location, Node, Width},
     },
@@ -16,6 +17,8 @@ const AREA_WEIGHT: f32 = 0.002;
 const SMALLEST_HALF: usize = 3;
 const OVERFULL: usize = Wide::SLOTS + 1;
 const LARGEST_HALF: usize = OVERFULL - SMALLEST_HALF;
+/// The possible sizes of the first half, the most even first.
+const CUTS: [usize; 4] = [4, 5, SMALLEST_HALF, LARGEST_HALF];
 
 impl Hierarchy<Wide> {
     /// A bound on the nodes that `count` insertions can add.
@@ -83,14 +86,17 @@ impl Hierarchy<Wide> {
         for (slot, entry) in entries[..Wide::SLOTS].iter_mut().enumerate() {
             *entry = node.entry(slot);
         }
-        let (mut best_cost, mut best_order, mut best_size) = (f32::INFINITY, [0; OVERFULL], 0);
-        for axis in 0..3 {
-            let order = order_along(simd, node, &extra.bounds, axis);
-            let (cost, size) = cheapest_cut(&entries, &order);
-            if cost < best_cost {
-                (best_cost, best_order, best_size) = (cost, order, size);
+        let mut boxes = [Corners::gather(simd, &extra.bounds); OVERFULL];
+        boxes[..Wide::SLOTS].copy_from_slice(&all_corners(simd, node));
+        let (mut orders, mut best) = ([[0; OVERFULL]; 3], u64::MAX);
+        for (axis, order) in orders.iter_mut().enumerate() {
+            *order = order_along(simd, node, &extra.bounds, axis);
+            // Costs are not negative, so their bits sort as they do. Even cuts win ties.
+            for (rank, cost) in cut_costs(simd, &boxes, order).into_iter().enumerate() {
+                best = best.min(u64::from(cost.to_bits()) << 32 | (rank * 4 + axis) as u64);
             }
         }
+        let (best_order, best_size) = (&orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
         *self.node_mut(index) = Node::empty();
         let (first, second) = best_order.split_at(best_size);
         let mut halves = [Entry::EMPTY; 2];
@@ -146,29 +152,42 @@ fn order_along<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb, axis: usize) -
     order
 }
 
-/// The least total area of two halves in this order, and the size of the first.
+/// The box of each slot.
 #[inline(always)]
-fn cheapest_cut(entries: &[Entry; OVERFULL], order: &[u8; OVERFULL]) -> (f32, usize) {
-    let half_area = |bounds: &Aabb| {
-        let [x, y, z] = std::array::from_fn(|axis| bounds.max[axis] - bounds.min[axis]);
-        x * y + z * (x + y)
-    };
-    let (mut front, mut back) = (Aabb::EMPTY, Aabb::EMPTY);
-    let mut costs = [0.0; OVERFULL];
-    for size in 1..=LARGEST_HALF {
-        front = front.union(&entries[usize::from(order[size - 1])].bounds);
-        back = back.union(&entries[usize::from(order[OVERFULL - size])].bounds);
-        if size >= SMALLEST_HALF {
-            costs[size] += half_area(&front);
-            costs[OVERFULL - size] += half_area(&back);
-        }
+fn all_corners<S: Simd>(simd: S, node: &Node<Wide>) -> [Corners<S>; Wide::SLOTS] {
+    let (z, far_z) = (node.row(simd, 2), node.row(simd, 5));
+    let mins = transpose([node.row(simd, 0), node.row(simd, 1), z, z]);
+    let maxes = transpose([node.row(simd, 3), node.row(simd, 4), far_z, far_z]);
+    let mut boxes = [Corners::gather(simd, &Aabb::EMPTY); Wide::SLOTS];
+    for slot in 0..4 {
+        let (min, max) = (simd.halves(mins[slot]), simd.halves(maxes[slot]));
+        boxes[slot] = Corners {
+            min: min[0],
+            max: max[0],
+        };
+        boxes[slot + 4] = Corners {
+            min: min[1],
+            max: max[1],
+        };
     }
-    // Even cuts come first, so that they win ties.
-    let mut best = (f32::INFINITY, 0);
-    for size in [4, 5, SMALLEST_HALF, LARGEST_HALF] {
-        if costs[size] < best.0 {
-            best = (costs[size], size);
-        }
+    boxes
+}
+
+/// For each of `CUTS`, half the total area of the two halves of this order.
+#[inline(always)]
+fn cut_costs<S: Simd>(simd: S, boxes: &[Corners<S>; OVERFULL], order: &[u8; OVERFULL]) -> [f32; 4] {
+    let mut fronts = [boxes[usize::from(order[0])]; LARGEST_HALF + 1];
+    let mut backs = [boxes[usize::from(order[OVERFULL - 1])]; LARGEST_HALF + 1];
+    for size in 2..=LARGEST_HALF {
+        fronts[size] = fronts[size - 1].union(boxes[usize::from(order[size - 1])]);
+        backs[size] = backs[size - 1].union(boxes[usize::from(order[OVERFULL - size])]);
     }
-    best
+    let mut extents = [simd.splat(0.0); 4];
+    for (both, size) in extents.iter_mut().zip(CUTS) {
+        let (front, back) = (fronts[size], backs[OVERFULL - size]);
+        *both = simd.join(front.max - front.min, back.max - back.min);
+    }
+    let [x, y, z, _] = transpose(extents);
+    let [front, back] = simd.halves(half_areas::<S>([x, y, z]));
+    (front + back).abs().to_array()
 }

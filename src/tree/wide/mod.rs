@@ -8,8 +8,9 @@ mod upkeep;
 pub(super) use upkeep::Upkeep;
 
 use super::{
-    Aabb, MAX_HEIGHT,
+    MAX_HEIGHT,
     hierarchy::{Hierarchy, Shape},
+    margin::Move,
     node::{Entry, Location, MOVED, Node, Width},
     rebuild::Plan,
 };
@@ -76,11 +77,12 @@ impl Shape for Hierarchy<Wide> {
         self.state.note_change();
     }
 
-    fn relocate(&mut self, location: Location, bounds: &Aabb) {
+    fn relocate(&mut self, location: Location, to: &Move) {
+        let bounds = &to.bounds;
         let mut leaf = self.entry(location);
         self.set_marks(location, leaf.marks | MOVED);
         // A body that leaves its neighbours would stretch every box above it.
-        let left_its_node = !leaf.bounds.overlaps(bounds) && {
+        let left_its_node = to.is_jump && {
             let parent = self.node(location.node()).parent;
             parent != Location::NONE && !self.entry(parent).bounds.overlaps(bounds)
         };
@@ -97,8 +99,9 @@ impl Shape for Hierarchy<Wide> {
     }
 
     #[inline(always)]
-    fn relocate_in_batch(&mut self, location: Location, bounds: &Aabb) {
-        self.overwrite(location, bounds);
+    fn relocate_in_batch(&mut self, location: Location, to: &Move) {
+        self.state.note_move(to.is_jump);
+        self.overwrite(location, &to.bounds);
     }
 
     fn finish_batch(&mut self) {

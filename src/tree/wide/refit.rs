@@ -5,6 +5,7 @@ use crate::{
     simd::{Simd, dispatch},
     tree::{
         Aabb,
+        corners::Corners,
         hierarchy::Hierarchy,
         node::{Location, MOVED, Node, slots},
     },
@@ -43,17 +44,16 @@ impl Hierarchy<Wide> {
         let mut node = self.node_mut(index);
         node.worn = true;
         while node.parent != Location::NONE {
-            let (bounds, marks) = (node.bounds_by_lanes(simd), node.summary_marks());
+            let (bounds, marks) = (node.corners(simd), node.summary_marks());
             let slot = node.parent.slot();
             let parent = node.parent.node();
             node = self.node_mut(parent);
-            // The old box is the union of the old children, so equal boxes contain each other.
-            let old = node.slot_bounds(slot);
-            let same_box = old.contains(&bounds) & bounds.contains(&old);
+            let old = Corners::gather(simd, &node.slot_bounds(slot));
+            let same_box = old.contains(bounds) & bounds.contains(old);
             if same_box & (node.slot_marks(slot) == marks) & node.worn {
                 return;
             }
-            node.set_slot_bounds(slot, &bounds);
+            node.set_slot_bounds(slot, &bounds.to_aabb());
             node.set_slot_marks(slot, marks);
             node.worn = true;
         }
@@ -64,19 +64,20 @@ impl Hierarchy<Wide> {
     pub(super) fn overwrite(&mut self, mut location: Location, bounds: &Aabb) {
         let node = &mut self.nodes[location.node() as usize];
         let slot = location.slot();
-        self.state
-            .note_move(!node.slot_bounds(slot).overlaps(bounds));
         self.moved += usize::from(node.slot_marks(slot) & MOVED == 0);
         node.set_slot_bounds(slot, bounds);
         node.marks |= MOVED << slot;
-        loop {
+        node.stale |= 1 << slot;
+        // Whether a body's own node was stale is a coin toss, so its parent is marked regardless.
+        location = node.parent;
+        while location != Location::NONE {
             let node = self.node_mut(location.node());
             let was_stale = node.stale != 0;
             node.stale |= 1 << location.slot();
-            location = node.parent;
-            if was_stale || location == Location::NONE {
+            if was_stale {
                 return;
             }
+            location = node.parent;
         }
     }
 
@@ -102,7 +103,7 @@ impl Hierarchy<Wide> {
                     } else {
                         self.refit_below(simd, children[slot]);
                     }
-                    let bounds = self.node(children[slot]).bounds_by_lanes(simd);
+                    let bounds = self.node(children[slot]).corners(simd).to_aabb();
                     self.node_mut(index).set_slot_bounds(slot, &bounds);
                 }
             },
