@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Error,
-    simd::{Simd, dispatch, prefetch},
+    simd::{Simd, dispatch},
 };
 
 /// How many bodies ahead a batch fetches nodes: enough to hide a miss in the last cache.
@@ -183,7 +183,8 @@ where
         boxes: Strided<Aabb>,
         displacements: Strided<[f32; 3]>,
     ) {
-        for (at, (id, bounds)) in ids.iter().zip(boxes.iter()).enumerate() {
+        for (at, id) in ids.iter().enumerate() {
+            let Some(bounds) = boxes.get(at) else { break };
             self.prefetch_ahead(ids, at);
             let location = self.records.location(id.index());
             let stored = self.entry(location).bounds;
@@ -201,15 +202,8 @@ where
     }
 
     #[inline(always)]
-    pub(super) fn prefetch_node(&self, index: u32) {
-        let node = self.nodes.as_ptr().wrapping_add(index as usize);
-        for offset in (0..size_of_val(&self.nodes[0])).step_by(64) {
-            prefetch(node.wrapping_byte_add(offset));
-        }
-    }
-
-    #[inline(always)]
     fn remove(&mut self, location: Location) {
+        self.prefetch_node(location.node());
         let leaf = self.entry(location);
         self.detach(location);
         self.moved -= usize::from(leaf.marks & MOVED != 0);

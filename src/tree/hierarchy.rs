@@ -7,7 +7,10 @@ use super::{
     rebuild::Plan,
     records::{END, Records, make_room},
 };
-use crate::{Allocator, Buffer, Error, simd::Backend};
+use crate::{
+    Allocator, Buffer, Error,
+    simd::{Backend, prefetch},
+};
 use std::ops::ControlFlow;
 
 /// No body is ever deeper than this, which is what makes fixed traversal stacks enough.
@@ -93,6 +96,15 @@ impl<W: Width> Hierarchy<W> {
     #[inline(always)]
     pub(super) fn node_mut(&mut self, index: u32) -> &mut Node<W> {
         &mut self.nodes[index as usize]
+    }
+
+    /// The index need not be that of a node.
+    #[inline(always)]
+    pub(super) fn prefetch_node(&self, index: u32) {
+        let node = self.nodes.as_ptr().wrapping_add(index as usize);
+        for line in 0..size_of::<Node<W>>().div_ceil(64) {
+            prefetch(node.wrapping_byte_add(64 * line));
+        }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::Visits;
 use crate::{
-    simd::{F8, Simd},
+    simd::{F8, Simd, prefetch},
     tree::{
         Filter, MAX_HEIGHT,
         hierarchy::Hierarchy,
@@ -79,12 +79,14 @@ impl Stack<'_> {
     }
 
     /// Returns the nearest child among `within`, and pushes the others, the next nearest on top.
-    /// Only the nearest four are put in order, which is nearly always all of them.
+    /// Only the nearest four are put in order, which is nearly always all of them, and the
+    /// nearest two are fetched.
     #[inline(always)]
     fn push_all_but_nearest(
         &mut self,
         within: u8,
         child: impl Fn(usize) -> Candidate,
+        fetch: impl Fn(Candidate),
     ) -> Option<Candidate> {
         let mut children = slots(within).map(child);
         let mut first = children.next()?;
@@ -111,6 +113,8 @@ impl Stack<'_> {
             self.push(third);
         }
         self.push(second);
+        fetch(first);
+        fetch(second);
         Some(first)
     }
 
@@ -159,7 +163,19 @@ impl<W: Width> Hierarchy<W> {
                 let (distances, within) = metric.measure(simd, node, limit);
                 let (distances, tags) = (distances.to_array(), Candidate::tags(simd, node));
                 let child = |slot: usize| Candidate::new(distances[slot % 8], tags[slot % 8]);
-                if let Some(nearest) = stack.push_all_but_nearest(within, child) {
+                let fetch = |next: Candidate| {
+                    if next.is_body() {
+                        prefetch(
+                            self.records
+                                .table
+                                .as_ptr()
+                                .wrapping_add(next.index() as usize),
+                        );
+                    } else {
+                        self.prefetch_node(next.index());
+                    }
+                };
+                if let Some(nearest) = stack.push_all_but_nearest(within, child, fetch) {
                     current = nearest;
                     continue;
                 }

@@ -110,7 +110,7 @@ impl Tree {
             let upkeep = &mut wide.state;
             upkeep.best_cost = f64::from_bits(nodes.u64()?);
             require(upkeep.best_cost >= 0.0)?;
-            upkeep.changes_since_review = nodes.u32()?;
+            upkeep.wear_since_review = nodes.u32()?;
             upkeep.changes_in_step = nodes.u32()?;
             upkeep.reviews = nodes.u32()?;
             upkeep.repaired_since_review = nodes.flag()?;

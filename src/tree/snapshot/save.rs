@@ -90,7 +90,7 @@ impl Tree {
         if let AnyHierarchy::Wide(wide) = &self.hierarchy {
             let upkeep = &wide.state;
             out.u64(upkeep.best_cost.to_bits());
-            out.u32(upkeep.changes_since_review);
+            out.u32(upkeep.wear_since_review);
             out.u32(upkeep.changes_in_step);
             out.u32(upkeep.reviews);
             out.u32(upkeep.repaired_since_review.into());

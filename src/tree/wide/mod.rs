@@ -15,6 +15,7 @@ use super::{
     rebuild::Plan,
 };
 use crate::{Error, simd::dispatch};
+use upkeep::Change;
 
 /// A batch rebuilds when the tree has at most this many bodies for each new one. Attaching a body
 /// costs about as much as rebuilding five.
@@ -68,13 +69,13 @@ impl Shape for Hierarchy<Wide> {
     #[inline(always)]
     fn attach(&mut self, leaf: &Entry) {
         dispatch!(self.backend, |simd| self.insert_leaf(simd, leaf));
-        self.state.note_change();
+        self.state.note(Change::Insertion);
     }
 
     #[inline(always)]
     fn detach(&mut self, location: Location) {
+        self.state.note(Change::Removal);
         dispatch!(self.backend, |simd| self.remove_leaf(simd, location));
-        self.state.note_change();
     }
 
     fn relocate(&mut self, location: Location, to: &Move) {
@@ -94,13 +95,17 @@ impl Shape for Hierarchy<Wide> {
             self.node_mut(location.node())
                 .set_slot_bounds(location.slot(), bounds);
             dispatch!(self.backend, |simd| self.refit_path(simd, location.node()));
-            self.state.note_change();
+            self.state.note(Change::Drift);
         }
     }
 
     #[inline(always)]
     fn relocate_in_batch(&mut self, location: Location, to: &Move) {
-        self.state.note_move(to.is_jump);
+        self.state.note(if to.is_jump {
+            Change::Jump
+        } else {
+            Change::Drift
+        });
         self.overwrite(location, &to.bounds);
     }
 

@@ -15,11 +15,14 @@ impl Hierarchy<Wide> {
     #[inline(always)]
     pub(super) fn remove_leaf<S: Simd>(&mut self, simd: S, location: Location) {
         let mut index = location.node();
+        let parent = self.node(index).parent;
+        self.prefetch_node(parent.node());
         let node = self.node_mut(index);
         node.clear_slot(location.slot());
-        let parent = node.parent;
         if node.used == 0 {
             *node = Node::empty();
+            // The past must not shape the next bodies, or the same round could need more nodes.
+            return self.restart_upkeep();
         } else if node.used.is_power_of_two() {
             let only_child = node.entry(node.used.trailing_zeros() as usize);
             if parent != Location::NONE {

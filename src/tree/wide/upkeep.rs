@@ -19,22 +19,34 @@ use crate::{
 const TOLERATED_GROWTH: f64 = 1.15;
 /// Repairs leave a somewhat looser tree than a rebuild, and must not bring one on by themselves.
 const TOLERATED_GROWTH_UNDER_REPAIR: f64 = 1.4;
-/// A review is due after one change for this many bodies, which makes its cost a small constant.
-const BODIES_PER_CHANGE_AT_REVIEW: usize = 2;
-/// Below this many changes, neither a review nor a repair is worth starting.
+/// Below this many changes, a repair is not worth starting.
 const FEWEST_CHANGES: u32 = 16;
-/// A jump clear of the old box stretches its path far more than a drift, so it counts as several.
-const CHANGES_PER_JUMP: u32 = 8;
+/// A review is due at this much wear for every two bodies, which is one drift for every two. That
+/// makes its cost a small constant for each change.
+const WEAR_OF_TWO_BODIES_AT_REVIEW: usize = Change::Drift as usize;
 /// Past one change for this many bodies, their paths are most of the tree.
 const BODIES_PER_CHANGE_AT_REPAIR: usize = 20;
 /// One huge box can hide any growth in the sum, so this many reviews rebuild regardless.
 const MOST_REVIEWS: u32 = 64;
 
+/// A kind of change, and how much it wears the tree.
+#[derive(Clone, Copy)]
+pub(super) enum Change {
+    /// Leaves a node emptier, but grows no box.
+    Removal = 1,
+    /// Goes where it grows the boxes least.
+    Insertion = 2,
+    /// Stretches its path a little.
+    Drift = 3,
+    /// A move clear of the old box, which may stretch its path across the world.
+    Jump = 24,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(in crate::tree) struct Upkeep {
     /// The lowest cost since the last rebuild.
     pub(in crate::tree) best_cost: f64,
-    pub(in crate::tree) changes_since_review: u32,
+    pub(in crate::tree) wear_since_review: u32,
     pub(in crate::tree) changes_in_step: u32,
     /// Reviews since the last rebuild that followed no repair.
     pub(in crate::tree) reviews: u32,
@@ -45,14 +57,8 @@ pub(in crate::tree) struct Upkeep {
 
 impl Upkeep {
     #[inline(always)]
-    pub(super) fn note_change(&mut self) {
-        self.note_move(false);
-    }
-
-    #[inline(always)]
-    pub(super) fn note_move(&mut self, jumped: bool) {
-        let weight = if jumped { CHANGES_PER_JUMP } else { 1 };
-        self.changes_since_review = self.changes_since_review.saturating_add(weight);
+    pub(super) fn note(&mut self, change: Change) {
+        self.wear_since_review = self.wear_since_review.saturating_add(change as u32);
         self.changes_in_step = self.changes_in_step.saturating_add(1);
     }
 }
@@ -68,10 +74,8 @@ impl Hierarchy<Wide> {
 
     #[inline(always)]
     pub(super) fn review_if_due(&mut self) {
-        let changes = self.state.changes_since_review;
-        if changes as usize >= self.records.live() / BODIES_PER_CHANGE_AT_REVIEW
-            && changes >= FEWEST_CHANGES
-        {
+        let bodies = self.records.live().max(2 * FEWEST_CHANGES as usize);
+        if self.state.wear_since_review as usize >= bodies / 2 * WEAR_OF_TWO_BODIES_AT_REVIEW {
             self.review();
         }
     }
@@ -80,7 +84,7 @@ impl Hierarchy<Wide> {
     fn review(&mut self) {
         let cost = self.cost();
         let state = &mut self.state;
-        state.changes_since_review = 0;
+        state.wear_since_review = 0;
         state.best_cost = state.best_cost.min(cost);
         let tolerated = if std::mem::take(&mut state.repaired_since_review) {
             TOLERATED_GROWTH_UNDER_REPAIR
