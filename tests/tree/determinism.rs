@@ -126,9 +126,9 @@ fn digest_of_a_run(mut tree: Tree) -> u32 {
 #[test]
 fn every_level_gives_the_same_results_in_the_same_order() {
     let expected = |layout| match layout {
-        Layout::Wide => 0x0,
-        Layout::BinaryVolume => 0x1,
-        _ => 0x2,
+        Layout::Wide => 0x65aa_d875,
+        Layout::BinaryVolume => 0x7f2c_4c46,
+        _ => 0x70e1_2cf8,
     };
     let runs: Vec<(Layout, u32)> = every_tree(0.1)
         .map(|tree| (tree.layout(), digest_of_a_run(tree)))

@@ -33,7 +33,12 @@ pub extern "C" fn parry_create() -> Box<Peer> {
 pub extern "C" fn parry_destroy(_peer: Box<Peer>) {}
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn parry_build(peer: &mut Peer, boxes: *const Corners, count: usize, margin: f32) {
+pub unsafe extern "C" fn parry_build(
+    peer: &mut Peer,
+    boxes: *const Corners,
+    count: usize,
+    margin: f32,
+) {
     // SAFETY: the caller passes `count` boxes.
     let boxes = unsafe { slice::from_raw_parts(boxes, count) };
     let leaves = boxes.iter().map(|corners| aabb(corners).loosened(margin));
@@ -47,7 +52,8 @@ pub extern "C" fn parry_insert(peer: &mut Peer, body: u32, corners: &Corners, ma
 
 #[unsafe(no_mangle)]
 pub extern "C" fn parry_move(peer: &mut Peer, body: u32, corners: &Corners, margin: f32) {
-    peer.bvh.insert_or_update_partially(aabb(corners), body, margin);
+    peer.bvh
+        .insert_or_update_partially(aabb(corners), body, margin);
 }
 
 #[unsafe(no_mangle)]
@@ -67,26 +73,37 @@ pub extern "C" fn parry_optimize(peer: &mut Peer) {
 
 /// Returns the number of pairs, which is more than were written if they did not fit.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn parry_pairs(peer: &mut Peer, pairs: *mut [u32; 2], capacity: usize) -> usize {
+pub unsafe extern "C" fn parry_pairs(
+    peer: &mut Peer,
+    pairs: *mut [u32; 2],
+    capacity: usize,
+) -> usize {
     // SAFETY: the caller passes room for `capacity` pairs.
     let pairs = unsafe { slice::from_raw_parts_mut(pairs, capacity) };
     let mut count = 0;
-    peer.bvh.traverse_bvtt_single_tree::<true>(&mut peer.workspace, &mut |a, b| {
-        if let Some(place) = pairs.get_mut(count) {
-            *place = [a, b];
-        }
-        count += 1;
-    });
+    peer.bvh
+        .traverse_bvtt_single_tree::<true>(&mut peer.workspace, &mut |a, b| {
+            if let Some(place) = pairs.get_mut(count) {
+                *place = [a, b];
+            }
+            count += 1;
+        });
     count
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn parry_query(peer: &Peer, corners: &Corners, found: extern "C" fn(u32)) {
-    peer.bvh.intersect_aabb(&aabb(corners)).for_each(|body| found(body));
+    peer.bvh
+        .intersect_aabb(&aabb(corners))
+        .for_each(|body| found(body));
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn parry_cast(peer: &Peer, ray: &Corners, clip: extern "C" fn(u32, f32) -> f32) -> f32 {
+pub extern "C" fn parry_cast(
+    peer: &Peer,
+    ray: &Corners,
+    clip: extern "C" fn(u32, f32) -> f32,
+) -> f32 {
     let ray = Ray::new(Vector::from(ray[0]), Vector::from(ray[1]));
     let test = |body, max_t| Some(clip(body, max_t)).filter(|&t| t < max_t);
     peer.bvh.cast_ray(&ray, 1.0, test).map_or(1.0, |(_, t)| t)
