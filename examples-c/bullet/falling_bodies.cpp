@@ -13,8 +13,8 @@
 namespace {
 
 constexpr int BODIES = 5000, GRID_SIDE = 25, REPLACED_EACH_STEP = 4, RAYS_EACH_STEP = 50;
-// Three seconds: the bodies fall for the first two, and tumble into a heap for the rest.
-constexpr int STEPS = 180;
+// Two and a half seconds, by which time the top layer has landed on the heap.
+constexpr int STEPS = 150;
 constexpr float STEP_SECONDS = 1.0f / 60, SPACING = 2, FIELD_SIZE = GRID_SIDE * SPACING;
 
 btVector3 random_point(uint64_t &seed, float low, float high) {
