@@ -4,7 +4,7 @@
 
 #include "clip_reference.h"
 
-enum { MAX_JOINTS = 40, MAX_SCALARS = 8 };
+enum { MAX_JOINTS = 72, MAX_SCALARS = 8 };
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define CHECK_SAME(a, b) CHECK(sizeof(a) == sizeof(b) && memcmp(&(a), &(b), sizeof(a)) == 0)

@@ -35,7 +35,8 @@ static void set_float_mode(uint64_t mode) {
 
 static int flushes(void) {
   volatile float tiny = SUBNORMAL, large = 1e10f;
-  return tiny * large == 0;
+  volatile int is_zero = tiny * large == 0;
+  return is_zero;
 }
 
 /* Returns a hash of the clip's bytes, poses and boxes. */
