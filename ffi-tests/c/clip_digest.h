@@ -29,7 +29,8 @@ static inline uint64_t digest(const bxb_clip *clip, const bxb_clip_bounds *bound
     CHECK_OK(bxb_clip_decode_scalar_samples(clip, step / 2, 1, values[1], MAX_SCALARS));
     CHECK_OK(bxb_clip_decode_scalar(clip, time, rounding, step % info.scalar_count, &value));
     for (int at = 0; at < 3; ++at) hash = hashed(hash, poses[at], info.joint_count * sizeof joint);
-    for (int at = 0; at < 2; ++at) hash = hashed(hash, values[at], info.scalar_count * sizeof value);
+    for (int at = 0; at < 2; ++at)
+      hash = hashed(hash, values[at], info.scalar_count * sizeof value);
     hash = hashed(hashed(hash, &joint, sizeof joint), &value, sizeof value);
     if (!bounds) continue;
     CHECK_OK(bxb_clip_bounds_over(bounds, time, time + 0.25, &box));

@@ -4,7 +4,8 @@
 #include "../compat/v1/support.h"
 
 #define CONSTANT(name, value) REQUIRE(name == value);
-#define INTEGER(name, type) REQUIRE(sizeof(name) == sizeof(type) && ((name)-1 > 0) == ((type)-1 > 0));
+#define INTEGER(name, type) \
+  REQUIRE(sizeof(name) == sizeof(type) && ((name)-1 > 0) == ((type)-1 > 0));
 #define FIELD(type, field, offset, size) \
   REQUIRE(offsetof(type, field) == offset && sizeof(((type *)0)->field) == size);
 #define FIXED(type, size) REQUIRE(sizeof(type) == size);

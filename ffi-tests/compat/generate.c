@@ -90,7 +90,7 @@ static void store_clips_of_each_shape(void) {
 
   /* Straight lines with sharp corners suit a linear spline. The scalar needs the widest knots. */
   source = still_rig(1, 129, 1);
-  source->options.scalar_precision = 2e-5f;
+  source->options.scalar_precision = 8e-6f;
   for (int at = 0; at < 129; ++at)
     source->poses[at].translation[0] = source->scalars[at] = (float)abs(at % 32 - 16);
   store_clip("zigzag", source);
