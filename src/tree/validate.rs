@@ -112,6 +112,10 @@ impl<W: Width> Hierarchy<W> {
     /// Each kept pair names bodies whose removal will be noticed, and holds unless one changed.
     fn check_kept(&self, kept: &KeptPairs) -> Result<(), Error> {
         let records = &self.records;
+        // A body that is neither could join a pair, and then be removed without an end event.
+        let mut accounted_for = true;
+        self.for_each_leaf(|leaf| accounted_for &= leaf.marks & (MOVED | TRACKED) != 0);
+        require(accounted_for || kept.is_behind)?;
         for &[first, second] in kept.pairs.iter() {
             require(first < second && (second as usize) < records.table.len())?;
             let leaves = [first, second].map(|index| {

@@ -155,6 +155,15 @@ fn a_record_that_has_used_every_generation_is_not_reused() {
     assert!(![first, last, Id(0)].contains(&next));
 }
 
+#[test]
+fn a_body_that_is_neither_moved_nor_known_to_the_pairs_is_refused() {
+    let mut tree = new_tree(Layout::Wide, None, 0.0);
+    tree.insert(&cube(0.0, 1.0), 0).unwrap();
+    let mut sections = take_apart(&bytes_of(&tree));
+    content(&mut sections, b"BODY")[4] = 1;
+    assert_eq!(load(&put_together(&sections)).unwrap_err(), Error::Corrupt);
+}
+
 /// A wide tree in which each node holds seven bodies and the next node.
 fn chain(height: usize) -> Vec<u8> {
     let mut tree = new_tree(Layout::Wide, None, 0.0);

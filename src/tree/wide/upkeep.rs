@@ -1,7 +1,7 @@
 //! When to rebuild a wide tree, and how much of it.
 //!
-//! After a step in which few bodies changed, only their paths are rebuilt, so no frame is slow.
-//! Otherwise the summed area is reviewed now and then, and the whole tree is rebuilt once that has
+//! After a step in which few bodies changed, only their paths are rebuilt, which spreads the work.
+//! The summed area is also reviewed now and then, and the whole tree is rebuilt once that has
 //! grown. Only counts decide, never time or capacity, so equal edits give equal trees.
 
 use super::{Wide, build, insert::half_areas};
