@@ -48,13 +48,14 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
     }
 }
 
-/// A multiple of every page size in use.
-#[repr(align(65536))]
-struct Page([u8; 65536]);
-
 /// Memory that ends at a page which faults when touched. It is never freed.
 fn guarded_memory() -> &'static mut [u8] {
-    let pages = Vec::from_iter((0..2).map(|_| Page([0; _]))).leak();
+    /// A multiple of every page size in use.
+    const PAGE: usize = 1 << 16;
+    const ROOM: usize = 64 * PAGE;
+    let block = vec![0_u8; ROOM + 2 * PAGE].leak();
+    let start = block.as_ptr().align_offset(PAGE);
+    let (memory, _guard) = block[start..].split_at_mut(ROOM);
     #[cfg(unix)]
     {
         unsafe extern "C" {
@@ -62,10 +63,10 @@ fn guarded_memory() -> &'static mut [u8] {
         }
         const NO_ACCESS: i32 = 0;
         // SAFETY: the range is whole pages of a leaked block, and nothing refers to it again.
-        let status = unsafe { mprotect(pages[1].0.as_mut_ptr(), size_of::<Page>(), NO_ACCESS) };
+        let status = unsafe { mprotect(_guard.as_mut_ptr(), PAGE, NO_ACCESS) };
         assert_eq!(status, 0);
     }
-    &mut pages[0].0
+    memory
 }
 
 /// Tries `rounds` inputs, and makes a new seed for every `per_seed` of them.
