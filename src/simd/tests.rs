@@ -118,9 +118,19 @@ fn pack_keeps_the_selected_lanes_in_order() {
             // SAFETY: every element started initialised, and `pack` writes only numbers.
             let packed = out.map(|value| unsafe { value.assume_init() });
             let selected = (0..8).filter(|lane| bits >> lane & 1 == 1);
-            assert!(selected.clone().map(|lane| &values[lane]).eq(&packed[..count]));
- let positions = dispatch!(backend, |simd| simd.to_ints(simd.positions(bits)));
- assert!(selected.chain([0; 8]).take(8).eq(positions.map(|lane| lane as usize)));
+            assert!(
+                selected
+                    .clone()
+                    .map(|lane| &values[lane])
+                    .eq(&packed[..count])
+            );
+            let positions = dispatch!(backend, |simd| simd.to_ints(simd.positions(bits)));
+            assert!(
+                selected
+                    .chain([0; 8])
+                    .take(8)
+                    .eq(positions.map(|lane| lane as usize))
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Decoding one joint, with the arithmetic of a whole pose.
 
-use super::rotation::{Hinge, blend, orient};
-use super::tracks::{Tracks, short_translation};
+use super::rotation::{Hinge, Turn, blend};
+use super::tracks::{Tracks, short_translation, xyz};
 use super::window::three_channels;
 use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3};
@@ -80,7 +80,7 @@ fn moving_rotation(
         } else {
             first
         };
-        hinge.times(Quat::from_parameters(bases.one(track)))
+        Turn::hinge(hinge, bases.one(track))
     } else {
         let first = Quat::from_parameters(Vec3(first));
         let turn = if blends {
@@ -89,24 +89,24 @@ fn moving_rotation(
             first
         };
         if kind == Kind::RotationFramed {
-            turn * Quat::from_parameters(bases.one(track))
+            Turn::new(turn).before(bases.one(track))
         } else {
-            turn
+            Turn::new(turn)
         }
     };
-    orient(Quat::from_parameters(references.one(track)), turn).0
+    turn.after(references.one(track)).0
 }
 
 #[inline(always)]
 fn vector<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, track: usize) -> [f32; 3] {
     match kind {
-        Kind::TranslationAlong | Kind::TranslationShort => short_translation(
+        Kind::TranslationAlong | Kind::TranslationShort => xyz::<S>(short_translation(
             simd,
             kind,
             tracks.values(kind),
             track,
             tracks.short_steps(simd, kind),
-        ),
+        )),
         Kind::TranslationExact | Kind::ScaleExact => floats_at(tracks.values(kind), 12 * track),
         Kind::TranslationRaw | Kind::ScaleRaw => tracks.raw_vector(kind, track),
         _ => {

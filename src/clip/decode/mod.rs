@@ -21,7 +21,7 @@ pub(super) use unpack::evaluate_spline;
 
 use super::Looping;
 use super::format::Layout;
-use crate::simd::{Backend, dispatch};
+use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};
 use open::Held;
 use sink::{Packed, Sink, Strided};
@@ -95,7 +95,7 @@ impl Clip<'_> {
         let tracks = self.tracks(self.position(time, rounding)?)?;
         let (mut sink, wanted) = Strided::new(layout, self.joint_count(), output)?;
         if wanted * FEW_JOINTS > self.joint_count() {
-            dispatch!(self.backend, |simd| pose::decode(simd, &tracks, &mut sink));
+            dispatch!(self.backend, |simd| pose::decode(simd, &tracks, sink));
             return Ok(());
         }
         for joint in 0..self.joint_count() {
@@ -162,7 +162,7 @@ impl Clip<'_> {
         dispatch!(self.backend, |simd| pose::decode(
             simd,
             &tracks,
-            &mut Packed(pose)
+            Packed::new(pose)
         ));
         Ok(())
     }
@@ -210,6 +210,11 @@ impl Clip<'_> {
 
     #[inline]
     pub(super) fn position(&self, time: f64, rounding: Rounding) -> Result<Position, Error> {
+        // When the clip is not in the cache, its handle's lines then arrive together.
+        let handle = std::ptr::from_ref(self).cast::<u8>();
+        (0..size_of::<Self>())
+            .step_by(64)
+            .for_each(|line| prefetch(handle.wrapping_add(line)));
         let header = &self.layout.header;
         Position::at_time(
             time,

@@ -1,8 +1,8 @@
 //! Decoding every joint, eight rotations at a time.
 
-use super::rotation::{Hinge, blend, orient};
+use super::rotation::{Hinge, Turn, blend};
 use super::sink::Sink;
-use super::tracks::{Tracks, short_translation};
+use super::tracks::{Tracks, short_translation, xyz};
 use super::unpack::prefetch_range;
 use super::window::{Storage, View, Window};
 use crate::clip::algebra::{Quat, Vec3};
@@ -10,7 +10,9 @@ use crate::clip::format::{Kind, Members, floats_at};
 use crate::simd::{F4, F8, Simd, order, transpose};
 
 #[inline(always)]
-pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, sink: &mut impl Sink) {
+pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, mut sink: impl Sink) {
+    // Local copies stay in registers, which the compiler cannot know of what a store might alias.
+    let (tracks, sink) = (&{ *tracks }, &mut sink);
     let (bytes, layout) = (tracks.bytes, tracks.layout);
     prefetch_range(bytes, 0, layout.joint_stream.directory as usize);
     let constants = layout.table(Kind::RotationExact).values;
@@ -23,9 +25,10 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, sink: &mut impl Sink) {
     let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
 
     sink.reset(
+        simd,
         layout.header.joints.into(),
         tracks.rest_pose,
-        tracks.neutral(),
+        &tracks.neutral(),
     );
     constant_rotations(simd, tracks, sink);
     short_translations(simd, tracks, Kind::TranslationAlong, sink);
@@ -38,7 +41,7 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, sink: &mut impl Sink) {
     moving_vectors(simd, tracks, Kind::TranslationMoving, window, sink);
     moving_vectors(simd, tracks, Kind::ScaleMoving, window, sink);
     if layout.raw_row > 0 {
-        raw_tracks(tracks, sink);
+        raw_tracks(&{ *tracks }, sink);
     }
 }
 
@@ -97,12 +100,22 @@ fn constant_rotations<S: Simd>(simd: S, tracks: &Tracks, sink: &mut impl Sink) {
 fn short_translations<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, sink: &mut impl Sink) {
     let (count, mut joints) = joints_of(tracks, kind);
     let (values, steps) = (tracks.values(kind), tracks.short_steps(simd, kind));
+    if tracks.rest_pose.is_some() {
+        for track in 0..count {
+            sink.vector(
+                kind,
+                joints.pop(),
+                xyz::<S>(short_translation(simd, kind, values, track, steps)),
+            );
+        }
+        return;
+    }
+    // No scale has been decoded yet, so every joint still has the neutral one.
+    // Adding negative zero changes no bits.
+    let scale_x = simd.load4(&[-0.0, -0.0, -0.0, tracks.neutral().scale[0]]);
     for track in 0..count {
-        sink.vector(
-            kind,
-            joints.pop(),
-            short_translation(simd, kind, values, track, steps),
-        );
+        let translation = short_translation(simd, kind, values, track, steps);
+        sink.translation_and_scale_x(joints.pop(), (translation + scale_x).to_array());
     }
 }
 
@@ -146,8 +159,8 @@ fn hinges<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut imp
                 hinge = Hinge(select(simd, stepped, first.0, hinge.0));
             }
         }
-        let turn = hinge.times(Quat::from_parameters(bases.eight(simd, track)));
-        let rotations = orient(Quat::from_parameters(references.eight(simd, track)), turn);
+        let turn = Turn::hinge(hinge, bases.eight(simd, track));
+        let rotations = turn.after(references.eight(simd, track));
         scatter(simd, rotations, count - track, &mut joints, sink);
     }
 }
@@ -175,17 +188,18 @@ fn ball_joints<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mu
                 turn = Quat(select(simd, stepped, first.0, turn.0));
             }
         }
+        let mut turn = Turn::new(turn);
         if done < framed {
-            let with_basis = turn * Quat::from_parameters(bases.eight(simd, track));
-            turn = match framed - done {
-                8.. => with_basis,
-                left => Quat(select(simd, (1 << left) - 1, with_basis.0, turn.0)),
-            };
+            let mut with_basis = turn.before(bases.eight(simd, track));
+            if let left @ ..8 = framed - done {
+                let lanes = (1 << left) - 1;
+                with_basis.rotation =
+                    Quat(select(simd, lanes, with_basis.rotation.0, turn.rotation.0));
+                [with_basis.length] = select(simd, lanes, [with_basis.length], [turn.length]);
+            }
+            turn = with_basis;
         }
-        let rotations = separate(
-            simd,
-            orient(Quat::from_parameters(references.eight(simd, track)), turn),
-        );
+        let rotations = separate(simd, turn.after(references.eight(simd, track)));
         for lane in 0..8 {
             if lane < count {
                 if done + lane == framed {
@@ -237,10 +251,12 @@ fn moving_vectors<S: Simd>(
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn raw_tracks(tracks: &Tracks, sink: &mut impl Sink) {
     let (count, mut joints) = joints_of(tracks, Kind::RotationRaw);
-    (0..count).for_each(|track| sink.rotation(joints.pop(), tracks.raw_rotation(track)));
+    for track in 0..count {
+        sink.rotation(joints.pop(), tracks.raw_rotation(track));
+    }
     for kind in [Kind::TranslationRaw, Kind::ScaleRaw] {
         let (count, mut joints) = joints_of(tracks, kind);
         (0..count)

@@ -1,6 +1,6 @@
 //! From channel values to a rotation, for one track or for eight.
 
-use crate::clip::algebra::{Quat, Real};
+use crate::clip::algebra::{Quat, Real, Vec3};
 
 /// Blends two results of [`Quat::from_parameters`], giving each the other's length so that they
 /// count equally. Parameters are never blended themselves, because they jump where a sign flips.
@@ -35,21 +35,55 @@ impl<T: Real> Hinge<T> {
         let b = b.flip_by(ax * bx + aw * bw);
         Self([ax * a + bx * b, aw * a + bw * b])
     }
-
-    #[inline(always)]
-    pub fn times(self, Quat([bx, by, bz, bw]): Quat<T>) -> Quat<T> {
-        let [x, w] = self.0;
-        Quat([
-            w * bx + x * bw,
-            w * by - x * bz,
-            w * bz + x * by,
-            w * bw - x * bx,
-        ])
-    }
 }
 
-/// The last step of every moving rotation.
-#[inline(always)]
-pub(super) fn orient<T: Real>(reference: Quat<T>, turn: Quat<T>) -> Quat<T> {
-    (reference * turn).normalized()
+/// A rotation that is not normalised, and its length.
+///
+/// Lengths multiply, so the square root and the division need not wait for the products.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<T> {
+    pub rotation: Quat<T>,
+    pub length: T,
+}
+
+impl<T: Real> Turn<T> {
+    #[inline(always)]
+    pub fn new(rotation: Quat<T>) -> Self {
+        Self {
+            rotation,
+            length: rotation.dot(rotation).sqrt(),
+        }
+    }
+
+    /// A hinge's turn, already before its basis.
+    #[inline(always)]
+    pub fn hinge(Hinge([x, w]): Hinge<T>, basis: Vec3<T>) -> Self {
+        let [bx, by, bz, bw] = Quat::from_parameters(basis).0;
+        Self {
+            length: (x * x + w * w).sqrt() * (bw.constant(1.0) - bw),
+            rotation: Quat([
+                w * bx + x * bw,
+                w * by - x * bz,
+                w * bz + x * by,
+                w * bw - x * bx,
+            ]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn before(self, basis: Vec3<T>) -> Self {
+        let basis = Quat::from_parameters(basis);
+        Self {
+            length: self.length * (basis.w().constant(1.0) - basis.w()),
+            rotation: self.rotation * basis,
+        }
+    }
+
+    /// The finished unit rotation.
+    #[inline(always)]
+    pub fn after(self, reference: Vec3<T>) -> Quat<T> {
+        let (reference, one) = (Quat::from_parameters(reference), self.length.constant(1.0));
+        let factor = one / (self.length * (one - reference.w()));
+        (reference * self.rotation).scaled(factor)
+    }
 }

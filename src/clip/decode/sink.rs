@@ -1,6 +1,7 @@
 //! Where a decoded pose goes.
 
 use crate::clip::format::Kind;
+use crate::simd::Simd;
 use crate::{Error, Transform};
 
 pub(super) trait Sink {
@@ -8,6 +9,13 @@ pub(super) trait Sink {
     fn rotation(&mut self, joint: usize, rotation: [f32; 4]);
     /// Sets the translation or the scale, whichever `kind` stores.
     fn vector(&mut self, kind: Kind, joint: usize, vector: [f32; 3]);
+
+    /// Sets a translation. The fourth value is the joint's present scale on x, so that a sink in
+    /// which that comes next can store all four at once.
+    #[inline(always)]
+    fn translation_and_scale_x(&mut self, joint: usize, [x, y, z, _]: [f32; 4]) {
+        self.vector(Kind::TranslationExact, joint, [x, y, z]);
+    }
 
     #[inline(always)]
     fn transform(&mut self, joint: usize, transform: &Transform) {
@@ -18,15 +26,29 @@ pub(super) trait Sink {
 
     /// Sets every joint to its rest pose, or to `neutral` when there is none.
     #[inline(always)]
-    fn reset(&mut self, joints: usize, rest_pose: Option<&[Transform]>, neutral: Transform) {
+    fn reset<S: Simd>(
+        &mut self,
+        _: S,
+        joints: usize,
+        rest_pose: Option<&[Transform]>,
+        neutral: &Transform,
+    ) {
         for joint in 0..joints {
-            self.transform(joint, rest_pose.map_or(&neutral, |pose| &pose[joint]));
+            self.transform(joint, rest_pose.map_or(neutral, |pose| &pose[joint]));
         }
     }
 }
 
-/// One transform for each joint, in order.
-pub(super) struct Packed<'a>(pub &'a mut [Transform]);
+/// One transform for each joint, in order, as floats so that a store can span two fields.
+pub(super) struct Packed<'a>(&'a mut [[f32; 10]]);
+
+impl<'a> Packed<'a> {
+    #[inline(always)]
+    pub fn new(pose: &'a mut [Transform]) -> Self {
+        // SAFETY: a `Transform` is `repr(C)` and ten floats, and the borrow moves to the result.
+        Self(unsafe { std::slice::from_raw_parts_mut(pose.as_mut_ptr().cast(), pose.len()) })
+    }
+}
 
 impl Sink for Packed<'_> {
     #[inline(always)]
@@ -36,23 +58,56 @@ impl Sink for Packed<'_> {
 
     #[inline(always)]
     fn rotation(&mut self, joint: usize, rotation: [f32; 4]) {
-        self.0[joint].rotation = rotation;
+        self.0[joint][..4].copy_from_slice(&rotation);
     }
 
     #[inline(always)]
     fn vector(&mut self, kind: Kind, joint: usize, vector: [f32; 3]) {
-        match kind.part() {
-            1 => self.0[joint].translation = vector,
-            _ => self.0[joint].scale = vector,
-        }
+        self.0[joint][1 + 3 * kind.part()..][..3].copy_from_slice(&vector);
     }
 
     #[inline(always)]
-    fn reset(&mut self, _: usize, rest_pose: Option<&[Transform]>, neutral: Transform) {
-        match rest_pose {
-            Some(pose) => self.0.copy_from_slice(pose),
-            None => self.0.fill(neutral),
+    fn translation_and_scale_x(&mut self, joint: usize, values: [f32; 4]) {
+        self.0[joint][4..8].copy_from_slice(&values);
+    }
+
+    #[inline(always)]
+    fn reset<S: Simd>(
+        &mut self,
+        simd: S,
+        _: usize,
+        rest_pose: Option<&[Transform]>,
+        neutral: &Transform,
+    ) {
+        if let Some(pose) = rest_pose {
+            self.0
+                .iter_mut()
+                .zip(pose)
+                .for_each(|(floats, transform)| *floats = transform.to_array());
+            return;
         }
+        // Two transforms are five whole registers.
+        let scale = simd.splat4(neutral.scale[0]);
+        let registers = [
+            simd.load4(&[0.0, 0.0, 0.0, 1.0]),
+            simd.load4(&[0.0, 0.0, 0.0, 1.0]) * scale,
+            simd.load4(&[1.0, 1.0, 0.0, 0.0]) * scale,
+            simd.load4(&[0.0, 1.0, 0.0, 0.0]),
+            simd.load4(&[0.0, 1.0, 1.0, 1.0]) * scale,
+        ];
+        let (pairs, last) = self.0.as_chunks_mut::<2>();
+        for pair in pairs {
+            for (floats, register) in pair
+                .as_flattened_mut()
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(registers)
+            {
+                *floats = register.to_array();
+            }
+        }
+        last.fill(neutral.to_array());
     }
 }
 

@@ -9,6 +9,7 @@ use crate::clip::pose::neutral;
 use crate::simd::{F4, F8, Simd};
 
 /// A checked clip at one position.
+#[derive(Clone, Copy)]
 pub(super) struct Tracks<'a> {
     pub bytes: &'a [u8],
     pub layout: &'a Layout,
@@ -119,14 +120,14 @@ impl<'a> Tracks<'a> {
     }
 
     /// What the 16-bit values of a translation kind are multiplied by. For the kind with one
-    /// value, which is repeated on all axes, this is zero off the bone axis.
+    /// value, which is repeated on all axes, this is zero off the bone axis. The fourth lane is zero.
     #[inline(always)]
     pub fn short_steps<S: Simd>(&self, simd: S, kind: Kind) -> F4<S> {
         const AXES: [[f32; 4]; 4] = [
             [1.0, 0.0, 0.0, 0.0],
             [0.0, 1.0, 0.0, 0.0],
             [0.0, 0.0, 1.0, 0.0],
-            [1.0; 4],
+            [1.0, 1.0, 1.0, 0.0],
         ];
         let header = &self.layout.header;
         let axes = if kind == Kind::TranslationAlong {
@@ -208,18 +209,18 @@ pub(super) fn short_translation<S: Simd>(
     values: &[u8],
     track: usize,
     steps: F4<S>,
-) -> [f32; 3] {
+) -> F4<S> {
     let shorts = match kind {
         Kind::TranslationAlong => {
             u64::from(u16::from_le_bytes(*bytes_at(values, 2 * track))) * 0x0001_0001_0001
         }
         _ => u64::from_le_bytes(*bytes_at(values, 6 * track)),
     };
-    xyz::<S>(simd.widen_i16(shorts).int_to_float() * steps)
+    simd.widen_i16(shorts).int_to_float() * steps
 }
 
 #[inline(always)]
-fn xyz<S: Simd>(lanes: F4<S>) -> [f32; 3] {
+pub(super) fn xyz<S: Simd>(lanes: F4<S>) -> [f32; 3] {
     let [x, y, z, _] = lanes.to_array();
     [x, y, z]
 }

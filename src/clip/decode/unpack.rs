@@ -7,6 +7,8 @@ use crate::simd::{F4, F8, Simd, prefetch};
 use std::mem::MaybeUninit;
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+/// The most groups of eight channels that are unpacked at once. Most characters need fewer.
+pub(super) const BATCH: usize = 40;
 const MANTISSA_BITS: i32 = 23;
 
 /// Where eight neighbouring fields are in every row that shares their widths.
@@ -26,14 +28,14 @@ struct Fields<S: Simd> {
 impl<S: Simd> Fields<S> {
     /// `widths` holds a byte for each field. Moves `bit` past them.
     #[inline(always)]
-    fn new(simd: S, widths: u64, bit: &mut usize) -> Self {
+    fn new(simd: S, widths: [u8; 8], bit: &mut usize) -> Self {
+        let widths = u64::from_le_bytes(widths);
         // One multiply makes all eight running totals, which stay below 256.
-        let ends = widths.wrapping_mul(EACH_BYTE);
-        let starts = ends - widths + (*bit % 8) as u64 * EACH_BYTE;
+        let starts = ((widths << 8) + (*bit % 8) as u64).wrapping_mul(EACH_BYTE);
         let first_half = starts >> 32 & 0xf8;
-        let starts = simd.widen_u8(starts - first_half * (EACH_BYTE << 32));
         let bytes = [*bit / 8, *bit / 8 + first_half as usize / 8];
-        *bit += (ends >> 56) as usize;
+        *bit = (*bit & !7) + ((starts >> 56) + (widths >> 56)) as usize;
+        let starts = simd.widen_u8(starts - first_half * (EACH_BYTE << 32));
 
         let shift = (starts & simd.splat_int(7)).shift_left::<MANTISSA_BITS>();
         let lowest = shift.int_add(simd.splat(1.0));
@@ -90,192 +92,225 @@ pub(in crate::clip) fn evaluate_spline<T: Real>(
     knot + (before * weights[0] + after * weights[1])
 }
 
-/// Reads the channels of one sample, or of two neighbours in the same segment, in order.
-#[derive(Clone, Copy)]
-pub(super) struct Unpacker<'a> {
+/// How far a reader has come: the next channel, which is even, and where its fields start.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    channel: usize,
+    bit: usize,
+    knot_bit: usize,
+}
+
+/// The rows of one sample, or of two neighbours in the same segment.
+pub(super) struct Rows<'a> {
     bytes: &'a [u8],
     stream: &'a StreamLayout,
-    /// The next channel, which is even until the stream ends.
-    channel: usize,
-    widths: usize,
-    rows: [usize; 2],
-    bit: usize,
-    scale: f32,
-    knot_rows: [usize; 3],
-    knot_bit: usize,
+    segment: usize,
+    residuals: [usize; 2],
+    knots: [usize; 3],
     weights: [[f32; 2]; 2],
 }
 
-impl<'a> Unpacker<'a> {
-    /// `stream` must have channels and have been read from `bytes`, and both samples must be in
-    /// the clip; the same goes for everything that calls this.
+impl<'a> Rows<'a> {
+    /// `stream` must have channels, and have been read from `bytes`.
     #[inline(always)]
     pub fn new(bytes: &'a [u8], stream: &'a StreamLayout, samples: [usize; 2]) -> Self {
         debug_assert!(stream.channels > 0 && samples[0] / SEGMENT == samples[1] / SEGMENT);
         let segment = stream.segment(bytes, samples[0] / SEGMENT);
-        let rows = [samples[0] % SEGMENT, samples[1] % SEGMENT];
-        let rows = [
-            segment.rows + rows[0] * segment.row,
-            segment.rows + rows[1] * segment.row,
+        let residuals = [
+            segment.rows + samples[0] % SEGMENT * segment.row,
+            segment.rows + samples[1] % SEGMENT * segment.row,
         ];
-        let (mut knot_rows, mut weights) = ([0; 3], [[0.0; 2]; 2]);
+        // The layout measured every row, so this only fails for a sample that is not in the clip.
+        assert!(residuals[0].max(residuals[1]) + segment.row <= stream.end as usize);
+        let (mut knots, mut weights) = ([0; 3], [[0.0; 2]; 2]);
         if let Some(spline) = stream.spline {
             let span = spline.span_of(samples[0], stream.spans as usize);
-            let (start, knots) = (span * usize::from(spline.spacing), spline.knots_of(span));
-            for index in 0..3 {
-                knot_rows[index] = stream.knots as usize + knots[index] * stream.knot_row as usize;
+            let start = span * usize::from(spline.spacing);
+            for (row, knot) in knots.iter_mut().zip(spline.knots_of(span)) {
+                *row = stream.knots as usize + knot * stream.knot_row as usize;
             }
             weights = [
                 spline.weights(samples[0] - start),
                 spline.weights(samples[1] - start),
             ];
         }
-        // What the unchecked reads rely on, beyond the layout's own checks.
-        assert!(rows[0].max(rows[1]) + segment.row <= stream.end as usize);
-        let scale = SCALE.value(bytes[segment.start]);
         Self {
             bytes,
             stream,
-            channel: 0,
-            widths: segment.start + 1,
-            rows,
-            bit: 0,
-            scale,
-            knot_rows,
-            knot_bit: 0,
+            segment: segment.start,
+            residuals,
+            knots,
             weights,
         }
     }
 
-    /// Starts loading the rows that all channels need.
+    /// Starts loading what all channels need at `sample` and the next.
     #[inline(always)]
-    pub fn prefetch(&self) {
-        let row = self.rows[1] - self.rows[0];
-        prefetch_range(self.bytes, self.rows[0], 2 * row);
+    pub fn prefetch(bytes: &[u8], stream: &StreamLayout, sample: usize) {
+        if let Some(spline) = stream.spline {
+            let (span, row) = (
+                spline.span_of(sample, stream.spans as usize),
+                stream.knot_row as usize,
+            );
+            prefetch_range(bytes, stream.knots as usize + span * row, 3 * row);
+        }
+        let segment = stream.segment(bytes, sample / SEGMENT);
+        prefetch_range(bytes, segment.start, segment.rows - segment.start);
         prefetch_range(
-            self.bytes,
-            self.knot_rows[0],
-            3 * self.stream.knot_row as usize,
+            bytes,
+            segment.rows + sample % SEGMENT * segment.row,
+            2 * segment.row,
         );
     }
 
+    /// The cursor at the even `channel`.
     #[inline(always)]
-    pub fn remaining(&self) -> usize {
-        (self.stream.channels as usize).saturating_sub(self.channel)
-    }
-
-    /// Moves an unpacker that has read nothing to the even `channel`.
-    #[inline(always)]
-    pub fn seek<S: Simd>(&mut self, simd: S, channel: usize) {
-        assert!(self.channel == 0 && channel.is_multiple_of(2) && channel < self.remaining());
-        let knot_widths = if self.stream.spline.is_some() {
-            self.stream.knot_widths as usize
-        } else {
-            self.widths
+    pub fn seek<S: Simd>(&self, simd: S, channel: usize) -> Cursor {
+        assert!(channel.is_multiple_of(2) && channel < self.stream.channels as usize);
+        let mut cursor = Cursor {
+            channel,
+            ..Cursor::default()
         };
         let mut at = 0;
         while at < channel / 2 {
             let wanted = u128::MAX >> (8 * 16usize.saturating_sub(channel / 2 - at));
-            self.bit += sum_widths(simd, bytes_at(self.bytes, self.widths + at), wanted);
-            self.knot_bit += sum_widths(simd, bytes_at(self.bytes, knot_widths + at), wanted);
+            cursor.bit += sum_widths(simd, bytes_at(self.bytes, self.segment + 1 + at), wanted);
+            if self.stream.spline.is_some() {
+                let widths = bytes_at(self.bytes, self.stream.knot_widths as usize + at);
+                cursor.knot_bit += sum_widths(simd, widths, wanted);
+            }
             at += 16;
         }
-        self.channel = channel;
+        cursor
     }
 
     /// Fills the first sample's `values`, and with `PAIR` the second's, with the next channels.
     /// The last group may run past the stream, and is then meaningless but finite there.
+    ///
+    /// `cursor` must be the default, or have come from rows of the same segment.
     #[inline(always)]
     pub fn unpack<S: Simd, const PAIR: bool>(
-        &mut self,
+        &self,
         simd: S,
+        cursor: &mut Cursor,
         values: [&mut [MaybeUninit<[f32; 8]>]; 2],
     ) {
         match self.stream.spline {
-            Some(_) => self.unpack_groups::<S, PAIR, true>(simd, values),
-            None => self.unpack_groups::<S, PAIR, false>(simd, values),
+            Some(_) => self.unpack_groups::<S, PAIR, true>(simd, cursor, values),
+            None => self.unpack_groups::<S, PAIR, false>(simd, cursor, values),
         }
     }
 
     #[inline(always)]
     fn unpack_groups<S: Simd, const PAIR: bool, const SPLINE: bool>(
-        &mut self,
+        &self,
         simd: S,
+        cursor: &mut Cursor,
         [first, second]: [&mut [MaybeUninit<[f32; 8]>]; 2],
     ) {
-        let groups = first.len();
-        assert!(groups <= self.remaining().div_ceil(8) && (!PAIR || second.len() == groups));
-        let (bytes, stream, base) = (self.bytes, self.stream, self.bytes.as_ptr());
-        let steps = &bytes[stream.steps as usize + self.channel..]
-            .as_chunks::<8>()
-            .0[..groups];
+        let (bytes, stream, groups) = (self.bytes, self.stream, first.len());
+        let Cursor {
+            channel,
+            mut bit,
+            mut knot_bit,
+        } = *cursor;
+        assert!(groups <= BATCH && channel + 8 * groups < stream.channels as usize + 8);
+        assert!(!PAIR || second.len() == groups);
+        let codes = |table: u32| &bytes[table as usize + channel..].as_chunks::<8>().0[..groups];
+        let steps = codes(stream.steps);
         let knot_steps = if SPLINE {
-            &bytes[stream.knot_steps as usize + self.channel..]
-                .as_chunks::<8>()
-                .0[..groups]
+            codes(stream.knot_steps)
         } else {
             steps
         };
-        let (mut bit, mut knot_bit) = (self.bit, self.knot_bit);
-        let (mut widths, mut knot_widths) = ([0; 32], [0; 32]);
-        for group in 0..groups {
-            if group % 4 == 0 {
-                let at = self.channel / 2 + group * 4;
-                widths = simd.look_up_nibbles(&WIDTHS, bytes_at(bytes, self.widths + at));
-                if SPLINE {
-                    knot_widths = simd.look_up_nibbles(
-                        &WIDTHS,
-                        bytes_at(bytes, stream.knot_widths as usize + at),
-                    );
-                }
-            }
-            let fields = Fields::new(
+        let [mut widths, mut knot_widths] = [[MaybeUninit::uninit(); BATCH / 4]; 2];
+        let widths = expand_widths(
+            simd,
+            &bytes[self.segment + 1 + channel / 2..],
+            groups,
+            &mut widths,
+        );
+        let knot_widths = match SPLINE {
+            true => expand_widths(
                 simd,
-                u64::from_le_bytes(*bytes_at(&widths, group % 4 * 8)),
-                &mut bit,
-            );
-            let step = fields.steps(simd, u64::from_le_bytes(steps[group])) * self.scale;
-            let mut values = [step; 2];
-            for sample in 0..1 + usize::from(PAIR) {
+                &bytes[stream.knot_widths as usize + channel / 2..],
+                groups,
+                &mut knot_widths,
+            ),
+            false => widths,
+        };
+        let row = |at: usize| bytes.as_ptr().wrapping_add(at);
+        let residuals = [row(self.residuals[0]), row(self.residuals[1])];
+        let knot_rows = [row(self.knots[0]), row(self.knots[1]), row(self.knots[2])];
+        let scale = simd.splat(SCALE.value(bytes[self.segment]));
+        let samples = 1 + usize::from(PAIR);
+        let outputs = [first, second];
+
+        // Two loops, because one would run out of registers.
+        for group in 0..groups {
+            let fields = Fields::new(simd, widths[group], &mut bit);
+            let step = fields.steps(simd, u64::from_le_bytes(steps[group])) * scale;
+            for sample in 0..samples {
                 // SAFETY: the group's first channel is in the stream, so its field starts inside a
                 // row that the layout measured, and `OVERREAD` bytes follow the last such row.
-                values[sample] = (unsafe { fields.read(simd, base.add(self.rows[sample])) }
-                    - fields.middle)
-                    * step;
-            }
-            if SPLINE {
-                let fields = Fields::new(
-                    simd,
-                    u64::from_le_bytes(*bytes_at(&knot_widths, group % 4 * 8)),
-                    &mut knot_bit,
-                );
-                let step = fields.steps(simd, u64::from_le_bytes(knot_steps[group]));
-                let mut knots = [step; 3];
-                for index in 0..3 {
-                    // SAFETY: as above; `span_of` keeps the three rows among the stream's knots.
-                    knots[index] = unsafe { fields.read(simd, base.add(self.knot_rows[index])) };
-                }
-                let knots = [
-                    knots[0] - knots[1],
-                    knots[1] - fields.middle,
-                    knots[2] - knots[1],
-                ];
-                for sample in 0..1 + usize::from(PAIR) {
-                    let weights = [
-                        simd.splat(self.weights[sample][0]),
-                        simd.splat(self.weights[sample][1]),
-                    ];
-                    values[sample] = evaluate_spline(knots, weights) * step + values[sample];
-                }
-            }
-            first[group].write(values[0].to_array());
-            if PAIR {
-                second[group].write(values[1].to_array());
+                let codes = unsafe { fields.read(simd, residuals[sample]) };
+                outputs[sample][group].write(((codes - fields.middle) * step).to_array());
             }
         }
-        (self.bit, self.knot_bit) = (bit, knot_bit);
-        self.channel += 8 * groups;
+        let mut weights = [[scale; 2]; 2];
+        for (lanes, [before, after]) in weights.iter_mut().zip(self.weights) {
+            *lanes = [simd.splat(before), simd.splat(after)];
+        }
+        for group in 0..if SPLINE { groups } else { 0 } {
+            let fields = Fields::new(simd, knot_widths[group], &mut knot_bit);
+            let step = fields.steps(simd, u64::from_le_bytes(knot_steps[group]));
+            let mut knots = [step; 3];
+            for (knot, row) in knots.iter_mut().zip(knot_rows) {
+                // SAFETY: as above; `span_of` keeps the three rows among the stream's knots.
+                *knot = unsafe { fields.read(simd, row) };
+            }
+            let knots = [
+                knots[0] - knots[1],
+                knots[1] - fields.middle,
+                knots[2] - knots[1],
+            ];
+            for sample in 0..samples {
+                // SAFETY: the first loop wrote it.
+                let values = unsafe { outputs[sample][group].assume_init_mut() };
+                *values =
+                    (evaluate_spline(knots, weights[sample]) * step + simd.load(values)).to_array();
+            }
+        }
+        *cursor = Cursor {
+            channel: channel + 8 * groups,
+            bit,
+            knot_bit,
+        };
     }
+}
+
+/// Each group's eight widths, a byte each.
+#[inline(always)]
+fn expand_widths<'a, S: Simd>(
+    simd: S,
+    nibbles: &[u8],
+    groups: usize,
+    widths: &'a mut [MaybeUninit<[[u8; 8]; 4]>],
+) -> &'a [[u8; 8]] {
+    let widths = &mut widths[..groups.div_ceil(4)];
+    let nibbles = &nibbles.as_chunks::<16>().0[..widths.len()];
+    for (widths, nibbles) in widths.iter_mut().zip(nibbles) {
+        let bytes = simd.look_up_nibbles(&WIDTHS, nibbles);
+        widths.write(
+            *bytes
+                .as_chunks()
+                .0
+                .first_chunk()
+                .expect("32 bytes are four groups"),
+        );
+    }
+    // SAFETY: the loop wrote every element.
+    &unsafe { widths.assume_init_ref() }.as_flattened()[..groups]
 }
 
 /// The total width of the nibbles that `wanted` masks.
@@ -296,8 +331,12 @@ fn sum_widths<S: Simd>(simd: S, nibbles: &[u8; 16], wanted: u128) -> usize {
 #[inline(always)]
 pub(super) fn prefetch_range(bytes: &[u8], start: usize, length: usize) {
     const LINE: usize = 64;
-    const MOST_LINES: usize = 16;
-    for line in 0..(length / LINE + 2).min(MOST_LINES) {
-        prefetch(bytes.as_ptr().wrapping_add(start + line * LINE));
+    const MOST_BYTES: usize = 16 * LINE;
+    let first = bytes.as_ptr().wrapping_add(start);
+    let end = first.wrapping_add(length.min(MOST_BYTES));
+    let mut line = first.map_addr(|address| address & !(LINE - 1));
+    while line <= end {
+        prefetch(line);
+        line = line.wrapping_add(LINE);
     }
 }

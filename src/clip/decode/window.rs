@@ -1,15 +1,13 @@
 //! A fixed amount of stack that slides over any number of channels.
 
 use super::Position;
-use super::unpack::Unpacker;
+use super::unpack::{BATCH, Cursor, Rows};
 use crate::clip::format::{SEGMENT, StreamLayout};
 use crate::simd::Simd;
 use std::mem::MaybeUninit;
 
 /// The values that can be read at once: eight tracks of three channels, and room to overread.
 const VIEW: usize = 32;
-/// Groups of eight channels unpacked at once. Most characters fit in one batch.
-const BATCH: usize = 40;
 /// What is left of the last batch, a batch, and zeros after the stream's end.
 const GROUPS: usize = VIEW / 8 + 1 + BATCH + VIEW / 8;
 
@@ -25,57 +23,39 @@ impl Storage {
     }
 }
 
-/// The unpackers for both samples of a position.
-#[derive(Clone, Copy)]
-enum Source<'a> {
-    One(Unpacker<'a>),
-    Neighbours(Unpacker<'a>),
-    /// Across a segment's end or a loop's seam.
-    Apart([Unpacker<'a>; 2]),
-}
-
-impl<'a> Source<'a> {
-    #[inline(always)]
-    fn new(
-        bytes: &'a [u8],
-        stream: &'a StreamLayout,
-        Position { first, second, .. }: Position,
-    ) -> Self {
-        if first == second {
-            Self::One(Unpacker::new(bytes, stream, [first; 2]))
-        } else if second == first + 1 && !second.is_multiple_of(SEGMENT) {
-            Self::Neighbours(Unpacker::new(bytes, stream, [first, second]))
-        } else {
-            Self::Apart([
-                Unpacker::new(bytes, stream, [first; 2]),
-                Unpacker::new(bytes, stream, [second; 2]),
-            ])
+/// Unpacks the next channels of both samples, or from `seek` on when that is given. Leaves the
+/// second slice alone when the position is one sample.
+#[inline(always)]
+fn unpack<S: Simd>(
+    simd: S,
+    (bytes, stream, position): (&[u8], &StreamLayout, Position),
+    seek: Option<usize>,
+    cursors: &mut [Cursor; 2],
+    mut values: [&mut [MaybeUninit<[f32; 8]>]; 2],
+) {
+    let Position { first, second, .. } = position;
+    if second == first + 1 && !second.is_multiple_of(SEGMENT) {
+        let rows = Rows::new(bytes, stream, [first, second]);
+        if let Some(channel) = seek {
+            cursors[0] = rows.seek(simd, channel);
         }
+        return rows.unpack::<S, true>(simd, &mut cursors[0], values);
     }
-
-    #[inline(always)]
-    fn unpackers(&mut self) -> &mut [Unpacker<'a>] {
-        match self {
-            Self::One(unpacker) | Self::Neighbours(unpacker) => std::slice::from_mut(unpacker),
-            Self::Apart(unpackers) => unpackers,
+    // One sample, or two across a segment's end or a loop's seam.
+    for index in 0..1 + usize::from(position.is_between()) {
+        let rows = Rows::new(bytes, stream, [[first, second][index]; 2]);
+        if let Some(channel) = seek {
+            cursors[index] = rows.seek(simd, channel);
         }
-    }
-
-    /// Leaves the second slice alone when the position is one sample.
-    #[inline(always)]
-    fn unpack<S: Simd>(&mut self, simd: S, values: [&mut [MaybeUninit<[f32; 8]>]; 2]) {
-        if let Self::Neighbours(unpacker) = self {
-            return unpacker.unpack::<S, true>(simd, values);
-        }
-        for (unpacker, values) in self.unpackers().iter_mut().zip(values) {
-            unpacker.unpack::<S, false>(simd, [values, &mut []]);
-        }
+        rows.unpack::<S, false>(simd, &mut cursors[index], [values[index], &mut []]);
     }
 }
 
 /// The channels of a position's two samples, handed out in order.
 pub(super) struct Window<'a> {
-    source: Option<Source<'a>>,
+    source: (&'a [u8], &'a StreamLayout, Position),
+    cursors: [Cursor; 2],
+    groups_left: usize,
     storage: &'a mut Storage,
     /// Which half of the storage holds the second sample.
     second: usize,
@@ -92,24 +72,18 @@ impl<'a> Window<'a> {
         position: Position,
         storage: &'a mut Storage,
     ) -> Self {
-        let second = usize::from(position.is_between());
-        let mut window = Self {
-            source: None,
+        if stream.channels > 0 {
+            Rows::prefetch(bytes, stream, position.first);
+        }
+        Self {
+            source: (bytes, stream, position),
+            cursors: [Cursor::default(); 2],
+            groups_left: (stream.channels as usize).div_ceil(8),
             storage,
-            second,
+            second: usize::from(position.is_between()),
             next: 0,
             filled: 0,
-        };
-        if stream.channels > 0 {
-            for unpacker in window
-                .source
-                .insert(Source::new(bytes, stream, position))
-                .unpackers()
-            {
-                unpacker.prefetch();
-            }
         }
-        window
     }
 
     /// Both samples' values from the next channel on, and then moves on by `channels`.
@@ -145,14 +119,18 @@ impl<'a> Window<'a> {
             first.copy_within(kept.clone(), 0);
             second.copy_within(kept, 0);
         }
-        let mut ended = true;
-        if let Some(source) = &mut self.source {
-            let remaining = source.unpackers()[0].remaining().div_ceil(8);
-            let batch = self.filled..self.filled + remaining.min(BATCH);
-            (self.filled, ended) = (batch.end, remaining <= BATCH);
-            source.unpack(simd, [&mut first[batch.clone()], &mut second[batch]]);
+        let batch = self.filled..self.filled + self.groups_left.min(BATCH);
+        (self.filled, self.groups_left) = (batch.end, self.groups_left - batch.len());
+        if !batch.is_empty() {
+            unpack(
+                simd,
+                self.source,
+                None,
+                &mut self.cursors,
+                [&mut first[batch.clone()], &mut second[batch]],
+            );
         }
-        if ended {
+        if self.groups_left == 0 {
             for half in [first, second] {
                 half[self.filled..][..VIEW / 8].fill(MaybeUninit::new([0.0; 8]));
             }
@@ -175,12 +153,15 @@ pub(super) fn three_channels<S: Simd>(
     simd.enter(
         #[inline(always)]
         || {
-            let mut source = Source::new(bytes, stream, position);
-            for unpacker in source.unpackers() {
-                unpacker.seek(simd, channel & !1);
-            }
             let [first, second] = &mut values;
-            source.unpack(simd, [first, second]);
+            let cursors = &mut [Cursor::default(); 2];
+            unpack(
+                simd,
+                (bytes, stream, position),
+                Some(channel & !1),
+                cursors,
+                [first, second],
+            );
         },
     );
     // SAFETY: both were initialised from the start, and unpacking only writes floats.

@@ -54,12 +54,22 @@ pub(in crate::clip) struct Members<'a> {
 impl Members<'_> {
     #[inline(always)]
     pub fn pop(&mut self) -> usize {
-        while self.word == 0 {
-            self.first += 64;
-            self.word = self.bitmap.word(self.first);
+        if self.word == 0 {
+            (self.first, self.word) = next_word(self.bitmap, self.first);
         }
         let member = self.first + self.word.trailing_zeros() as usize;
         self.word &= self.word - 1;
         member
+    }
+}
+
+/// The next word after `first` that has members. Most skeletons fit in one word.
+#[cold]
+fn next_word(bitmap: Bitmap, mut first: usize) -> (usize, u64) {
+    loop {
+        first += 64;
+        if let word @ 1.. = bitmap.word(first) {
+            return (first, word);
+        }
     }
 }
