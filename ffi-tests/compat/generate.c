@@ -88,12 +88,16 @@ static void store_clips_of_each_shape(void) {
     source->scalars[at] = ldexpf(random_unit(&seed), at % MAX_SCALARS * 5 / 2 + at / 128 - 10);
   store_clip("noise", source);
 
-  /* Straight lines with sharp corners suit a linear spline. The scalar needs the widest knots. */
+  /* Straight lines with sharp corners suit a linear spline. */
   source = still_rig(1, 129, 1);
-  source->options.scalar_precision = 8e-6f;
   for (int at = 0; at < 129; ++at)
     source->poses[at].translation[0] = source->scalars[at] = (float)abs(at % 32 - 16);
   store_clip("zigzag", source);
+
+  /* A long, fine ramp needs the widest knots. */
+  source = still_rig(1, 161, 0);
+  for (int at = 0; at < 161; ++at) source->poses[at].translation[0] = (float)at / 0.805f - 100;
+  store_clip("ramp", source);
 }
 
 static bxb_box random_box(uint64_t *seed) {
