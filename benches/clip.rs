@@ -6,7 +6,7 @@ mod rigs;
 
 use boxbone::clip::{self, BoundsOptions, Clip, ClipBounds, OpenOptions, Options, Rounding};
 use boxbone::{SimdLevel, Transform};
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion, Throughput};
 use rigs::{Random, Rig, Shape};
 use std::hint::black_box;
 
@@ -88,5 +88,9 @@ fn growth(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, levels, growth);
-criterion_main!(benches);
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    levels(&mut criterion);
+    growth(&mut criterion);
+    criterion.final_summary();
+}

@@ -10,6 +10,7 @@ const FOLDERS: [(&str, &str); 3] = [("c", "c"), ("cpp", "cpp"), ("../examples-c"
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../include");
+    println!("cargo::rerun-if-changed=compat");
     let mut programs = String::new();
     let mut tests = String::new();
     for (folder, prefix) in FOLDERS {

@@ -1,6 +1,7 @@
 //! What engines do with decoded poses: blend them, add them, and take them to object space.
 //!
-//! None of these allocates, and a call that fails changes nothing.
+//! None of these allocates, and a call that fails changes nothing. They do not check the
+//! transforms' values: a NaN or a zero quaternion gives NaN.
 
 use super::algebra::{Local, Mat3, Quat, Vec3};
 use super::error::require;

@@ -27,8 +27,8 @@ impl bxb_allocator {
     pub(super) unsafe fn to_allocator(self) -> Result<Allocator, Error> {
         match (self.allocate, self.deallocate) {
             (None, None) => Ok(Allocator::default()),
-            // SAFETY: the caller's contract.
             (Some(allocate), Some(deallocate)) => {
+                // SAFETY: the caller's contract.
                 Ok(unsafe { Allocator::new(self.user, allocate, deallocate) })
             }
             _ => Err(Error::NullPointer),

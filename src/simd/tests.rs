@@ -42,7 +42,7 @@ fn check_arithmetic<S: Simd>(simd: S, a: [f32; 8], b: f32) {
         if a <= b { a } else { b }
     });
     let below = (0..8).filter(|&lane| a[lane] < b).map(|lane| 1 << lane);
-    assert_eq!(left.lt(right).bits(), below.sum());
+    assert_eq!(left.lt(right).bits(), below.sum::<u32>());
 }
 
 #[test]

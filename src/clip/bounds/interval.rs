@@ -111,12 +111,13 @@ impl<'a> Sweeper<'a> {
         self.set_reach(f64::INFINITY);
         let [min, max] = self.include(Position::at_sample(second), EMPTY)?;
         let size = (Vec3(max) - Vec3(min)).length();
-        let parts = libm::ceil(
-            (bend / (8.0 * TIGHTNESS * size))
-                .sqrt()
-                .max(1.0)
-                .min(MOST_PARTS),
-        );
+        let allowance = 8.0 * TIGHTNESS * size;
+        let wanted = if bend > allowance {
+            libm::ceil((bend / allowance).sqrt())
+        } else {
+            1.0
+        };
+        let parts = wanted.min(MOST_PARTS);
 
         self.set_reach(parts);
         let mut corners = self.include(Position::at_sample(first), [min, max])?;

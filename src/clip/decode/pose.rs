@@ -75,9 +75,9 @@ fn scatter<S: Simd>(
     sink: &mut impl Sink,
 ) {
     let rotations = separate(simd, rotations);
-    for lane in 0..8 {
+    for (lane, rotation) in rotations.iter().enumerate() {
         if lane < count {
-            sink.rotation(joints.pop(), rotations[lane].to_array());
+            sink.rotation(joints.pop(), rotation.to_array());
         }
     }
 }
@@ -200,12 +200,12 @@ fn ball_joints<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mu
             turn = with_basis;
         }
         let rotations = separate(simd, turn.after(references.eight(simd, track)));
-        for lane in 0..8 {
+        for (lane, rotation) in rotations.iter().enumerate() {
             if lane < count {
                 if done + lane == framed {
                     joints = free_joints;
                 }
-                sink.rotation(joints.pop(), rotations[lane].to_array());
+                sink.rotation(joints.pop(), rotation.to_array());
             }
         }
     }

@@ -31,7 +31,7 @@ fn unpack<S: Simd>(
     (bytes, stream, position): (&[u8], &StreamLayout, Position),
     seek: Option<usize>,
     cursors: &mut [Cursor; 2],
-    mut values: [&mut [MaybeUninit<[f32; 8]>]; 2],
+    values: [&mut [MaybeUninit<[f32; 8]>]; 2],
 ) {
     let Position { first, second, .. } = position;
     if second == first + 1 && !second.is_multiple_of(SEGMENT) {

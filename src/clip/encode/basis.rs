@@ -31,8 +31,8 @@ pub(super) fn principal_axes<S: Simd>(
             for block in 0..differences.div_ceil(8) {
                 let motion = motion(simd, planes, block, differences);
                 let weighted = motion.scaled(simd.splat(1.0) / (motion.length() + finest));
-                for axis in 0..3 {
-                    moments[axis] = moments[axis] + weighted.scaled(motion.0[axis]);
+                for (axis, moment) in moments.iter_mut().enumerate() {
+                    *moment = *moment + weighted.scaled(motion.0[axis]);
                 }
             }
             let mut sums = [Vec3([0.0; 3]); 3];

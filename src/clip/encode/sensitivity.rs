@@ -143,10 +143,8 @@ impl<S: Simd> Sensitivity<S> {
         let rotation = tracks.channels(0);
         if !rotation.is_empty() {
             let axes = rotation_axes(stage, tracks, &strips[rotation.clone()], joint, half);
-            for &axis in self.axis_orders[joint].clone()[..rotation.len()]
-                .iter()
-                .rev()
-            {
+            let order = self.axis_orders[joint];
+            for &axis in order[..rotation.len()].iter().rev() {
                 self.visit(
                     simd,
                     form,

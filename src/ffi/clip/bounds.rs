@@ -108,6 +108,7 @@ pub unsafe extern "C" fn bxb_clip_bounds_over(
 }
 
 /// The box around `bounds` once `world` has moved it, rounded outward. `result` may be `bounds`.
+/// Any finite coordinate is accepted, also past `BXB_MAX_COORDINATE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_box_transform(
     bounds: *const bxb_box,

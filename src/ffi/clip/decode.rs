@@ -18,7 +18,7 @@ pub const BXB_SKIP: u32 = 0xFFFF_FFFF;
 pub struct bxb_pose_layout {
     /// Set by `bxb_pose_layout_init`.
     pub size: u32,
-    /// Bytes from one element to the next.
+    /// Bytes from one element to the next. It cannot be 0, since only you know your element's size.
     pub stride: u32,
     /// The byte offset of the rotation's four floats, or `BXB_SKIP`. An offset may exceed the
     /// stride, for separate arrays of rotations, translations and scales in one block.
@@ -133,7 +133,8 @@ pub unsafe extern "C" fn bxb_clip_decode_joint(
 }
 
 /// Decodes into your own structs, which may be at any address. With `slots` this also reorders the
-/// joints or decodes a subset of them. Bytes outside the named fields are left alone.
+/// joints or decodes a subset of them. Bytes outside the named fields are left alone. A null
+/// `layout` is the default one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_clip_decode_into(
     clip: *const bxb_clip,

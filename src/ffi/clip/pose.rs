@@ -50,7 +50,8 @@ fn additive_mode(mode: bxb_additive) -> Result<Additive, Error> {
 }
 
 /// Moves `pose` toward `other`, in place: weight 0 keeps it and 1 reaches `other`. Rotations take
-/// the shorter way, by normalised linear interpolation.
+/// the shorter way, by normalised linear interpolation. The `bxb_pose_` functions do not check
+/// the transforms' values: a NaN or a zero quaternion gives NaN.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_pose_blend(
     pose: *mut bxb_transform,

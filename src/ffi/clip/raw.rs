@@ -23,7 +23,8 @@ pub struct bxb_raw_clip {
     pub scalar_count: u32,
     /// Samples a second, from 1e-9 to 1e9.
     pub sample_rate: f64,
-    /// Every joint of sample 0, then of sample 1, and so on. Quaternions need not have unit length.
+    /// Every joint of sample 0, then of sample 1, and so on. Quaternions need not have unit
+    /// length, but a track that is stored in full gives them back as they are.
     pub poses: *const bxb_transform,
     /// Each joint's parent, or -1 for a root. Joints may come in any order.
     pub parents: *const i32,
