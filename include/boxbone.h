@@ -402,7 +402,8 @@ typedef struct bxb_raw_clip {
    */
   double sample_rate;
   /**
-   * Every joint of sample 0, then of sample 1, and so on. Quaternions need not have unit length.
+   * Every joint of sample 0, then of sample 1, and so on. Quaternions need not have unit
+   * length, but a track that is stored in full gives them back as they are.
    */
   const struct bxb_transform *poses;
   /**
@@ -507,7 +508,7 @@ typedef struct bxb_pose_layout {
    */
   uint32_t size;
   /**
-   * Bytes from one element to the next.
+   * Bytes from one element to the next. It cannot be 0, since only you know your element's size.
    */
   uint32_t stride;
   /**
@@ -1571,6 +1572,7 @@ bxb_status bxb_clip_bounds_over(const struct bxb_clip_bounds *bounds,
 
 /**
  * The box around `bounds` once `world` has moved it, rounded outward. `result` may be `bounds`.
+ * Any finite coordinate is accepted, also past `BXB_MAX_COORDINATE`.
  */
 bxb_status bxb_box_transform(const struct bxb_box *bounds,
                              const struct bxb_transform *world,
@@ -1635,7 +1637,8 @@ bxb_status bxb_clip_decode_joint(const struct bxb_clip *clip,
 
 /**
  * Decodes into your own structs, which may be at any address. With `slots` this also reorders the
- * joints or decodes a subset of them. Bytes outside the named fields are left alone.
+ * joints or decodes a subset of them. Bytes outside the named fields are left alone. A null
+ * `layout` is the default one.
  */
 bxb_status bxb_clip_decode_into(const struct bxb_clip *clip,
                                 double time,
@@ -1729,7 +1732,8 @@ bxb_status bxb_clip_destroy(struct bxb_clip *clip);
 
 /**
  * Moves `pose` toward `other`, in place: weight 0 keeps it and 1 reaches `other`. Rotations take
- * the shorter way, by normalised linear interpolation.
+ * the shorter way, by normalised linear interpolation. The `bxb_pose_` functions do not check
+ * the transforms' values: a NaN or a zero quaternion gives NaN.
  */
 bxb_status bxb_pose_blend(struct bxb_transform *pose,
                           const struct bxb_transform *other,
