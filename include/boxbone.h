@@ -2143,7 +2143,8 @@ bxb_status bxb_tree_nearest(const struct bxb_tree *tree,
 
 /**
  * Finds the bodies on a ray. Rounding never causes a miss; it may add a box that is within a few
- * ulps of the path. A miss is a `count` of 0.
+ * ulps of the path. A path ends at `t = FLT_MAX`, and a subnormal component of its direction may
+ * add further boxes. A miss is a `count` of 0.
  */
 bxb_status bxb_tree_cast_ray(const struct bxb_tree *tree,
                              const struct bxb_ray *ray,

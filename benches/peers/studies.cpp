@@ -63,16 +63,21 @@ void compare_churned_with_fresh(const Scene &scene, int repeats) {
 void find_spikes(const Scene &scene, int repeats) {
   const Film film = make_film(scene, {100, 600, false, false});
   std::vector<double> frames(film.frames.size(), INFINITY);
+  Least worn, fresh;
   for (int run = 0; run < repeats; ++run) {
     auto tree = make_boxbone(scene.bodies.size());
     tree->build(scene.start.boxes);
     const std::vector<double> times = time_frames(*tree, film).frame_nanoseconds;
     for (size_t at = 0; at < frames.size(); ++at) frames[at] = std::min(frames[at], times[at]);
+    worn.offer(time_queries(*tree, film.end).nanoseconds);
+    tree->settle_after_inserts();
+    fresh.offer(time_queries(*tree, film.end).nanoseconds);
   }
   std::sort(frames.begin(), frames.end());
   const double median = frames[frames.size() / 2];
-  std::printf("600 frames with 1%% moving: median %.2f ms, worst %.2f ms, ratio %.2f\n", median / 1e6,
-              frames.back() / 1e6, frames.back() / median);
+  std::printf("600 frames with 1%% moving: median %.2f ms, worst %.2f ms, ratio %.2f; "
+              "queries then over a rebuild %.2f\n",
+              median / 1e6, frames.back() / 1e6, frames.back() / median, worn.value / fresh.value);
 }
 
 void compare_with_ten_times_as_many(const Scene &scene, int repeats) {

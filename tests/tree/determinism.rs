@@ -126,7 +126,7 @@ fn digest_of_a_run(mut tree: Tree) -> u32 {
 #[test]
 fn every_level_gives_the_same_results_in_the_same_order() {
     let expected = |layout| match layout {
-        Layout::Wide => 0x65aa_d875,
+        Layout::Wide => 0xc77f_5b22,
         Layout::BinaryVolume => 0x7f2c_4c46,
         _ => 0x70e1_2cf8,
     };

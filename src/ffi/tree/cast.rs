@@ -128,7 +128,8 @@ unsafe fn cast_batch<P: Mirror<Rust: Into<Sweep>>>(
 }
 
 /// Finds the bodies on a ray. Rounding never causes a miss; it may add a box that is within a few
-/// ulps of the path. A miss is a `count` of 0.
+/// ulps of the path. A path ends at `t = FLT_MAX`, and a subnormal component of its direction may
+/// add further boxes. A miss is a `count` of 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_cast_ray(
     tree: *const bxb_tree,

@@ -99,7 +99,8 @@ pub struct CastHit {
 impl Tree {
     /// Writes the bodies that a [`Ray`] or a [`Sweep`] touches, as many as fit.
     ///
-    /// Rounding never causes a miss; it may add a box that is within a few ulps of the path.
+    /// Rounding never causes a miss; it may add a box that is within a few ulps of the path. A path
+    /// ends at `t = f32::MAX`, and a subnormal component of its direction may add further boxes.
     #[inline]
     pub fn cast(
         &self,

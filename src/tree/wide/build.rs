@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Fewer entries than this join their parent's node and do not get one of their own.
-const SMALLEST_NODE: usize = 4;
+pub(super) const SMALLEST_NODE: usize = 4;
 /// Midpoints can peel off one entry at a time, so past this depth the splits are at medians.
 const MOST_MIDPOINT_LEVELS: u32 = 32;
 /// Keeps the size in a key clear of denormals, whose order depends on the floating-point mode.

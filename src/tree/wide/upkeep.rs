@@ -11,7 +11,7 @@ use crate::{
     tree::{
         MAX_HEIGHT,
         hierarchy::Hierarchy,
-        node::{Entry, slots},
+        node::{Entry, Location, slots},
     },
 };
 
@@ -26,6 +26,11 @@ const FEWEST_CHANGES: u32 = 16;
 const WEAR_OF_TWO_BODIES_AT_REVIEW: usize = Change::Drift as usize;
 /// Past one change for this many bodies, their paths are most of the tree.
 const BODIES_PER_CHANGE_AT_REPAIR: usize = 20;
+/// When bodies start to move, their paths are most of the tree until repairs have gathered them.
+/// This spreads that work over several steps. At 3, repairs fall behind and queries slow down.
+const REPAIRED_ENTRIES_PER_CHANGE: usize = 4;
+/// A few changes need more entries each, since they share less of their paths.
+const SMALLEST_REPAIR_BUDGET: usize = 2048;
 /// One huge box can hide any growth in the sum, so this many reviews rebuild regardless.
 const MOST_REVIEWS: u32 = 64;
 
@@ -138,44 +143,67 @@ impl Hierarchy<Wide> {
             return;
         }
         self.state.changes_in_step = 0;
-        if (changes as usize) < self.records.live() / BODIES_PER_CHANGE_AT_REPAIR {
-            self.state.repaired_since_review |= self.repair().is_ok();
+        if changes as usize >= self.records.live() / BODIES_PER_CHANGE_AT_REPAIR {
+            return;
+        }
+        let budget = SMALLEST_REPAIR_BUDGET.max(changes as usize * REPAIRED_ENTRIES_PER_CHANGE);
+        if let Ok(complete) = self.repair(budget) {
+            self.state.repaired_since_review = true;
+            if complete {
+                // Every worn path is new, so there is nothing for a review to find.
+                self.state.wear_since_review = 0;
+            }
         }
     }
 
-    /// Rebuilds the worn nodes over their other children, which stay as they are.
-    fn repair(&mut self) -> Result<(), Error> {
-        let mut worn = Buffer::<u32>::filled(self.allocator(), 1, self.root)?;
-        let mut size = 0;
-        let mut next = 0;
-        while let Some(&index) = worn.get(next) {
-            let node = self.node(index);
-            size += node.used.count_ones() as usize;
-            for slot in slots(node.inner()) {
-                if self.node(node.children[slot]).worn {
-                    worn.push(node.children[slot])?;
-                }
-            }
-            next += 1;
-        }
-        let mut entries = Buffer::<Entry>::with_capacity(self.allocator(), size)?;
-        for &index in worn.iter() {
+    /// Sparse nodes beside a worn path are opened too, or repairs would leave ever more of them.
+    fn needs_repair(&self, index: u32) -> bool {
+        let node = self.node(index);
+        node.worn || (node.used.count_ones() as usize) < build::SMALLEST_NODE
+    }
+
+    /// Rebuilds worn nodes over their other children, which stay as they are. It stops opening
+    /// nodes at `budget` entries, and returns whether it reached them all.
+    fn repair(&mut self, budget: usize) -> Result<bool, Error> {
+        let allocator = self.allocator();
+        let mut waiting = Buffer::<Entry>::new(allocator);
+        let mut entries = Buffer::<Entry>::with_capacity(allocator, budget)?;
+        let mut worn = Buffer::<u32>::new(allocator);
+        // Depth first, so that a repair that runs out has finished some branches.
+        let mut next = Some(self.root);
+        while let Some(index) = next.take() {
+            worn.push(index)?;
             let node = self.node(index);
             for entry in slots(node.used).map(|slot| node.entry(slot)) {
-                if entry.is_leaf() || !self.node(entry.child).worn {
-                    entries.push_reserved(entry);
+                if entry.is_leaf() || !self.needs_repair(entry.child) {
+                    entries.push(entry)?;
+                } else {
+                    waiting.push(entry)?;
                 }
             }
+            if let Some(entry) = waiting.last().filter(|_| entries.len() < budget) {
+                next = Some(entry.child);
+                waiting.truncate(waiting.len() - 1);
+            }
         }
+        entries.extend_from_slice(&waiting)?;
         let (plan, levels) = build::plan(self.backend, self.allocator(), &entries)?;
         if usize::from(self.node(self.root).height) + levels > MAX_HEIGHT {
-            return self.rebuild();
+            return self.rebuild().map(|()| true);
         }
         self.reserve_nodes(self.node_count() - worn.len() + plan.node_count())?;
         for &index in worn.iter() {
             self.free_node(index);
         }
         self.carry_out(&plan, &mut entries);
-        Ok(())
+        // The next repair finds what is left by following worn nodes from the root.
+        for entry in waiting.iter() {
+            let mut above = self.node(entry.child).parent;
+            while above != Location::NONE && !self.node(above.node()).worn {
+                let node = self.node_mut(above.node());
+                (node.worn, above) = (true, node.parent);
+            }
+        }
+        Ok(waiting.is_empty())
     }
 }
