@@ -80,7 +80,7 @@ impl Stack<'_> {
 
     /// Returns the nearest child among `within`, and pushes the others, the next nearest on top.
     /// Only the nearest four are put in order, which is nearly always all of them, and the
-    /// nearest two are fetched.
+    /// nearest three are fetched.
     #[inline(always)]
     fn push_all_but_nearest(
         &mut self,
@@ -111,6 +111,7 @@ impl Stack<'_> {
                 self.push(fourth);
             }
             self.push(third);
+            fetch(third);
         }
         self.push(second);
         fetch(first);

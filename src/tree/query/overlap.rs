@@ -11,7 +11,7 @@ use crate::{
     tree::{
         Aabb, Filter, Strided, Tree,
         hierarchy::Hierarchy,
-        node::{BoxLanes, LEAF, Location, Width},
+        node::{BoxLanes, LEAF, Width},
         on_layout,
         work_list::{WorkList, rows_to_walk, storage},
     },
@@ -150,14 +150,15 @@ impl<W: Width> Hierarchy<W> {
                 if filter.is_none_or(|filter| filter.matches(node.filter)) {
                     visits.nodes += 1;
                     let (met, leaves) = (test.meets(simd, node), node.marked(LEAF));
-                    pending.push_slots(simd, index, met & !leaves, 0);
-                    found.push(simd, 0, node.child_lanes(simd), met & leaves);
+                    let children = node.child_lanes(simd);
+                    pending.push(simd, 0, children, met & !leaves);
+                    found.push(simd, 0, children, met & leaves);
                 }
                 let Some([next]) = pending.pop() else {
                     done = true;
                     break;
                 };
-                index = nodes[Location(next).node() as usize].child(Location(next).slot());
+                index = next;
             }
             let [mut run] = found.take();
             visits.leaves += run.len() as u64;
