@@ -2,21 +2,11 @@
 
 pub use crate::Aabb;
 use crate::Error;
+pub(super) use crate::aabb::{greater, lesser};
 use std::array::from_fn;
 
 /// The largest magnitude of any coordinate. It keeps areas and squared distances finite in `f32`.
 pub const MAX_COORDINATE: f32 = 1e18;
-
-// `f32::min` and `f32::max` may pick either zero, so their bits can differ by target.
-#[inline(always)]
-pub(super) fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
 
 #[inline(always)]
 fn all_at_most(a: [f32; 3], b: [f32; 3]) -> bool {
@@ -52,15 +42,6 @@ impl Aabb {
     #[inline(always)]
     pub fn contains(&self, other: &Self) -> bool {
         all_at_most(self.min, other.min) & all_at_most(other.max, self.max)
-    }
-
-    /// The smallest box that contains both.
-    #[inline(always)]
-    pub fn union(&self, other: &Self) -> Self {
-        Self {
-            min: from_fn(|axis| lesser(self.min[axis], other.min[axis])),
-            max: from_fn(|axis| greater(self.max[axis], other.max[axis])),
-        }
     }
 
     /// The area of all six faces.

@@ -58,7 +58,7 @@ impl ClipBounds {
             Sweeper::new(clip, hierarchy, radii, options)?.sweep(&mut boxes[intervals..])?;
         }
         for index in (1..intervals).rev() {
-            boxes[index] = merge(&boxes[2 * index], &boxes[2 * index + 1]);
+            boxes[index] = boxes[2 * index].union(&boxes[2 * index + 1]);
         }
         Ok(Self {
             boxes,
@@ -93,7 +93,7 @@ impl ClipBounds {
             }
             Looping::Wrap => match (first.rem_euclid(intervals), last.rem_euclid(intervals)) {
                 (first, last) if first <= last => self.range(first, last),
-                (first, last) => merge(&self.range(first, intervals - 1), &self.range(0, last)),
+                (first, last) => self.range(first, intervals - 1).union(&self.range(0, last)),
             },
         })
     }
@@ -104,33 +104,14 @@ impl ClipBounds {
         let mut bounds = self.boxes[low];
         while low < high {
             if low % 2 == 1 {
-                bounds = merge(&bounds, &self.boxes[low]);
+                bounds = bounds.union(&self.boxes[low]);
             }
             if high % 2 == 1 {
-                bounds = merge(&bounds, &self.boxes[high - 1]);
+                bounds = bounds.union(&self.boxes[high - 1]);
             }
             (low, high) = (low.div_ceil(2), high / 2);
         }
         bounds
-    }
-}
-
-fn merge(a: &Aabb, b: &Aabb) -> Aabb {
-    Aabb {
-        min: [0, 1, 2].map(|axis| {
-            if a.min[axis] < b.min[axis] {
-                a.min[axis]
-            } else {
-                b.min[axis]
-            }
-        }),
-        max: [0, 1, 2].map(|axis| {
-            if a.max[axis] > b.max[axis] {
-                a.max[axis]
-            } else {
-                b.max[axis]
-            }
-        }),
     }
 }
 
