@@ -8,8 +8,8 @@ typedef struct budget {
 } budget;
 
 /* C99 has no aligned allocation, so this takes extra and keeps the gap in the byte before. */
-static void *budget_allocate(void *user, size_t size, size_t alignment) {
-  budget *memory = user;
+static void *budget_allocate(void *context, size_t size, size_t alignment) {
+  budget *memory = context;
   unsigned char *start = size <= memory->limit - memory->used ? malloc(size + alignment) : NULL;
   if (!start) return NULL;
   size_t gap = alignment - (uintptr_t)start % alignment;
@@ -18,10 +18,10 @@ static void *budget_allocate(void *user, size_t size, size_t alignment) {
   return start + gap;
 }
 
-static void budget_deallocate(void *user, void *block, size_t size, size_t alignment) {
+static void budget_deallocate(void *context, void *block, size_t size, size_t alignment) {
   unsigned char *aligned = block;
   (void)alignment;
-  ((budget *)user)->used -= size;
+  ((budget *)context)->used -= size;
   free(aligned - aligned[-1]);
 }
 
@@ -53,7 +53,7 @@ int main(void) {
 
   /* Running out is a status, and the tree is as it was. */
   EXPECT(bxb_tree_reserve(tree, 1000 * BODIES) == BXB_ERROR_OUT_OF_MEMORY);
-  TRY(bxb_tree_count(tree, &bodies));
+  TRY(bxb_tree_get_count(tree, &bodies));
   TRY(bxb_tree_destroy(tree));
   EXPECT(bodies == BODIES && memory.used == 0);
   return 0;

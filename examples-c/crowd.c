@@ -263,7 +263,7 @@ static snapshot *span_of(snapshot *history, int frame) {
 }
 
 static void save(const bxb_tree *tree, snapshot *saved) {
-  TRY(bxb_tree_snapshot_size(tree, &saved->size));
+  TRY(bxb_tree_get_snapshot_size(tree, &saved->size));
   if (saved->size > saved->capacity) {
     free(saved->bytes);
     saved->capacity = 2 * saved->size;

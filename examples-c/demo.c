@@ -69,7 +69,7 @@ static float skeleton_size(const bxb_raw_clip *raw) {
 static void play(const void *bytes, size_t byte_count, const bxb_raw_clip *source) {
   bxb_clip *clip;
   bxb_clip_info info = {.size = sizeof info};
-  bxb_error_report error = {.size = sizeof error};
+  bxb_measure_report error = {.size = sizeof error};
   TRY(bxb_clip_open(bytes, byte_count, NULL, &clip, NULL));
   TRY(bxb_clip_get_info(clip, &info));
   TRY(bxb_clip_measure_error(clip, source, NULL, 0, &error, NULL));
@@ -108,7 +108,7 @@ static void run_clip(const bxb_raw_clip *raw, float units_per_meter, const char 
   if (bxb_clip_compress(raw, &options, &clip, &report, &diagnostic) != BXB_OK)
     fail("cannot compress", diagnostic.message);
   double seconds = processor_seconds() - start;
-  TRY(bxb_clip_bytes(clip, &bytes, &byte_count));
+  TRY(bxb_clip_get_bytes(clip, &bytes, &byte_count));
   printf("  compression    %.1f to 1 (%zu bytes to %zu) in %.1f ms\n",
          (double)report.raw_bytes / (double)byte_count, (size_t)report.raw_bytes, byte_count,
          seconds * 1e3);
@@ -123,7 +123,7 @@ static bxb_import *import_skeleton(const char *path, bxb_raw_clip *raw) {
   bxb_diagnostic diagnostic = {.size = sizeof diagnostic};
   if (bxb_import_file(path, NULL, &file, &diagnostic) != BXB_OK)
     fail("cannot import", diagnostic.message);
-  TRY(bxb_import_animation(file, 0, &animation));
+  TRY(bxb_import_get_animation(file, 0, &animation));
   if (animation.joint_count == 0) fail(path, "its first animation has no joints");
   TRY(bxb_raw_clip_from_animation(&animation, raw, sizeof *raw));
   return file;

@@ -1,6 +1,7 @@
 /*
  * Boxbone: a dynamic AABB tree and skeletal clip compression. MIT licence.
  *
+ * The file goes from statuses and shared types to the tree, clips, poses, clip bounds and import.
  * These rules hold for every function, and are not repeated below.
  *
  * Statuses. A call that can fail returns a `bxb_status`, which is `BXB_OK` (0) on success. A
@@ -9,7 +10,7 @@
  *
  * Handles are opaque. Destroying null succeeds. Calls on a `const` handle may run at once from
  * many threads; any other call needs the handle to itself. Ids carry a generation: zero is never
- * an id, and the id of a removed box is an error.
+ * an id, and the id of a removed body is an error.
  *
  * Option and report structs start with their size and only grow at the end. Fill options with
  * their `_init` function, passing your own `sizeof`, or pass null for the defaults. Before passing
@@ -43,1870 +44,322 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/**
- * In a `bxb_pose_layout`: a field or a joint that is not wanted.
- */
-#define BXB_SKIP 4294967295
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-/**
- * The major version of this header. Programs keep working on every later version.
- */
-#define BXB_VERSION_MAJOR 1
+/* ---- Statuses -------------------------------------------------------------------------------- */
 
-/**
- * The minor version of this header.
- */
-#define BXB_VERSION_MINOR 0
-
-/**
- * The patch version of this header.
- */
-#define BXB_VERSION_PATCH 0
-
-/**
- * In a joint's stepped bits: the rotation holds each sample until the next.
- */
-#define BXB_STEP_ROTATION 1
-
-/**
- * In a joint's stepped bits: the translation holds each sample until the next.
- */
-#define BXB_STEP_TRANSLATION 2
-
-/**
- * In a joint's stepped bits: the scale holds each sample until the next.
- */
-#define BXB_STEP_SCALE 4
-
-/**
- * The largest magnitude of a coordinate, direction, radius, margin or plane coefficient.
- */
-#define BXB_MAX_COORDINATE 1e18
-
-/**
- * The most bodies in one tree, counting removed ones whose end events are still to come.
- */
-#define BXB_MAX_BODIES 16777216
-
-/**
- * No body is deeper than this below the root.
- */
-#define BXB_MAX_HEIGHT 64
-
-/**
- * A callback returns this to end its search, which is not an error.
- */
-#define BXB_STOP 0
-
-/**
- * A callback returns this, or any other value but `BXB_STOP`, to go on.
- */
-#define BXB_CONTINUE 1
-
-/**
- * A compressed clip that has been checked. It never changes, so any number of threads may decode.
- */
-typedef struct bxb_clip bxb_clip;
-
-/**
- * A clip's object-space boxes over time. It never changes, and does not refer to the clip.
- */
-typedef struct bxb_clip_bounds bxb_clip_bounds;
-
-/**
- * The animations of one Biovision (.bvh) or glTF 2.0 (.gltf, .glb) file.
- */
-typedef struct bxb_import bxb_import;
-
-/**
- * A dynamic AABB tree: a set of bodies, each a box with an id, user data and a filter.
- *
- * Boxes are closed, so touching boxes overlap. Every answer is about the stored box, which is the
- * given one grown by the margin. Searches take a `filter`, which may be null to see every body,
- * and `visits`, which may be null. Each has a form that fills a buffer and sets `count`, and most
- * have an `_each` form with a callback, inside which the tree can be searched but not changed.
- */
-typedef struct bxb_tree bxb_tree;
-
-/**
- * `BXB_OK` or one of the `BXB_ERROR_` values. Later versions may add more errors.
- */
+/// `BXB_OK` or one of the `BXB_ERROR_` values. Later versions may add more errors.
 typedef int32_t bxb_status;
 
-/**
- * A joint's transform. A point `p` maps to `translation + rotation * (scale * p)`.
- */
-typedef struct bxb_transform {
-  /**
-   * A quaternion in the order x, y, z, w.
-   */
-  float rotation[4];
-  /**
-   * In your unit of length.
-   */
-  float translation[3];
-  /**
-   * Zero, negative and unequal factors are allowed.
-   */
-  float scale[3];
-} bxb_transform;
+/// Success.
+#define BXB_OK 0
 
-/**
- * Where an object gets its memory. Leave both functions null for the process's heap.
- * They are called on whichever thread uses the object, until it is destroyed.
- */
-typedef struct bxb_allocator {
-  /**
-   * Passed to both functions.
-   */
-  void *user;
-  /**
-   * Returns `size` bytes (never 0) at a multiple of `alignment` (a power of two, at most 64),
-   * or null when there is no memory.
-   */
-  void *(*allocate)(void *user, size_t size, size_t alignment);
-  /**
-   * Frees a block, given the size and alignment that it was allocated with.
-   */
-  void (*deallocate)(void *user, void *block, size_t size, size_t alignment);
-} bxb_allocator;
+/// A required pointer is null, or a pointer is misaligned for its type.
+#define BXB_ERROR_NULL_POINTER 1
 
-/**
- * How a clip is bounded.
- */
-typedef struct bxb_clip_bounds_options {
-  /**
-   * Set by `bxb_clip_bounds_options_init`.
-   */
-  uint32_t size;
-  /**
-   * The number of poses in `additive_base`: 1, or the clip's sample count.
-   */
-  uint32_t additive_base_count;
-  /**
-   * What an additive clip plays on. A base with a pose for each sample is taken to be
-   * interpolated and rounded as the clip is.
-   */
-  const struct bxb_transform *additive_base;
-  /**
-   * For the bounds and for scratch memory.
-   */
-  struct bxb_allocator allocator;
-} bxb_clip_bounds_options;
+/// An argument or option has a value that the call does not accept.
+#define BXB_ERROR_INVALID_ARGUMENT 2
 
-/**
- * Why and where a call failed. Set `size` first. It is filled in on success too.
- */
+/// The allocator has no memory left.
+#define BXB_ERROR_OUT_OF_MEMORY 3
+
+/// The output buffer is too small.
+#define BXB_ERROR_BUFFER_TOO_SMALL 4
+
+/// A struct's size field is not set, or it uses fields that this library lacks.
+#define BXB_ERROR_STRUCT_SIZE 5
+
+/// This processor does not have the requested SIMD level.
+#define BXB_ERROR_UNSUPPORTED_SIMD 6
+
+/// The input is larger than a documented limit.
+#define BXB_ERROR_LIMIT_EXCEEDED 7
+
+/// A tree cannot be changed or destroyed while one of its callbacks runs.
+#define BXB_ERROR_BUSY 8
+
+/// Boxbone has a bug; the handle can now only be destroyed.
+#define BXB_ERROR_INTERNAL 9
+
+/// A box has a NaN coordinate, or its minimum exceeds its maximum.
+#define BXB_ERROR_INVALID_BOX 10
+
+/// A coordinate or an index is outside the allowed range.
+#define BXB_ERROR_OUT_OF_RANGE 11
+
+/// The id does not name a body that is in this tree.
+#define BXB_ERROR_STALE_ID 12
+
+/// A batch names the same id more than once.
+#define BXB_ERROR_DUPLICATE_ID 13
+
+/// The tree's structure is inconsistent.
+#define BXB_ERROR_INVALID_TREE 14
+
+/// A value is NaN or infinite.
+#define BXB_ERROR_NOT_FINITE 15
+
+/// The parents do not form a hierarchy of the clip's joints.
+#define BXB_ERROR_INVALID_PARENTS 16
+
+/// A rotation is a zero quaternion.
+#define BXB_ERROR_INVALID_ROTATION 17
+
+/// A precision or shell distance is not a finite number above zero.
+#define BXB_ERROR_INVALID_PRECISION 18
+
+/// The stored data is cut off, damaged or of another kind.
+#define BXB_ERROR_CORRUPT 19
+
+/// The stored data needs a newer version of Boxbone.
+#define BXB_ERROR_NEWER_FORMAT 20
+
+/// The clip needs the rest pose that it was compressed with.
+#define BXB_ERROR_REST_POSE 21
+
+/// The progress callback cancelled the call.
+#define BXB_ERROR_CANCELLED 22
+
+/// A file could not be read.
+#define BXB_ERROR_IO 23
+
+/// The file is malformed.
+#define BXB_ERROR_INVALID_FILE 24
+
+/// The file uses a format or feature that is not supported.
+#define BXB_ERROR_UNSUPPORTED_FILE 25
+
+/// The file holds no animation.
+#define BXB_ERROR_NO_ANIMATION 26
+
+/// A static sentence for any status, never null.
+const char *bxb_status_text(bxb_status status);
+
+/* ---- Diagnostics ----------------------------------------------------------------------------- */
+
+/// Why and where a call failed. Set `size` first. It is filled in on success too.
 typedef struct bxb_diagnostic {
-  /**
-   * Your `sizeof(bxb_diagnostic)`.
-   */
+  /// Your `sizeof(bxb_diagnostic)`.
   uint32_t size;
-  /**
-   * What the call returned.
-   */
+  /// What the call returned.
   bxb_status status;
-  /**
-   * The joint at fault, or -1.
-   */
+  /// The joint at fault, or -1.
   int32_t joint;
-  /**
-   * The scalar track at fault, or -1.
-   */
+  /// The scalar track at fault, or -1.
   int32_t scalar;
-  /**
-   * The sample at fault, or -1.
-   */
+  /// The sample at fault, or -1.
   int64_t sample;
-  /**
-   * The line of a text file at fault, counted from 1, or -1.
-   */
+  /// The line of a text file at fault, counted from 1, or -1.
   int64_t line;
-  /**
-   * A NUL-terminated sentence for a person, cut to fit. Empty on success.
-   */
+  /// A NUL-terminated sentence for a person, cut to fit. Empty on success.
   char message[512];
 } bxb_diagnostic;
 
-/**
- * A closed axis-aligned box. One with a NaN, or with `min > max`, is `BXB_ERROR_INVALID_BOX`;
- * one past `BXB_MAX_COORDINATE` is `BXB_ERROR_OUT_OF_RANGE`.
- */
+/* ---- The library's version and SIMD levels --------------------------------------------------- */
+
+/// The major version of this header. Programs keep working on every later version.
+#define BXB_VERSION_MAJOR 1
+
+/// The minor version of this header.
+#define BXB_VERSION_MINOR 0
+
+/// The patch version of this header.
+#define BXB_VERSION_PATCH 0
+
+/// The version of the linked library as static text, such as "1.0.0".
+const char *bxb_version(void);
+
+/// The version of the linked library as major * 1000000 + minor * 1000 + patch.
+uint32_t bxb_version_number(void);
+
+/// One of the `BXB_SIMD_` values.
+typedef uint32_t bxb_simd;
+
+/// In options: the fastest level that the processor has.
+#define BXB_SIMD_AUTO 0
+
+/// Portable code.
+#define BXB_SIMD_SCALAR 1
+
+/// x86_64 with SSE4.1.
+#define BXB_SIMD_SSE41 2
+
+/// x86_64 with AVX2, BMI1, BMI2 and POPCNT.
+#define BXB_SIMD_AVX2 3
+
+/// aarch64.
+#define BXB_SIMD_NEON 4
+
+/// The level that `BXB_SIMD_AUTO` picks on this processor.
+bxb_simd bxb_simd_best(void);
+
+/// 1 when this processor can run `simd`, otherwise 0.
+uint32_t bxb_simd_available(bxb_simd simd);
+
+/// Static text: "auto", "scalar", "sse4.1", "avx2", "neon" or "unknown".
+const char *bxb_simd_name(bxb_simd simd);
+
+/* ---- Allocators ------------------------------------------------------------------------------ */
+
+/// Where an object gets its memory. Leave both functions null for the process's heap.
+/// They are called on whichever thread uses the object, until it is destroyed.
+typedef struct bxb_allocator {
+  /// Passed to both functions.
+  void *context;
+  /// Returns `size` bytes (never 0) at a multiple of `alignment` (a power of two, at most 64),
+  /// or null when there is no memory.
+  void *(*allocate)(void *context, size_t size, size_t alignment);
+  /// Frees a block, given the size and alignment that it was allocated with.
+  void (*deallocate)(void *context, void *block, size_t size, size_t alignment);
+} bxb_allocator;
+
+/* ---- What callbacks return ------------------------------------------------------------------- */
+
+/// Ends a search, which is not an error, or cancels a compression.
+#define BXB_STOP 0
+
+/// Goes on, as does any other value but `BXB_STOP`.
+#define BXB_CONTINUE 1
+
+/* ---- Boxes, transforms and matrices ---------------------------------------------------------- */
+
+/// A closed axis-aligned box. One with a NaN, or with `min > max`, is `BXB_ERROR_INVALID_BOX`.
 typedef struct bxb_box {
-  /**
-   * The smallest x, y and z.
-   */
+  /// The smallest x, y and z.
   float min[3];
-  /**
-   * The largest x, y and z.
-   */
+  /// The largest x, y and z.
   float max[3];
 } bxb_box;
 
-/**
- * An affine map: `p` goes to `translation + axes[0] * p.x + axes[1] * p.y + axes[2] * p.z`.
- */
+/// A joint's transform. A point `p` maps to `translation + rotation * (scale * p)`.
+typedef struct bxb_transform {
+  /// A quaternion in the order x, y, z, w.
+  float rotation[4];
+  /// In your unit of length.
+  float translation[3];
+  /// Zero, negative and unequal factors are allowed.
+  float scale[3];
+} bxb_transform;
+
+/// An affine map: `p` goes to `translation + axes[0] * p.x + axes[1] * p.y + axes[2] * p.z`.
 typedef struct bxb_matrix {
-  /**
-   * Where the unit x, y and z axes point.
-   */
+  /// Where the unit x, y and z axes point.
   float axes[3][3];
-  /**
-   * Where the origin goes.
-   */
+  /// Where the origin goes.
   float translation[3];
 } bxb_matrix;
 
-/**
- * One of the `BXB_MODE_` values. Both keep the bound at every sample.
- */
-typedef uint32_t bxb_mode;
+/* ---- The tree -------------------------------------------------------------------------------- */
 
-/**
- * One of the `BXB_ESTIMATE_` values: how phase 1 guesses the steps. The bound holds under all.
- */
-typedef uint32_t bxb_estimate;
+/// A dynamic AABB tree: a set of bodies, each a box with an id, user data and a filter.
+///
+/// Boxes are closed, so touching boxes overlap. Every answer is about the stored box, which is the
+/// given one grown by the margin. Searches take a `filter`, which may be null to see every body,
+/// and `visits`, which may be null. Each has a form that fills a buffer and sets `count`, and most
+/// have an `_each` form with a callback, inside which the tree can be searched but not changed.
+typedef struct bxb_tree bxb_tree;
 
-/**
- * One of the `BXB_SCALE_` values: how a parent's scale reaches its descendants.
- */
-typedef uint32_t bxb_scale_composition;
-
-/**
- * One of the `BXB_LOOP_` values: what happens outside a clip's duration.
- */
-typedef uint32_t bxb_looping;
-
-/**
- * One of the `BXB_SIMD_` values.
- */
-typedef uint32_t bxb_simd;
-
-/**
- * Gets the share of the work that is done, which never falls and ends at 1. Return 1 to go on,
- * or 0 to cancel.
- */
-typedef uint32_t (*bxb_progress_callback)(void *context, double done);
-
-/**
- * How to compress. Arrays may be null, and otherwise have an entry for each joint or scalar track.
- */
-typedef struct bxb_compress_options {
-  /**
-   * Set by `bxb_compress_options_init`.
-   */
-  uint32_t size;
-  /**
-   * Put three points on each joint's axes, at its shell distance. At every sample, none moves
-   * further than this in object space. Default 0.0001, which is 0.1 mm in metres.
-   */
-  float precision;
-  /**
-   * How far from a joint its skin is. Default 0.03.
-   */
-  float shell_distance;
-  /**
-   * How far a scalar track's value may move. Default 0.001.
-   */
-  float scalar_precision;
-  /**
-   * Default `BXB_MODE_BLEND_SAFE`.
-   */
-  bxb_mode mode;
-  /**
-   * A flag that leaves out the splines, for faster decoding and larger clips.
-   */
-  uint32_t fast_decode;
-  /**
-   * Default `BXB_ESTIMATE_ALL_DESCENDANTS`.
-   */
-  bxb_estimate estimate;
-  /**
-   * How your engine composes scale, which is how the error is measured.
-   */
-  bxb_scale_composition scale_composition;
-  /**
-   * Stored for playback.
-   */
-  bxb_looping looping;
-  /**
-   * A flag that stores the parents, which decoding does not need but tools do.
-   */
-  uint32_t store_parents;
-  /**
-   * The length of your unit, stored for tools. The default, 0, is unknown.
-   */
-  float meters_per_unit;
-  /**
-   * The level to encode with, and for the new clip to decode with. All give the same bytes.
-   */
-  bxb_simd simd;
-  /**
-   * Replaces `precision`.
-   */
-  const float *joint_precisions;
-  /**
-   * Replaces `shell_distance`.
-   */
-  const float *joint_shell_distances;
-  /**
-   * Replaces `scalar_precision`.
-   */
-  const float *scalar_precisions;
-  /**
-   * When set, tracks that stay at this pose are not stored, and opening the bytes needs it.
-   */
-  const struct bxb_transform *rest_pose;
-  /**
-   * Called now and then on the compressing thread, or null.
-   */
-  bxb_progress_callback progress;
-  /**
-   * Passed to `progress`.
-   */
-  void *progress_context;
-  /**
-   * For the new clip and all scratch memory.
-   */
-  struct bxb_allocator allocator;
-} bxb_compress_options;
-
-/**
- * One of the `BXB_ADDITIVE_` values. In every additive mode the rotation is `base * additive`.
- */
-typedef uint32_t bxb_additive;
-
-/**
- * Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
- * may be null. Nothing here is needed after the call that takes it.
- */
-typedef struct bxb_raw_clip {
-  /**
-   * Set by `bxb_raw_clip_init`.
-   */
-  uint32_t size;
-  /**
-   * At most 65,535.
-   */
-  uint32_t joint_count;
-  /**
-   * At most 16,777,216, and at least 1 unless there are no tracks.
-   */
-  uint32_t sample_count;
-  /**
-   * The number of scalar tracks, such as morph weights. At most 65,535.
-   */
-  uint32_t scalar_count;
-  /**
-   * Samples a second, from 1e-9 to 1e9.
-   */
-  double sample_rate;
-  /**
-   * Every joint of sample 0, then of sample 1, and so on. Quaternions need not have unit
-   * length, but a track that is stored in full gives them back as they are.
-   */
-  const struct bxb_transform *poses;
-  /**
-   * Each joint's parent, or -1 for a root. Joints may come in any order.
-   */
-  const int32_t *parents;
-  /**
-   * Optional: each joint's `BXB_STEP_` bits.
-   */
-  const uint8_t *stepped;
-  /**
-   * Every scalar of sample 0, then of sample 1, and so on.
-   */
-  const float *scalars;
-  /**
-   * Optional: for each scalar track, a flag that makes it hold each sample until the next.
-   */
-  const uint8_t *stepped_scalars;
-  /**
-   * Set when `poses` are additive. The error is then measured on top of `additive_base`.
-   */
-  bxb_additive additive;
-  /**
-   * The number of poses in `additive_base`. When it is not `sample_count`, they are stretched
-   * over the same span of time.
-   */
-  uint32_t additive_base_count;
-  /**
-   * One or more poses for an additive clip. They are not stored.
-   */
-  const struct bxb_transform *additive_base;
-  /**
-   * Optional, and stored when given.
-   */
-  const char *name;
-  /**
-   * Optional, and stored when given: one for each joint.
-   */
-  const char *const *joint_names;
-  /**
-   * Optional, and stored when given: one for each scalar track.
-   */
-  const char *const *scalar_names;
-} bxb_raw_clip;
-
-/**
- * What the encoder reached, and what that took. Set `size` first.
- */
-typedef struct bxb_compress_report {
-  /**
-   * Your `sizeof(bxb_compress_report)`.
-   */
-  uint32_t size;
-  /**
-   * The joint that has `max_error`.
-   */
-  uint32_t joint;
-  /**
-   * The sample that has `max_error`.
-   */
-  uint32_t sample;
-  /**
-   * The scalar track that has `max_scalar_error`.
-   */
-  uint32_t scalar;
-  /**
-   * The furthest that any shell point moves, measured on the finished bytes.
-   */
-  double max_error;
-  /**
-   * The largest error of any scalar track.
-   */
-  double max_scalar_error;
-  /**
-   * The largest ratio of an error to its own precision. It is at most 1.
-   */
-  double max_ratio;
-  /**
-   * The largest error that phase 1's guess left for phase 2, as a multiple of the precision.
-   */
-  double starting_ratio;
-  /**
-   * How often phase 2 measured one joint over one segment in object space.
-   */
-  uint64_t evaluations;
-  /**
-   * The size of the poses and scalars that went in.
-   */
-  uint64_t raw_bytes;
-  /**
-   * The size of the clip.
-   */
-  uint64_t bytes;
-} bxb_compress_report;
-
-/**
- * Describes your own array of transforms. The defaults describe `bxb_transform`.
- */
-typedef struct bxb_pose_layout {
-  /**
-   * Set by `bxb_pose_layout_init`.
-   */
-  uint32_t size;
-  /**
-   * Bytes from one element to the next. It cannot be 0, since only you know your element's size.
-   */
-  uint32_t stride;
-  /**
-   * The byte offset of the rotation's four floats, or `BXB_SKIP`. An offset may exceed the
-   * stride, for separate arrays of rotations, translations and scales in one block.
-   */
-  uint32_t rotation_offset;
-  /**
-   * The byte offset of the translation's three floats, or `BXB_SKIP`.
-   */
-  uint32_t translation_offset;
-  /**
-   * The byte offset of the scale's three floats, or `BXB_SKIP`.
-   */
-  uint32_t scale_offset;
-  /**
-   * A flag that writes rotations as w, x, y, z.
-   */
-  uint32_t w_first;
-  /**
-   * For each of the clip's joints, its element in your array, or `BXB_SKIP` to leave it out.
-   * Null keeps the clip's order.
-   */
-  const uint32_t *slots;
-  /**
-   * The clip's joint count, or 0 when `slots` is null.
-   */
-  size_t slot_count;
-} bxb_pose_layout;
-
-/**
- * One of the `BXB_ROUND_` values: what a time between two samples gives. A time within 1/1024
- * of a sample's spacing from that sample counts as the sample.
- */
-typedef uint32_t bxb_rounding;
-
-/**
- * A clip's shape, its settings, and where its bytes go. Set `size` first.
- */
-typedef struct bxb_clip_info {
-  /**
-   * Your `sizeof(bxb_clip_info)`.
-   */
-  uint32_t size;
-  /**
-   * The version of the stored format.
-   */
-  uint32_t format_version;
-  /**
-   * The number of joints.
-   */
-  uint32_t joint_count;
-  /**
-   * The number of scalar tracks.
-   */
-  uint32_t scalar_count;
-  /**
-   * The number of samples.
-   */
-  uint32_t sample_count;
-  /**
-   * `BXB_LOOP_CLAMP` or `BXB_LOOP_WRAP`.
-   */
-  bxb_looping looping;
-  /**
-   * Samples a second.
-   */
-  double sample_rate;
-  /**
-   * Under `looping`.
-   */
-  double duration;
-  /**
-   * How scale was composed when the error was measured.
-   */
-  bxb_scale_composition scale_composition;
-  /**
-   * Whether and how the poses are additive.
-   */
-  bxb_additive additive;
-  /**
-   * The precision of all joints, or the smallest when they differ.
-   */
-  float precision;
-  /**
-   * The shell distance of all joints, or the largest when they differ.
-   */
-  float shell_distance;
-  /**
-   * The length of the clip's unit, or 0 when it is unknown.
-   */
-  float meters_per_unit;
-  /**
-   * The level that decodes this clip.
-   */
-  bxb_simd simd;
-  /**
-   * A flag: the rest pose was stripped, so decoding needs it.
-   */
-  uint32_t needs_rest_pose;
-  /**
-   * A flag: the parents are stored.
-   */
-  uint32_t has_parents;
-  /**
-   * A flag: the joints' names are stored.
-   */
-  uint32_t has_joint_names;
-  /**
-   * A flag: the scalar tracks' names are stored.
-   */
-  uint32_t has_scalar_names;
-  /**
-   * Samples between the joints' spline knots, or 0 for no spline.
-   */
-  uint32_t knot_spacing;
-  /**
-   * Of the three tracks of each joint, how many store nothing.
-   */
-  uint32_t default_tracks;
-  /**
-   * How many joint tracks store one value.
-   */
-  uint32_t constant_tracks;
-  /**
-   * How many joint tracks are quantised over time.
-   */
-  uint32_t moving_tracks;
-  /**
-   * How many joint tracks are stored in full.
-   */
-  uint32_t raw_tracks;
-  /**
-   * The bytes of the header, bitmaps, padding and checksum. The nine byte counts add up to
-   * the clip's length.
-   */
-  uint32_t header_bytes;
-  /**
-   * The bytes of joint tracks that do not move.
-   */
-  uint32_t constant_bytes;
-  /**
-   * The bytes that moving joint tracks need once: references, bases and steps.
-   */
-  uint32_t track_setup_bytes;
-  /**
-   * The bytes of the joints' spline knots.
-   */
-  uint32_t knot_bytes;
-  /**
-   * The bytes of the joints' segment directory, scales and widths.
-   */
-  uint32_t segment_table_bytes;
-  /**
-   * The bytes of the joints' residuals.
-   */
-  uint32_t residual_bytes;
-  /**
-   * The bytes of joint tracks that are stored in full.
-   */
-  uint32_t raw_track_bytes;
-  /**
-   * The bytes of scalar tracks.
-   */
-  uint32_t scalar_bytes;
-  /**
-   * The bytes of names, parents and other optional sections.
-   */
-  uint32_t metadata_bytes;
-  /**
-   * The clip's name, or null when none is stored. It lives as long as the clip.
-   */
-  const char *name;
-} bxb_clip_info;
-
-/**
- * What a clip stores about one joint.
- */
-typedef struct bxb_joint_info {
-  /**
-   * Null when names are not stored. It lives as long as the clip.
-   */
-  const char *name;
-  /**
-   * -1 for a root, and for every joint when parents are not stored.
-   */
-  int32_t parent;
-  /**
-   * The `BXB_STEP_` bits of its tracks that move.
-   */
-  uint32_t stepped;
-  /**
-   * How far its shell points may move.
-   */
-  float precision;
-  /**
-   * How far from the joint those points are.
-   */
-  float shell_distance;
-} bxb_joint_info;
-
-/**
- * What a clip stores about one scalar track.
- */
-typedef struct bxb_scalar_info {
-  /**
-   * Null when names are not stored. It lives as long as the clip.
-   */
-  const char *name;
-  /**
-   * A flag: it holds each sample until the next.
-   */
-  uint32_t stepped;
-  /**
-   * How far its value may move.
-   */
-  float precision;
-} bxb_scalar_info;
-
-/**
- * How far a clip is from its source. Set `size` first.
- */
-typedef struct bxb_error_report {
-  /**
-   * Your `sizeof(bxb_error_report)`.
-   */
-  uint32_t size;
-  /**
-   * A flag: every joint and scalar track is within its precision at every sample.
-   */
-  uint32_t within_precision;
-  /**
-   * The joint that has `max_error`.
-   */
-  uint32_t joint;
-  /**
-   * The sample that has `max_error`.
-   */
-  uint32_t sample;
-  /**
-   * The scalar track that has `max_scalar_error`.
-   */
-  uint32_t scalar;
-  /**
-   * The sample that has `max_scalar_error`.
-   */
-  uint32_t scalar_sample;
-  /**
-   * The furthest that any shell point moves.
-   */
-  double max_error;
-  /**
-   * The largest error of any scalar track.
-   */
-  double max_scalar_error;
-  /**
-   * The largest ratio of an error to its own precision.
-   */
-  double max_ratio;
-} bxb_error_report;
-
-/**
- * How a clip is opened.
- */
-typedef struct bxb_open_options {
-  /**
-   * Set by `bxb_open_options_init`.
-   */
-  uint32_t size;
-  /**
-   * A flag that gives the clip its own copy of the bytes and the rest pose. By default it
-   * borrows both, and they must stay alive and unchanged until it is destroyed.
-   */
-  uint32_t copy;
-  /**
-   * A flag that skips the checksum, for bytes checked before. The structure is always checked.
-   */
-  uint32_t skip_checksum;
-  /**
-   * Replaces the stored way of looping.
-   */
-  bxb_looping looping;
-  /**
-   * The level to decode with.
-   */
-  bxb_simd simd;
-  /**
-   * The number of transforms in `rest_pose`.
-   */
-  uint32_t rest_pose_count;
-  /**
-   * The rest pose that the clip was compressed with, bit for bit, or null. Another one gets
-   * `BXB_ERROR_REST_POSE`. A clip that needs one opens without it, but its joints do not
-   * decode. A clip that needs none ignores it.
-   */
-  const struct bxb_transform *rest_pose;
-  /**
-   * For the handle, its copies, and `bxb_clip_measure_error`.
-   */
-  struct bxb_allocator allocator;
-} bxb_open_options;
-
-/**
- * A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
- * `size` first. The pointers live as long as the `bxb_import`, and an empty array is null.
- */
-typedef struct bxb_animation {
-  /**
-   * Your `sizeof(bxb_animation)`.
-   */
-  uint32_t size;
-  /**
-   * 0 when the file animates only morph weights.
-   */
-  uint32_t joint_count;
-  /**
-   * At least 1.
-   */
-  uint32_t sample_count;
-  /**
-   * The number of morph weights.
-   */
-  uint32_t scalar_count;
-  /**
-   * Samples a second.
-   */
-  double sample_rate;
-  /**
-   * The length of one unit of these translations, or 0 for Biovision, which does not state it.
-   */
-  double meters_per_unit;
-  /**
-   * A glTF animation's name, or a Biovision file's stem. It may be empty, but is never null.
-   */
-  const char *name;
-  /**
-   * One for each joint. They may repeat.
-   */
-  const char *const *joint_names;
-  /**
-   * Each joint's parent, which comes before it, or -1 for a root.
-   */
-  const int32_t *parents;
-  /**
-   * Every joint of sample 0, then of sample 1, and so on. Rotations have unit length.
-   */
-  const struct bxb_transform *poses;
-  /**
-   * For each joint, the `BXB_STEP_` bits of the tracks that the file holds from key to key.
-   */
-  const uint8_t *stepped;
-  /**
-   * Each joint's transform when nothing animates it.
-   */
-  const struct bxb_transform *rest_pose;
-  /**
-   * One for each morph weight, as "node/target".
-   */
-  const char *const *scalar_names;
-  /**
-   * Every morph weight of sample 0, then of sample 1, and so on.
-   */
-  const float *scalars;
-  /**
-   * For each morph weight, 1 when the file holds it from key to key, otherwise 0.
-   */
-  const uint8_t *stepped_scalars;
-} bxb_animation;
-
-/**
- * How a file is read.
- */
-typedef struct bxb_import_options {
-  /**
-   * Set by `bxb_import_options_init`.
-   */
-  uint32_t size;
-  /**
-   * A flag that lets a glTF file name buffers outside its own folder. Default 0. Nothing is
-   * ever fetched from a URL.
-   */
-  uint32_t allow_outside_buffers;
-  /**
-   * Samples a second. The default, 0, is the file's own rate, or 30 for glTF keys without one.
-   */
-  double sample_rate;
-  /**
-   * Multiplies every translation before it is rounded to a float. Above zero; default 1.
-   */
-  double length_scale;
-} bxb_import_options;
-
-/**
- * One of the `BXB_LAYOUT_` values. It changes speed and the order of results, never the results.
- */
-typedef uint32_t bxb_layout;
-
-/**
- * Settings that last for a tree's life.
- */
-typedef struct bxb_tree_options {
-  /**
-   * Set by `bxb_tree_options_init`.
-   */
-  uint32_t size;
-  /**
-   * The default is `BXB_LAYOUT_WIDE`.
-   */
-  bxb_layout layout;
-  /**
-   * The default is `BXB_SIMD_AUTO`.
-   */
-  bxb_simd simd;
-  /**
-   * How far each stored box reaches past the given one, so that small moves cost almost
-   * nothing. The default of 0 makes every answer exact.
-   */
-  float margin;
-  /**
-   * The default is the process's heap.
-   */
-  struct bxb_allocator allocator;
-} bxb_tree_options;
-
-/**
- * Names a body in one tree, and in its clones and snapshots.
- */
+/// Names a body in one tree, and in its clones and snapshots.
 typedef uint64_t bxb_id;
 
-/**
- * Two bodies, or a body and a search, see each other when each one's category has a bit in the
- * other's mask. The default is category 1 and every bit of the mask.
- */
+/// The largest magnitude of a coordinate, direction, radius, margin or plane coefficient. A
+/// larger one gets `BXB_ERROR_OUT_OF_RANGE`.
+#define BXB_MAX_COORDINATE 1e18
+
+/// The most bodies in one tree, counting removed ones whose end events are still to come.
+#define BXB_MAX_BODIES 16777216
+
+/// No body is deeper than this below the root.
+#define BXB_MAX_HEIGHT 64
+
+/// Two bodies, or a body and a search, see each other when each one's category has a bit in the
+/// other's mask. The default is category 1 and every bit of the mask.
 typedef struct bxb_filter {
-  /**
-   * The groups that this one belongs to.
-   */
+  /// The groups that this one belongs to.
   uint64_t category;
-  /**
-   * The groups that this one sees.
-   */
+  /// The groups that this one sees.
   uint64_t mask;
 } bxb_filter;
 
-/**
- * A body that a query found.
- */
-typedef struct bxb_hit {
-  /**
-   * Its id.
-   */
-  bxb_id id;
-  /**
-   * Its user data.
-   */
-  uint64_t user_data;
-} bxb_hit;
-
-/**
- * A report of the work that a search did. Fewer nodes for the same answer mean a better tree.
- */
+/// The work that a search did: fewer nodes for the same answer is better. Set `size` first.
 typedef struct bxb_visits {
-  /**
-   * Your `sizeof`.
-   */
+  /// Your `sizeof(bxb_visits)`.
   uint32_t size;
-  /**
-   * Zero.
-   */
+  /// Zero.
   uint32_t reserved;
-  /**
-   * How often a node's children were tested.
-   */
+  /// How often a node's children were tested.
   uint64_t nodes;
-  /**
-   * The bodies or pairs that passed the test on boxes, before their own filters.
-   */
+  /// The bodies or pairs that passed the test on boxes, before their own filters.
   uint64_t leaves;
 } bxb_visits;
 
-/**
- * Takes one hit, which is valid during the call. Returns `BXB_CONTINUE` or `BXB_STOP`.
- */
-typedef uint32_t (*bxb_hit_callback)(void *context, const struct bxb_hit *hit);
+/* ---- Making, copying and destroying trees ---------------------------------------------------- */
 
-/**
- * A half-space: the points `p` with `dot(normal, p) + offset >= 0`.
- */
-typedef struct bxb_plane {
-  /**
-   * Points inward. It need not have length 1.
-   */
-  float normal[3];
-  /**
-   * The plane's value at the origin.
-   */
-  float offset;
-} bxb_plane;
+/// One of the `BXB_LAYOUT_` values. It changes speed and the order of results, never the results.
+typedef uint32_t bxb_tree_layout;
 
-/**
- * A body near a point.
- */
-typedef struct bxb_neighbor {
-  /**
-   * Its id.
-   */
-  bxb_id id;
-  /**
-   * Its user data.
-   */
-  uint64_t user_data;
-  /**
-   * From the point to its stored box: 0 if the point is in it.
-   */
-  float distance;
-  /**
-   * Zero.
-   */
-  uint32_t reserved;
-} bxb_neighbor;
-
-/**
- * The points `origin + t * direction` for `t` from 0 to `max_t`.
- */
-typedef struct bxb_ray {
-  /**
-   * Where `t` is 0. It is checked as a box of no size.
-   */
-  float origin[3];
-  /**
-   * Of any length, zero included.
-   */
-  float direction[3];
-  /**
-   * At least 0, and possibly infinite.
-   */
-  float max_t;
-} bxb_ray;
-
-/**
- * One of the `BXB_CAST_` values.
- */
-typedef uint32_t bxb_cast_mode;
-
-/**
- * A body on the path of a ray or a swept box.
- */
-typedef struct bxb_cast_hit {
-  /**
-   * Its id.
-   */
-  bxb_id id;
-  /**
-   * Its user data.
-   */
-  uint64_t user_data;
-  /**
-   * Where its stored box is first touched: 0 if the cast starts in it.
-   */
-  float t;
-  /**
-   * Zero.
-   */
-  uint32_t reserved;
-} bxb_cast_hit;
-
-/**
- * Takes one hit, which is valid during the call, and the current end of the path. Returns `max_t`
- * to go on, a smaller value to clip the path there, or a negative one to stop. A larger value or
- * NaN counts as `max_t`.
- */
-typedef float (*bxb_cast_callback)(void *context, const struct bxb_cast_hit *hit, float max_t);
-
-/**
- * A box moved by `t * direction` for `t` from 0 to `max_t`.
- */
-typedef struct bxb_sweep {
-  /**
-   * The box where `t` is 0.
-   */
-  struct bxb_box bounds;
-  /**
-   * Of any length, zero included.
-   */
-  float direction[3];
-  /**
-   * At least 0, and possibly infinite.
-   */
-  float max_t;
-} bxb_sweep;
-
-/**
- * One of the `BXB_PAIRS_` values.
- */
-typedef uint32_t bxb_pair_mode;
-
-/**
- * Two bodies whose stored boxes overlap, whose filters match, and that are not both static.
- * Within one tree, the same two always come in the same order.
- */
-typedef struct bxb_pair {
-  /**
-   * Their ids.
-   */
-  bxb_id ids[2];
-  /**
-   * Their user data, in the same order.
-   */
-  uint64_t user_data[2];
-} bxb_pair;
-
-/**
- * Takes one pair, which is valid during the call. Returns `BXB_CONTINUE` or `BXB_STOP`.
- */
-typedef uint32_t (*bxb_pair_callback)(void *context, const struct bxb_pair *pair);
-
-/**
- * A body as the tree holds it.
- */
-typedef struct bxb_body {
-  /**
-   * Its id.
-   */
-  bxb_id id;
-  /**
-   * Its user data.
-   */
-  uint64_t user_data;
-  /**
-   * Its filter.
-   */
-  struct bxb_filter filter;
-  /**
-   * The stored box, margin included.
-   */
-  struct bxb_box bounds;
-  /**
-   * 1 for a static body.
-   */
-  uint32_t is_static;
-  /**
-   * 1 if it was inserted or changed since the step was last committed.
-   */
-  uint32_t moved;
-} bxb_body;
-
-/**
- * An inner node or a body, as the walk meets it.
- */
-typedef struct bxb_node {
-  /**
-   * A body's id, or 0 for an inner node.
-   */
-  bxb_id id;
-  /**
-   * A body's user data, or 0 for an inner node.
-   */
-  uint64_t user_data;
-  /**
-   * A body's stored box, or the union of a node's children.
-   */
-  struct bxb_box bounds;
-  /**
-   * 0 for the root.
-   */
-  uint32_t depth;
-  /**
-   * 0 for a body.
-   */
-  uint32_t child_count;
-} bxb_node;
-
-/**
- * Takes one node, which is valid during the call. Returns `BXB_CONTINUE` or `BXB_STOP`.
- */
-typedef uint32_t (*bxb_node_callback)(void *context, const struct bxb_node *node);
-
-/**
- * A report of a tree's settings, size and quality.
- */
-typedef struct bxb_tree_stats {
-  /**
-   * Your `sizeof`.
-   */
-  uint32_t size;
-  /**
-   * The layout.
-   */
-  bxb_layout layout;
-  /**
-   * The SIMD level in use, never `BXB_SIMD_AUTO`.
-   */
-  bxb_simd simd;
-  /**
-   * The margin.
-   */
-  float margin;
-  /**
-   * The number of bodies.
-   */
-  uint64_t bodies;
-  /**
-   * The bodies that are marked as moved.
-   */
-  uint64_t moved;
-  /**
-   * The number of inner nodes, the root included. An empty tree has none.
-   */
-  uint64_t nodes;
-  /**
-   * The depth of the deepest body.
-   */
-  uint64_t height;
-  /**
-   * The pairs as of the last `bxb_tree_update_pairs`.
-   */
-  uint64_t kept_pairs;
-  /**
-   * All the memory that the tree holds.
-   */
-  uint64_t bytes;
-  /**
-   * The part of `bytes` that is for kept pairs and their events.
-   */
-  uint64_t pair_bytes;
-  /**
-   * The sum of the surface areas of the inner nodes, the root included. Less is better.
-   */
-  double internal_area;
-} bxb_tree_stats;
-
-/**
- * Each joint is close to its own source, so blends of poses stay close too.
- */
-#define BXB_MODE_BLEND_SAFE 0
-
-/**
- * Children cancel their parents' error. Clips are smaller, but a blend of two poses can show
- * many times the precision.
- */
-#define BXB_MODE_SMALLEST 1
-
-/**
- * From the points of all descendants at once. This gives the smallest clips.
- */
-#define BXB_ESTIMATE_ALL_DESCENDANTS 0
-
-/**
- * From the bone lengths and shell distances summed down to the furthest descendant.
- */
-#define BXB_ESTIMATE_FURTHEST_DESCENDANT 1
-
-/**
- * From the joint's own shell distance alone. It is kept as a baseline.
- */
-#define BXB_ESTIMATE_OWN_SHELL 2
-
-/**
- * Transforms multiply as matrices, as in glTF.
- */
-#define BXB_SCALE_MATRIX 0
-
-/**
- * Rotations multiply, and scales multiply axis by axis, as in Unreal.
- */
-#define BXB_SCALE_SEPARATE 1
-
-/**
- * When compressing, clamp. When opening, whatever the clip has stored.
- */
-#define BXB_LOOP_DEFAULT 0
-
-/**
- * The first and last samples hold. The clip lasts `(samples - 1) / rate`.
- */
-#define BXB_LOOP_CLAMP 1
-
-/**
- * The last sample leads back to the first. The clip lasts `samples / rate`.
- */
-#define BXB_LOOP_WRAP 2
-
-/**
- * A plain clip.
- */
-#define BXB_ADDITIVE_NONE 0
-
-/**
- * The base scales and rotates the additive translation, and scales multiply.
- */
-#define BXB_ADDITIVE_RELATIVE 1
-
-/**
- * Translations add and scales multiply.
- */
-#define BXB_ADDITIVE_MULTIPLIED_SCALE 2
-
-/**
- * Translations add, and the scale is `base * (1 + additive)`.
- */
-#define BXB_ADDITIVE_ONE_PLUS_SCALE 3
-
-/**
- * A blend of the two, except on stepped tracks, which hold the earlier.
- */
-#define BXB_ROUND_INTERPOLATE 0
-
-/**
- * The earlier sample.
- */
-#define BXB_ROUND_FLOOR 1
-
-/**
- * The later sample.
- */
-#define BXB_ROUND_CEILING 2
-
-/**
- * The nearer sample, and the later one at halfway.
- */
-#define BXB_ROUND_NEAREST 3
-
-/**
- * In options: the fastest level that the processor has.
- */
-#define BXB_SIMD_AUTO 0
-
-/**
- * Portable code.
- */
-#define BXB_SIMD_SCALAR 1
-
-/**
- * x86_64 with SSE4.1.
- */
-#define BXB_SIMD_SSE41 2
-
-/**
- * x86_64 with AVX2, BMI1, BMI2 and POPCNT.
- */
-#define BXB_SIMD_AVX2 3
-
-/**
- * aarch64.
- */
-#define BXB_SIMD_NEON 4
-
-/**
- * Success.
- */
-#define BXB_OK 0
-
-/**
- * A required pointer is null, or a pointer is misaligned for its type.
- */
-#define BXB_ERROR_NULL_POINTER 1
-
-/**
- * An argument or option has a value that the call does not accept.
- */
-#define BXB_ERROR_INVALID_ARGUMENT 2
-
-/**
- * The allocator has no memory left.
- */
-#define BXB_ERROR_OUT_OF_MEMORY 3
-
-/**
- * The output buffer is too small.
- */
-#define BXB_ERROR_BUFFER_TOO_SMALL 4
-
-/**
- * A struct's size field is not set, or it uses fields that this library lacks.
- */
-#define BXB_ERROR_STRUCT_SIZE 5
-
-/**
- * This processor does not have the requested SIMD level.
- */
-#define BXB_ERROR_UNSUPPORTED_SIMD 6
-
-/**
- * The input is larger than a documented limit.
- */
-#define BXB_ERROR_LIMIT_EXCEEDED 7
-
-/**
- * A tree cannot be changed or destroyed while one of its callbacks runs.
- */
-#define BXB_ERROR_BUSY 8
-
-/**
- * Boxbone has a bug; the handle can now only be destroyed.
- */
-#define BXB_ERROR_INTERNAL 9
-
-/**
- * A box has a NaN coordinate, or its minimum exceeds its maximum.
- */
-#define BXB_ERROR_INVALID_BOX 10
-
-/**
- * A coordinate or an index is outside the allowed range.
- */
-#define BXB_ERROR_OUT_OF_RANGE 11
-
-/**
- * The id does not name a box that is in this tree.
- */
-#define BXB_ERROR_STALE_ID 12
-
-/**
- * A batch names the same id more than once.
- */
-#define BXB_ERROR_DUPLICATE_ID 13
-
-/**
- * The tree's structure is inconsistent.
- */
-#define BXB_ERROR_INVALID_TREE 14
-
-/**
- * A value is NaN or infinite.
- */
-#define BXB_ERROR_NOT_FINITE 15
-
-/**
- * The parents do not form a hierarchy of the clip's joints.
- */
-#define BXB_ERROR_INVALID_PARENTS 16
-
-/**
- * A rotation is a zero quaternion.
- */
-#define BXB_ERROR_INVALID_ROTATION 17
-
-/**
- * A precision or shell distance is not a finite number above zero.
- */
-#define BXB_ERROR_INVALID_PRECISION 18
-
-/**
- * The stored data is cut off, damaged or of another kind.
- */
-#define BXB_ERROR_CORRUPT 19
-
-/**
- * The stored data needs a newer version of Boxbone.
- */
-#define BXB_ERROR_NEWER_FORMAT 20
-
-/**
- * The clip needs the rest pose that it was compressed with.
- */
-#define BXB_ERROR_REST_POSE 21
-
-/**
- * The progress callback cancelled the call.
- */
-#define BXB_ERROR_CANCELLED 22
-
-/**
- * A file could not be read.
- */
-#define BXB_ERROR_IO 23
-
-/**
- * The file is malformed.
- */
-#define BXB_ERROR_INVALID_FILE 24
-
-/**
- * The file uses a format or feature that is not supported.
- */
-#define BXB_ERROR_UNSUPPORTED_FILE 25
-
-/**
- * The file holds no animation.
- */
-#define BXB_ERROR_NO_ANIMATION 26
-
-/**
- * Eight children a node. The default and the fastest; it rebuilds itself as it wears.
- */
+/// Eight children a node. The default and the fastest; it rebuilds itself as it wears.
 #define BXB_LAYOUT_WIDE 0
 
-/**
- * Two children a node, with rotations that keep near boxes together. Every edit takes
- * logarithmic time, and the tree never rebuilds unless it is told to.
- */
+/// Two children a node, with rotations that keep near boxes together. Every edit takes
+/// logarithmic time, and the tree never rebuilds unless it is told to.
 #define BXB_LAYOUT_BINARY_VOLUME 1
 
-/**
- * As `BXB_LAYOUT_BINARY_VOLUME`, with the classic rotation, which looks only at heights.
- */
+/// As `BXB_LAYOUT_BINARY_VOLUME`, with the classic rotation, which looks only at heights.
 #define BXB_LAYOUT_BINARY_HEIGHT 2
 
-/**
- * The hit with the least `t`, and among those the least id.
- */
-#define BXB_CAST_NEAREST 0
+/// Settings that last for a tree's life.
+typedef struct bxb_tree_options {
+  /// Set by `bxb_tree_options_init`.
+  uint32_t size;
+  /// The default is `BXB_LAYOUT_WIDE`.
+  bxb_tree_layout layout;
+  /// The default is `BXB_SIMD_AUTO`.
+  bxb_simd simd;
+  /// How far each stored box reaches past the given one, so that small moves cost almost
+  /// nothing. The default of 0 makes every answer exact.
+  float margin;
+  /// The default is the process's heap.
+  struct bxb_allocator allocator;
+} bxb_tree_options;
 
-/**
- * The first hit that is found, which is the quickest answer.
- */
-#define BXB_CAST_ANY 1
-
-/**
- * Every hit, sorted by `t` and then by id.
- */
-#define BXB_CAST_ALL 2
-
-/**
- * Every pair.
- */
-#define BXB_PAIRS_ALL 0
-
-/**
- * The pairs with a member that is marked as moved.
- */
-#define BXB_PAIRS_MOVED 1
-
-#ifdef __cplusplus
-extern "C" {
-#endif // __cplusplus
-
-/**
- * Fills in the defaults. `size` is your `sizeof(bxb_clip_bounds_options)`.
- */
-bxb_status bxb_clip_bounds_options_init(struct bxb_clip_bounds_options *options, size_t size);
-
-/**
- * Decodes a whole clip once and bounds it. Each of its `joint_count` joints has a parent, and a
- * radius in object space that its scale does not change. The rest pose, looping and scale
- * composition of the open clip all apply.
- */
-bxb_status bxb_clip_bounds_create(const struct bxb_clip *clip,
-                                  const int32_t *parents,
-                                  const float *radii,
-                                  size_t joint_count,
-                                  const struct bxb_clip_bounds_options *options,
-                                  struct bxb_clip_bounds **bounds,
-                                  struct bxb_diagnostic *diagnostic);
-
-/**
- * Frees the bounds.
- */
-bxb_status bxb_clip_bounds_destroy(struct bxb_clip_bounds *bounds);
-
-/**
- * A box that holds every joint's sphere at every time from `start` to `end`: between samples,
- * across a loop's seam, on stepped tracks and under every rounding. A blend of two clips is not
- * guaranteed to stay inside their boxes. The times may be infinite, but not NaN or reversed.
- * This takes time logarithmic in the clip's length, and does not allocate.
- */
-bxb_status bxb_clip_bounds_over(const struct bxb_clip_bounds *bounds,
-                                double start,
-                                double end,
-                                struct bxb_box *result);
-
-/**
- * The box around `bounds` once `world` has moved it, rounded outward. `result` may be `bounds`.
- * Any finite coordinate is accepted, also past `BXB_MAX_COORDINATE`.
- */
-bxb_status bxb_box_transform(const struct bxb_box *bounds,
-                             const struct bxb_transform *world,
-                             struct bxb_box *result);
-
-/**
- * As `bxb_box_transform`, for a matrix.
- */
-bxb_status bxb_box_transform_matrix(const struct bxb_box *bounds,
-                                    const struct bxb_matrix *world,
-                                    struct bxb_box *result);
-
-/**
- * Fills in the defaults. `size` is your `sizeof(bxb_compress_options)`.
- */
-bxb_status bxb_compress_options_init(struct bxb_compress_options *options, size_t size);
-
-/**
- * Compresses a clip, decodes the result, and checks in double precision that it is within the
- * bound. Valid input never fails on precision. The new clip is ready to play and borrows
- * nothing; `bxb_clip_bytes` gives what to store. `report` may be null.
- */
-bxb_status bxb_clip_compress(const struct bxb_raw_clip *raw,
-                             const struct bxb_compress_options *options,
-                             struct bxb_clip **clip,
-                             struct bxb_compress_report *report,
-                             struct bxb_diagnostic *diagnostic);
-
-/**
- * Fills in the defaults. `size` is your `sizeof(bxb_pose_layout)`.
- */
-bxb_status bxb_pose_layout_init(struct bxb_pose_layout *layout, size_t size);
-
-/**
- * Decodes the local pose at any finite `time`. `capacity` counts transforms, and must be at
- * least the clip's joint count.
- */
-bxb_status bxb_clip_decode(const struct bxb_clip *clip,
-                           double time,
-                           bxb_rounding rounding,
-                           struct bxb_transform *pose,
-                           size_t capacity);
-
-/**
- * Decodes the poses at `count` samples from `first` on, one pose after another. `capacity`
- * counts transforms. Samples past the last get `BXB_ERROR_OUT_OF_RANGE`.
- */
-bxb_status bxb_clip_decode_samples(const struct bxb_clip *clip,
-                                   size_t first,
-                                   size_t count,
-                                   struct bxb_transform *poses,
-                                   size_t capacity);
-
-/**
- * Decodes one joint, with the same bits as in a whole pose.
- */
-bxb_status bxb_clip_decode_joint(const struct bxb_clip *clip,
-                                 double time,
-                                 bxb_rounding rounding,
-                                 size_t joint,
-                                 struct bxb_transform *transform);
-
-/**
- * Decodes into your own structs, which may be at any address. With `slots` this also reorders the
- * joints or decodes a subset of them. Bytes outside the named fields are left alone. A null
- * `layout` is the default one.
- */
-bxb_status bxb_clip_decode_into(const struct bxb_clip *clip,
-                                double time,
-                                bxb_rounding rounding,
-                                const struct bxb_pose_layout *layout,
-                                void *output,
-                                size_t byte_count);
-
-/**
- * Decodes every scalar track at any finite `time`.
- */
-bxb_status bxb_clip_decode_scalars(const struct bxb_clip *clip,
-                                   double time,
-                                   bxb_rounding rounding,
-                                   float *values,
-                                   size_t capacity);
-
-/**
- * Decodes every scalar track at `count` samples from `first` on, one sample after another.
- */
-bxb_status bxb_clip_decode_scalar_samples(const struct bxb_clip *clip,
-                                          size_t first,
-                                          size_t count,
-                                          float *values,
-                                          size_t capacity);
-
-/**
- * Decodes one scalar track, with the same bits as when decoding all.
- */
-bxb_status bxb_clip_decode_scalar(const struct bxb_clip *clip,
-                                  double time,
-                                  bxb_rounding rounding,
-                                  size_t scalar,
-                                  float *value);
-
-/**
- * Describes a clip.
- */
-bxb_status bxb_clip_get_info(const struct bxb_clip *clip, struct bxb_clip_info *info);
-
-/**
- * Describes every joint. `capacity` must be at least the joint count.
- */
-bxb_status bxb_clip_get_joints(const struct bxb_clip *clip,
-                               struct bxb_joint_info *joints,
-                               size_t capacity);
-
-/**
- * Describes every scalar track. `capacity` must be at least the scalar count.
- */
-bxb_status bxb_clip_get_scalars(const struct bxb_clip *clip,
-                                struct bxb_scalar_info *scalars,
-                                size_t capacity);
-
-/**
- * The bytes to store. They live as long as the clip.
- */
-bxb_status bxb_clip_bytes(const struct bxb_clip *clip, const void **bytes, size_t *byte_count);
-
-/**
- * Measures a clip against `source` in double precision, with the precisions and shell distances
- * stored in the clip. `errors` may be null; otherwise it needs room for samples × joints values,
- * and gets each joint's error at each sample, laid out as the poses are. `report` may be null.
- */
-bxb_status bxb_clip_measure_error(const struct bxb_clip *clip,
-                                  const struct bxb_raw_clip *source,
-                                  float *errors,
-                                  size_t capacity,
-                                  struct bxb_error_report *report,
-                                  struct bxb_diagnostic *diagnostic);
-
-/**
- * Fills in the defaults. `size` is your `sizeof(bxb_open_options)`.
- */
-bxb_status bxb_open_options_init(struct bxb_open_options *options, size_t size);
-
-/**
- * Checks stored bytes and makes a clip of them. Bytes past the clip's own length are ignored.
- * A clip that opens is safe to decode at any time.
- */
-bxb_status bxb_clip_open(const void *bytes,
-                         size_t byte_count,
-                         const struct bxb_open_options *options,
-                         struct bxb_clip **clip,
-                         struct bxb_diagnostic *diagnostic);
-
-/**
- * Frees a clip.
- */
-bxb_status bxb_clip_destroy(struct bxb_clip *clip);
-
-/**
- * Moves `pose` toward `other`, in place: weight 0 keeps it and 1 reaches `other`. Rotations take
- * the shorter way, by normalised linear interpolation. The `bxb_pose_` functions do not check
- * the transforms' values: a NaN or a zero quaternion gives NaN.
- */
-bxb_status bxb_pose_blend(struct bxb_transform *pose,
-                          const struct bxb_transform *other,
-                          size_t count,
-                          float weight);
-
-/**
- * Puts `additive` on top of `pose`, in place.
- */
-bxb_status bxb_pose_apply_additive(struct bxb_transform *pose,
-                                   const struct bxb_transform *additive,
-                                   size_t count,
-                                   bxb_additive mode);
-
-/**
- * Replaces `pose` with the additive pose that gives it when applied to `base`. A joint that no
- * additive transform can reach, as from a base with zero scale, gets `BXB_ERROR_NOT_FINITE`.
- */
-bxb_status bxb_pose_make_additive(struct bxb_transform *pose,
-                                  const struct bxb_transform *base,
-                                  size_t count,
-                                  bxb_additive mode);
-
-/**
- * Composes a local pose into object space as matrices, which is `BXB_SCALE_MATRIX`.
- */
-bxb_status bxb_pose_to_object_matrices(const struct bxb_transform *local,
-                                       const int32_t *parents,
-                                       size_t count,
-                                       struct bxb_matrix *object);
-
-/**
- * Composes a local pose into object space in place, keeping rotation and scale apart, which is
- * `BXB_SCALE_SEPARATE`.
- */
-bxb_status bxb_pose_to_object_transforms(struct bxb_transform *pose,
-                                         const int32_t *parents,
-                                         size_t count);
-
-/**
- * Makes an empty raw clip. `size` is your `sizeof(bxb_raw_clip)`.
- */
-bxb_status bxb_raw_clip_init(struct bxb_raw_clip *raw, size_t size);
-
-/**
- * Makes a raw clip that points at an imported animation's samples, stepped flags and names.
- * `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave them out.
- */
-bxb_status bxb_raw_clip_from_animation(const struct bxb_animation *animation,
-                                       struct bxb_raw_clip *raw,
-                                       size_t size);
-
-/**
- * The number of animations.
- */
-bxb_status bxb_import_count(const struct bxb_import *imported, size_t *count);
-
-/**
- * One animation, in the order of the file. Past the last, `BXB_ERROR_OUT_OF_RANGE`.
- */
-bxb_status bxb_import_animation(const struct bxb_import *imported,
-                                size_t index,
-                                struct bxb_animation *animation);
-
-/**
- * Fills in the defaults. `size` is your `sizeof(bxb_import_options)`.
- */
-bxb_status bxb_import_options_init(struct bxb_import_options *options, size_t size);
-
-/**
- * Reads every animation in a file, telling the format from its contents. On success there is at
- * least one; a file with none gets `BXB_ERROR_NO_ANIMATION`. The diagnostic's message names the
- * file, and the line or the animation and channel.
- */
-bxb_status bxb_import_file(const char *path,
-                           const struct bxb_import_options *options,
-                           struct bxb_import **imported,
-                           struct bxb_diagnostic *diagnostic);
-
-/**
- * Like `bxb_import_file`, for a file's contents, which are not needed after the call. A glTF
- * file's external buffers are read from `folder`; when that is null, no file is opened.
- */
-bxb_status bxb_import_memory(const void *bytes,
-                             size_t byte_count,
-                             const char *folder,
-                             const struct bxb_import_options *options,
-                             struct bxb_import **imported,
-                             struct bxb_diagnostic *diagnostic);
-
-/**
- * Frees the handle and everything that its `bxb_animation`s point to.
- */
-bxb_status bxb_import_destroy(struct bxb_import *imported);
-
-/**
- * The version of the linked library as static text, such as "1.0.0".
- */
-const char *bxb_version(void);
-
-/**
- * The level that `BXB_SIMD_AUTO` picks on this processor.
- */
-bxb_simd bxb_simd_best(void);
-
-/**
- * 1 when this processor can run `simd`, otherwise 0.
- */
-uint32_t bxb_simd_available(bxb_simd simd);
-
-/**
- * Static text: "auto", "scalar", "sse4.1", "avx2", "neon" or "unknown".
- */
-const char *bxb_simd_name(bxb_simd simd);
-
-/**
- * A static sentence for any status, never null.
- */
-const char *bxb_status_text(bxb_status status);
-
-/**
- * Fills `options` with the defaults. Pass `sizeof(bxb_tree_options)`.
- */
+/// Fills in the defaults. `size` is your `sizeof(bxb_tree_options)`.
 bxb_status bxb_tree_options_init(struct bxb_tree_options *options, size_t size);
 
-/**
- * Makes an empty tree.
- */
+/// Makes an empty tree.
 bxb_status bxb_tree_create(const struct bxb_tree_options *options, struct bxb_tree **tree);
 
-/**
- * Makes a copy on the same allocator, with the same ids, which behaves the same from here on.
- */
+/// Makes a copy on the same allocator, with the same ids, which behaves the same from here on.
 bxb_status bxb_tree_clone(const struct bxb_tree *tree, struct bxb_tree **copy);
 
-/**
- * Frees a tree. Inside one of the tree's own callbacks it fails, and the tree lives on.
- */
+/// Frees a tree. Inside one of the tree's own callbacks it fails, and the tree lives on.
 bxb_status bxb_tree_destroy(struct bxb_tree *tree);
 
-/**
- * Makes room for `bodies` in all, and for the nodes that so many usually need.
- */
+/// Makes room for `bodies` in all, and for the nodes that so many usually need.
 bxb_status bxb_tree_reserve(struct bxb_tree *tree, size_t bodies);
 
-/**
- * Removes every body and keeps the memory. Kept pairs end at the next update.
- */
+/// Removes every body and keeps the memory. Kept pairs end at the next update.
 bxb_status bxb_tree_clear(struct bxb_tree *tree);
 
-/**
- * Rebuilds the nodes from scratch, which changes speed and the order of results and nothing else.
- * A tree stays fast without it.
- */
+/// Rebuilds the nodes from scratch, which changes speed and the order of results and nothing else.
+/// A tree stays fast without it.
 bxb_status bxb_tree_optimize(struct bxb_tree *tree);
 
-/**
- * Subtracts `origin` (x, y, z) from every box, rounding outward. A box that had to be rounded has
- * grown, so it is marked as moved.
- */
+/// Subtracts `origin` (x, y, z) from every box, rounding outward. A box that had to be rounded has
+/// grown, so it is marked as moved.
 bxb_status bxb_tree_shift_origin(struct bxb_tree *tree, const double *origin);
 
-/**
- * Adds a body that is not static and has the default filter. A new body is marked as moved.
- */
+/* ---- Adding, moving, changing and removing bodies -------------------------------------------- */
+
+/// Adds a body that is not static and has the default filter. A new body is marked as moved.
 bxb_status bxb_tree_insert(struct bxb_tree *tree,
                            const struct bxb_box *bounds,
                            uint64_t user_data,
                            bxb_id *id);
 
-/**
- * Adds a body. A null `filter` is the default. Static bodies never pair with each other.
- */
+/// Adds a body. A null `filter` is the default. Static bodies never pair with each other.
 bxb_status bxb_tree_insert_with(struct bxb_tree *tree,
                                 const struct bxb_box *bounds,
                                 uint64_t user_data,
@@ -1914,11 +367,9 @@ bxb_status bxb_tree_insert_with(struct bxb_tree *tree,
                                 uint32_t is_static,
                                 bxb_id *id);
 
-/**
- * Adds `count` bodies in order, and writes their ids. `stride` is that of `boxes`. `user_data`,
- * `filters` and `is_static` are packed arrays, or null for 0, the default filter and 0. A large
- * batch rebuilds a wide tree.
- */
+/// Adds `count` bodies in order, and writes their ids. `stride` is that of `boxes`. `user_data`,
+/// `filters` and `is_static` are packed arrays, or null for 0, the default filter and 0. A large
+/// batch rebuilds a wide tree.
 bxb_status bxb_tree_insert_batch(struct bxb_tree *tree,
                                  const struct bxb_box *boxes,
                                  size_t count,
@@ -1928,10 +379,8 @@ bxb_status bxb_tree_insert_batch(struct bxb_tree *tree,
                                  const uint8_t *is_static,
                                  bxb_id *ids);
 
-/**
- * As `bxb_tree_insert_batch`, but it always rebuilds the whole tree, in any layout. This is the
- * fastest way to load a scene. Bodies that are already there stay.
- */
+/// As `bxb_tree_insert_batch`, but it always rebuilds the whole tree, in any layout. This is the
+/// fastest way to load a scene. Bodies that are already there stay.
 bxb_status bxb_tree_build(struct bxb_tree *tree,
                           const struct bxb_box *boxes,
                           size_t count,
@@ -1941,22 +390,18 @@ bxb_status bxb_tree_build(struct bxb_tree *tree,
                           const uint8_t *is_static,
                           bxb_id *ids);
 
-/**
- * Gives a body a new box. `displacement` (x, y, z, or null) stretches the stored box along the
- * expected motion.
- *
- * With a margin, nothing happens while the box stays inside the stored one, unless that has become
- * several margins too large. Otherwise the body is marked as moved.
- */
+/// Gives a body a new box. `displacement` (x, y, z, or null) stretches the stored box along the
+/// expected motion.
+///
+/// With a margin, nothing happens while the box stays inside the stored one, unless that has become
+/// several margins too large. Otherwise the body is marked as moved.
 bxb_status bxb_tree_move(struct bxb_tree *tree,
                          bxb_id id,
                          const struct bxb_box *bounds,
                          const float *displacement);
 
-/**
- * Moves `count` different bodies, much faster than one by one. `displacements` holds x, y and z
- * for each, or is null.
- */
+/// Moves `count` different bodies, much faster than one by one. `displacements` holds x, y and z
+/// for each, or is null.
 bxb_status bxb_tree_move_batch(struct bxb_tree *tree,
                                const bxb_id *ids,
                                size_t count,
@@ -1965,68 +410,79 @@ bxb_status bxb_tree_move_batch(struct bxb_tree *tree,
                                const float *displacements,
                                size_t displacement_stride);
 
-/**
- * Removes a body.
- */
+/// Removes a body.
 bxb_status bxb_tree_remove(struct bxb_tree *tree, bxb_id id);
 
-/**
- * Removes `count` different bodies.
- */
+/// Removes `count` different bodies.
 bxb_status bxb_tree_remove_batch(struct bxb_tree *tree, const bxb_id *ids, size_t count);
 
-/**
- * Changes a body's user data.
- */
+/// Changes a body's user data.
 bxb_status bxb_tree_set_user_data(struct bxb_tree *tree, bxb_id id, uint64_t user_data);
 
-/**
- * Changes the user data of `count` different bodies.
- */
+/// Changes the user data of `count` different bodies.
 bxb_status bxb_tree_set_user_data_batch(struct bxb_tree *tree,
                                         const bxb_id *ids,
                                         size_t count,
                                         const uint64_t *user_data);
 
-/**
- * Changes a body's filter, and marks it as moved.
- */
+/// Changes a body's filter, and marks it as moved.
 bxb_status bxb_tree_set_filter(struct bxb_tree *tree, bxb_id id, const struct bxb_filter *filter);
 
-/**
- * Changes the filters of `count` different bodies, and marks them as moved.
- */
+/// Changes the filters of `count` different bodies, and marks them as moved.
 bxb_status bxb_tree_set_filter_batch(struct bxb_tree *tree,
                                      const bxb_id *ids,
                                      size_t count,
                                      const struct bxb_filter *filters);
 
-/**
- * Makes a body static or not, and marks it as moved.
- */
+/// Makes a body static or not, and marks it as moved.
 bxb_status bxb_tree_set_static(struct bxb_tree *tree, bxb_id id, uint32_t is_static);
 
-/**
- * Makes each of `count` different bodies static or not, and marks them as moved.
- */
+/// Makes each of `count` different bodies static or not, and marks them as moved.
 bxb_status bxb_tree_set_static_batch(struct bxb_tree *tree,
                                      const bxb_id *ids,
                                      size_t count,
                                      const uint8_t *is_static);
 
-/**
- * Marks a body as moved, so that the next search for moved pairs reports its pairs.
- */
+/// Marks a body as moved, so that the next search for moved pairs reports its pairs.
 bxb_status bxb_tree_touch(struct bxb_tree *tree, bxb_id id);
 
-/**
- * Marks `count` different bodies as moved.
- */
+/// Marks `count` different bodies as moved.
 bxb_status bxb_tree_touch_batch(struct bxb_tree *tree, const bxb_id *ids, size_t count);
 
-/**
- * Finds the bodies that overlap a box.
- */
+/* ---- Searches in a region and around a point ------------------------------------------------- */
+
+/// A body that a query found.
+typedef struct bxb_hit {
+  /// Its id.
+  bxb_id id;
+  /// Its user data.
+  uint64_t user_data;
+} bxb_hit;
+
+/// A half-space: the points `p` with `dot(normal, p) + offset >= 0`.
+typedef struct bxb_plane {
+  /// Points inward. It need not have length 1.
+  float normal[3];
+  /// The plane's value at the origin.
+  float offset;
+} bxb_plane;
+
+/// A body near a point.
+typedef struct bxb_neighbor {
+  /// Its id.
+  bxb_id id;
+  /// Its user data.
+  uint64_t user_data;
+  /// From the point to its stored box: 0 if the point is in it.
+  float distance;
+  /// Zero.
+  uint32_t reserved;
+} bxb_neighbor;
+
+/// Takes one hit, which is valid during the call. Returns `BXB_CONTINUE` or `BXB_STOP`.
+typedef uint32_t (*bxb_hit_callback)(void *context, const struct bxb_hit *hit);
+
+/// Finds the bodies that overlap a box.
 bxb_status bxb_tree_query_box(const struct bxb_tree *tree,
                               const struct bxb_box *bounds,
                               const struct bxb_filter *filter,
@@ -2035,9 +491,7 @@ bxb_status bxb_tree_query_box(const struct bxb_tree *tree,
                               size_t *count,
                               struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_query_box`, with a callback.
- */
+/// As `bxb_tree_query_box`, with a callback.
 bxb_status bxb_tree_query_box_each(const struct bxb_tree *tree,
                                    const struct bxb_box *bounds,
                                    const struct bxb_filter *filter,
@@ -2045,9 +499,7 @@ bxb_status bxb_tree_query_box_each(const struct bxb_tree *tree,
                                    void *context,
                                    struct bxb_visits *visits);
 
-/**
- * Finds the bodies that contain a point (x, y, z).
- */
+/// Finds the bodies that contain a point (x, y, z).
 bxb_status bxb_tree_query_point(const struct bxb_tree *tree,
                                 const float *point,
                                 const struct bxb_filter *filter,
@@ -2056,9 +508,7 @@ bxb_status bxb_tree_query_point(const struct bxb_tree *tree,
                                 size_t *count,
                                 struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_query_point`, with a callback.
- */
+/// As `bxb_tree_query_point`, with a callback.
 bxb_status bxb_tree_query_point_each(const struct bxb_tree *tree,
                                      const float *point,
                                      const struct bxb_filter *filter,
@@ -2066,9 +516,7 @@ bxb_status bxb_tree_query_point_each(const struct bxb_tree *tree,
                                      void *context,
                                      struct bxb_visits *visits);
 
-/**
- * Finds the bodies that touch a solid sphere around `center` (x, y, z). Rounding never loses one.
- */
+/// Finds the bodies that touch a solid sphere around `center` (x, y, z). Rounding never loses one.
 bxb_status bxb_tree_query_sphere(const struct bxb_tree *tree,
                                  const float *center,
                                  float radius,
@@ -2078,9 +526,7 @@ bxb_status bxb_tree_query_sphere(const struct bxb_tree *tree,
                                  size_t *count,
                                  struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_query_sphere`, with a callback.
- */
+/// As `bxb_tree_query_sphere`, with a callback.
 bxb_status bxb_tree_query_sphere_each(const struct bxb_tree *tree,
                                       const float *center,
                                       float radius,
@@ -2089,10 +535,8 @@ bxb_status bxb_tree_query_sphere_each(const struct bxb_tree *tree,
                                       void *context,
                                       struct bxb_visits *visits);
 
-/**
- * Finds the bodies that are not wholly outside any one of the planes. As usual in culling, that
- * includes some near a corner that miss the volume itself. Rounding never loses one.
- */
+/// Finds the bodies that are not wholly outside any one of the planes. As usual in culling, that
+/// includes some near a corner that miss the volume itself. Rounding never loses one.
 bxb_status bxb_tree_query_frustum(const struct bxb_tree *tree,
                                   const struct bxb_plane *planes,
                                   size_t plane_count,
@@ -2102,9 +546,7 @@ bxb_status bxb_tree_query_frustum(const struct bxb_tree *tree,
                                   size_t *count,
                                   struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_query_frustum`, with a callback.
- */
+/// As `bxb_tree_query_frustum`, with a callback.
 bxb_status bxb_tree_query_frustum_each(const struct bxb_tree *tree,
                                        const struct bxb_plane *planes,
                                        size_t plane_count,
@@ -2113,10 +555,8 @@ bxb_status bxb_tree_query_frustum_each(const struct bxb_tree *tree,
                                        void *context,
                                        struct bxb_visits *visits);
 
-/**
- * Queries many boxes. The hits of box `i` are those from `offsets[i]` up to `offsets[i + 1]`, so
- * `offsets` has `box_count + 1` elements. It is filled even when `hits` is too small.
- */
+/// Queries many boxes. The hits of box `i` are those from `offsets[i]` up to `offsets[i + 1]`, so
+/// `offsets` has `box_count + 1` elements. It is filled even when `hits` is too small.
 bxb_status bxb_tree_query_box_batch(const struct bxb_tree *tree,
                                     const struct bxb_box *boxes,
                                     size_t box_count,
@@ -2128,24 +568,71 @@ bxb_status bxb_tree_query_box_batch(const struct bxb_tree *tree,
                                     size_t *count,
                                     struct bxb_visits *visits);
 
-/**
- * Finds the `k` bodies nearest to a point (x, y, z), nearest first and then by id. `count` is less
- * than `k` if fewer lie within `max_distance`, which may be infinite.
- */
-bxb_status bxb_tree_nearest(const struct bxb_tree *tree,
-                            const float *point,
-                            float max_distance,
-                            const struct bxb_filter *filter,
-                            struct bxb_neighbor *neighbors,
-                            size_t k,
-                            size_t *count,
-                            struct bxb_visits *visits);
+/// Finds the `k` bodies nearest to a point (x, y, z), nearest first and then by id. `count` is less
+/// than `k` if fewer lie within `max_distance`, which may be infinite.
+bxb_status bxb_tree_query_nearest(const struct bxb_tree *tree,
+                                  const float *point,
+                                  float max_distance,
+                                  const struct bxb_filter *filter,
+                                  struct bxb_neighbor *neighbors,
+                                  size_t k,
+                                  size_t *count,
+                                  struct bxb_visits *visits);
 
-/**
- * Finds the bodies on a ray. Rounding never causes a miss; it may add a box that is within a few
- * ulps of the path. A path ends at `t = FLT_MAX`, and a subnormal component of its direction may
- * add further boxes. A miss is a `count` of 0.
- */
+/* ---- Rays and swept boxes -------------------------------------------------------------------- */
+
+/// The points `origin + t * direction` for `t` from 0 to `max_t`.
+typedef struct bxb_ray {
+  /// Where `t` is 0. It is checked as a box of no size.
+  float origin[3];
+  /// Of any length, zero included.
+  float direction[3];
+  /// At least 0, and possibly infinite.
+  float max_t;
+} bxb_ray;
+
+/// A box moved by `t * direction` for `t` from 0 to `max_t`.
+typedef struct bxb_sweep {
+  /// The box where `t` is 0.
+  struct bxb_box bounds;
+  /// Of any length, zero included.
+  float direction[3];
+  /// At least 0, and possibly infinite.
+  float max_t;
+} bxb_sweep;
+
+/// A body on the path of a ray or a swept box.
+typedef struct bxb_cast_hit {
+  /// Its id.
+  bxb_id id;
+  /// Its user data.
+  uint64_t user_data;
+  /// Where its stored box is first touched: 0 if the cast starts in it.
+  float t;
+  /// Zero.
+  uint32_t reserved;
+} bxb_cast_hit;
+
+/// One of the `BXB_CAST_` values.
+typedef uint32_t bxb_cast_mode;
+
+/// The hit with the least `t`, and among those the least id.
+#define BXB_CAST_NEAREST 0
+
+/// The first hit that is found, which is the quickest answer.
+#define BXB_CAST_ANY 1
+
+/// Every hit, sorted by `t` and then by id.
+#define BXB_CAST_ALL 2
+
+/// Takes one hit, which is valid during the call, and the current end of the path. Returns `max_t`
+/// to go on, a smaller value to clip the path there, or a negative one to stop. A larger value or
+/// NaN counts as `max_t`.
+typedef float (*bxb_cast_callback)(void *context, const struct bxb_cast_hit *hit, float max_t);
+
+/// Finds the bodies on a ray. Rounding never causes a miss; it may add a box that is within a few
+/// ulps of the path. A path ends at `t = FLT_MAX`, and a subnormal component of its direction may
+/// add further boxes. A miss is a `count` of 0.
 bxb_status bxb_tree_cast_ray(const struct bxb_tree *tree,
                              const struct bxb_ray *ray,
                              bxb_cast_mode mode,
@@ -2155,10 +642,8 @@ bxb_status bxb_tree_cast_ray(const struct bxb_tree *tree,
                              size_t *count,
                              struct bxb_visits *visits);
 
-/**
- * Calls back for each body on a ray, roughly nearest first. The callback can test the real shape,
- * and clip or stop the ray.
- */
+/// Calls back for each body on a ray, roughly nearest first. The callback can test the real shape,
+/// and clip or stop the ray.
 bxb_status bxb_tree_cast_ray_each(const struct bxb_tree *tree,
                                   const struct bxb_ray *ray,
                                   const struct bxb_filter *filter,
@@ -2166,10 +651,8 @@ bxb_status bxb_tree_cast_ray_each(const struct bxb_tree *tree,
                                   void *context,
                                   struct bxb_visits *visits);
 
-/**
- * Casts many rays. The hits of ray `i` are those from `offsets[i]` up to `offsets[i + 1]`, so
- * `offsets` has `ray_count + 1` elements. It is filled even when `hits` is too small.
- */
+/// Casts many rays. The hits of ray `i` are those from `offsets[i]` up to `offsets[i + 1]`, so
+/// `offsets` has `ray_count + 1` elements. It is filled even when `hits` is too small.
 bxb_status bxb_tree_cast_ray_batch(const struct bxb_tree *tree,
                                    const struct bxb_ray *rays,
                                    size_t ray_count,
@@ -2182,9 +665,7 @@ bxb_status bxb_tree_cast_ray_batch(const struct bxb_tree *tree,
                                    size_t *count,
                                    struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_cast_ray`, for a swept box.
- */
+/// As `bxb_tree_cast_ray`, for a swept box.
 bxb_status bxb_tree_cast_box(const struct bxb_tree *tree,
                              const struct bxb_sweep *sweep,
                              bxb_cast_mode mode,
@@ -2194,9 +675,7 @@ bxb_status bxb_tree_cast_box(const struct bxb_tree *tree,
                              size_t *count,
                              struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_cast_ray_each`, for a swept box.
- */
+/// As `bxb_tree_cast_ray_each`, for a swept box.
 bxb_status bxb_tree_cast_box_each(const struct bxb_tree *tree,
                                   const struct bxb_sweep *sweep,
                                   const struct bxb_filter *filter,
@@ -2204,9 +683,7 @@ bxb_status bxb_tree_cast_box_each(const struct bxb_tree *tree,
                                   void *context,
                                   struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_cast_ray_batch`, for swept boxes.
- */
+/// As `bxb_tree_cast_ray_batch`, for swept boxes.
 bxb_status bxb_tree_cast_box_batch(const struct bxb_tree *tree,
                                    const struct bxb_sweep *sweeps,
                                    size_t sweep_count,
@@ -2219,12 +696,33 @@ bxb_status bxb_tree_cast_box_batch(const struct bxb_tree *tree,
                                    size_t *count,
                                    struct bxb_visits *visits);
 
-/**
- * Finds pairs, each once. It changes nothing, so it can be repeated.
- *
- * The search is split into `part_count` shares, and this call runs share `part`; pass 0 and 1 for
- * the whole. Each pair is in exactly one share, and the shares can run at once on your threads.
- */
+/* ---- Pair searches, and the begin and end events --------------------------------------------- */
+
+/// Two bodies whose stored boxes overlap, whose filters match, and that are not both static.
+/// Within one tree, the same two always come in the same order.
+typedef struct bxb_pair {
+  /// Their ids.
+  bxb_id ids[2];
+  /// Their user data, in the same order.
+  uint64_t user_data[2];
+} bxb_pair;
+
+/// One of the `BXB_PAIRS_` values.
+typedef uint32_t bxb_pair_mode;
+
+/// Every pair.
+#define BXB_PAIRS_ALL 0
+
+/// The pairs with a member that is marked as moved.
+#define BXB_PAIRS_MOVED 1
+
+/// Takes one pair, which is valid during the call. Returns `BXB_CONTINUE` or `BXB_STOP`.
+typedef uint32_t (*bxb_pair_callback)(void *context, const struct bxb_pair *pair);
+
+/// Finds pairs, each once. It changes nothing, so it can be repeated.
+///
+/// The search is split into `part_count` shares, and this call runs share `part`; pass 0 and 1 for
+/// the whole. Each pair is in exactly one share, and the shares can run at once on your threads.
 bxb_status bxb_tree_find_pairs(const struct bxb_tree *tree,
                                bxb_pair_mode mode,
                                uint32_t part,
@@ -2234,9 +732,7 @@ bxb_status bxb_tree_find_pairs(const struct bxb_tree *tree,
                                size_t *count,
                                struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_find_pairs`, with a callback.
- */
+/// As `bxb_tree_find_pairs`, with a callback.
 bxb_status bxb_tree_find_pairs_each(const struct bxb_tree *tree,
                                     bxb_pair_mode mode,
                                     uint32_t part,
@@ -2245,10 +741,8 @@ bxb_status bxb_tree_find_pairs_each(const struct bxb_tree *tree,
                                     void *context,
                                     struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_find_pairs`, for pairs of a body of `tree`, which comes first, and a body of
- * `other`. The two must be different trees, and may have different layouts.
- */
+/// As `bxb_tree_find_pairs`, for pairs of a body of `tree`, which comes first, and a body of
+/// `other`. The two must be different trees, and may have different layouts.
 bxb_status bxb_tree_find_pairs_with(const struct bxb_tree *tree,
                                     const struct bxb_tree *other,
                                     bxb_pair_mode mode,
@@ -2259,9 +753,7 @@ bxb_status bxb_tree_find_pairs_with(const struct bxb_tree *tree,
                                     size_t *count,
                                     struct bxb_visits *visits);
 
-/**
- * As `bxb_tree_find_pairs_with`, with a callback, inside which neither tree can be changed.
- */
+/// As `bxb_tree_find_pairs_with`, with a callback, inside which neither tree can be changed.
 bxb_status bxb_tree_find_pairs_with_each(const struct bxb_tree *tree,
                                          const struct bxb_tree *other,
                                          bxb_pair_mode mode,
@@ -2271,125 +763,839 @@ bxb_status bxb_tree_find_pairs_with_each(const struct bxb_tree *tree,
                                          void *context,
                                          struct bxb_visits *visits);
 
-/**
- * Commits a step without keeping pairs: it clears the moved marks. A later `bxb_tree_update_pairs`
- * is still right, at the cost of one search for all pairs.
- */
+/// Commits a step without keeping pairs: it clears the moved marks. A later `bxb_tree_update_pairs`
+/// is still right, at the cost of one search for all pairs.
 bxb_status bxb_tree_clear_moved(struct bxb_tree *tree);
 
-/**
- * Commits a step: finds the pairs that began or ended since the last update, and clears the moved
- * marks. The tree keeps the pairs from the first call on. The counts may be null.
- */
+/// Commits a step: finds the pairs that began or ended since the last update, and clears the moved
+/// marks. The tree keeps the pairs from the first call on. The counts may be null.
 bxb_status bxb_tree_update_pairs(struct bxb_tree *tree, size_t *began_count, size_t *ended_count);
 
-/**
- * Copies the pairs that began in the last update.
- */
-bxb_status bxb_tree_began_pairs(const struct bxb_tree *tree,
-                                struct bxb_pair *pairs,
-                                size_t capacity,
-                                size_t *count);
+/// Copies the pairs that began in the last update.
+bxb_status bxb_tree_get_began_pairs(const struct bxb_tree *tree,
+                                    struct bxb_pair *pairs,
+                                    size_t capacity,
+                                    size_t *count);
 
-/**
- * Copies the pairs that ended in the last update. A removed member has its old id and user data.
- */
-bxb_status bxb_tree_ended_pairs(const struct bxb_tree *tree,
-                                struct bxb_pair *pairs,
-                                size_t capacity,
-                                size_t *count);
+/// Copies the pairs that ended in the last update. A removed member has its old id and user data.
+bxb_status bxb_tree_get_ended_pairs(const struct bxb_tree *tree,
+                                    struct bxb_pair *pairs,
+                                    size_t capacity,
+                                    size_t *count);
 
-/**
- * The number of bodies.
- */
-bxb_status bxb_tree_count(const struct bxb_tree *tree, size_t *count);
+/* ---- Inspecting a tree: bodies, nodes and statistics ----------------------------------------- */
 
-/**
- * The union of all stored boxes. For an empty tree, it is all zeros.
- */
-bxb_status bxb_tree_bounds(const struct bxb_tree *tree, struct bxb_box *bounds);
+/// A body as the tree holds it.
+typedef struct bxb_body {
+  /// Its id.
+  bxb_id id;
+  /// Its user data.
+  uint64_t user_data;
+  /// Its filter.
+  struct bxb_filter filter;
+  /// The stored box, margin included.
+  struct bxb_box bounds;
+  /// 1 for a static body.
+  uint32_t is_static;
+  /// 1 if it was inserted or changed since the step was last committed.
+  uint32_t moved;
+} bxb_body;
 
-/**
- * Reads a body's box, user data, filter and flags.
- */
-bxb_status bxb_tree_get(const struct bxb_tree *tree, bxb_id id, struct bxb_body *body);
+/// An inner node or a body, as the walk meets it.
+typedef struct bxb_node {
+  /// A body's id, or 0 for an inner node.
+  bxb_id id;
+  /// A body's user data, or 0 for an inner node.
+  uint64_t user_data;
+  /// A body's stored box, or the union of a node's children.
+  struct bxb_box bounds;
+  /// 0 for the root.
+  uint32_t depth;
+  /// 0 for a body.
+  uint32_t child_count;
+} bxb_node;
 
-/**
- * Reads `count` bodies. Ids may repeat.
- */
-bxb_status bxb_tree_get_batch(const struct bxb_tree *tree,
-                              const bxb_id *ids,
-                              size_t count,
-                              struct bxb_body *bodies);
+/// A tree's settings, size and quality. Set `size` first.
+typedef struct bxb_tree_stats {
+  /// Your `sizeof(bxb_tree_stats)`.
+  uint32_t size;
+  /// The layout.
+  bxb_tree_layout layout;
+  /// The SIMD level in use, never `BXB_SIMD_AUTO`.
+  bxb_simd simd;
+  /// The margin.
+  float margin;
+  /// The number of bodies.
+  uint64_t bodies;
+  /// The bodies that are marked as moved.
+  uint64_t moved;
+  /// The number of inner nodes, the root included. An empty tree has none.
+  uint64_t nodes;
+  /// The depth of the deepest body.
+  uint64_t height;
+  /// The pairs as of the last `bxb_tree_update_pairs`.
+  uint64_t kept_pairs;
+  /// All the memory that the tree holds.
+  uint64_t bytes;
+  /// The part of `bytes` that is for kept pairs and their events.
+  uint64_t pair_bytes;
+  /// The sum of the surface areas of the inner nodes, the root included. Less is better.
+  double internal_area;
+} bxb_tree_stats;
 
-/**
- * Lists every body, in an order that does not depend on the layout.
- */
-bxb_status bxb_tree_bodies(const struct bxb_tree *tree,
-                           struct bxb_body *bodies,
-                           size_t capacity,
-                           size_t *count);
+/// Takes one node, which is valid during the call. Returns `BXB_CONTINUE` or `BXB_STOP`.
+typedef uint32_t (*bxb_node_callback)(void *context, const struct bxb_node *node);
 
-/**
- * Lists every inner node and body, a node just before its children. The root of a tree that is not
- * empty is an inner node, even over one body.
- */
+/// The number of bodies.
+bxb_status bxb_tree_get_count(const struct bxb_tree *tree, size_t *count);
+
+/// The union of all stored boxes. For an empty tree, it is all zeros.
+bxb_status bxb_tree_get_bounds(const struct bxb_tree *tree, struct bxb_box *bounds);
+
+/// Reads a body's box, user data, filter and flags.
+bxb_status bxb_tree_get_body(const struct bxb_tree *tree, bxb_id id, struct bxb_body *body);
+
+/// Reads `count` bodies. Ids may repeat.
+bxb_status bxb_tree_get_body_batch(const struct bxb_tree *tree,
+                                   const bxb_id *ids,
+                                   size_t count,
+                                   struct bxb_body *bodies);
+
+/// Lists every body, in an order that does not depend on the layout.
+bxb_status bxb_tree_get_bodies(const struct bxb_tree *tree,
+                               struct bxb_body *bodies,
+                               size_t capacity,
+                               size_t *count);
+
+/// Lists every inner node and body, a node just before its children. The root of a tree that is not
+/// empty is an inner node, even over one body.
 bxb_status bxb_tree_walk(const struct bxb_tree *tree,
                          struct bxb_node *nodes,
                          size_t capacity,
                          size_t *count);
 
-/**
- * As `bxb_tree_walk`, with a callback.
- */
+/// As `bxb_tree_walk`, with a callback.
 bxb_status bxb_tree_walk_each(const struct bxb_tree *tree,
                               bxb_node_callback callback,
                               void *context);
 
-/**
- * Measures the tree, in time proportional to its size.
- */
+/// Measures the tree, in time proportional to its size.
 bxb_status bxb_tree_get_stats(const struct bxb_tree *tree, struct bxb_tree_stats *stats);
 
-/**
- * Checks the tree's structure. Only a bug or damaged memory gives `BXB_ERROR_INVALID_TREE`.
- */
+/// Checks the tree's structure. Only a bug or damaged memory gives `BXB_ERROR_INVALID_TREE`.
 bxb_status bxb_tree_validate(const struct bxb_tree *tree);
 
-/**
- * The size of the snapshot that the tree would give now.
- */
-bxb_status bxb_tree_snapshot_size(const struct bxb_tree *tree, size_t *size);
+/* ---- Snapshots of trees ---------------------------------------------------------------------- */
 
-/**
- * Writes the whole tree, kept pairs and events included, without allocating. The bytes are the
- * same on every platform and SIMD level, and every later version can load them.
- */
+/// The size of the snapshot that the tree would give now.
+bxb_status bxb_tree_get_snapshot_size(const struct bxb_tree *tree, size_t *byte_count);
+
+/// Writes the whole tree, kept pairs and events included, without allocating. The bytes are the
+/// same on every platform and SIMD level, and every later version can load them.
 bxb_status bxb_tree_snapshot(const struct bxb_tree *tree,
                              void *bytes,
                              size_t capacity,
-                             size_t *size);
+                             size_t *byte_count);
 
-/**
- * Makes a tree from a snapshot, which is checked in full: any bytes are safe to pass. The layout
- * and the margin are the snapshot's, and only the SIMD level and the allocator are the options'.
- *
- * Within one version of the library, the tree has the same ids, order of results and snapshots as
- * the original, after the same edits too.
- */
+/// Makes a tree from a snapshot, which is checked in full: any bytes are safe to pass. The layout
+/// and the margin are the snapshot's, and only the SIMD level and the allocator are the options'.
+///
+/// Within one version of the library, the tree has the same ids, order of results and snapshots as
+/// the original, after the same edits too.
 bxb_status bxb_tree_load(const void *bytes,
-                         size_t size,
+                         size_t byte_count,
                          const struct bxb_tree_options *options,
                          struct bxb_tree **tree);
 
-/**
- * As `bxb_tree_load`, into a tree that exists, which keeps its SIMD level and its allocator. Ids
- * that were given out after the snapshot will be given out again, so forget them.
- */
-bxb_status bxb_tree_restore(struct bxb_tree *tree, const void *bytes, size_t size);
+/// As `bxb_tree_load`, into a tree that exists, which keeps its SIMD level and its allocator. Ids
+/// that were given out after the snapshot will be given out again, so forget them.
+bxb_status bxb_tree_restore(struct bxb_tree *tree, const void *bytes, size_t byte_count);
+
+/* ---- Clips ----------------------------------------------------------------------------------- */
+
+/// A compressed clip, from `bxb_clip_compress` or `bxb_clip_open`. It never changes, so any number
+/// of threads may decode it.
+typedef struct bxb_clip bxb_clip;
+
+/// The most joints in a clip.
+#define BXB_MAX_JOINTS 65535
+
+/// The most scalar tracks in a clip.
+#define BXB_MAX_SCALARS 65535
+
+/// The most samples in a clip.
+#define BXB_MAX_SAMPLES 16777216
+
+/// Frees a clip.
+bxb_status bxb_clip_destroy(struct bxb_clip *clip);
+
+/* ---- The modes of clips ---------------------------------------------------------------------- */
+
+/// One of the `BXB_MODE_` values. Both keep the bound at every sample.
+typedef uint32_t bxb_compress_mode;
+
+/// Each joint is close to its own source, so blends of poses stay close too.
+#define BXB_MODE_BLEND_SAFE 0
+
+/// Children cancel their parents' error. Clips are smaller, but a blend of two poses can show
+/// many times the precision.
+#define BXB_MODE_SMALLEST 1
+
+/// One of the `BXB_ESTIMATE_` values: how phase 1 guesses the steps. The bound holds under all.
+typedef uint32_t bxb_estimate;
+
+/// From the points of all descendants at once. This gives the smallest clips.
+#define BXB_ESTIMATE_ALL_DESCENDANTS 0
+
+/// From the bone lengths and shell distances summed down to the furthest descendant.
+#define BXB_ESTIMATE_FURTHEST_DESCENDANT 1
+
+/// From the joint's own shell distance alone. It is kept as a baseline.
+#define BXB_ESTIMATE_OWN_SHELL 2
+
+/// One of the `BXB_SCALE_` values: how a parent's scale reaches its descendants.
+typedef uint32_t bxb_scale_composition;
+
+/// Transforms multiply as matrices, as in glTF.
+#define BXB_SCALE_MATRIX 0
+
+/// Rotations multiply, and scales multiply axis by axis, as in Unreal.
+#define BXB_SCALE_SEPARATE 1
+
+/// One of the `BXB_LOOP_` values: what happens outside a clip's duration.
+typedef uint32_t bxb_looping;
+
+/// When compressing, clamp. When opening, whatever the clip has stored.
+#define BXB_LOOP_DEFAULT 0
+
+/// The first and last samples hold. The clip lasts `(samples - 1) / rate`.
+#define BXB_LOOP_CLAMP 1
+
+/// The last sample leads back to the first. The clip lasts `samples / rate`.
+#define BXB_LOOP_WRAP 2
+
+/// One of the `BXB_ADDITIVE_` values. In every additive mode the rotation is `base * additive`.
+typedef uint32_t bxb_additive;
+
+/// A plain clip.
+#define BXB_ADDITIVE_NONE 0
+
+/// The base scales and rotates the additive translation, and scales multiply.
+#define BXB_ADDITIVE_RELATIVE 1
+
+/// Translations add and scales multiply.
+#define BXB_ADDITIVE_MULTIPLIED_SCALE 2
+
+/// Translations add, and the scale is `base * (1 + additive)`.
+#define BXB_ADDITIVE_ONE_PLUS_SCALE 3
+
+/// In a joint's stepped bits: the rotation holds each sample until the next.
+#define BXB_STEP_ROTATION 1
+
+/// In a joint's stepped bits: the translation holds each sample until the next.
+#define BXB_STEP_TRANSLATION 2
+
+/// In a joint's stepped bits: the scale holds each sample until the next.
+#define BXB_STEP_SCALE 4
+
+/// One of the `BXB_ROUND_` values: what a time between two samples gives. A time within 1/1024
+/// of a sample's spacing from that sample counts as the sample.
+typedef uint32_t bxb_rounding;
+
+/// A blend of the two, except on stepped tracks, which hold the earlier.
+#define BXB_ROUND_INTERPOLATE 0
+
+/// The earlier sample.
+#define BXB_ROUND_FLOOR 1
+
+/// The later sample.
+#define BXB_ROUND_CEILING 2
+
+/// The nearer sample, and the later one at halfway.
+#define BXB_ROUND_NEAREST 3
+
+/* ---- A clip before compression --------------------------------------------------------------- */
+
+/// Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
+/// may be null. Nothing here is needed after the call that takes it.
+typedef struct bxb_raw_clip {
+  /// Set by `bxb_raw_clip_init`.
+  uint32_t size;
+  /// At most `BXB_MAX_JOINTS`.
+  uint32_t joint_count;
+  /// At most `BXB_MAX_SAMPLES`, and at least 1 unless there are no tracks.
+  uint32_t sample_count;
+  /// The number of scalar tracks, such as morph weights. At most `BXB_MAX_SCALARS`.
+  uint32_t scalar_count;
+  /// Samples a second, from 1e-9 to 1e9.
+  double sample_rate;
+  /// Every joint of sample 0, then of sample 1, and so on. Quaternions need not have unit
+  /// length, but a track that is stored in full gives them back as they are.
+  const struct bxb_transform *poses;
+  /// Each joint's parent, or -1 for a root. Joints may come in any order.
+  const int32_t *parents;
+  /// Optional: each joint's `BXB_STEP_` bits.
+  const uint8_t *stepped;
+  /// Every scalar of sample 0, then of sample 1, and so on.
+  const float *scalars;
+  /// Optional: for each scalar track, a flag that makes it hold each sample until the next.
+  const uint8_t *stepped_scalars;
+  /// Set when `poses` are additive. The error is then measured on top of `additive_base`.
+  bxb_additive additive;
+  /// The number of poses in `additive_base`. When it is not `sample_count`, they are stretched
+  /// over the same span of time.
+  uint32_t additive_base_pose_count;
+  /// One or more poses for an additive clip. They are not stored.
+  const struct bxb_transform *additive_base;
+  /// Optional, and stored when given.
+  const char *name;
+  /// Optional, and stored when given: one for each joint.
+  const char *const *joint_names;
+  /// Optional, and stored when given: one for each scalar track.
+  const char *const *scalar_names;
+} bxb_raw_clip;
+
+/// Makes an empty raw clip. `size` is your `sizeof(bxb_raw_clip)`.
+bxb_status bxb_raw_clip_init(struct bxb_raw_clip *raw, size_t size);
+
+/* ---- Compressing clips ----------------------------------------------------------------------- */
+
+/// Gets the share of the work that is done, which never falls and ends at 1. Returns
+/// `BXB_CONTINUE`, or `BXB_STOP` to cancel.
+typedef uint32_t (*bxb_progress_callback)(void *context, double done);
+
+/// How to compress. Arrays may be null, and otherwise have an entry for each joint or scalar track.
+typedef struct bxb_compress_options {
+  /// Set by `bxb_compress_options_init`.
+  uint32_t size;
+  /// Put three points on each joint's axes, at its shell distance. At every sample, none moves
+  /// further than this in object space. Default 0.0001, which is 0.1 mm in metres.
+  float precision;
+  /// How far from a joint its skin is. Default 0.03.
+  float shell_distance;
+  /// How far a scalar track's value may move. Default 0.001.
+  float scalar_precision;
+  /// Default `BXB_MODE_BLEND_SAFE`.
+  bxb_compress_mode mode;
+  /// A flag that leaves out the splines, for faster decoding and larger clips.
+  uint32_t fast_decode;
+  /// Default `BXB_ESTIMATE_ALL_DESCENDANTS`.
+  bxb_estimate estimate;
+  /// How your engine composes scale, which is how the error is measured.
+  bxb_scale_composition scale_composition;
+  /// Stored for playback.
+  bxb_looping looping;
+  /// A flag that stores the parents, which decoding does not need but tools do.
+  uint32_t store_parents;
+  /// The length of your unit, stored for tools. The default, 0, is unknown.
+  float meters_per_unit;
+  /// The level to encode with, and for the new clip to decode with. All give the same bytes.
+  bxb_simd simd;
+  /// Replaces `precision`.
+  const float *joint_precisions;
+  /// Replaces `shell_distance`.
+  const float *joint_shell_distances;
+  /// Replaces `scalar_precision`.
+  const float *scalar_precisions;
+  /// When set, tracks that stay at this pose are not stored, and opening the bytes needs it.
+  const struct bxb_transform *rest_pose;
+  /// Called now and then on the compressing thread, or null.
+  bxb_progress_callback progress;
+  /// Passed to `progress`.
+  void *progress_context;
+  /// For the new clip and all scratch memory.
+  struct bxb_allocator allocator;
+} bxb_compress_options;
+
+/// What the encoder reached, and what that took. Set `size` first.
+typedef struct bxb_compress_report {
+  /// Your `sizeof(bxb_compress_report)`.
+  uint32_t size;
+  /// The joint that has `max_error`.
+  uint32_t joint;
+  /// The sample that has `max_error`.
+  uint32_t sample;
+  /// The scalar track that has `max_scalar_error`.
+  uint32_t scalar;
+  /// The furthest that any shell point moves, measured on the finished bytes.
+  double max_error;
+  /// The largest error of any scalar track.
+  double max_scalar_error;
+  /// The largest ratio of an error to its own precision. It is at most 1.
+  double max_ratio;
+  /// The largest error that phase 1's guess left for phase 2, as a multiple of the precision.
+  double starting_ratio;
+  /// How often phase 2 measured one joint over one segment in object space.
+  uint64_t evaluations;
+  /// The size of the poses and scalars that went in.
+  uint64_t raw_bytes;
+  /// The size of the clip.
+  uint64_t bytes;
+} bxb_compress_report;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_compress_options)`.
+bxb_status bxb_compress_options_init(struct bxb_compress_options *options, size_t size);
+
+/// Compresses a clip, decodes the result, and checks in double precision that it is within the
+/// bound. Valid input never fails on precision. The new clip is ready to play and borrows
+/// nothing; `bxb_clip_get_bytes` gives what to store. `report` may be null.
+bxb_status bxb_clip_compress(const struct bxb_raw_clip *raw,
+                             const struct bxb_compress_options *options,
+                             struct bxb_clip **clip,
+                             struct bxb_compress_report *report,
+                             struct bxb_diagnostic *diagnostic);
+
+/* ---- Storing and opening clips --------------------------------------------------------------- */
+
+/// The bytes to store. They live as long as the clip.
+bxb_status bxb_clip_get_bytes(const struct bxb_clip *clip, const void **bytes, size_t *byte_count);
+
+/// How a clip is opened.
+typedef struct bxb_open_options {
+  /// Set by `bxb_open_options_init`.
+  uint32_t size;
+  /// A flag that gives the clip its own copy of the bytes and the rest pose. By default it
+  /// borrows both, and they must stay alive and unchanged until it is destroyed.
+  uint32_t copy;
+  /// A flag that skips the checksum, for bytes checked before. The structure is always checked.
+  uint32_t skip_checksum;
+  /// Replaces the stored way of looping.
+  bxb_looping looping;
+  /// The level to decode with.
+  bxb_simd simd;
+  /// The number of transforms in `rest_pose`.
+  uint32_t rest_pose_joint_count;
+  /// The rest pose that the clip was compressed with, bit for bit, or null. Another one gets
+  /// `BXB_ERROR_REST_POSE`. A clip that needs one opens without it, but its joints do not
+  /// decode. A clip that needs none ignores it.
+  const struct bxb_transform *rest_pose;
+  /// For the handle, its copies, and `bxb_clip_measure_error`.
+  struct bxb_allocator allocator;
+} bxb_open_options;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_open_options)`.
+bxb_status bxb_open_options_init(struct bxb_open_options *options, size_t size);
+
+/// Checks stored bytes and makes a clip of them. Bytes past the clip's own length are ignored.
+/// A clip that opens is safe to decode at any time.
+bxb_status bxb_clip_open(const void *bytes,
+                         size_t byte_count,
+                         const struct bxb_open_options *options,
+                         struct bxb_clip **clip,
+                         struct bxb_diagnostic *diagnostic);
+
+/* ---- Decoding clips -------------------------------------------------------------------------- */
+
+/// In a `bxb_pose_layout`: a field or a joint that is not wanted.
+#define BXB_SKIP 4294967295
+
+/// Describes your own array of transforms. The defaults describe `bxb_transform`.
+typedef struct bxb_pose_layout {
+  /// Set by `bxb_pose_layout_init`.
+  uint32_t size;
+  /// Bytes from one element to the next. It cannot be 0, since only you know your element's size.
+  uint32_t stride;
+  /// The byte offset of the rotation's four floats, or `BXB_SKIP`. An offset may exceed the
+  /// stride, for separate arrays of rotations, translations and scales in one block.
+  uint32_t rotation_offset;
+  /// The byte offset of the translation's three floats, or `BXB_SKIP`.
+  uint32_t translation_offset;
+  /// The byte offset of the scale's three floats, or `BXB_SKIP`.
+  uint32_t scale_offset;
+  /// A flag that writes rotations as w, x, y, z.
+  uint32_t w_first;
+  /// For each of the clip's joints, its element in your array, or `BXB_SKIP` to leave it out.
+  /// No two joints may share an element, which is not checked. Null keeps the clip's order.
+  const uint32_t *slots;
+  /// The clip's joint count, or 0 when `slots` is null.
+  size_t slot_count;
+} bxb_pose_layout;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_pose_layout)`.
+bxb_status bxb_pose_layout_init(struct bxb_pose_layout *layout, size_t size);
+
+/// Decodes the local pose at any finite `time`. `capacity` counts transforms, and must be at
+/// least the clip's joint count.
+bxb_status bxb_clip_decode(const struct bxb_clip *clip,
+                           double time,
+                           bxb_rounding rounding,
+                           struct bxb_transform *pose,
+                           size_t capacity);
+
+/// Decodes the poses at `count` samples from `first` on, one pose after another. `capacity`
+/// counts transforms. Samples past the last get `BXB_ERROR_OUT_OF_RANGE`.
+bxb_status bxb_clip_decode_samples(const struct bxb_clip *clip,
+                                   size_t first,
+                                   size_t count,
+                                   struct bxb_transform *poses,
+                                   size_t capacity);
+
+/// Decodes one joint, with the same bits as in a whole pose.
+bxb_status bxb_clip_decode_joint(const struct bxb_clip *clip,
+                                 double time,
+                                 bxb_rounding rounding,
+                                 size_t joint,
+                                 struct bxb_transform *transform);
+
+/// Decodes into your own structs, which may be at any address. With `slots` this also reorders the
+/// joints or decodes a subset of them. Bytes outside the named fields are left alone. A null
+/// `layout` is the default one.
+bxb_status bxb_clip_decode_into(const struct bxb_clip *clip,
+                                double time,
+                                bxb_rounding rounding,
+                                const struct bxb_pose_layout *layout,
+                                void *output,
+                                size_t byte_count);
+
+/// Decodes every scalar track at any finite `time`.
+bxb_status bxb_clip_decode_scalars(const struct bxb_clip *clip,
+                                   double time,
+                                   bxb_rounding rounding,
+                                   float *values,
+                                   size_t capacity);
+
+/// Decodes every scalar track at `count` samples from `first` on, one sample after another.
+bxb_status bxb_clip_decode_scalar_samples(const struct bxb_clip *clip,
+                                          size_t first,
+                                          size_t count,
+                                          float *values,
+                                          size_t capacity);
+
+/// Decodes one scalar track, with the same bits as when decoding all.
+bxb_status bxb_clip_decode_scalar(const struct bxb_clip *clip,
+                                  double time,
+                                  bxb_rounding rounding,
+                                  size_t scalar,
+                                  float *value);
+
+/* ---- What a clip says about itself ----------------------------------------------------------- */
+
+/// A clip's shape, its settings, and where its bytes go. Set `size` first.
+typedef struct bxb_clip_info {
+  /// Your `sizeof(bxb_clip_info)`.
+  uint32_t size;
+  /// The version of the stored format.
+  uint32_t format_version;
+  /// The number of joints.
+  uint32_t joint_count;
+  /// The number of scalar tracks.
+  uint32_t scalar_count;
+  /// The number of samples.
+  uint32_t sample_count;
+  /// `BXB_LOOP_CLAMP` or `BXB_LOOP_WRAP`.
+  bxb_looping looping;
+  /// Samples a second.
+  double sample_rate;
+  /// Under `looping`.
+  double duration;
+  /// How scale was composed when the error was measured.
+  bxb_scale_composition scale_composition;
+  /// Whether and how the poses are additive.
+  bxb_additive additive;
+  /// The precision of all joints, or the smallest when they differ.
+  float precision;
+  /// The shell distance of all joints, or the largest when they differ.
+  float shell_distance;
+  /// The length of the clip's unit, or 0 when it is unknown.
+  float meters_per_unit;
+  /// The level that decodes this clip.
+  bxb_simd simd;
+  /// A flag: the rest pose was stripped, so decoding needs it.
+  uint32_t needs_rest_pose;
+  /// A flag: the parents are stored.
+  uint32_t has_parents;
+  /// A flag: the joints' names are stored.
+  uint32_t has_joint_names;
+  /// A flag: the scalar tracks' names are stored.
+  uint32_t has_scalar_names;
+  /// Samples between the joints' spline knots, or 0 for no spline.
+  uint32_t knot_spacing;
+  /// Of the three tracks of each joint, how many store nothing.
+  uint32_t default_tracks;
+  /// How many joint tracks store one value.
+  uint32_t constant_tracks;
+  /// How many joint tracks are quantised over time.
+  uint32_t moving_tracks;
+  /// How many joint tracks are stored in full.
+  uint32_t raw_tracks;
+  /// The bytes of the header, bitmaps, padding and checksum. The nine byte counts add up to
+  /// the clip's length.
+  uint32_t header_bytes;
+  /// The bytes of joint tracks that do not move.
+  uint32_t constant_bytes;
+  /// The bytes that moving joint tracks need once: references, bases and steps.
+  uint32_t track_setup_bytes;
+  /// The bytes of the joints' spline knots.
+  uint32_t knot_bytes;
+  /// The bytes of the joints' segment directory, scales and widths.
+  uint32_t segment_table_bytes;
+  /// The bytes of the joints' residuals.
+  uint32_t residual_bytes;
+  /// The bytes of joint tracks that are stored in full.
+  uint32_t raw_track_bytes;
+  /// The bytes of scalar tracks.
+  uint32_t scalar_bytes;
+  /// The bytes of names, parents and other optional sections.
+  uint32_t metadata_bytes;
+  /// The clip's name, or null when none is stored. It lives as long as the clip.
+  const char *name;
+} bxb_clip_info;
+
+/// What a clip stores about one joint.
+typedef struct bxb_joint_info {
+  /// Null when names are not stored. It lives as long as the clip.
+  const char *name;
+  /// -1 for a root, and for every joint when parents are not stored.
+  int32_t parent;
+  /// The `BXB_STEP_` bits of its tracks that move.
+  uint32_t stepped;
+  /// How far its shell points may move.
+  float precision;
+  /// How far from the joint those points are.
+  float shell_distance;
+} bxb_joint_info;
+
+/// What a clip stores about one scalar track.
+typedef struct bxb_scalar_info {
+  /// Null when names are not stored. It lives as long as the clip.
+  const char *name;
+  /// A flag: it holds each sample until the next.
+  uint32_t stepped;
+  /// How far its value may move.
+  float precision;
+} bxb_scalar_info;
+
+/// Describes a clip.
+bxb_status bxb_clip_get_info(const struct bxb_clip *clip, struct bxb_clip_info *info);
+
+/// Describes every joint. `capacity` must be at least the joint count.
+bxb_status bxb_clip_get_joint_infos(const struct bxb_clip *clip,
+                                    struct bxb_joint_info *joints,
+                                    size_t capacity);
+
+/// Describes every scalar track. `capacity` must be at least the scalar count.
+bxb_status bxb_clip_get_scalar_infos(const struct bxb_clip *clip,
+                                     struct bxb_scalar_info *scalars,
+                                     size_t capacity);
+
+/* ---- Measuring a clip against its source ----------------------------------------------------- */
+
+/// How far a clip is from its source. Set `size` first.
+typedef struct bxb_measure_report {
+  /// Your `sizeof(bxb_measure_report)`.
+  uint32_t size;
+  /// A flag: every joint and scalar track is within its precision at every sample.
+  uint32_t within_precision;
+  /// The joint that has `max_error`.
+  uint32_t joint;
+  /// The sample that has `max_error`.
+  uint32_t sample;
+  /// The scalar track that has `max_scalar_error`.
+  uint32_t scalar;
+  /// The sample that has `max_scalar_error`.
+  uint32_t scalar_sample;
+  /// The furthest that any shell point moves.
+  double max_error;
+  /// The largest error of any scalar track.
+  double max_scalar_error;
+  /// The largest ratio of an error to its own precision.
+  double max_ratio;
+} bxb_measure_report;
+
+/// Measures a clip against `source` in double precision, with the precisions and shell distances
+/// stored in the clip. `errors` may be null; otherwise it needs room for samples × joints values,
+/// and gets each joint's error at each sample, laid out as the poses are. `report` may be null.
+bxb_status bxb_clip_measure_error(const struct bxb_clip *clip,
+                                  const struct bxb_raw_clip *source,
+                                  float *errors,
+                                  size_t capacity,
+                                  struct bxb_measure_report *report,
+                                  struct bxb_diagnostic *diagnostic);
+
+/* ---- Blending poses, adding them, and taking them to object space ---------------------------- */
+
+/// Moves `pose` toward `other`, in place: weight 0 keeps it and 1 reaches `other`. Rotations take
+/// the shorter way, by normalised linear interpolation. The `bxb_pose_` functions do not check
+/// the transforms' values: a NaN or a zero quaternion gives NaN.
+bxb_status bxb_pose_blend(struct bxb_transform *pose,
+                          const struct bxb_transform *other,
+                          size_t count,
+                          float weight);
+
+/// Puts `additive` on top of `pose`, in place.
+bxb_status bxb_pose_apply_additive(struct bxb_transform *pose,
+                                   const struct bxb_transform *additive,
+                                   size_t count,
+                                   bxb_additive mode);
+
+/// Replaces `pose` with the additive pose that gives it when applied to `base`. A joint that no
+/// additive transform can reach, as from a base with zero scale, gets `BXB_ERROR_NOT_FINITE`.
+bxb_status bxb_pose_make_additive(struct bxb_transform *pose,
+                                  const struct bxb_transform *base,
+                                  size_t count,
+                                  bxb_additive mode);
+
+/// Composes a local pose into object space as matrices, which is `BXB_SCALE_MATRIX`.
+bxb_status bxb_pose_to_object_matrices(const struct bxb_transform *local,
+                                       const int32_t *parents,
+                                       size_t count,
+                                       struct bxb_matrix *object);
+
+/// Composes a local pose into object space in place, keeping rotation and scale apart, which is
+/// `BXB_SCALE_SEPARATE`.
+bxb_status bxb_pose_to_object_transforms(struct bxb_transform *pose,
+                                         const int32_t *parents,
+                                         size_t count);
+
+/* ---- Clip bounds: boxes that hold a character over a span of time ---------------------------- */
+
+/// A clip's object-space boxes over time. It never changes, and does not refer to the clip.
+typedef struct bxb_clip_bounds bxb_clip_bounds;
+
+/// How a clip is bounded.
+typedef struct bxb_clip_bounds_options {
+  /// Set by `bxb_clip_bounds_options_init`.
+  uint32_t size;
+  /// The number of poses in `additive_base`: 1, or the clip's sample count.
+  uint32_t additive_base_pose_count;
+  /// What an additive clip plays on. A base with a pose for each sample is taken to be
+  /// interpolated and rounded as the clip is.
+  const struct bxb_transform *additive_base;
+  /// For the bounds and for scratch memory.
+  struct bxb_allocator allocator;
+} bxb_clip_bounds_options;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_clip_bounds_options)`.
+bxb_status bxb_clip_bounds_options_init(struct bxb_clip_bounds_options *options, size_t size);
+
+/// Decodes a whole clip once and bounds it. Each of its `joint_count` joints has a parent, and a
+/// radius in object space that its scale does not change. The rest pose, looping and scale
+/// composition of the open clip all apply.
+bxb_status bxb_clip_bounds_create(const struct bxb_clip *clip,
+                                  const int32_t *parents,
+                                  const float *radii,
+                                  size_t joint_count,
+                                  const struct bxb_clip_bounds_options *options,
+                                  struct bxb_clip_bounds **bounds,
+                                  struct bxb_diagnostic *diagnostic);
+
+/// Frees the bounds.
+bxb_status bxb_clip_bounds_destroy(struct bxb_clip_bounds *bounds);
+
+/// A box that holds every joint's sphere at every time from `start` to `end`: between samples,
+/// across a loop's seam, on stepped tracks and under every rounding. A blend of two clips is not
+/// guaranteed to stay inside their boxes. The times may be infinite, but not NaN or reversed.
+/// This takes time logarithmic in the clip's length, and does not allocate.
+bxb_status bxb_clip_bounds_over(const struct bxb_clip_bounds *bounds,
+                                double start,
+                                double end,
+                                struct bxb_box *result);
+
+/// The box around `bounds` once `world` has moved it, rounded outward. `result` may be `bounds`.
+/// Any finite coordinate is accepted, also past `BXB_MAX_COORDINATE`.
+bxb_status bxb_box_transform(const struct bxb_box *bounds,
+                             const struct bxb_transform *world,
+                             struct bxb_box *result);
+
+/// As `bxb_box_transform`, for a matrix.
+bxb_status bxb_box_transform_matrix(const struct bxb_box *bounds,
+                                    const struct bxb_matrix *world,
+                                    struct bxb_box *result);
+
+/* ---- Importing files, which needs a library built with the `import` feature (the default) ---- */
+
+/// The animations of one Biovision (.bvh) or glTF 2.0 (.gltf, .glb) file.
+typedef struct bxb_import bxb_import;
+
+/// How a file is read.
+typedef struct bxb_import_options {
+  /// Set by `bxb_import_options_init`.
+  uint32_t size;
+  /// A flag that lets a glTF file name buffers outside its own folder. Default 0. Nothing is
+  /// ever fetched from a URL.
+  uint32_t allow_outside_buffers;
+  /// Samples a second. The default, 0, is the file's own rate, or 30 for glTF keys without one.
+  double sample_rate;
+  /// Multiplies every translation before it is rounded to a float. Above zero; default 1.
+  double length_scale;
+} bxb_import_options;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_import_options)`.
+bxb_status bxb_import_options_init(struct bxb_import_options *options, size_t size);
+
+/// Reads every animation in a file, telling the format from its contents. On success there is at
+/// least one; a file with none gets `BXB_ERROR_NO_ANIMATION`. The diagnostic's message names the
+/// file, and the line or the animation and channel.
+bxb_status bxb_import_file(const char *path,
+                           const struct bxb_import_options *options,
+                           struct bxb_import **imported,
+                           struct bxb_diagnostic *diagnostic);
+
+/// Like `bxb_import_file`, for a file's contents, which are not needed after the call. A glTF
+/// file's external buffers are read from `folder`; when that is null, no file is opened.
+bxb_status bxb_import_memory(const void *bytes,
+                             size_t byte_count,
+                             const char *folder,
+                             const struct bxb_import_options *options,
+                             struct bxb_import **imported,
+                             struct bxb_diagnostic *diagnostic);
+
+/// Frees the handle and everything that its `bxb_animation`s point to.
+bxb_status bxb_import_destroy(struct bxb_import *imported);
+
+/* ---- Imported animations --------------------------------------------------------------------- */
+
+/// A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
+/// `size` first. The pointers live as long as the `bxb_import`, and an empty array is null.
+typedef struct bxb_animation {
+  /// Your `sizeof(bxb_animation)`.
+  uint32_t size;
+  /// 0 when the file animates only morph weights.
+  uint32_t joint_count;
+  /// At least 1.
+  uint32_t sample_count;
+  /// The number of morph weights.
+  uint32_t scalar_count;
+  /// Samples a second.
+  double sample_rate;
+  /// The length of one unit of these translations, or 0 for Biovision, which does not state it.
+  double meters_per_unit;
+  /// A glTF animation's name, or a Biovision file's stem. It may be empty, but is never null.
+  const char *name;
+  /// One for each joint. They may repeat.
+  const char *const *joint_names;
+  /// Each joint's parent, which comes before it, or -1 for a root.
+  const int32_t *parents;
+  /// Every joint of sample 0, then of sample 1, and so on. Rotations have unit length.
+  const struct bxb_transform *poses;
+  /// For each joint, the `BXB_STEP_` bits of the tracks that the file holds from key to key.
+  const uint8_t *stepped;
+  /// Each joint's transform when nothing animates it.
+  const struct bxb_transform *rest_pose;
+  /// One for each morph weight, as "node/target".
+  const char *const *scalar_names;
+  /// Every morph weight of sample 0, then of sample 1, and so on.
+  const float *scalars;
+  /// For each morph weight, 1 when the file holds it from key to key, otherwise 0.
+  const uint8_t *stepped_scalars;
+} bxb_animation;
+
+/// The number of animations.
+bxb_status bxb_import_get_count(const struct bxb_import *imported, size_t *count);
+
+/// One animation, in the order of the file. Past the last, `BXB_ERROR_OUT_OF_RANGE`.
+bxb_status bxb_import_get_animation(const struct bxb_import *imported,
+                                    size_t index,
+                                    struct bxb_animation *animation);
+
+/// Makes a raw clip that points at an imported animation's samples, stepped flags and names.
+/// `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave them out.
+bxb_status bxb_raw_clip_from_animation(const struct bxb_animation *animation,
+                                       struct bxb_raw_clip *raw,
+                                       size_t size);
 
 #ifdef __cplusplus
-}  // extern "C"
-#endif  // __cplusplus
+}
+#endif
 
-#endif  /* BOXBONE_H */
+#endif

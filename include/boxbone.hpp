@@ -1,7 +1,7 @@
 // Boxbone for C++17: move-only owners and lambdas over boxbone.h. MIT licence.
 //
-// `Tree::query_box` is `bxb_tree_query_box`, and so on, and the contracts in boxbone.h hold. These
-// rules are added to them.
+// `Tree::query_box` is `bxb_tree_query_box`, `Tree::stats` is `bxb_tree_get_stats`, and so on. The
+// contracts in boxbone.h hold, and these rules are added to them.
 //
 // A call that can fail returns a `Status` or a `Result`. The wrapper throws only when you ask it
 // to, through `Status::expect_ok` or `Result::value`; without exceptions those two abort.
@@ -24,6 +24,7 @@
 namespace boxbone {
 
 inline const char *version() noexcept { return bxb_version(); }
+inline uint32_t version_number() noexcept { return bxb_version_number(); }
 inline bxb_simd simd_best() noexcept { return bxb_simd_best(); }
 inline bool simd_available(bxb_simd simd) noexcept { return bxb_simd_available(simd) != 0; }
 inline const char *simd_name(bxb_simd simd) noexcept { return bxb_simd_name(simd); }

@@ -42,7 +42,7 @@ errors! {
     Internal = 9, "Boxbone has a bug; the handle can now only be destroyed";
     InvalidBox = 10, "a box has a NaN coordinate, or its minimum exceeds its maximum";
     OutOfRange = 11, "a coordinate or an index is outside the allowed range";
-    StaleId = 12, "the id does not name a box that is in this tree";
+    StaleId = 12, "the id does not name a body that is in this tree";
     DuplicateId = 13, "a batch names the same id more than once";
     InvalidTree = 14, "the tree's structure is inconsistent";
     NotFinite = 15, "a value is NaN or infinite";

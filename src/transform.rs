@@ -1,7 +1,5 @@
 //! A joint's local transform, and how it moves between samples.
 
-use glam::{Quat, Vec3};
-
 /// Ten floats that map a point `p` to `translation + rotation * (scale * p)`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,12 +20,16 @@ impl Transform {
         scale: [1.0; 3],
     };
 
-    /// Builds a transform from glam's types.
-    pub fn new(rotation: Quat, translation: Vec3, scale: Vec3) -> Self {
+    /// A transform from arrays, or from types that convert to them, such as glam's.
+    pub fn new(
+        rotation: impl Into<[f32; 4]>,
+        translation: impl Into<[f32; 3]>,
+        scale: impl Into<[f32; 3]>,
+    ) -> Self {
         Self {
-            rotation: rotation.to_array(),
-            translation: translation.to_array(),
-            scale: scale.to_array(),
+            rotation: rotation.into(),
+            translation: translation.into(),
+            scale: scale.into(),
         }
     }
 

@@ -12,7 +12,7 @@ void check(bxb_status status) {
 
 class Boxbone final : public BoxboneContender {
  public:
-  Boxbone(size_t bodies, bxb_layout layout) : ids(bodies), numbers(bodies), hits(bodies) {
+  Boxbone(size_t bodies, bxb_tree_layout layout) : ids(bodies), numbers(bodies), hits(bodies) {
     bxb_tree_options options;
     check(bxb_tree_options_init(&options, sizeof options));
     options.layout = layout;
@@ -95,6 +95,6 @@ class Boxbone final : public BoxboneContender {
 
 }  // namespace
 
-std::unique_ptr<BoxboneContender> make_boxbone(size_t bodies, bxb_layout layout) {
+std::unique_ptr<BoxboneContender> make_boxbone(size_t bodies, bxb_tree_layout layout) {
   return std::make_unique<Boxbone>(bodies, layout);
 }

@@ -3,7 +3,7 @@
 use crate::length::{Length, rounded, shortest_decimal};
 use crate::output::{Table, grouped};
 use crate::stored;
-use boxbone::clip::{Clip, ErrorReport, Info, Report};
+use boxbone::clip::{Clip, Info, MeasureReport, Report};
 use boxbone::import::Animation;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub struct Summary {
     pub unit: Length,
     pub bytes: usize,
     pub raw_bytes: usize,
-    pub error: ErrorReport,
+    pub error: MeasureReport,
     /// The name of the joint with the largest error, if there are joints.
     pub joint: Option<String>,
     /// The encoder's own report, when the clip was just made.
@@ -31,7 +31,7 @@ impl Summary {
         clip: &Clip,
         source: &Path,
         animation: &Animation,
-        error: ErrorReport,
+        error: MeasureReport,
     ) -> Self {
         Self {
             clip: path.to_owned(),

@@ -112,7 +112,7 @@ static void wrong_struct_sizes(void) {
     uint64_t added;
   } later;
   bxb_compress_report report = {0};
-  bxb_error_report errors = {0};
+  bxb_measure_report errors = {0};
   bxb_clip_info info = {0};
   bxb_pose_layout layout = {0};
   bxb_diagnostic unsized = {0};
@@ -202,11 +202,11 @@ static void bad_decoding(void) {
   REFUSED(bxb_clip_decode_into(clip, 0, 0, &layout, out.poses, sizeof out.poses),
           BXB_ERROR_INVALID_ARGUMENT);
 
-  REFUSED(bxb_clip_get_joints(clip, out.joints, JOINTS - 1), small);
-  REFUSED(bxb_clip_get_scalars(clip, out.scalars, SCALARS - 1), small);
+  REFUSED(bxb_clip_get_joint_infos(clip, out.joints, JOINTS - 1), small);
+  REFUSED(bxb_clip_get_scalar_infos(clip, out.scalars, SCALARS - 1), small);
   REFUSED(bxb_clip_get_info(clip, NULL), null);
-  REFUSED(bxb_clip_bytes(NULL, &out.stored.bytes, &out.stored.size), null);
-  REFUSED(bxb_clip_bytes(clip, &out.stored.bytes, NULL), null);
+  REFUSED(bxb_clip_get_bytes(NULL, &out.stored.bytes, &out.stored.size), null);
+  REFUSED(bxb_clip_get_bytes(clip, &out.stored.bytes, NULL), null);
   REFUSED(bxb_clip_measure_error(clip, NULL, NULL, 0, NULL, NULL), null);
   REFUSED(bxb_clip_measure_error(clip, &source->raw, out.values, 59, NULL, NULL), small);
   bxb_raw_clip shorter = source->raw;
@@ -252,7 +252,7 @@ static void bad_bounds(void) {
   REFUSED(CREATE(parents, radii, JOINTS - 1), BXB_ERROR_INVALID_PARENTS);
   REFUSED(CREATE(parents, NULL, JOINTS), BXB_ERROR_NULL_POINTER);
   options.additive_base = source->poses;
-  options.additive_base_count = 1;
+  options.additive_base_pose_count = 1;
   REFUSED(CREATE(parents, radii, JOINTS), BXB_ERROR_INVALID_ARGUMENT);
   options.size = 0;
   REFUSED(CREATE(parents, radii, JOINTS), BXB_ERROR_STRUCT_SIZE);

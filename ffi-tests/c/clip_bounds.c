@@ -62,7 +62,7 @@ static void check_spans(const rig *source, double slack) {
   bxb_box box;
   CHECK_OK(bxb_clip_bounds_options_init(&options, sizeof options));
   options.additive_base = source->raw.additive_base;
-  options.additive_base_count = source->raw.additive_base_count;
+  options.additive_base_pose_count = source->raw.additive_base_pose_count;
   CHECK_OK(
       bxb_clip_bounds_create(original, source->parents, RADII, JOINTS, &options, &bounds, NULL));
   CHECK_OK(bxb_clip_destroy(original));
@@ -119,7 +119,7 @@ static void boxes_hold_an_additive_clip_on_its_base(void) {
   source->raw.additive_base = base->poses;
   for (bxb_additive mode = BXB_ADDITIVE_RELATIVE; mode <= BXB_ADDITIVE_ONE_PLUS_SCALE; ++mode) {
     source->raw.additive = mode;
-    source->raw.additive_base_count = mode == BXB_ADDITIVE_MULTIPLIED_SCALE ? 1 : SAMPLES;
+    source->raw.additive_base_pose_count = mode == BXB_ADDITIVE_MULTIPLIED_SCALE ? 1 : SAMPLES;
     check_spans(source, 1);
   }
   free_rig(source);

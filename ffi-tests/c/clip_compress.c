@@ -75,7 +75,7 @@ static void odd_scales_and_hierarchies_keep_the_bound(void) {
     set_scale(&pose[2], 0, 0, 0);
     for (int part = 0; part < 4; ++part) pose[4].rotation[part] *= sample % 2 ? -3.0f : 0.5f;
   }
-  for (bxb_mode mode = BXB_MODE_BLEND_SAFE; mode <= BXB_MODE_SMALLEST; ++mode) {
+  for (bxb_compress_mode mode = BXB_MODE_BLEND_SAFE; mode <= BXB_MODE_SMALLEST; ++mode) {
     source->options.mode = mode;
     source->options.scale_composition = BXB_SCALE_MATRIX;
     CHECK_BOUND(source);
@@ -139,7 +139,7 @@ static void reports_agree_with_our_measure(void) {
   float errors[SAMPLES][JOINTS], values[SAMPLES * SCALARS];
   double expected[SAMPLES][JOINTS], largest = 0, largest_scalar = 0;
   REPORT(bxb_compress_report, made);
-  REPORT(bxb_error_report, measured);
+  REPORT(bxb_measure_report, measured);
   CHECK_OK(bxb_clip_compress(&chain->raw, NULL, &clip, &made, NULL));
   CHECK_OK(bxb_clip_measure_error(clip, &chain->raw, *errors, SAMPLES * JOINTS, &measured, NULL));
   CHECK_OK(bxb_clip_decode_scalar_samples(clip, 0, SAMPLES, values, COUNT(values)));

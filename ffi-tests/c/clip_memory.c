@@ -40,11 +40,11 @@ static void check_life_of(rig *source) {
   CHECK_OK(bxb_clip_bounds_options_init(&bounding, sizeof bounding));
   bounding.allocator = allocator;
   bounding.additive_base = source->raw.additive_base;
-  bounding.additive_base_count = source->raw.additive_base_count;
+  bounding.additive_base_pose_count = source->raw.additive_base_pose_count;
   bxb_open_options options = open_defaults();
   options.allocator = allocator;
   options.rest_pose = source->options.rest_pose;
-  options.rest_pose_count = options.rest_pose ? source->raw.joint_count : 0;
+  options.rest_pose_joint_count = options.rest_pose ? source->raw.joint_count : 0;
   for (options.copy = 0; options.copy <= 1; ++options.copy) {
     float errors[MIXED_JOINTS * 18];
     FAIL_EACH_ALLOCATION(bxb_clip_open(stored.bytes, stored.size, &options, &opened, NULL), opened);
@@ -90,7 +90,7 @@ int main(void) {
 
   additive->raw.additive = BXB_ADDITIVE_RELATIVE;
   additive->raw.additive_base = additive->poses;
-  additive->raw.additive_base_count = 18;
+  additive->raw.additive_base_pose_count = 18;
   additive->options.mode = BXB_MODE_SMALLEST;
   check_life_of(additive);
   cancelling_frees_everything();

@@ -81,7 +81,7 @@ static void a_turn_with_zero_additive_scale_moves_the_tip(void) {
   }
   source->raw.additive = BXB_ADDITIVE_ONE_PLUS_SCALE;
   source->raw.additive_base = base;
-  source->raw.additive_base_count = 1;
+  source->raw.additive_base_pose_count = 1;
   bxb_clip *clip = compress(source);
   CHECK(worst_ratio(clip, source) <= 1);
   CHECK_OK(bxb_clip_decode_samples(clip, 20, 1, additive, 2));
@@ -108,9 +108,9 @@ static void additive_error_is_measured_on_the_base(void) {
   source->raw.additive_base = base->poses;
   for (bxb_additive mode = BXB_ADDITIVE_RELATIVE; mode <= BXB_ADDITIVE_ONE_PLUS_SCALE; ++mode) {
     for (size_t count = 0; count < COUNT(base_counts); ++count) {
-      REPORT(bxb_error_report, report);
+      REPORT(bxb_measure_report, report);
       source->raw.additive = mode;
-      source->raw.additive_base_count = base_counts[count];
+      source->raw.additive_base_pose_count = base_counts[count];
       bxb_clip *clip = compress(source);
       double ratio = worst_ratio(clip, source);
       CHECK(ratio <= 1 && info_of(clip).additive == mode);

@@ -73,17 +73,17 @@ static void a_stripped_clip_needs_its_own_rest_pose(void) {
 
   bxb_open_options options = open_defaults();
   options.rest_pose = rest;
-  options.rest_pose_count = JOINTS;
+  options.rest_pose_joint_count = JOINTS;
   options.copy = 1;
   clip = open_blob(stored, &options);
 
   /* Neither clip borrows the rest pose, so changing it by one bit only stops a new open. */
   bxb_clip *refused = NULL;
   REPORT(bxb_diagnostic, diagnostic);
-  options.rest_pose_count = JOINTS - 1;
+  options.rest_pose_joint_count = JOINTS - 1;
   CHECK_STATUS(bxb_clip_open(stored.bytes, stored.size, &options, &refused, NULL),
                BXB_ERROR_REST_POSE);
-  options.rest_pose_count = JOINTS;
+  options.rest_pose_joint_count = JOINTS;
   rest[7].translation[1] = nextafterf(rest[7].translation[1], 1);
   CHECK_STATUS(bxb_clip_open(stored.bytes, stored.size, &options, &refused, &diagnostic),
                BXB_ERROR_REST_POSE);
@@ -118,14 +118,14 @@ static void check_description(const bxb_clip *clip, const rig *source) {
             info.scalar_bytes + info.metadata_bytes ==
         blob_of(clip).size);
 
-  CHECK_OK(bxb_clip_get_joints(clip, joints, MIXED_JOINTS));
+  CHECK_OK(bxb_clip_get_joint_infos(clip, joints, MIXED_JOINTS));
   for (int at = 0; at < MIXED_JOINTS; ++at) {
     CHECK(raw->joint_names ? !strcmp(joints[at].name, raw->joint_names[at]) : !joints[at].name);
     CHECK(joints[at].parent == (info.has_parents ? source->parents[at] : -1));
     CHECK(joints[at].stepped == source->stepped[at]);
     CHECK(joints[at].precision == source->precisions[at] && joints[at].shell_distance == 0.03f);
   }
-  CHECK_OK(bxb_clip_get_scalars(clip, scalars, MIXED_SCALARS));
+  CHECK_OK(bxb_clip_get_scalar_infos(clip, scalars, MIXED_SCALARS));
   for (int at = 0; at < MIXED_SCALARS; ++at) {
     CHECK(raw->scalar_names ? !strcmp(scalars[at].name, raw->scalar_names[at]) : !scalars[at].name);
     CHECK(scalars[at].stepped == source->stepped_scalars[at]);
@@ -165,13 +165,13 @@ static void an_imported_animation_compresses(void) {
   bxb_joint_info joints[2];
   REPORT(bxb_animation, animation);
   CHECK_OK(bxb_import_memory(text, sizeof text - 1, NULL, NULL, &imported, NULL));
-  CHECK_OK(bxb_import_animation(imported, 0, &animation));
+  CHECK_OK(bxb_import_get_animation(imported, 0, &animation));
   CHECK_OK(bxb_raw_clip_from_animation(&animation, &raw, sizeof raw));
   CHECK_OK(bxb_clip_compress(&raw, NULL, &clip, NULL, NULL));
   CHECK_OK(bxb_import_destroy(imported));
   CHECK_OK(bxb_clip_decode_joint(clip, 0.125, BXB_ROUND_INTERPOLATE, 0, &hips));
   CHECK_NEAR(hips.translation[0], 1, 1e-4);
-  CHECK_OK(bxb_clip_get_joints(clip, joints, 2));
+  CHECK_OK(bxb_clip_get_joint_infos(clip, joints, 2));
   CHECK(!strcmp(joints[0].name, "hips"));
   CHECK_OK(bxb_clip_destroy(clip));
 }

@@ -161,7 +161,7 @@ typedef struct blob {
 
 static inline blob blob_of(const bxb_clip *clip) {
   blob stored = {NULL, 0};
-  CHECK_OK(bxb_clip_bytes(clip, &stored.bytes, &stored.size));
+  CHECK_OK(bxb_clip_get_bytes(clip, &stored.bytes, &stored.size));
   return stored;
 }
 
@@ -184,7 +184,7 @@ static inline void as_played(const rig *source, const bxb_transform *local, doub
   for (uint32_t joint = 0; joint < raw->joint_count; ++joint) {
     pose[joint] = exact(&local[joint]);
     if (raw->additive == BXB_ADDITIVE_NONE) continue;
-    double along = sample * (raw->additive_base_count - 1) / fmax(raw->sample_count - 1, 1);
+    double along = sample * (raw->additive_base_pose_count - 1) / fmax(raw->sample_count - 1, 1);
     const bxb_transform *base = raw->additive_base + joint;
     pose[joint] = on_top_of(blended(exact(base + (size_t)floor(along) * raw->joint_count),
                                     exact(base + (size_t)ceil(along) * raw->joint_count),

@@ -37,6 +37,7 @@ static void every_declared_function_was_called(void) {
 
 static void library_calls(void) {
   REQUIRE(atoi(VALUE(bxb_version())) >= 1);
+  REQUIRE(VALUE(bxb_version_number()) >= 1000000);
   REQUIRE(VALUE(bxb_simd_best()) != BXB_SIMD_AUTO);
   REQUIRE(VALUE(bxb_simd_available(BXB_SIMD_SCALAR)) == 1);
   REQUIRE(!strcmp(VALUE(bxb_simd_name(BXB_SIMD_SCALAR)), "scalar"));
@@ -94,7 +95,7 @@ static void search_calls(const bxb_tree *tree) {
   CALL(bxb_tree_query_frustum_each(tree, &left, 1, NULL, on_hit, &met, NULL), MET(120));
   CALL(bxb_tree_query_box_batch(tree, BOXES, 3, 0, NULL, hits, 8, offsets, &count, NULL),
        count == 5 && offsets[2] == 4);
-  CALL(bxb_tree_nearest(tree, ray.origin, 9, NULL, &neighbor, 1, &count, NULL),
+  CALL(bxb_tree_query_nearest(tree, ray.origin, 9, NULL, &neighbor, 1, &count, NULL),
        neighbor.user_data == 100 && NEAR(neighbor.distance, 1));
   CALL(bxb_tree_cast_ray(tree, &ray, BXB_CAST_ALL, NULL, casts, 8, &count, NULL),
        count == 2 && NEAR(casts[1].t, 2));
@@ -117,11 +118,11 @@ static void inspection_calls(const bxb_tree *tree, const bxb_id *ids) {
   bxb_tree_stats stats = {0};
   size_t count = 0;
   stats.size = sizeof stats;
-  CALL(bxb_tree_count(tree, &count), count == 3);
-  CALL(bxb_tree_bounds(tree, &all), all.min[0] == 0 && all.max[0] == 11);
-  CALL(bxb_tree_get(tree, ids[2], bodies), bodies[0].user_data == 3);
-  CALL(bxb_tree_get_batch(tree, ids, 3, bodies), bodies[1].bounds.max[0] == 3);
-  CALL(bxb_tree_bodies(tree, bodies, 3, &count), count == 3);
+  CALL(bxb_tree_get_count(tree, &count), count == 3);
+  CALL(bxb_tree_get_bounds(tree, &all), all.min[0] == 0 && all.max[0] == 11);
+  CALL(bxb_tree_get_body(tree, ids[2], bodies), bodies[0].user_data == 3);
+  CALL(bxb_tree_get_body_batch(tree, ids, 3, bodies), bodies[1].bounds.max[0] == 3);
+  CALL(bxb_tree_get_bodies(tree, bodies, 3, &count), count == 3);
   CALL(bxb_tree_walk(tree, nodes, 8, &count), count > 3 && nodes[0].bounds.max[0] == 11);
   CALL(bxb_tree_walk_each(tree, on_node, &met), MET(123));
   CALL(bxb_tree_get_stats(tree, &stats), stats.bodies == 3 && stats.size == sizeof stats);
@@ -140,23 +141,23 @@ static void pair_calls(bxb_tree *tree, const bxb_id *ids) {
   CALL(bxb_tree_find_pairs_with_each(tree, other, BXB_PAIRS_ALL, 0, 1, on_pair, &met, NULL),
        MET(486));
   CALL(bxb_tree_update_pairs(other, &began, &ended), began == 1 && ended == 0);
-  CALL(bxb_tree_began_pairs(other, pairs, 8, &count), count == 1);
+  CALL(bxb_tree_get_began_pairs(other, pairs, 8, &count), count == 1);
   DO(bxb_tree_remove(other, ids[0]));
   CALL(bxb_tree_update_pairs(other, &began, &ended), began == 0 && ended == 1);
-  CALL(bxb_tree_ended_pairs(other, pairs, 8, &count),
+  CALL(bxb_tree_get_ended_pairs(other, pairs, 8, &count),
        count == 1 && pairs[0].user_data[0] + pairs[0].user_data[1] == 120);
   DO(bxb_tree_destroy(other));
 }
 
 static bxb_body body_of(const bxb_tree *tree, bxb_id id) {
   bxb_body body;
-  SUCCEEDS(bxb_tree_get(tree, id, &body));
+  SUCCEEDS(bxb_tree_get_body(tree, id, &body));
   return body;
 }
 
 static size_t count_of(const bxb_tree *tree) {
   size_t count = 0;
-  SUCCEEDS(bxb_tree_count(tree, &count));
+  SUCCEEDS(bxb_tree_get_count(tree, &count));
   return count;
 }
 
@@ -222,7 +223,7 @@ static void tree_calls(void) {
   search_calls(tree);
   inspection_calls(tree, ids);
   pair_calls(tree, ids);
-  CALL(bxb_tree_snapshot_size(tree, &needed), needed > 0);
+  CALL(bxb_tree_get_snapshot_size(tree, &needed), needed > 0);
   CALL(bxb_tree_snapshot(tree, snapshot, sizeof snapshot, &size), size == needed);
   edit_calls(tree, ids);
   CALL(bxb_tree_restore(tree, snapshot, size), body_of(tree, ids[0]).user_data == 100);
@@ -255,7 +256,7 @@ static void playback_calls(const bxb_clip *clip, const bxb_raw_clip *raw) {
   bxb_joint_info joint;
   bxb_scalar_info scalar;
   bxb_clip_info info = {0};
-  bxb_error_report error = {0};
+  bxb_measure_report error = {0};
   bxb_clip_bounds_options options;
   bxb_clip_bounds *bounds = NULL;
   bxb_box box;
@@ -263,8 +264,8 @@ static void playback_calls(const bxb_clip *clip, const bxb_raw_clip *raw) {
   info.size = sizeof info;
   error.size = sizeof error;
   CALL(bxb_clip_get_info(clip, &info), info.duration == 0.5 && !strcmp(info.name, "slide"));
-  CALL(bxb_clip_get_joints(clip, &joint, 1), !strcmp(joint.name, "hips"));
-  CALL(bxb_clip_get_scalars(clip, &scalar, 1), scalar.precision == 0.001f);
+  CALL(bxb_clip_get_joint_infos(clip, &joint, 1), !strcmp(joint.name, "hips"));
+  CALL(bxb_clip_get_scalar_infos(clip, &scalar, 1), scalar.precision == 0.001f);
   CALL(bxb_clip_decode(clip, 0.125, BXB_ROUND_INTERPOLATE, poses, 1),
        NEAR(poses[0].translation[0], 1));
   CALL(bxb_clip_decode_joint(clip, 0.125, BXB_ROUND_CEILING, 0, poses),
@@ -309,10 +310,10 @@ static void import_and_clip_calls(void) {
   said.size = sizeof said;
   CALL(bxb_import_options_init(&importing, sizeof importing), importing.length_scale == 1);
   CALL(bxb_import_memory(text, size, NULL, &importing, &imported, &said), said.status == BXB_OK);
-  CALL(bxb_import_count(imported, &count), count == 1);
+  CALL(bxb_import_get_count(imported, &count), count == 1);
   DO(bxb_import_destroy(imported));
   CALL(bxb_import_file("compat/v1/slide.bvh", NULL, &imported, NULL), imported);
-  CALL(bxb_import_animation(imported, 0, &animation), animation.sample_count == 2);
+  CALL(bxb_import_get_animation(imported, 0, &animation), animation.sample_count == 2);
   CALL(bxb_raw_clip_init(&raw, sizeof raw), raw.size == sizeof raw && raw.joint_count == 0);
   CALL(bxb_raw_clip_from_animation(&animation, &raw, sizeof raw), raw.sample_rate == 2);
   raw.scalar_count = 1;
@@ -323,7 +324,7 @@ static void import_and_clip_calls(void) {
   compressing.progress_context = &done;
   compressing.allocator = ALLOCATOR;
   CALL(bxb_clip_compress(&raw, &compressing, &made, &report, &said), done == 1 && live_bytes > 0);
-  CALL(bxb_clip_bytes(made, &bytes, &size), size == report.bytes);
+  CALL(bxb_clip_get_bytes(made, &bytes, &size), size == report.bytes);
   CALL(bxb_open_options_init(&opening, sizeof opening), !opening.copy);
   opening.copy = 1;
   CALL(bxb_clip_open(bytes, size, &opening, &opened, &said), opened);

@@ -63,7 +63,7 @@ static void check_clip(const char *name, uint64_t expected) {
   SUCCEEDS(bxb_open_options_init(&options, sizeof options));
   if (bytes[CLIP_FLAGS] & NEEDS_REST_POSE) rest = read_named(name, "rest", &rest_size);
   options.rest_pose = (const bxb_transform *)(const void *)rest;
-  options.rest_pose_count = (uint32_t)(rest_size / sizeof(bxb_transform));
+  options.rest_pose_joint_count = (uint32_t)(rest_size / sizeof(bxb_transform));
   for (options.simd = BXB_SIMD_SCALAR; options.simd <= BXB_SIMD_NEON; ++options.simd)
     if (bxb_simd_available(options.simd)) REQUIRE(hash_of_clip(bytes, size, &options) == expected);
   options.simd = BXB_SIMD_AUTO;

@@ -17,8 +17,8 @@ typedef struct block_label {
   size_t alignment;
 } block_label;
 
-static inline void *counting_allocate(void *user, size_t size, size_t alignment) {
-  counter *counts = (counter *)user;
+static inline void *counting_allocate(void *context, size_t size, size_t alignment) {
+  counter *counts = (counter *)context;
   block_label label;
   char *block;
   CHECK(size > 0 && alignment <= 64 && (alignment & (alignment - 1)) == 0);
@@ -35,11 +35,11 @@ static inline void *counting_allocate(void *user, size_t size, size_t alignment)
   return block;
 }
 
-static inline void counting_deallocate(void *user, void *block, size_t size, size_t alignment) {
+static inline void counting_deallocate(void *context, void *block, size_t size, size_t alignment) {
   block_label label;
   memcpy(&label, (char *)block - sizeof label, sizeof label);
   CHECK(label.size == size && label.alignment == alignment);
-  ((counter *)user)->live_bytes -= size;
+  ((counter *)context)->live_bytes -= size;
   free(label.start);
 }
 
@@ -47,7 +47,7 @@ static inline void counting_deallocate(void *user, void *block, size_t size, siz
 static inline bxb_allocator counting_allocator(counter *counts) {
   bxb_allocator allocator;
   memset(counts, 0, sizeof *counts);
-  allocator.user = counts;
+  allocator.context = counts;
   allocator.allocate = counting_allocate;
   allocator.deallocate = counting_deallocate;
   return allocator;

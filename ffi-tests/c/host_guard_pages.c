@@ -75,8 +75,8 @@ static void decode_into_tight_buffers(const bxb_clip *clip, const rig *source) {
   CHECK_OK(bxb_pose_make_additive(pose, other, joints, BXB_ADDITIVE_RELATIVE));
   CHECK_OK(bxb_pose_to_object_matrices(other, parents, joints, OUTPUT(bxb_matrix, joints)));
   CHECK_OK(bxb_pose_to_object_transforms(pose, parents, joints));
-  CHECK_OK(bxb_clip_get_joints(clip, OUTPUT(bxb_joint_info, joints), joints));
-  CHECK_OK(bxb_clip_get_scalars(clip, OUTPUT(bxb_scalar_info, scalars), scalars));
+  CHECK_OK(bxb_clip_get_joint_infos(clip, OUTPUT(bxb_joint_info, joints), joints));
+  CHECK_OK(bxb_clip_get_scalar_infos(clip, OUTPUT(bxb_scalar_info, scalars), scalars));
 }
 
 static void check_clip(rig *source, bxb_simd simd) {
@@ -97,7 +97,7 @@ static void check_clip(rig *source, bxb_simd simd) {
   }
   if (options.rest_pose) {
     opening.rest_pose = options.rest_pose = INPUT(bxb_transform, options.rest_pose, joints);
-    opening.rest_pose_count = raw.joint_count;
+    opening.rest_pose_joint_count = raw.joint_count;
   }
   opening.simd = options.simd = simd;
   options.looping = BXB_LOOP_WRAP;
@@ -139,7 +139,7 @@ static void check_clips(bxb_simd simd) {
 }
 
 /* A row of unit boxes, each of which overlaps its two neighbours. */
-static void check_tree(bxb_layout layout, bxb_simd simd) {
+static void check_tree(bxb_tree_layout layout, bxb_simd simd) {
   enum { BODIES = 37 };
   const float nudges[3 * BODIES] = {0};
   const uint8_t is_static[BODIES] = {0};
@@ -168,7 +168,7 @@ static void check_tree(bxb_layout layout, bxb_simd simd) {
   CHECK_OK(bxb_tree_move_batch(tree, ids, BODIES, boxes, 0, INPUT(float, nudges, 3 * BODIES), 0));
   CHECK_OK(bxb_tree_move(tree, ids[BODIES - 1], &boxes[BODIES - 1], INPUT(float, nudges, 3)));
   CHECK_OK(bxb_tree_update_pairs(tree, NULL, NULL));
-  CHECK_OK(bxb_tree_snapshot_size(tree, &size));
+  CHECK_OK(bxb_tree_get_snapshot_size(tree, &size));
   char *snapshot = OUTPUT(char, size);
   CHECK_OK(bxb_tree_snapshot(tree, snapshot, size, &size));
   CHECK_OK(bxb_tree_load(INPUT(char, snapshot, size), size, &options, &loaded));
@@ -196,9 +196,9 @@ static void check_tree(bxb_layout layout, bxb_simd simd) {
                                      &count, NULL),
                  status);
     CHECK(count == BODIES - 1);
-    CHECK_STATUS(bxb_tree_began_pairs(loaded, OUTPUT(bxb_pair, pairs), pairs, &count), status);
+    CHECK_STATUS(bxb_tree_get_began_pairs(loaded, OUTPUT(bxb_pair, pairs), pairs, &count), status);
     CHECK(count == BODIES - 1);
-    CHECK_STATUS(bxb_tree_bodies(loaded, OUTPUT(bxb_body, hits), hits, &count), status);
+    CHECK_STATUS(bxb_tree_get_bodies(loaded, OUTPUT(bxb_body, hits), hits, &count), status);
     CHECK(count == BODIES);
   }
   const float *origin = INPUT(float, nudges, 3);
@@ -206,7 +206,7 @@ static void check_tree(bxb_layout layout, bxb_simd simd) {
   CHECK(count == 1);
   CHECK_OK(bxb_tree_query_sphere(tree, origin, 1, NULL, OUTPUT(bxb_hit, 2), 2, &count, NULL));
   CHECK(count == 2);
-  CHECK_OK(bxb_tree_nearest(tree, origin, 100, NULL, OUTPUT(bxb_neighbor, 5), 5, &count, NULL));
+  CHECK_OK(bxb_tree_query_nearest(tree, origin, 100, NULL, OUTPUT(bxb_neighbor, 5), 5, &count, NULL));
   CHECK(count == 5);
   CHECK_OK(bxb_tree_destroy(tree));
   CHECK_OK(bxb_tree_destroy(loaded));
@@ -217,7 +217,7 @@ int main(void) {
   for (guard_comes_first = 0; guard_comes_first <= 1; ++guard_comes_first) {
     FOR_EACH_SIMD(simd) {
       check_clips(simd);
-      for (bxb_layout layout = 0; layout <= BXB_LAYOUT_BINARY_HEIGHT; ++layout)
+      for (bxb_tree_layout layout = 0; layout <= BXB_LAYOUT_BINARY_HEIGHT; ++layout)
         check_tree(layout, simd);
     }
   }

@@ -18,7 +18,7 @@ static void *work(void *rounds_done) {
     CHECK(digest(clip, bounds) == expected);
     ++*(int *)rounds_done;
   }
-  REPORT(bxb_error_report, report);
+  REPORT(bxb_measure_report, report);
   CHECK_OK(bxb_clip_measure_error(clip, &source->raw, NULL, 0, &report, NULL));
   CHECK(report.within_precision);
 

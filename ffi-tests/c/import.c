@@ -11,12 +11,12 @@ static const char SLIDE[] =
 static bxb_animation only_animation(const bxb_import *imported) {
   bxb_animation animation = {0};
   size_t count = 0;
-  CHECK_OK(bxb_import_count(imported, &count));
+  CHECK_OK(bxb_import_get_count(imported, &count));
   CHECK(count == 1);
-  CHECK_STATUS(bxb_import_animation(imported, 0, &animation), BXB_ERROR_STRUCT_SIZE);
+  CHECK_STATUS(bxb_import_get_animation(imported, 0, &animation), BXB_ERROR_STRUCT_SIZE);
   animation.size = sizeof animation;
-  CHECK_STATUS(bxb_import_animation(imported, 1, &animation), BXB_ERROR_OUT_OF_RANGE);
-  CHECK_OK(bxb_import_animation(imported, 0, &animation));
+  CHECK_STATUS(bxb_import_get_animation(imported, 1, &animation), BXB_ERROR_OUT_OF_RANGE);
+  CHECK_OK(bxb_import_get_animation(imported, 0, &animation));
   return animation;
 }
 
@@ -69,7 +69,7 @@ static void failures_are_explained_and_leave_the_output_alone(void) {
   CHECK_STATUS(bxb_import_file("a.bvh", NULL, NULL, NULL), BXB_ERROR_NULL_POINTER);
   CHECK_STATUS(bxb_import_memory(NULL, 1, NULL, NULL, &imported, NULL), BXB_ERROR_NULL_POINTER);
   CHECK_STATUS(bxb_import_memory(NULL, 0, NULL, NULL, &imported, NULL), BXB_ERROR_INVALID_FILE);
-  CHECK_STATUS(bxb_import_count(NULL, &count), BXB_ERROR_NULL_POINTER);
+  CHECK_STATUS(bxb_import_get_count(NULL, &count), BXB_ERROR_NULL_POINTER);
 
   CHECK_OK(bxb_import_options_init(&options, sizeof options));
   options.sample_rate = -1;

@@ -5,6 +5,9 @@ int main(void) {
   char version[32];
   sprintf(version, "%d.%d.%d", BXB_VERSION_MAJOR, BXB_VERSION_MINOR, BXB_VERSION_PATCH);
   CHECK(strcmp(bxb_version(), version) == 0);
+  const unsigned number = bxb_version_number();
+  sprintf(version, "%u.%u.%u", number / 1000000, number / 1000 % 1000, number % 1000);
+  CHECK(strcmp(bxb_version(), version) == 0);
 
   CHECK(bxb_simd_available(BXB_SIMD_SCALAR) && bxb_simd_available(bxb_simd_best()));
   CHECK(!(bxb_simd_available(BXB_SIMD_NEON) && bxb_simd_available(BXB_SIMD_SSE41)));

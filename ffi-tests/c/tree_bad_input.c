@@ -59,7 +59,7 @@ static void check_edits(bxb_tree *tree) {
   IS_STALE(bxb_tree_move(tree, ids[2], fine, NULL));
   IS_STALE(bxb_tree_remove(tree, 0));
   IS_STALE(bxb_tree_remove_batch(tree, ids, 3));
-  IS_STALE(bxb_tree_get_batch(tree, ids + 1, 2, bodies));
+  IS_STALE(bxb_tree_get_body_batch(tree, ids + 1, 2, bodies));
   CHECK_STATUS(bxb_tree_move_batch(tree, twice, 2, fine, 0, NULL, 0), BXB_ERROR_DUPLICATE_ID);
   CHECK_STATUS(bxb_tree_reserve(tree, SIZE_MAX), BXB_ERROR_LIMIT_EXCEEDED);
   CHECK_STATUS(bxb_tree_restore(tree, "not a tree", 10), BXB_ERROR_CORRUPT);
@@ -81,7 +81,7 @@ static void check_searches(const bxb_tree *tree) {
   CHECK_STATUS(bxb_tree_query_box(tree, &unit, NULL, NULL, 0, &count, &unsized), BXB_ERROR_STRUCT_SIZE);
   IS_INVALID(bxb_tree_query_sphere(tree, point, -1, NULL, NULL, 0, &count, NULL));
   IS_NOT_FINITE(bxb_tree_query_frustum(tree, &plane, 1, NULL, NULL, 0, &count, NULL));
-  IS_NOT_FINITE(bxb_tree_nearest(tree, point, NAN, NULL, NULL, 0, &count, NULL));
+  IS_NOT_FINITE(bxb_tree_query_nearest(tree, point, NAN, NULL, NULL, 0, &count, NULL));
   IS_INVALID(bxb_tree_cast_ray(tree, &ray, 3, NULL, NULL, 0, &count, NULL));
   bad.max_t = -1;
   IS_INVALID(bxb_tree_cast_ray(tree, &bad, BXB_CAST_ANY, NULL, NULL, 0, &count, NULL));

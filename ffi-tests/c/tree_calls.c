@@ -37,7 +37,7 @@ static float on_cast(void *context, const bxb_cast_hit *hit, float max_t) {
   return note(context, hit->user_data) == BXB_STOP ? -1 : max_t;
 }
 
-static bxb_tree *new_row(bxb_layout layout, bxb_simd simd) {
+static bxb_tree *new_row(bxb_tree_layout layout, bxb_simd simd) {
   bxb_tree *tree = new_tree(layout, simd);
   entity entities[ROW];
   uint64_t numbers[ROW];
@@ -87,7 +87,7 @@ static void check_regions(const bxb_tree *tree) {
   CHECK(count == 2);
   CHECK_OK(bxb_tree_query_frustum_each(tree, slab, 2, NULL, on_hit, fresh_tally(0), NULL));
   CHECK(seen.sum == 5 + 6);
-  CHECK_OK(bxb_tree_nearest(tree, outside, INFINITY, NULL, near, 2, &count, NULL));
+  CHECK_OK(bxb_tree_query_nearest(tree, outside, INFINITY, NULL, near, 2, &count, NULL));
   CHECK(count == 2 && near[0].distance == 5 && near[1].id == ids[1]);
 }
 
@@ -114,17 +114,17 @@ static void check_casts(const bxb_tree *tree) {
   CHECK(count == 1 && hits[0].id == ids[3]);
 }
 
-static void check_inspection(const bxb_tree *tree, bxb_layout layout, bxb_simd simd) {
+static void check_inspection(const bxb_tree *tree, bxb_tree_layout layout, bxb_simd simd) {
   const bxb_tree_stats stats = stats_of(tree);
   bxb_body bodies[ROW];
   bxb_box bounds;
   size_t count;
   CHECK(stats.layout == layout && stats.simd == simd && stats.bodies == ROW && stats.moved == ROW);
-  CHECK_OK(bxb_tree_count(tree, &count));
+  CHECK_OK(bxb_tree_get_count(tree, &count));
   CHECK(count == ROW);
-  CHECK_OK(bxb_tree_bounds(tree, &bounds));
+  CHECK_OK(bxb_tree_get_bounds(tree, &bounds));
   CHECK(bounds.min[0] == 0 && bounds.max[2] == ROW);
-  CHECK_OK(bxb_tree_bodies(tree, bodies, ROW, &count));
+  CHECK_OK(bxb_tree_get_bodies(tree, bodies, ROW, &count));
   CHECK(count == ROW && bodies[5].id == ids[5] && bodies[5].filter.category == 1);
   CHECK_STATUS(bxb_tree_walk(tree, NULL, 0, &count), BXB_ERROR_BUFFER_TOO_SMALL);
   CHECK_OK(bxb_tree_walk_each(tree, on_node, fresh_tally(0)));
@@ -159,8 +159,8 @@ static void expect_events(bxb_tree *tree, size_t began, size_t ended) {
   bxb_pair pairs[ROW];
   size_t counts[4];
   CHECK_OK(bxb_tree_update_pairs(tree, &counts[0], &counts[1]));
-  CHECK_OK(bxb_tree_began_pairs(tree, pairs, ROW, &counts[2]));
-  CHECK_OK(bxb_tree_ended_pairs(tree, pairs, ROW, &counts[3]));
+  CHECK_OK(bxb_tree_get_began_pairs(tree, pairs, ROW, &counts[2]));
+  CHECK_OK(bxb_tree_get_ended_pairs(tree, pairs, ROW, &counts[3]));
   CHECK(counts[0] == began && counts[1] == ended && counts[2] == began && counts[3] == ended);
   CHECK_OK(bxb_tree_validate(tree));
 }
@@ -182,13 +182,13 @@ static void check_edits(bxb_tree *tree) {
   expect_events(tree, 1, 0);
   CHECK_OK(bxb_tree_set_user_data_batch(tree, ids + 7, 2, names));
   CHECK_OK(bxb_tree_set_user_data(tree, ids[7], 71));
-  CHECK_OK(bxb_tree_get_batch(tree, ids + 7, 2, bodies));
+  CHECK_OK(bxb_tree_get_body_batch(tree, ids + 7, 2, bodies));
   CHECK(bodies[0].user_data == 71 && bodies[1].user_data == 80 && bodies[1].is_static == 1);
 
   CHECK_OK(bxb_tree_move(tree, ids[39], &far[0].box, NULL));
   expect_events(tree, 0, 1);
   CHECK_OK(bxb_tree_move_batch(tree, ids + 20, 2, &far[0].box, sizeof(entity), far[0].velocity, sizeof(entity)));
-  CHECK_OK(bxb_tree_get(tree, ids[21], bodies));
+  CHECK_OK(bxb_tree_get_body(tree, ids[21], bodies));
   CHECK(bodies[0].moved == 1 && bodies[0].bounds.max[0] == 101);
   expect_events(tree, 1, 3);
   CHECK_OK(bxb_tree_remove(tree, ids[30]));
@@ -206,7 +206,7 @@ static void check_copies(bxb_tree *tree) {
   CHECK_OK(bxb_tree_load(before.bytes, before.size, NULL, &loaded));
   CHECK_OK(bxb_tree_shift_origin(tree, origin));
   CHECK_OK(bxb_tree_optimize(tree));
-  CHECK_OK(bxb_tree_get(tree, ids[0], &body));
+  CHECK_OK(bxb_tree_get_body(tree, ids[0], &body));
   CHECK(body.bounds.min[0] == -8 && !body.moved);
   CHECK_OK(bxb_tree_clear(tree));
   expect_events(tree, 0, kept);

@@ -93,7 +93,7 @@ static void check_searches_do_not_allocate(void) {
     const bxb_box *box = &boxes[at % BODIES];
     const bxb_ray ray = {{0, 0, 0}, {box->max[0], box->max[1], box->max[2]}, INFINITY};
     CHECK_OK(bxb_tree_query_box(tree, box, NULL, hits, BODIES, &count, NULL));
-    CHECK_OK(bxb_tree_nearest(tree, box->min, INFINITY, NULL, near, 5, &count, NULL));
+    CHECK_OK(bxb_tree_query_nearest(tree, box->min, INFINITY, NULL, near, 5, &count, NULL));
     CHECK_OK(bxb_tree_cast_ray(tree, &ray, BXB_CAST_ALL, NULL, cast_hits, BODIES, &count, NULL));
   }
   CHECK_OK(bxb_tree_find_pairs(tree, BXB_PAIRS_ALL, 0, 1, pairs, 8 * BODIES, &count, NULL));
@@ -102,7 +102,7 @@ static void check_searches_do_not_allocate(void) {
 }
 
 int main(void) {
-  for (bxb_layout layout = BXB_LAYOUT_WIDE; layout <= BXB_LAYOUT_BINARY_HEIGHT; ++layout) {
+  for (bxb_tree_layout layout = BXB_LAYOUT_WIDE; layout <= BXB_LAYOUT_BINARY_HEIGHT; ++layout) {
     options = options_for(layout, BXB_SIMD_AUTO);
     options.allocator = counting_allocator(&counts);
     save_start();

@@ -6,7 +6,7 @@
 
 /* Loops `layout` and `simd` over every combination that this processor has. */
 #define FOR_EACH_TREE(layout, simd)                                                       \
-  for (bxb_layout layout = BXB_LAYOUT_WIDE; layout <= BXB_LAYOUT_BINARY_HEIGHT; ++layout) \
+  for (bxb_tree_layout layout = BXB_LAYOUT_WIDE; layout <= BXB_LAYOUT_BINARY_HEIGHT; ++layout) \
   FOR_EACH_SIMD(simd)
 
 static inline bxb_box cube(float min, float max) {
@@ -23,7 +23,7 @@ static inline bxb_box random_box(uint64_t *seed, float world) {
   return box;
 }
 
-static inline bxb_tree_options options_for(bxb_layout layout, bxb_simd simd) {
+static inline bxb_tree_options options_for(bxb_tree_layout layout, bxb_simd simd) {
   bxb_tree_options options;
   CHECK_OK(bxb_tree_options_init(&options, sizeof options));
   options.layout = layout;
@@ -31,7 +31,7 @@ static inline bxb_tree_options options_for(bxb_layout layout, bxb_simd simd) {
   return options;
 }
 
-static inline bxb_tree *new_tree(bxb_layout layout, bxb_simd simd) {
+static inline bxb_tree *new_tree(bxb_tree_layout layout, bxb_simd simd) {
   bxb_tree_options options = options_for(layout, simd);
   bxb_tree *tree;
   CHECK_OK(bxb_tree_create(&options, &tree));
@@ -52,7 +52,7 @@ typedef struct saved {
 
 static inline saved save(const bxb_tree *tree) {
   saved snapshot;
-  CHECK_OK(bxb_tree_snapshot_size(tree, &snapshot.size));
+  CHECK_OK(bxb_tree_get_snapshot_size(tree, &snapshot.size));
   snapshot.bytes = malloc(snapshot.size);
   CHECK_OK(bxb_tree_snapshot(tree, snapshot.bytes, snapshot.size, &snapshot.size));
   return snapshot;

@@ -60,7 +60,7 @@ static void store_clips_with_each_option(void) {
     }
     source->raw.additive = mode;
     source->raw.additive_base = base;
-    source->raw.additive_base_count = 1;
+    source->raw.additive_base_pose_count = 1;
     store_clip(additive_names[mode], source);
   }
 }
@@ -110,7 +110,7 @@ static bxb_box random_box(uint64_t *seed) {
 }
 
 /* The tree is saved in the middle of a step, with events, marks, and free and retired records. */
-static void store_tree(const char *name, bxb_layout layout, float margin, int bodies) {
+static void store_tree(const char *name, bxb_tree_layout layout, float margin, int bodies) {
   static unsigned char bytes[1 << 16];
   uint64_t seed = 11 + layout;
   bxb_tree_options options;

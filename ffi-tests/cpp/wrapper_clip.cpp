@@ -70,8 +70,8 @@ void options_and_reports_pass_through() {
 
   JointInfo joints[2];
   ScalarInfo scalars[1];
-  clip.joints(joints).expect_ok();
-  clip.scalars(scalars).expect_ok();
+  clip.joint_infos(joints).expect_ok();
+  clip.scalar_infos(scalars).expect_ok();
   CHECK(joints[1].parent == 0 && scalars[0].precision == 0.25f);
 
   std::vector<float> errors(slide.poses.size());

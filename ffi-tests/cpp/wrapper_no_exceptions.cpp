@@ -103,6 +103,7 @@ void any_callable_is_used_in_place() {
 }  // namespace
 
 int main() {
+  CHECK(version_number() == bxb_version_number());
   CHECK(strcmp(version(), bxb_version()) == 0 && simd_available(simd_best()));
   CHECK(strcmp(simd_name(BXB_SIMD_SCALAR), "scalar") == 0);
   owners_free_each_handle_once();

@@ -81,7 +81,7 @@ void queries_reach_buffers_and_lambdas() {
   CHECK(found == row.ids[4]);
 
   Neighbor room[5];
-  CHECK((numbers_of(row.tree.nearest({-1, 0, 0}, 4, room).value()) == Numbers{0, 1}));
+  CHECK((numbers_of(row.tree.query_nearest({-1, 0, 0}, 4, room).value()) == Numbers{0, 1}));
 }
 
 void casts_find_the_cubes_on_their_path() {

@@ -14,7 +14,7 @@ using JointInfo = bxb_joint_info;
 using ScalarInfo = bxb_scalar_info;
 using ClipInfo = detail::Sized<bxb_clip_info>;
 using CompressReport = detail::Sized<bxb_compress_report>;
-using ErrorReport = detail::Sized<bxb_error_report>;
+using MeasureReport = detail::Sized<bxb_measure_report>;
 using CompressOptions = detail::Defaults<bxb_compress_options, bxb_compress_options_init>;
 using OpenOptions = detail::Defaults<bxb_open_options, bxb_open_options_init>;
 using PoseLayout = detail::Defaults<bxb_pose_layout, bxb_pose_layout_init>;
@@ -90,7 +90,7 @@ class Clip : public detail::Owner<bxb_clip, bxb_clip_destroy> {
   Result<Bytes> bytes() const noexcept {
     const void *first = nullptr;
     size_t size = 0;
-    Status status = bxb_clip_bytes(get(), &first, &size);
+    Status status = bxb_clip_get_bytes(get(), &first, &size);
     return {status, {first, size}};
   }
 
@@ -128,15 +128,15 @@ class Clip : public detail::Owner<bxb_clip, bxb_clip_destroy> {
   Result<ClipInfo> info() const noexcept {
     return detail::fetch<ClipInfo>(bxb_clip_get_info, get());
   }
-  Status joints(Span<JointInfo> found) const noexcept {
-    return bxb_clip_get_joints(get(), found.data(), found.size());
+  Status joint_infos(Span<JointInfo> found) const noexcept {
+    return bxb_clip_get_joint_infos(get(), found.data(), found.size());
   }
-  Status scalars(Span<ScalarInfo> found) const noexcept {
-    return bxb_clip_get_scalars(get(), found.data(), found.size());
+  Status scalar_infos(Span<ScalarInfo> found) const noexcept {
+    return bxb_clip_get_scalar_infos(get(), found.data(), found.size());
   }
-  Result<ErrorReport> measure_error(const bxb_raw_clip &source, Span<float> errors = {},
-                                    bxb_diagnostic *diagnostic = nullptr) const noexcept {
-    ErrorReport report;
+  Result<MeasureReport> measure_error(const bxb_raw_clip &source, Span<float> errors = {},
+                                      bxb_diagnostic *diagnostic = nullptr) const noexcept {
+    MeasureReport report;
     Status status = bxb_clip_measure_error(get(), &source, detail::or_null(errors), errors.size(),
                                            &report, diagnostic);
     return {status, report};

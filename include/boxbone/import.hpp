@@ -30,9 +30,11 @@ class Import : public detail::Owner<bxb_import, bxb_import_destroy> {
     });
   }
 
-  Result<size_t> count() const noexcept { return detail::fetch<size_t>(bxb_import_count, get()); }
+  Result<size_t> count() const noexcept {
+    return detail::fetch<size_t>(bxb_import_get_count, get());
+  }
   Result<Animation> animation(size_t index) const noexcept {
-    return detail::fetch<Animation>(bxb_import_animation, get(), index);
+    return detail::fetch<Animation>(bxb_import_get_animation, get(), index);
   }
 };
 

@@ -67,7 +67,7 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
     return make<Tree>([&](bxb_tree **copy) { return bxb_tree_clone(get(), copy); });
   }
   Result<size_t> snapshot_size() const noexcept {
-    return detail::fetch<size_t>(bxb_tree_snapshot_size, get());
+    return detail::fetch<size_t>(bxb_tree_get_snapshot_size, get());
   }
   Status snapshot(Buffer<unsigned char> &bytes) const noexcept {
     return detail::list(bytes, bxb_tree_snapshot, get());
@@ -193,12 +193,12 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
                              planes.size(), filter);
   }
   /// Finds as many as `neighbors` holds, and gives the part of it that was filled.
-  Result<Span<Neighbor>> nearest(const Vec3 &point, float max_distance, Span<Neighbor> neighbors,
-                                 const Filter *filter = nullptr,
-                                 bxb_visits *visits = nullptr) const noexcept {
+  Result<Span<Neighbor>> query_nearest(const Vec3 &point, float max_distance,
+                                       Span<Neighbor> neighbors, const Filter *filter = nullptr,
+                                       bxb_visits *visits = nullptr) const noexcept {
     size_t found = 0;
-    Status status = bxb_tree_nearest(get(), point.data(), max_distance, filter, neighbors.data(),
-                                     neighbors.size(), &found, visits);
+    Status status = bxb_tree_query_nearest(get(), point.data(), max_distance, filter,
+                                           neighbors.data(), neighbors.size(), &found, visits);
     return {status, {neighbors.data(), found}};
   }
 
@@ -274,25 +274,25 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
     return {status, counts};
   }
   Status began_pairs(Buffer<Pair> &pairs) const noexcept {
-    return detail::list(pairs, bxb_tree_began_pairs, get());
+    return detail::list(pairs, bxb_tree_get_began_pairs, get());
   }
   Status ended_pairs(Buffer<Pair> &pairs) const noexcept {
-    return detail::list(pairs, bxb_tree_ended_pairs, get());
+    return detail::list(pairs, bxb_tree_get_ended_pairs, get());
   }
 
   // Inspection
 
-  Result<size_t> count() const noexcept { return detail::fetch<size_t>(bxb_tree_count, get()); }
-  Result<Box> bounds() const noexcept { return detail::fetch<Box>(bxb_tree_bounds, get()); }
-  /// `bxb_tree_get`.
-  Result<Body> body(Id id) const noexcept { return detail::fetch<Body>(bxb_tree_get, get(), id); }
-  /// `bxb_tree_get_batch`.
+  Result<size_t> count() const noexcept { return detail::fetch<size_t>(bxb_tree_get_count, get()); }
+  Result<Box> bounds() const noexcept { return detail::fetch<Box>(bxb_tree_get_bounds, get()); }
+  Result<Body> body(Id id) const noexcept {
+    return detail::fetch<Body>(bxb_tree_get_body, get(), id);
+  }
   Status body_batch(Span<const Id> ids, Span<Body> found) const noexcept {
     if (found.size() < ids.size()) return BXB_ERROR_BUFFER_TOO_SMALL;
-    return bxb_tree_get_batch(get(), ids.data(), ids.size(), found.data());
+    return bxb_tree_get_body_batch(get(), ids.data(), ids.size(), found.data());
   }
   Status bodies(Buffer<Body> &found) const noexcept {
-    return detail::list(found, bxb_tree_bodies, get());
+    return detail::list(found, bxb_tree_get_bodies, get());
   }
   Status walk(Buffer<Node> &nodes) const noexcept {
     return detail::list(nodes, bxb_tree_walk, get());

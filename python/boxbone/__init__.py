@@ -2,8 +2,17 @@
 
 from ._bounds import ClipBounds, transform_box
 from ._clip import Clip
-from ._clip_types import ClipInfo, CompressReport, ErrorReport, JointInfo, ScalarInfo
-from ._codes import MAX_BODIES, MAX_COORDINATE, MAX_HEIGHT, simd_levels, version
+from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
+from ._codes import (
+    MAX_BODIES,
+    MAX_COORDINATE,
+    MAX_HEIGHT,
+    MAX_JOINTS,
+    MAX_SAMPLES,
+    MAX_SCALARS,
+    simd_levels,
+    version,
+)
 from ._compress import compress
 from ._errors import (
     ArgumentError,
@@ -34,6 +43,9 @@ __all__ = [
     "MAX_BODIES",
     "MAX_COORDINATE",
     "MAX_HEIGHT",
+    "MAX_JOINTS",
+    "MAX_SAMPLES",
+    "MAX_SCALARS",
     "Animation",
     "ArgumentError",
     "Bodies",
@@ -45,7 +57,6 @@ __all__ = [
     "ClosedError",
     "CompressReport",
     "Error",
-    "ErrorReport",
     "FileError",
     "Filter",
     "FormatError",
@@ -53,6 +64,7 @@ __all__ = [
     "Hits",
     "JointInfo",
     "LibraryError",
+    "MeasureReport",
     "Neighbors",
     "Node",
     "Nodes",

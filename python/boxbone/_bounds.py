@@ -37,7 +37,7 @@ class ClipBounds(Resource):
         base = base_poses(additive_base, joints).copy()
         options = new_options(
             bxb_clip_bounds_options,
-            additive_base_count=integer(len(base), "the number of base poses", U32_MAX),
+            additive_base_pose_count=integer(len(base), "the number of base poses", U32_MAX),
             additive_base=address(base),
         )
         pointer = c_void_p()

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._clip_types import ClipInfo, CompressReport, ErrorReport, JointInfo, ScalarInfo
+from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
 from ._codes import ADDITIVE, LOOP, ROUND, SCALE, SIMD, SKIP, Looping, Rounding
 from ._convert import (
     U32_MAX,
@@ -26,8 +26,8 @@ from ._raw_clip import RawClip
 from ._records import record, unpack_stepped
 from ._structs import (
     bxb_clip_info,
-    bxb_error_report,
     bxb_joint_info,
+    bxb_measure_report,
     bxb_open_options,
     bxb_pose_layout,
     bxb_scalar_info,
@@ -89,7 +89,9 @@ class Clip(Resource):
             skip_checksum=bool(skip_checksum),
             looping=LOOP.code(looping),
             simd=SIMD.code(simd),
-            rest_pose_count=0 if rest is None else integer(len(rest), "len(rest_pose)", U32_MAX),
+            rest_pose_joint_count=0
+            if rest is None
+            else integer(len(rest), "len(rest_pose)", U32_MAX),
             rest_pose=address(rest),
         )
         clip, pointer = cls.__new__(cls), c_void_p()
@@ -101,7 +103,7 @@ class Clip(Resource):
         """The bytes to store. They hold neither a stripped rest pose nor a looping override."""
         start, size = c_void_p(), c_size_t()
         with self._handle.reading() as clip:
-            check(c.clip_bytes(clip, start, size))
+            check(c.clip_get_bytes(clip, start, size))
             return (c_char * size.value).from_address(start.value or 0).raw
 
     def __getstate__(self) -> dict[str, Any]:
@@ -159,7 +161,7 @@ class Clip(Resource):
         """What the clip stores about each joint."""
         joints = (bxb_joint_info * self._info.joint_count)()
         with self._handle.reading() as clip:
-            check(c.clip_get_joints(clip, joints, len(joints)))
+            check(c.clip_get_joint_infos(clip, joints, len(joints)))
             return [
                 record(
                     JointInfo,
@@ -174,7 +176,7 @@ class Clip(Resource):
         """What the clip stores about each scalar track."""
         scalars = (bxb_scalar_info * self._info.scalar_count)()
         with self._handle.reading() as clip:
-            check(c.clip_get_scalars(clip, scalars, len(scalars)))
+            check(c.clip_get_scalar_infos(clip, scalars, len(scalars)))
             return [record(ScalarInfo, scalar) for scalar in scalars]
 
     def sample(self, seconds: float, *, rounding: Rounding = "interpolate") -> Floats:
@@ -257,15 +259,15 @@ class Clip(Resource):
         *,
         scalars: ArrayLike | None = None,
         additive_base: ArrayLike | None = None,
-    ) -> ErrorReport:
+    ) -> MeasureReport:
         """Compares the clip with its source, using the precisions that it stores."""
         info = self._info
         source = shaped(poses, "poses", (info.sample_count, info.joint_count, 10))
         raw = RawClip(source, parents, info.sample_rate, scalars, info.additive, additive_base)
-        errors, report = np.empty(source.shape[:2], np.float32), new_report(bxb_error_report)
+        errors, report = np.empty(source.shape[:2], np.float32), new_report(bxb_measure_report)
         with self._handle.reading() as clip:
             diagnosed(c.clip_measure_error, clip, raw.struct, errors, errors.size, report)
-        return record(ErrorReport, report, errors=errors)
+        return record(MeasureReport, report, errors=errors)
 
     def _decode(self, function: Any, seconds: float, rounding: Rounding, *outputs: Any) -> None:
         time, code = real(seconds, "seconds"), ROUND.code(rounding)

@@ -81,7 +81,7 @@ class CompressReport:
 
 
 @dataclass(frozen=True, eq=False)
-class ErrorReport:
+class MeasureReport:
     """How far a clip is from its source. `errors` has shape (samples, joints)."""
 
     within_precision: bool

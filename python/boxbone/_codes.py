@@ -45,6 +45,8 @@ STOP, CONTINUE = 0, 1
 MAX_BODIES = 2**24
 MAX_COORDINATE = 1e18
 MAX_HEIGHT = 64
+MAX_JOINTS = MAX_SCALARS = 2**16 - 1
+MAX_SAMPLES = 2**24
 
 
 def simd_levels() -> list[str]:

@@ -52,7 +52,7 @@ def _names(start: int, count: int) -> list[str]:
 
 def _animation(imported: int | None, index: int) -> Animation:
     found = new_report(bxb_animation)
-    check(c.import_animation(imported, index, found))
+    check(c.import_get_animation(imported, index, found))
     samples, joints, scalars = found.sample_count, found.joint_count, found.scalar_count
     return Animation(
         name=found.name.decode(),
@@ -83,7 +83,7 @@ def _read(
     imported, count = c_void_p(), c_size_t()
     try:
         diagnosed(function, *source, options, imported)
-        check(c.import_count(imported.value, count))
+        check(c.import_get_count(imported.value, count))
         return [_animation(imported.value, index) for index in range(count.value)]
     finally:
         c.import_destroy(imported.value)

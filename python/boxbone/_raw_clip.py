@@ -40,7 +40,7 @@ class RawClip:
             scalar_count=integer(self.scalars, "the number of scalar tracks", U32_MAX),
             sample_rate=real(sample_rate, "sample_rate"),
             additive=ADDITIVE.code(additive),
-            additive_base_count=integer(len(base), "the number of base poses", U32_MAX),
+            additive_base_pose_count=integer(len(base), "the number of base poses", U32_MAX),
         )
         self._alive: list[Any] = []
         self._point(

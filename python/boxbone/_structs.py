@@ -20,13 +20,13 @@ class bxb_transform(Structure):
 
 
 class bxb_allocator(Structure):
-    _fields_ = (("user", c_void_p), ("allocate", c_void_p), ("deallocate", c_void_p))
+    _fields_ = (("context", c_void_p), ("allocate", c_void_p), ("deallocate", c_void_p))
 
 
 class bxb_clip_bounds_options(Structure):
     _fields_ = (
         ("size", c_uint32),
-        ("additive_base_count", c_uint32),
+        ("additive_base_pose_count", c_uint32),
         ("additive_base", c_void_p),
         ("allocator", bxb_allocator),
     )
@@ -89,7 +89,7 @@ class bxb_raw_clip(Structure):
         ("scalars", c_void_p),
         ("stepped_scalars", c_void_p),
         ("additive", c_uint32),
-        ("additive_base_count", c_uint32),
+        ("additive_base_pose_count", c_uint32),
         ("additive_base", c_void_p),
         ("name", c_char_p),
         ("joint_names", c_void_p),
@@ -178,7 +178,7 @@ class bxb_scalar_info(Structure):
     _fields_ = (("name", c_char_p), ("stepped", c_uint32), ("precision", c_float))
 
 
-class bxb_error_report(Structure):
+class bxb_measure_report(Structure):
     _fields_ = (
         ("size", c_uint32),
         ("within_precision", c_uint32),
@@ -199,7 +199,7 @@ class bxb_open_options(Structure):
         ("skip_checksum", c_uint32),
         ("looping", c_uint32),
         ("simd", c_uint32),
-        ("rest_pose_count", c_uint32),
+        ("rest_pose_joint_count", c_uint32),
         ("rest_pose", c_void_p),
         ("allocator", bxb_allocator),
     )

@@ -151,13 +151,13 @@ class Tree(TreeQueries, TreeCasts, TreePairs):
 
     def __len__(self) -> int:
         count = c_size_t()
-        self._read(c.tree_count, count)
+        self._read(c.tree_get_count, count)
         return count.value
 
     def __contains__(self, id: object) -> bool:
         with self._handle.reading():
             try:
-                self._read(c.tree_get, integer(id, "id", U64_MAX), bxb_body())
+                self._read(c.tree_get_body, integer(id, "id", U64_MAX), bxb_body())
             except ArgumentError:
                 return False
         return True
@@ -168,16 +168,16 @@ class Tree(TreeQueries, TreeCasts, TreePairs):
     def bounds(self) -> Floats:
         """The union of all stored boxes, or zeros for an empty tree."""
         box = np.empty(6, np.float32)
-        self._read(c.tree_bounds, box)
+        self._read(c.tree_get_bounds, box)
         return box
 
     def bodies(self, ids: ArrayLike | None = None) -> Bodies:
         """The bodies with these ids, or all of them."""
         if ids is None:
-            return _bodies(self._collect(c.tree_bodies, bxb_body, ()))
+            return _bodies(self._collect(c.tree_get_bodies, bxb_body, ()))
         array, count = _ids(ids)
         rows = np.empty(count, dtype_of(bxb_body))
-        self._read(c.tree_get_batch, array, count, rows)
+        self._read(c.tree_get_body_batch, array, count, rows)
         return _bodies(rows)
 
     def walk(self) -> Nodes:
@@ -214,7 +214,7 @@ class Tree(TreeQueries, TreeCasts, TreePairs):
         """A snapshot of the whole tree, with its ids and kept pairs."""
         size = c_size_t()
         with self._handle.reading() as tree:
-            check(c.tree_snapshot_size(tree, size))
+            check(c.tree_get_snapshot_size(tree, size))
             data = np.empty(size.value, np.uint8)
             check(c.tree_snapshot(tree, data, len(data), size))
         return data.tobytes()

@@ -92,7 +92,9 @@ class TreePairs(TreeCalls):
         events = []
         with self._handle.writing() as tree:
             check(c.tree_update_pairs(tree, *counts))
-            for copy, count in zip((c.tree_began_pairs, c.tree_ended_pairs), counts, strict=True):
+            for copy, count in zip(
+                (c.tree_get_began_pairs, c.tree_get_ended_pairs), counts, strict=True
+            ):
                 rows = np.empty(count.value, dtype_of(bxb_pair))
                 check(copy(tree, rows, len(rows), count))
                 events.append(labels(rows, user_data, "ids"))
@@ -101,8 +103,8 @@ class TreePairs(TreeCalls):
     def pair_events(self, *, user_data: bool = False) -> tuple[Ids, Ids]:
         """The result of the last `update_pairs` again."""
         with self._handle.reading():
-            began = self._collect(c.tree_began_pairs, bxb_pair, ())
-            ended = self._collect(c.tree_ended_pairs, bxb_pair, ())
+            began = self._collect(c.tree_get_began_pairs, bxb_pair, ())
+            ended = self._collect(c.tree_get_ended_pairs, bxb_pair, ())
         return labels(began, user_data, "ids"), labels(ended, user_data, "ids")
 
     def clear_moved(self) -> None:

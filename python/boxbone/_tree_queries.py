@@ -159,9 +159,9 @@ class TreeQueries(TreeCalls):
         )
         count, report = c_size_t(), visits_report(visits)
         with self._handle.reading() as tree:
-            check(c.tree_count(tree, count))
+            check(c.tree_get_count(tree, count))
             rows = np.empty(min(integer(k, "k"), count.value), dtype_of(bxb_neighbor))
-            check(c.tree_nearest(tree, *arguments, rows, len(rows), count, report))
+            check(c.tree_query_nearest(tree, *arguments, rows, len(rows), count, report))
         tally(visits, report)
         return Neighbors(*columns(rows[: count.value], "id", "distance", "user_data"))
 

@@ -11,7 +11,7 @@ from support import ROOT
 from boxbone import _callbacks, _codes, _errors, _library, _records, _structs
 from boxbone._signatures import SIGNATURES
 
-HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "include/boxbone.h").read_text(), flags=re.S)
+HEADER = re.sub(r"/\*.*?\*/|//[^\n]*", "", (ROOT / "include/boxbone.h").read_text(), flags=re.S)
 STRUCTS = {name: kind for name, kind in vars(_structs).items() if name.startswith("bxb_")}
 NUMBERS = {
     ctypes.c_uint8: "uint8_t",

@@ -9,7 +9,7 @@ use crate::{Buffer, Error, Transform};
 /// How far a clip is from its source.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct ErrorReport {
+pub struct MeasureReport {
     /// The furthest that any joint's shell point moves, in the clip's unit.
     pub max_error: f64,
     /// The joint that has `max_error`.
@@ -26,7 +26,7 @@ pub struct ErrorReport {
     pub max_ratio: f64,
 }
 
-impl ErrorReport {
+impl MeasureReport {
     /// Whether every joint and scalar track is within its precision at every sample.
     pub fn within_precision(&self) -> bool {
         self.max_ratio <= 1.0
@@ -41,7 +41,7 @@ pub fn measure_error(
     clip: &Clip,
     source: &RawClip,
     errors: Option<&mut [f32]>,
-) -> Result<ErrorReport, ClipError> {
+) -> Result<MeasureReport, ClipError> {
     let hierarchy = source.check()?;
     let info = clip.info();
     require(
@@ -126,7 +126,7 @@ pub(super) fn measure(
     hierarchy: Hierarchy,
     mut errors: Option<&mut [f32]>,
     on_sample: &mut dyn FnMut(usize) -> Result<(), ClipError>,
-) -> Result<ErrorReport, ClipError> {
+) -> Result<MeasureReport, ClipError> {
     let (allocator, composition) = (clip.allocator(), clip.info().scale_composition);
     let joints = source.joint_count();
     let origin = Frame::identity(0.0);
@@ -142,7 +142,7 @@ pub(super) fn measure(
     let mut pose = Buffer::filled(allocator, joints, Transform::IDENTITY)?;
     let mut scalars = Buffer::filled(allocator, source.scalar_count, 0.0)?;
 
-    let mut report = ErrorReport::default();
+    let mut report = MeasureReport::default();
     for sample in 0..source.sample_count {
         on_sample(sample)?;
         clip.decode_sample(sample, &mut pose)?;

@@ -35,7 +35,7 @@ pub use decode::{Clip, Info, OpenOptions, PoseLayout, Rounding, SAMPLE_TOLERANCE
 pub use encode::{Compressed, Estimate, Mode, Options, Report, compress, compress_with_progress};
 pub use error::ClipError;
 pub use format::{ByteCounts, FORMAT_VERSION, MAX_JOINTS, MAX_SAMPLES, MAX_SCALARS, Names};
-pub use measure::{ErrorReport, measure_error};
+pub use measure::{MeasureReport, measure_error};
 pub use modes::{Additive, Looping, ScaleComposition};
 pub use raw::RawClip;
 pub(crate) use raw::check_counts;

@@ -32,10 +32,11 @@ impl From<&Transform> for Matrix {
     }
 }
 
-impl From<Matrix> for glam::Affine3A {
-    fn from(matrix: Matrix) -> Self {
-        let [x, y, z] = matrix.axes;
-        Self::from_cols_array_2d(&[x, y, z, matrix.translation])
+impl Matrix {
+    /// The three axes and then the translation, as `glam::Affine3A::from_cols_array_2d` takes them.
+    pub fn to_columns(&self) -> [[f32; 3]; 4] {
+        let [x, y, z] = self.axes;
+        [x, y, z, self.translation]
     }
 }
 

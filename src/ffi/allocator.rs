@@ -1,4 +1,4 @@
-//! The host's allocator.
+//! Allocators.
 
 use crate::{Allocator, Error};
 use std::ffi::c_void;
@@ -9,15 +9,20 @@ use std::ffi::c_void;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct bxb_allocator {
     /// Passed to both functions.
-    pub user: *mut c_void,
+    pub context: *mut c_void,
     /// Returns `size` bytes (never 0) at a multiple of `alignment` (a power of two, at most 64),
     /// or null when there is no memory.
     pub allocate: Option<
-        unsafe extern "C" fn(user: *mut c_void, size: usize, alignment: usize) -> *mut c_void,
+        unsafe extern "C" fn(context: *mut c_void, size: usize, alignment: usize) -> *mut c_void,
     >,
     /// Frees a block, given the size and alignment that it was allocated with.
     pub deallocate: Option<
-        unsafe extern "C" fn(user: *mut c_void, block: *mut c_void, size: usize, alignment: usize),
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            block: *mut c_void,
+            size: usize,
+            alignment: usize,
+        ),
     >,
 }
 
@@ -29,7 +34,7 @@ impl bxb_allocator {
             (None, None) => Ok(Allocator::default()),
             (Some(allocate), Some(deallocate)) => {
                 // SAFETY: the caller's contract.
-                Ok(unsafe { Allocator::new(self.user, allocate, deallocate) })
+                Ok(unsafe { Allocator::new(self.context, allocate, deallocate) })
             }
             _ => Err(Error::NullPointer),
         }

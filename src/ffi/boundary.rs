@@ -21,6 +21,14 @@ pub(super) fn status(call: impl FnOnce() -> Result<(), Error>) -> bxb_status {
     catch(call).map_or_else(|error| error as bxb_status, |()| BXB_OK)
 }
 
+/// The result of a nested call on a second handle.
+pub(super) fn result_of(status: bxb_status) -> Result<(), Error> {
+    match status {
+        BXB_OK => Ok(()),
+        _ => Err(Error::from_code(status).unwrap_or(Error::Internal)),
+    }
+}
+
 /// What an opaque pointer points to.
 pub(super) struct Handle<T> {
     poisoned: AtomicBool,
@@ -45,8 +53,12 @@ impl<T> Handle<T> {
 
     /// # Safety
     /// `handle` must be null, or come from `create` and never be used again.
-    pub(super) unsafe fn destroy(handle: *mut Self) {
-        if let Some(handle) = NonNull::new(handle) {
+    pub(super) unsafe fn destroy(handle: *mut Self) -> bxb_status {
+        let Some(handle) = NonNull::new(handle) else {
+            return BXB_OK;
+        };
+        status(|| {
+            pointers::check(handle.as_ptr())?;
             // SAFETY: the caller's contract; the value is moved out before its block is freed.
             unsafe {
                 let owned = handle.read();
@@ -54,7 +66,8 @@ impl<T> Handle<T> {
                     .allocator
                     .deallocate(handle.cast(), Layout::new::<Self>());
             }
-        }
+            Ok(())
+        })
     }
 
     /// # Safety
@@ -126,7 +139,7 @@ mod tests {
                 BXB_ERROR_INTERNAL
             );
             assert_eq!(Handle::read(handle, |_| Ok(())), BXB_ERROR_INTERNAL);
-            Handle::destroy(handle);
+            assert_eq!(Handle::destroy(handle), BXB_OK);
         }
     }
 }

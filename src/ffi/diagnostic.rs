@@ -1,4 +1,4 @@
-//! The optional account of where a call failed.
+//! Diagnostics.
 
 use super::boundary::catch;
 use super::sized::{Growable, Report};

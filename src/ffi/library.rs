@@ -1,6 +1,7 @@
 //! The library's version and SIMD levels.
 
-use crate::{Error, SimdLevel};
+use super::code::{Code, codes};
+use crate::SimdLevel;
 use std::ffi::c_char;
 
 /// The major version of this header. Programs keep working on every later version.
@@ -14,6 +15,12 @@ pub const BXB_VERSION_PATCH: u32 = 0;
 #[unsafe(no_mangle)]
 pub extern "C" fn bxb_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// The version of the linked library as major * 1000000 + minor * 1000 + patch.
+#[unsafe(no_mangle)]
+pub extern "C" fn bxb_version_number() -> u32 {
+    BXB_VERSION_MAJOR * 1_000_000 + BXB_VERSION_MINOR * 1_000 + BXB_VERSION_PATCH
 }
 
 /// One of the `BXB_SIMD_` values.
@@ -30,36 +37,26 @@ pub const BXB_SIMD_AVX2: bxb_simd = 3;
 /// aarch64.
 pub const BXB_SIMD_NEON: bxb_simd = 4;
 
-pub(super) fn simd_from_c(simd: bxb_simd) -> Result<Option<SimdLevel>, Error> {
-    match simd {
-        BXB_SIMD_AUTO => Ok(None),
-        BXB_SIMD_SCALAR => Ok(Some(SimdLevel::Scalar)),
-        BXB_SIMD_SSE41 => Ok(Some(SimdLevel::Sse41)),
-        BXB_SIMD_AVX2 => Ok(Some(SimdLevel::Avx2)),
-        BXB_SIMD_NEON => Ok(Some(SimdLevel::Neon)),
-        _ => Err(Error::InvalidArgument),
-    }
-}
-
-pub(super) fn simd_to_c(level: SimdLevel) -> bxb_simd {
-    match level {
-        SimdLevel::Scalar => BXB_SIMD_SCALAR,
-        SimdLevel::Sse41 => BXB_SIMD_SSE41,
-        SimdLevel::Avx2 => BXB_SIMD_AVX2,
-        SimdLevel::Neon => BXB_SIMD_NEON,
+codes! {
+    Option<SimdLevel> {
+        BXB_SIMD_AUTO = [None],
+        BXB_SIMD_SCALAR = [Some(SimdLevel::Scalar)],
+        BXB_SIMD_SSE41 = [Some(SimdLevel::Sse41)],
+        BXB_SIMD_AVX2 = [Some(SimdLevel::Avx2)],
+        BXB_SIMD_NEON = [Some(SimdLevel::Neon)],
     }
 }
 
 /// The level that `BXB_SIMD_AUTO` picks on this processor.
 #[unsafe(no_mangle)]
 pub extern "C" fn bxb_simd_best() -> bxb_simd {
-    simd_to_c(SimdLevel::best())
+    Some(SimdLevel::best()).to_c()
 }
 
 /// 1 when this processor can run `simd`, otherwise 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn bxb_simd_available(simd: bxb_simd) -> u32 {
-    simd_from_c(simd)
+    Option::from_c(simd)
         .is_ok_and(|level| level.is_none_or(SimdLevel::is_available))
         .into()
 }

@@ -5,19 +5,22 @@
 
 mod allocator;
 mod boundary;
+mod callback;
 pub mod clip;
+mod code;
 mod diagnostic;
+mod geometry;
 #[cfg(feature = "import")]
 pub mod import;
 mod library;
 mod pointers;
 mod sized;
 mod status;
-mod transform;
 pub mod tree;
 
 pub use allocator::*;
+pub use callback::*;
 pub use diagnostic::*;
+pub use geometry::*;
 pub use library::*;
 pub use status::*;
-pub use transform::*;

@@ -101,3 +101,12 @@ pub(super) fn flag(value: u32) -> Result<bool, Error> {
         _ => Err(Error::InvalidArgument),
     }
 }
+
+/// One byte for each flag.
+pub(super) fn flags(bytes: &[u8]) -> Result<&[bool], Error> {
+    bytes
+        .iter()
+        .try_for_each(|&byte| flag(byte.into()).map(drop))?;
+    // SAFETY: each byte is 0 or 1, which is a `bool`.
+    Ok(unsafe { slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) })
+}

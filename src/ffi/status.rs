@@ -1,4 +1,4 @@
-//! Statuses and their texts.
+//! Statuses.
 
 use crate::Error;
 use std::ffi::c_char;
@@ -30,7 +30,7 @@ pub const BXB_ERROR_INTERNAL: bxb_status = 9;
 pub const BXB_ERROR_INVALID_BOX: bxb_status = 10;
 /// A coordinate or an index is outside the allowed range.
 pub const BXB_ERROR_OUT_OF_RANGE: bxb_status = 11;
-/// The id does not name a box that is in this tree.
+/// The id does not name a body that is in this tree.
 pub const BXB_ERROR_STALE_ID: bxb_status = 12;
 /// A batch names the same id more than once.
 pub const BXB_ERROR_DUPLICATE_ID: bxb_status = 13;

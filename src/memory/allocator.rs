@@ -3,9 +3,9 @@
 use crate::Error;
 use std::{alloc::Layout, ffi::c_void, ptr::NonNull};
 
-/// Takes the user pointer, a size and an alignment. Returns a block, or null.
+/// Takes the context, a size and an alignment. Returns a block, or null.
 pub type AllocateFn = unsafe extern "C" fn(*mut c_void, usize, usize) -> *mut c_void;
-/// Takes the user pointer, a block, and the size and alignment that it was allocated with.
+/// Takes the context, a block, and the size and alignment that it was allocated with.
 pub type DeallocateFn = unsafe extern "C" fn(*mut c_void, *mut c_void, usize, usize);
 
 /// A source of memory. The default is Rust's global allocator.
@@ -14,7 +14,7 @@ pub struct Allocator(Option<Callbacks>);
 
 #[derive(Clone, Copy, Debug)]
 struct Callbacks {
-    user: *mut c_void,
+    context: *mut c_void,
     allocate: AllocateFn,
     deallocate: DeallocateFn,
 }
@@ -29,11 +29,15 @@ impl Allocator {
     ///
     /// # Safety
     /// `allocate` must return null or a block of the given size and alignment that stays valid
-    /// until `deallocate`. Both must be callable with `user`, from every thread that uses an
+    /// until `deallocate`. Both must be callable with `context`, from every thread that uses an
     /// object made with this allocator, for as long as such an object lives.
-    pub unsafe fn new(user: *mut c_void, allocate: AllocateFn, deallocate: DeallocateFn) -> Self {
+    pub unsafe fn new(
+        context: *mut c_void,
+        allocate: AllocateFn,
+        deallocate: DeallocateFn,
+    ) -> Self {
         Self(Some(Callbacks {
-            user,
+            context,
             allocate,
             deallocate,
         }))
@@ -46,7 +50,7 @@ impl Allocator {
             None => unsafe { std::alloc::alloc(layout) },
             // SAFETY: the contract of `new`.
             Some(host) => unsafe {
-                (host.allocate)(host.user, layout.size(), layout.align()).cast()
+                (host.allocate)(host.context, layout.size(), layout.align()).cast()
             },
         };
         let block = NonNull::new(block).ok_or(Error::OutOfMemory)?;
@@ -68,7 +72,7 @@ impl Allocator {
             None => unsafe { std::alloc::dealloc(block, layout) },
             // SAFETY: the caller's contract, and that of `new`.
             Some(host) => unsafe {
-                (host.deallocate)(host.user, block.cast(), layout.size(), layout.align());
+                (host.deallocate)(host.context, block.cast(), layout.size(), layout.align());
             },
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Aabb, Filter, Id, Strided, Tree,
-    aabb::check_coordinates,
+    coordinates::check_coordinates,
     hierarchy::{Hierarchy, Shape},
     margin::Margin,
     node::{DYNAMIC, Location, MOVED, TRACKED, Width},

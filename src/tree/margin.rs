@@ -1,7 +1,8 @@
 //! From the box that a caller gives to the box that the tree stores.
 
 use super::{
-    aabb::{Aabb, MAX_COORDINATE, check_coordinates, check_reach},
+    Aabb,
+    coordinates::{MAX_COORDINATE, check_coordinates, check_reach},
     corners::{Corners, vector},
 };
 use crate::{Error, simd::Simd};

@@ -23,9 +23,9 @@
 // Both layouts are a `Hierarchy` of `Node`s that hold their children's boxes. `wide` and `binary`
 // decide its shape; everything else is written once. Nothing may depend on a node's index, because
 // a snapshot keeps the shape and not the indices.
-mod aabb;
 mod binary;
 mod body;
+mod coordinates;
 mod corners;
 mod edit;
 mod hierarchy;
@@ -45,8 +45,9 @@ mod validate;
 mod wide;
 mod work_list;
 
-pub use aabb::{Aabb, MAX_COORDINATE};
+pub use crate::Aabb;
 pub use body::{Body, Filter, Id, NewBodies};
+pub use coordinates::MAX_COORDINATE;
 pub use hierarchy::MAX_HEIGHT;
 pub use inspect::{NodeInfo, Stats};
 pub use options::{Layout, Options};

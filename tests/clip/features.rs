@@ -368,7 +368,7 @@ fn object_space_matches_the_oracle_in_both_compositions() {
     pose::to_object_matrices(&rig.poses, &rig.parents, &mut object).unwrap();
     let expected = |composition| object_space(&exact(&rig.poses), &rig.parents, composition);
     assert_close(
-        object.map(|matrix| Affine3A::from(matrix).as_daffine3()),
+        object.map(|matrix| Affine3A::from_cols_array_2d(&matrix.to_columns()).as_daffine3()),
         expected(ScaleComposition::Matrix),
     );
 

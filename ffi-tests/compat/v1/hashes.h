@@ -25,8 +25,8 @@ static inline uint64_t hash_clip(const bxb_clip *clip) {
   bxb_scalar_info scalars[ROOM];
   info.size = sizeof info;
   SUCCEEDS(bxb_clip_get_info(clip, &info));
-  SUCCEEDS(bxb_clip_get_joints(clip, joints, ROOM));
-  SUCCEEDS(bxb_clip_get_scalars(clip, scalars, ROOM));
+  SUCCEEDS(bxb_clip_get_joint_infos(clip, joints, ROOM));
+  SUCCEEDS(bxb_clip_get_scalar_infos(clip, scalars, ROOM));
   HASH(info.format_version), HASH(info.joint_count), HASH(info.scalar_count);
   HASH(info.sample_count), HASH(info.sample_rate), HASH(info.duration), HASH(info.looping);
   HASH(info.scale_composition), HASH(info.additive), HASH(info.needs_rest_pose);
@@ -87,7 +87,7 @@ static inline uint64_t hash_tree(bxb_tree *tree) {
   stats.size = sizeof stats;
   SUCCEEDS(bxb_tree_validate(tree));
   SUCCEEDS(bxb_tree_get_stats(tree, &stats));
-  SUCCEEDS(bxb_tree_bodies(tree, bodies, ROOM, &count));
+  SUCCEEDS(bxb_tree_get_bodies(tree, bodies, ROOM, &count));
   while (count > 0) sum += hash_body(&bodies[--count]);
   HASH(stats.layout), HASH(stats.margin), HASH(stats.kept_pairs), HASH(sum);
   for (bxb_pair_mode mode = BXB_PAIRS_ALL; mode <= BXB_PAIRS_MOVED; ++mode) {
@@ -95,9 +95,9 @@ static inline uint64_t hash_tree(bxb_tree *tree) {
     hash = hash_pairs(hash, pairs, count);
   }
   for (int step = 0; step < 2; ++step) {
-    SUCCEEDS(bxb_tree_began_pairs(tree, pairs, ROOM, &count));
+    SUCCEEDS(bxb_tree_get_began_pairs(tree, pairs, ROOM, &count));
     hash = hash_pairs(hash, pairs, count);
-    SUCCEEDS(bxb_tree_ended_pairs(tree, pairs, ROOM, &count));
+    SUCCEEDS(bxb_tree_get_ended_pairs(tree, pairs, ROOM, &count));
     hash = hash_pairs(hash, pairs, count);
     SUCCEEDS(bxb_tree_update_pairs(tree, NULL, NULL));
   }

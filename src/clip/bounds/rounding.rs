@@ -55,7 +55,7 @@ pub fn transform_box_by_matrix(bounds: &Aabb, world: &Matrix) -> Result<Aabb, Er
 }
 
 fn move_box(bounds: &Aabb, axes: Mat3<f64>, translation: Vec3<f64>) -> Result<Aabb, Error> {
-    if !(0..3).all(|axis| bounds.min[axis] <= bounds.max[axis]) {
+    if !bounds.is_ordered() {
         return Err(Error::InvalidBox);
     }
     let (mut min, mut max) = (translation.0, translation.0);

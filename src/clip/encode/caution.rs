@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::reach::Reach;
 use crate::Error;
 use crate::clip::format::Kind;
-use crate::clip::{ClipError, ErrorReport};
+use crate::clip::{ClipError, MeasureReport};
 
 /// A track that moves the skin by less than this is constant.
 const CONSTANT_TOLERANCE: f32 = 0.15;
@@ -124,7 +124,7 @@ pub(super) fn is_tame(length: f32) -> bool {
     (1.0 / TAME..TAME).contains(&length)
 }
 
-pub(super) fn check_verified(report: &ErrorReport) -> Result<(), Stop> {
+pub(super) fn check_verified(report: &MeasureReport) -> Result<(), Stop> {
     if report.within_precision() {
         Ok(())
     } else {

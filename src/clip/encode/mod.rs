@@ -30,7 +30,7 @@ mod write;
 pub use options::{Compressed, Estimate, Mode, Options, Report};
 
 use super::measure::measure;
-use super::{Clip, ClipError, ErrorReport, OpenOptions, RawClip};
+use super::{Clip, ClipError, MeasureReport, OpenOptions, RawClip};
 use crate::Error;
 use crate::simd::{Backend, Simd, dispatch};
 use caution::{Caution, Stop};
@@ -117,7 +117,7 @@ fn attempt<S: Simd>(
     })
 }
 
-fn verify(job: &Job, bytes: &[u8], progress: &mut Progress) -> Result<ErrorReport, ClipError> {
+fn verify(job: &Job, bytes: &[u8], progress: &mut Progress) -> Result<MeasureReport, ClipError> {
     let Options {
         rest_pose,
         simd,

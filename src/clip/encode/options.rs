@@ -1,6 +1,6 @@
 //! The encoder's settings and its report.
 
-use crate::clip::{ErrorReport, Looping, ScaleComposition};
+use crate::clip::{Looping, MeasureReport, ScaleComposition};
 use crate::{Allocator, Buffer, SimdLevel, Transform};
 
 /// Whether joints may cancel each other's error. Both modes keep the bound at every sample.
@@ -98,7 +98,7 @@ pub struct Report {
     /// The size of the clip.
     pub bytes: usize,
     /// Measured on the finished bytes.
-    pub error: ErrorReport,
+    pub error: MeasureReport,
     /// The largest error that phase 1's guess left for phase 2, as a multiple of the precision.
     pub starting_ratio: f64,
     /// How often phase 2 measured one joint over one segment in object space.

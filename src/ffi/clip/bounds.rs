@@ -1,12 +1,13 @@
-//! Boxes that hold a character over a span of time.
+//! Clip bounds: boxes that hold a character over a span of time.
 
-use super::open::read_diagnosed;
-use super::{bxb_clip, bxb_matrix};
+use super::bxb_clip;
+use super::handle::read_diagnosed;
 use crate::clip::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};
 use crate::ffi::boundary::{Handle, status};
 use crate::ffi::sized::{self, Growable};
-use crate::ffi::tree::bxb_box;
-use crate::ffi::{bxb_allocator, bxb_diagnostic, bxb_status, bxb_transform, pointers};
+use crate::ffi::{
+    bxb_allocator, bxb_box, bxb_diagnostic, bxb_matrix, bxb_status, bxb_transform, pointers,
+};
 
 /// A clip's object-space boxes over time. It never changes, and does not refer to the clip.
 pub struct bxb_clip_bounds {}
@@ -18,7 +19,7 @@ pub struct bxb_clip_bounds_options {
     /// Set by `bxb_clip_bounds_options_init`.
     pub size: u32,
     /// The number of poses in `additive_base`: 1, or the clip's sample count.
-    pub additive_base_count: u32,
+    pub additive_base_pose_count: u32,
     /// What an additive clip plays on. A base with a pose for each sample is taken to be
     /// interpolated and rounded as the clip is.
     pub additive_base: *const bxb_transform,
@@ -56,7 +57,7 @@ pub unsafe extern "C" fn bxb_clip_bounds_create(
     unsafe {
         read_diagnosed(clip, diagnostic, |clip| {
             let (output, given) = (pointers::output(bounds)?, sized::read(options)?);
-            let base_length = joint_count.saturating_mul(given.additive_base_count as usize);
+            let base_length = joint_count.saturating_mul(given.additive_base_pose_count as usize);
             let options = BoundsOptions {
                 additive_base: pointers::array(given.additive_base.cast(), base_length)?,
                 allocator: given.allocator.to_allocator()?,
@@ -80,11 +81,8 @@ pub unsafe extern "C" fn bxb_clip_bounds_create(
 /// Frees the bounds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_clip_bounds_destroy(bounds: *mut bxb_clip_bounds) -> bxb_status {
-    status(|| {
-        // SAFETY: the conventions; a `bxb_clip_bounds` is always a `Handle<ClipBounds>`.
-        unsafe { Handle::<ClipBounds>::destroy(bounds.cast()) };
-        Ok(())
-    })
+    // SAFETY: the conventions; a `bxb_clip_bounds` is always a `Handle<ClipBounds>`.
+    unsafe { Handle::<ClipBounds>::destroy(bounds.cast()) }
 }
 
 /// A box that holds every joint's sphere at every time from `start` to `end`: between samples,

@@ -1,22 +1,23 @@
-//! Compressing.
+//! Compressing clips.
 
-use super::codes::{Code, bxb_estimate, bxb_looping, bxb_mode, bxb_scale_composition};
-use super::open::into_handle;
+use super::handle::into_handle;
+use super::modes::{bxb_compress_mode, bxb_estimate, bxb_looping, bxb_scale_composition};
 use super::raw::with_raw_clip;
 use super::{bxb_clip, bxb_raw_clip};
 use crate::Error;
 use crate::clip::{self, Clip, ClipError, OpenOptions, Options, RawClip};
 use crate::ffi::boundary::status;
+use crate::ffi::code::Code;
 use crate::ffi::diagnostic::diagnosed;
-use crate::ffi::library::simd_from_c;
 use crate::ffi::sized::{self, Growable, Report};
 use crate::ffi::{
-    BXB_SIMD_AUTO, bxb_allocator, bxb_diagnostic, bxb_simd, bxb_status, bxb_transform, pointers,
+    BXB_SIMD_AUTO, BXB_STOP, bxb_allocator, bxb_diagnostic, bxb_simd, bxb_status, bxb_transform,
+    pointers,
 };
 use std::{ffi::c_void, ptr};
 
-/// Gets the share of the work that is done, which never falls and ends at 1. Return 1 to go on,
-/// or 0 to cancel.
+/// Gets the share of the work that is done, which never falls and ends at 1. Returns
+/// `BXB_CONTINUE`, or `BXB_STOP` to cancel.
 pub type bxb_progress_callback =
     Option<unsafe extern "C" fn(context: *mut c_void, done: f64) -> u32>;
 
@@ -34,7 +35,7 @@ pub struct bxb_compress_options {
     /// How far a scalar track's value may move. Default 0.001.
     pub scalar_precision: f32,
     /// Default `BXB_MODE_BLEND_SAFE`.
-    pub mode: bxb_mode,
+    pub mode: bxb_compress_mode,
     /// A flag that leaves out the splines, for faster decoding and larger clips.
     pub fast_decode: u32,
     /// Default `BXB_ESTIMATE_ALL_DESCENDANTS`.
@@ -124,7 +125,7 @@ impl bxb_compress_options {
                 rest_pose: (!self.rest_pose.is_null()).then_some(rest_pose),
                 store_parents: pointers::flag(self.store_parents)?,
                 meters_per_unit: Some(self.meters_per_unit).filter(|&unit| unit != 0.0),
-                simd: simd_from_c(self.simd)?,
+                simd: Code::from_c(self.simd)?,
                 allocator: self.allocator.to_allocator()?,
             })
         }
@@ -192,7 +193,7 @@ pub unsafe extern "C" fn bxb_compress_options_init(
 
 /// Compresses a clip, decodes the result, and checks in double precision that it is within the
 /// bound. Valid input never fails on precision. The new clip is ready to play and borrows
-/// nothing; `bxb_clip_bytes` gives what to store. `report` may be null.
+/// nothing; `bxb_clip_get_bytes` gives what to store. `report` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_clip_compress(
     raw: *const bxb_raw_clip,
@@ -209,7 +210,7 @@ pub unsafe extern "C" fn bxb_clip_compress(
             let mut progress = |done| {
                 given
                     .progress
-                    .is_none_or(|progress| progress(given.progress_context, done) != 0)
+                    .is_none_or(|progress| progress(given.progress_context, done) != BXB_STOP)
             };
             with_raw_clip(raw, given.allocator.to_allocator()?, |raw| {
                 let options = given.to_options(raw)?;

@@ -1,10 +1,11 @@
-//! Decoding.
+//! Decoding clips.
 
 use super::bxb_clip;
-use super::codes::{Code, bxb_rounding};
-use super::open::read;
+use super::handle::read;
+use super::modes::bxb_rounding;
 use crate::clip::PoseLayout;
 use crate::ffi::boundary::status;
+use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_status, bxb_transform, pointers};
 use std::{ffi::c_void, ptr};
@@ -30,7 +31,7 @@ pub struct bxb_pose_layout {
     /// A flag that writes rotations as w, x, y, z.
     pub w_first: u32,
     /// For each of the clip's joints, its element in your array, or `BXB_SKIP` to leave it out.
-    /// Null keeps the clip's order.
+    /// No two joints may share an element, which is not checked. Null keeps the clip's order.
     pub slots: *const u32,
     /// The clip's joint count, or 0 when `slots` is null.
     pub slot_count: usize,

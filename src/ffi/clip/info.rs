@@ -1,14 +1,14 @@
 //! What a clip says about itself.
 
 use super::bxb_clip;
-use super::codes::{Code, bxb_additive, bxb_looping, bxb_scale_composition};
-use super::open::read;
+use super::handle::read;
+use super::modes::{bxb_additive, bxb_looping, bxb_scale_composition};
 use crate::Error;
 use crate::clip::{Clip, Names};
-use crate::ffi::library::simd_to_c;
+use crate::ffi::code::Code;
 use crate::ffi::sized::{Growable, Report};
 use crate::ffi::{bxb_simd, bxb_status, pointers};
-use std::{ffi::c_char, ffi::c_void, ptr};
+use std::{ffi::c_char, ptr};
 
 /// A clip's shape, its settings, and where its bytes go. Set `size` first.
 #[repr(C)]
@@ -103,7 +103,7 @@ impl From<&Clip<'_>> for bxb_clip_info {
             precision: info.precision,
             shell_distance: info.shell_distance,
             meters_per_unit: info.meters_per_unit.unwrap_or(0.0),
-            simd: simd_to_c(info.simd),
+            simd: Some(info.simd).to_c(),
             needs_rest_pose: info.needs_rest_pose.into(),
             has_parents: clip.parents().is_some().into(),
             has_joint_names: clip.joint_names().is_some().into(),
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn bxb_clip_get_info(
 
 /// Describes every joint. `capacity` must be at least the joint count.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_clip_get_joints(
+pub unsafe extern "C" fn bxb_clip_get_joint_infos(
     clip: *const bxb_clip,
     joints: *mut bxb_joint_info,
     capacity: usize,
@@ -226,7 +226,7 @@ pub unsafe extern "C" fn bxb_clip_get_joints(
 
 /// Describes every scalar track. `capacity` must be at least the scalar count.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_clip_get_scalars(
+pub unsafe extern "C" fn bxb_clip_get_scalar_infos(
     clip: *const bxb_clip,
     scalars: *mut bxb_scalar_info,
     capacity: usize,
@@ -247,24 +247,6 @@ pub unsafe extern "C" fn bxb_clip_get_scalars(
                     .zip(clip.stepped_scalars())
                     .map(describe),
             )
-        })
-    }
-}
-
-/// The bytes to store. They live as long as the clip.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_clip_bytes(
-    clip: *const bxb_clip,
-    bytes: *mut *const c_void,
-    byte_count: *mut usize,
-) -> bxb_status {
-    // SAFETY: the conventions.
-    unsafe {
-        read(clip, |clip| {
-            let (bytes, byte_count) = (pointers::output(bytes)?, pointers::output(byte_count)?);
-            bytes.write(clip.bytes().as_ptr().cast());
-            byte_count.write(clip.bytes().len());
-            Ok(())
         })
     }
 }

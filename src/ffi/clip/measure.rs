@@ -1,6 +1,6 @@
 //! Measuring a clip against its source.
 
-use super::open::read_diagnosed;
+use super::handle::read_diagnosed;
 use super::raw::with_raw_clip;
 use super::{bxb_clip, bxb_raw_clip};
 use crate::clip::measure_error;
@@ -10,8 +10,8 @@ use crate::ffi::{bxb_diagnostic, bxb_status, pointers};
 /// How far a clip is from its source. Set `size` first.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct bxb_error_report {
-    /// Your `sizeof(bxb_error_report)`.
+pub struct bxb_measure_report {
+    /// Your `sizeof(bxb_measure_report)`.
     pub size: u32,
     /// A flag: every joint and scalar track is within its precision at every sample.
     pub within_precision: u32,
@@ -32,7 +32,7 @@ pub struct bxb_error_report {
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers.
-unsafe impl Growable for bxb_error_report {}
+unsafe impl Growable for bxb_measure_report {}
 
 /// Measures a clip against `source` in double precision, with the precisions and shell distances
 /// stored in the clip. `errors` may be null; otherwise it needs room for samples × joints values,
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn bxb_clip_measure_error(
     source: *const bxb_raw_clip,
     errors: *mut f32,
     capacity: usize,
-    report: *mut bxb_error_report,
+    report: *mut bxb_measure_report,
     diagnostic: *mut bxb_diagnostic,
 ) -> bxb_status {
     // SAFETY: the conventions.
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn bxb_clip_measure_error(
                 measure_error(clip, source, wanted.then_some(errors))
             })?;
             if let Some(report) = report {
-                report.write(&bxb_error_report {
+                report.write(&bxb_measure_report {
                     size: 0,
                     within_precision: measured.within_precision().into(),
                     joint: measured.joint as u32,

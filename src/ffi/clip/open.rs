@@ -1,17 +1,32 @@
-//! The clip handle, and opening stored bytes.
+//! Storing and opening clips.
 
-use super::codes::{Code, bxb_looping};
-use crate::Error;
+use super::handle::{bxb_clip, into_handle, read};
+use super::modes::bxb_looping;
 use crate::clip::{Clip, ClipError, OpenOptions};
-use crate::ffi::boundary::{Handle, status};
-use crate::ffi::diagnostic::{Diagnose, diagnosed};
-use crate::ffi::library::simd_from_c;
+use crate::ffi::boundary::status;
+use crate::ffi::code::Code;
+use crate::ffi::diagnostic::diagnosed;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_allocator, bxb_diagnostic, bxb_simd, bxb_status, bxb_transform, pointers};
 use std::ffi::c_void;
 
-/// A compressed clip that has been checked. It never changes, so any number of threads may decode.
-pub struct bxb_clip {}
+/// The bytes to store. They live as long as the clip.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_clip_get_bytes(
+    clip: *const bxb_clip,
+    bytes: *mut *const c_void,
+    byte_count: *mut usize,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        read(clip, |clip| {
+            let (bytes, byte_count) = (pointers::output(bytes)?, pointers::output(byte_count)?);
+            bytes.write(clip.bytes().as_ptr().cast());
+            byte_count.write(clip.bytes().len());
+            Ok(())
+        })
+    }
+}
 
 /// How a clip is opened.
 #[repr(C)]
@@ -29,7 +44,7 @@ pub struct bxb_open_options {
     /// The level to decode with.
     pub simd: bxb_simd,
     /// The number of transforms in `rest_pose`.
-    pub rest_pose_count: u32,
+    pub rest_pose_joint_count: u32,
     /// The rest pose that the clip was compressed with, bit for bit, or null. Another one gets
     /// `BXB_ERROR_REST_POSE`. A clip that needs one opens without it, but its joints do not
     /// decode. A clip that needs none ignores it.
@@ -40,15 +55,6 @@ pub struct bxb_open_options {
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and nullable pointers.
 unsafe impl Growable for bxb_open_options {}
-
-impl Diagnose for ClipError {
-    fn locate(&self, diagnostic: &mut bxb_diagnostic) {
-        diagnostic.status = self.kind as bxb_status;
-        diagnostic.joint = self.joint.map_or(-1, |joint| joint as i32);
-        diagnostic.scalar = self.scalar.map_or(-1, |scalar| scalar as i32);
-        diagnostic.sample = self.sample.map_or(-1, |sample| sample as i64);
-    }
-}
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_open_options)`.
 #[unsafe(no_mangle)]
@@ -77,12 +83,12 @@ pub unsafe extern "C" fn bxb_clip_open(
             let bytes = pointers::array(bytes.cast(), byte_count)?;
             let given = sized::read(options)?;
             let rest_pose =
-                pointers::array(given.rest_pose.cast(), given.rest_pose_count as usize)?;
+                pointers::array(given.rest_pose.cast(), given.rest_pose_joint_count as usize)?;
             let options = OpenOptions {
                 rest_pose: (!given.rest_pose.is_null()).then_some(rest_pose),
                 looping: Code::from_c(given.looping)?,
                 skip_checksum: pointers::flag(given.skip_checksum)?,
-                simd: simd_from_c(given.simd)?,
+                simd: Code::from_c(given.simd)?,
                 allocator: given.allocator.to_allocator()?,
             };
             let opened = match pointers::flag(given.copy)? {
@@ -91,53 +97,6 @@ pub unsafe extern "C" fn bxb_clip_open(
             };
             output.write(into_handle(opened)?);
             Ok(())
-        })
-    }
-}
-
-/// Frees a clip.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_clip_destroy(clip: *mut bxb_clip) -> bxb_status {
-    status(|| {
-        // SAFETY: the conventions; a `bxb_clip` is always a `Handle<Clip>`.
-        unsafe { Handle::<Clip>::destroy(clip.cast()) };
-        Ok(())
-    })
-}
-
-pub(super) fn into_handle(clip: Clip) -> Result<*mut bxb_clip, Error> {
-    Ok(Handle::create(clip.allocator(), clip)?.cast())
-}
-
-/// # Safety
-/// `clip` must be null or live.
-#[inline(always)]
-pub(super) unsafe fn read(
-    clip: *const bxb_clip,
-    call: impl FnOnce(&Clip) -> Result<(), Error>,
-) -> bxb_status {
-    // SAFETY: the caller's contract; a `bxb_clip` is always a `Handle<Clip>`.
-    unsafe { Handle::read(clip.cast(), call) }
-}
-
-/// As [`read`], for a call that fills in a diagnostic.
-///
-/// # Safety
-/// Both pointers must follow the conventions.
-pub(super) unsafe fn read_diagnosed(
-    clip: *const bxb_clip,
-    diagnostic: *mut bxb_diagnostic,
-    call: impl FnOnce(&Clip) -> Result<(), ClipError>,
-) -> bxb_status {
-    // SAFETY: the caller's contract.
-    unsafe {
-        diagnosed(diagnostic, || {
-            let mut result = Ok(());
-            let status = read(clip, |clip| {
-                result = call(clip);
-                Ok(())
-            });
-            Error::from_code(status).map_or(result, |error| Err(error.into()))
         })
     }
 }

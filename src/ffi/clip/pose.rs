@@ -1,23 +1,11 @@
 //! Blending poses, adding them, and taking them to object space.
 
-use super::codes::{Code, bxb_additive};
+use super::modes::bxb_additive;
 use crate::clip::{Additive, ClipError, pose};
 use crate::ffi::boundary::status;
-use crate::ffi::{bxb_status, bxb_transform, pointers};
+use crate::ffi::code::Code;
+use crate::ffi::{bxb_matrix, bxb_status, bxb_transform, pointers};
 use crate::{Error, Transform};
-
-/// An affine map: `p` goes to `translation + axes[0] * p.x + axes[1] * p.y + axes[2] * p.z`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct bxb_matrix {
-    /// Where the unit x, y and z axes point.
-    pub axes: [[f32; 3]; 3],
-    /// Where the origin goes.
-    pub translation: [f32; 3],
-}
-
-// Pointers to one are cast to pointers to the other.
-const _: () = assert!(size_of::<bxb_matrix>() == size_of::<pose::Matrix>());
 
 /// The body of a call that changes `pose` by `other`.
 ///

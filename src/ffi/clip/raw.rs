@@ -1,8 +1,9 @@
 //! A clip before compression.
 
-use super::codes::{Code, bxb_additive};
+use super::modes::bxb_additive;
 use crate::clip::{ClipError, RawClip, check_counts};
 use crate::ffi::boundary::status;
+use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_status, bxb_transform, pointers};
 use crate::{Allocator, Buffer, Error};
@@ -15,11 +16,11 @@ use std::ffi::c_char;
 pub struct bxb_raw_clip {
     /// Set by `bxb_raw_clip_init`.
     pub size: u32,
-    /// At most 65,535.
+    /// At most `BXB_MAX_JOINTS`.
     pub joint_count: u32,
-    /// At most 16,777,216, and at least 1 unless there are no tracks.
+    /// At most `BXB_MAX_SAMPLES`, and at least 1 unless there are no tracks.
     pub sample_count: u32,
-    /// The number of scalar tracks, such as morph weights. At most 65,535.
+    /// The number of scalar tracks, such as morph weights. At most `BXB_MAX_SCALARS`.
     pub scalar_count: u32,
     /// Samples a second, from 1e-9 to 1e9.
     pub sample_rate: f64,
@@ -38,7 +39,7 @@ pub struct bxb_raw_clip {
     pub additive: bxb_additive,
     /// The number of poses in `additive_base`. When it is not `sample_count`, they are stretched
     /// over the same span of time.
-    pub additive_base_count: u32,
+    pub additive_base_pose_count: u32,
     /// One or more poses for an additive clip. They are not stored.
     pub additive_base: *const bxb_transform,
     /// Optional, and stored when given.
@@ -59,37 +60,6 @@ pub unsafe extern "C" fn bxb_raw_clip_init(raw: *mut bxb_raw_clip, size: usize) 
     status(|| unsafe { sized::init(raw, size) })
 }
 
-/// Makes a raw clip that points at an imported animation's samples, stepped flags and names.
-/// `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave them out.
-#[cfg(feature = "import")]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_raw_clip_from_animation(
-    animation: *const crate::ffi::import::bxb_animation,
-    raw: *mut bxb_raw_clip,
-    size: usize,
-) -> bxb_status {
-    // SAFETY: the conventions.
-    status(|| unsafe {
-        let animation = sized::read_required(animation)?;
-        let value = bxb_raw_clip {
-            joint_count: animation.joint_count,
-            sample_count: animation.sample_count,
-            scalar_count: animation.scalar_count,
-            sample_rate: animation.sample_rate,
-            poses: animation.poses,
-            parents: animation.parents,
-            stepped: animation.stepped,
-            scalars: animation.scalars,
-            stepped_scalars: animation.stepped_scalars,
-            name: animation.name,
-            joint_names: animation.joint_names,
-            scalar_names: animation.scalar_names,
-            ..bxb_raw_clip::default()
-        };
-        sized::init_with(raw, size, &value)
-    })
-}
-
 /// Lends `call` the Rust view of a raw clip.
 ///
 /// # Safety
@@ -99,8 +69,8 @@ pub(super) unsafe fn with_raw_clip<T>(
     allocator: Allocator,
     call: impl FnOnce(&RawClip) -> Result<T, ClipError>,
 ) -> Result<T, ClipError> {
-    // SAFETY: the caller's contract. `Transform`, `Stepped` and a checked flag have the layouts of
-    // `bxb_transform`, a byte and a `bool`.
+    // SAFETY: the caller's contract. `Transform` and `Stepped` have the layouts of `bxb_transform`
+    // and a byte.
     unsafe {
         let raw = sized::read_required(raw)?;
         let [joints, scalars, samples] =
@@ -113,9 +83,6 @@ pub(super) unsafe fn with_raw_clip<T>(
                 .try_for_each(|&name| texts.push(pointers::text(name)?))?;
             Ok::<_, Error>(texts)
         };
-        for &flag in pointers::optional_array(raw.stepped_scalars, scalars)? {
-            pointers::flag(flag.into())?;
-        }
         call(&RawClip {
             poses: pointers::array(raw.poses.cast(), joints.saturating_mul(samples))?,
             parents: pointers::array(raw.parents, joints)?,
@@ -124,11 +91,14 @@ pub(super) unsafe fn with_raw_clip<T>(
             stepped: pointers::optional_array(raw.stepped.cast(), joints)?,
             scalar_count: scalars,
             scalars: pointers::array(raw.scalars, scalars.saturating_mul(samples))?,
-            stepped_scalars: pointers::optional_array(raw.stepped_scalars.cast(), scalars)?,
+            stepped_scalars: pointers::flags(pointers::optional_array(
+                raw.stepped_scalars,
+                scalars,
+            )?)?,
             additive: Code::from_c(raw.additive)?,
             additive_base: pointers::array(
                 raw.additive_base.cast(),
-                joints.saturating_mul(raw.additive_base_count as usize),
+                joints.saturating_mul(raw.additive_base_pose_count as usize),
             )?,
             name: if raw.name.is_null() {
                 ""

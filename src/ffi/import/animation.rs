@@ -1,8 +1,9 @@
-//! The animations in a handle, as C sees them.
+//! Imported animations.
 
 use super::bxb_import;
-use crate::ffi::boundary::Handle;
-use crate::ffi::sized::{Growable, Report};
+use crate::ffi::boundary::{Handle, status};
+use crate::ffi::clip::bxb_raw_clip;
+use crate::ffi::sized::{self, Growable, Report};
 use crate::ffi::{bxb_status, bxb_transform, pointers};
 use crate::{Error, import::Animation};
 use std::{ffi::c_char, ptr};
@@ -108,7 +109,7 @@ impl Entry {
 
 /// The number of animations.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_import_count(
+pub unsafe extern "C" fn bxb_import_get_count(
     imported: *const bxb_import,
     count: *mut usize,
 ) -> bxb_status {
@@ -123,7 +124,7 @@ pub unsafe extern "C" fn bxb_import_count(
 
 /// One animation, in the order of the file. Past the last, `BXB_ERROR_OUT_OF_RANGE`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_import_animation(
+pub unsafe extern "C" fn bxb_import_get_animation(
     imported: *const bxb_import,
     index: usize,
     animation: *mut bxb_animation,
@@ -136,4 +137,34 @@ pub unsafe extern "C" fn bxb_import_animation(
             Ok(())
         })
     }
+}
+
+/// Makes a raw clip that points at an imported animation's samples, stepped flags and names.
+/// `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave them out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_raw_clip_from_animation(
+    animation: *const bxb_animation,
+    raw: *mut bxb_raw_clip,
+    size: usize,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    status(|| unsafe {
+        let animation = sized::read_required(animation)?;
+        let value = bxb_raw_clip {
+            joint_count: animation.joint_count,
+            sample_count: animation.sample_count,
+            scalar_count: animation.scalar_count,
+            sample_rate: animation.sample_rate,
+            poses: animation.poses,
+            parents: animation.parents,
+            stepped: animation.stepped,
+            scalars: animation.scalars,
+            stepped_scalars: animation.stepped_scalars,
+            name: animation.name,
+            joint_names: animation.joint_names,
+            scalar_names: animation.scalar_names,
+            ..bxb_raw_clip::default()
+        };
+        sized::init_with(raw, size, &value)
+    })
 }

@@ -1,4 +1,4 @@
-//! From a path or from bytes to a handle.
+//! Importing files, which needs a library built with the `import` feature (the default).
 
 use super::animation::Imported;
 use crate::ffi::boundary::{Handle, status};
@@ -103,11 +103,8 @@ pub unsafe extern "C" fn bxb_import_memory(
 /// Frees the handle and everything that its `bxb_animation`s point to.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_import_destroy(imported: *mut bxb_import) -> bxb_status {
-    status(|| {
-        // SAFETY: the conventions; a `bxb_import` is always a `Handle<Imported>`.
-        unsafe { Handle::<Imported>::destroy(imported.cast()) };
-        Ok(())
-    })
+    // SAFETY: the conventions; a `bxb_import` is always a `Handle<Imported>`.
+    unsafe { Handle::<Imported>::destroy(imported.cast()) }
 }
 
 /// # Safety

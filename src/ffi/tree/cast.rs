@@ -1,9 +1,12 @@
 //! Rays and swept boxes.
 
-use super::{access::*, bxb_box, bxb_filter, bxb_id, bxb_tree, bxb_visits};
+use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, bxb_visits, handle::*, output::*};
 use crate::{
     Error,
-    ffi::bxb_status,
+    ffi::{
+        bxb_box, bxb_status,
+        code::{Code, codes},
+    },
     tree::{CastHit, CastMode, Sweep},
 };
 use std::{ffi::c_void, ptr};
@@ -56,20 +59,19 @@ pub const BXB_CAST_ANY: bxb_cast_mode = 1;
 /// Every hit, sorted by `t` and then by id.
 pub const BXB_CAST_ALL: bxb_cast_mode = 2;
 
+codes! {
+    CastMode {
+        BXB_CAST_NEAREST = [CastMode::Nearest],
+        BXB_CAST_ANY = [CastMode::Any],
+        BXB_CAST_ALL = [CastMode::All],
+    }
+}
+
 /// Takes one hit, which is valid during the call, and the current end of the path. Returns `max_t`
 /// to go on, a smaller value to clip the path there, or a negative one to stop. A larger value or
 /// NaN counts as `max_t`.
 pub type bxb_cast_callback =
     Option<unsafe extern "C" fn(context: *mut c_void, hit: *const bxb_cast_hit, max_t: f32) -> f32>;
-
-fn mode_from_c(mode: bxb_cast_mode) -> Result<CastMode, Error> {
-    match mode {
-        BXB_CAST_NEAREST => Ok(CastMode::Nearest),
-        BXB_CAST_ANY => Ok(CastMode::Any),
-        BXB_CAST_ALL => Ok(CastMode::All),
-        _ => Err(Error::InvalidArgument),
-    }
-}
 
 #[inline(always)]
 unsafe fn cast<P: Mirror<Rust: Into<Sweep>>>(
@@ -82,7 +84,12 @@ unsafe fn cast<P: Mirror<Rust: Into<Sweep>>>(
     unsafe {
         read(tree, |tree| {
             filling(output, visits, |hits| {
-                tree.cast(*value(path)?, mode_from_c(mode)?, filter_of(filter)?, hits)
+                tree.cast(
+                    *value(path)?,
+                    CastMode::from_c(mode)?,
+                    filter_of(filter)?,
+                    hits,
+                )
             })
         })
     }
@@ -119,7 +126,7 @@ unsafe fn cast_batch<P: Mirror<Rust: Into<Sweep>>>(
     unsafe {
         read(tree, |tree| {
             let paths = strided(paths.cast::<P::Rust>(), count, stride)?;
-            let (mode, offsets) = (mode_from_c(mode)?, offsets_of(offsets, count)?);
+            let (mode, offsets) = (CastMode::from_c(mode)?, offsets_of(offsets, count)?);
             filling(output, visits, |hits| {
                 tree.cast_batch(paths, mode, filter_of(filter)?, hits, offsets)
             })

@@ -1,9 +1,9 @@
 //! Adding, moving, changing and removing bodies.
 
-use super::{access::*, bxb_box, bxb_filter, bxb_id, bxb_tree};
+use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, handle::*};
 use crate::{
     Error,
-    ffi::{bxb_status, pointers},
+    ffi::{bxb_box, bxb_status, pointers},
     tree::{Aabb, Id, NewBodies, Strided},
 };
 use std::ptr;
@@ -21,7 +21,7 @@ unsafe fn new_bodies(
             boxes,
             user_data: pointers::optional_array(user_data, count)?,
             filters: pointers::optional_array(filters.cast(), count)?,
-            is_static: flags(pointers::optional_array(is_static, count)?)?,
+            is_static: pointers::flags(pointers::optional_array(is_static, count)?)?,
         })
     }
 }
@@ -252,7 +252,7 @@ pub unsafe extern "C" fn bxb_tree_set_static_batch(
         write(tree, |tree| {
             tree.set_static(
                 values(ids, count)?,
-                flags(pointers::array(is_static, count)?)?,
+                pointers::flags(pointers::array(is_static, count)?)?,
             )
         })
     }

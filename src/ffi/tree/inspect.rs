@@ -1,11 +1,12 @@
-//! Reading bodies, nodes and statistics.
+//! Inspecting a tree: bodies, nodes and statistics.
 
-use super::{access::*, bxb_box, bxb_filter, bxb_id, bxb_layout, bxb_tree, lifetime::layout_to_c};
+use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, bxb_tree_layout, handle::*, output::*};
 use crate::{
     Error,
     ffi::{
-        bxb_simd, bxb_status,
-        library::simd_to_c,
+        bxb_box, bxb_simd, bxb_status,
+        callback::flow,
+        code::Code,
         pointers,
         sized::{Growable, Report},
     },
@@ -47,14 +48,14 @@ pub struct bxb_node {
     pub child_count: u32,
 }
 
-/// A report of a tree's settings, size and quality.
+/// A tree's settings, size and quality. Set `size` first.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct bxb_tree_stats {
-    /// Your `sizeof`.
+    /// Your `sizeof(bxb_tree_stats)`.
     pub size: u32,
     /// The layout.
-    pub layout: bxb_layout,
+    pub layout: bxb_tree_layout,
     /// The SIMD level in use, never `BXB_SIMD_AUTO`.
     pub simd: bxb_simd,
     /// The margin.
@@ -115,7 +116,10 @@ impl From<&NodeInfo> for bxb_node {
 
 /// The number of bodies.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_count(tree: *const bxb_tree, count: *mut usize) -> bxb_status {
+pub unsafe extern "C" fn bxb_tree_get_count(
+    tree: *const bxb_tree,
+    count: *mut usize,
+) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
         read(tree, |tree| {
@@ -127,7 +131,7 @@ pub unsafe extern "C" fn bxb_tree_count(tree: *const bxb_tree, count: *mut usize
 
 /// The union of all stored boxes. For an empty tree, it is all zeros.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_bounds(
+pub unsafe extern "C" fn bxb_tree_get_bounds(
     tree: *const bxb_tree,
     bounds: *mut bxb_box,
 ) -> bxb_status {
@@ -142,7 +146,7 @@ pub unsafe extern "C" fn bxb_tree_bounds(
 
 /// Reads a body's box, user data, filter and flags.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_get(
+pub unsafe extern "C" fn bxb_tree_get_body(
     tree: *const bxb_tree,
     id: bxb_id,
     body: *mut bxb_body,
@@ -158,7 +162,7 @@ pub unsafe extern "C" fn bxb_tree_get(
 
 /// Reads `count` bodies. Ids may repeat.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_get_batch(
+pub unsafe extern "C" fn bxb_tree_get_body_batch(
     tree: *const bxb_tree,
     ids: *const bxb_id,
     count: usize,
@@ -179,7 +183,7 @@ pub unsafe extern "C" fn bxb_tree_get_batch(
 
 /// Lists every body, in an order that does not depend on the layout.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_bodies(
+pub unsafe extern "C" fn bxb_tree_get_bodies(
     tree: *const bxb_tree,
     bodies: *mut bxb_body,
     capacity: usize,
@@ -255,8 +259,8 @@ pub unsafe extern "C" fn bxb_tree_get_stats(
             let (report, stats) = (Report::required(stats)?, tree.stats());
             report.write(&bxb_tree_stats {
                 size: 0,
-                layout: layout_to_c(tree.layout()),
-                simd: simd_to_c(tree.simd()),
+                layout: tree.layout().to_c(),
+                simd: Some(tree.simd()).to_c(),
                 margin: tree.margin(),
                 bodies: stats.bodies as u64,
                 moved: stats.moved as u64,

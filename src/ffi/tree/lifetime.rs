@@ -1,13 +1,13 @@
 //! Making, copying and destroying trees.
 
-use super::{access::*, bxb_tree};
+use super::{bxb_tree, handle::*};
 use crate::{
     Error,
     ffi::{
-        BXB_ERROR_BUSY, BXB_OK,
+        BXB_ERROR_BUSY,
         boundary::status,
         bxb_allocator, bxb_simd, bxb_status,
-        library::simd_from_c,
+        code::{Code, codes},
         pointers,
         sized::{self, Growable},
     },
@@ -15,15 +15,23 @@ use crate::{
 };
 
 /// One of the `BXB_LAYOUT_` values. It changes speed and the order of results, never the results.
-pub type bxb_layout = u32;
+pub type bxb_tree_layout = u32;
 
 /// Eight children a node. The default and the fastest; it rebuilds itself as it wears.
-pub const BXB_LAYOUT_WIDE: bxb_layout = 0;
+pub const BXB_LAYOUT_WIDE: bxb_tree_layout = 0;
 /// Two children a node, with rotations that keep near boxes together. Every edit takes
 /// logarithmic time, and the tree never rebuilds unless it is told to.
-pub const BXB_LAYOUT_BINARY_VOLUME: bxb_layout = 1;
+pub const BXB_LAYOUT_BINARY_VOLUME: bxb_tree_layout = 1;
 /// As `BXB_LAYOUT_BINARY_VOLUME`, with the classic rotation, which looks only at heights.
-pub const BXB_LAYOUT_BINARY_HEIGHT: bxb_layout = 2;
+pub const BXB_LAYOUT_BINARY_HEIGHT: bxb_tree_layout = 2;
+
+codes! {
+    Layout {
+        BXB_LAYOUT_WIDE = [Layout::Wide],
+        BXB_LAYOUT_BINARY_VOLUME = [Layout::BinaryVolume],
+        BXB_LAYOUT_BINARY_HEIGHT = [Layout::BinaryHeight],
+    }
+}
 
 /// Settings that last for a tree's life.
 #[repr(C)]
@@ -32,7 +40,7 @@ pub struct bxb_tree_options {
     /// Set by `bxb_tree_options_init`.
     pub size: u32,
     /// The default is `BXB_LAYOUT_WIDE`.
-    pub layout: bxb_layout,
+    pub layout: bxb_tree_layout,
     /// The default is `BXB_SIMD_AUTO`.
     pub simd: bxb_simd,
     /// How far each stored box reaches past the given one, so that small moves cost almost
@@ -45,32 +53,19 @@ pub struct bxb_tree_options {
 // SAFETY: `repr(C)`, numbers and nullable pointers only, and the size comes first.
 unsafe impl Growable for bxb_tree_options {}
 
-pub(super) fn layout_to_c(layout: Layout) -> bxb_layout {
-    match layout {
-        Layout::Wide => BXB_LAYOUT_WIDE,
-        Layout::BinaryVolume => BXB_LAYOUT_BINARY_VOLUME,
-        Layout::BinaryHeight => BXB_LAYOUT_BINARY_HEIGHT,
-    }
-}
-
 pub(super) unsafe fn read_options(options: *const bxb_tree_options) -> Result<Options, Error> {
     // SAFETY: the conventions.
     let options = unsafe { sized::read(options) }?;
     Ok(Options {
-        layout: match options.layout {
-            BXB_LAYOUT_WIDE => Layout::Wide,
-            BXB_LAYOUT_BINARY_VOLUME => Layout::BinaryVolume,
-            BXB_LAYOUT_BINARY_HEIGHT => Layout::BinaryHeight,
-            _ => return Err(Error::InvalidArgument),
-        },
+        layout: Code::from_c(options.layout)?,
         margin: options.margin,
-        simd: simd_from_c(options.simd)?,
+        simd: Code::from_c(options.simd)?,
         // SAFETY: the conventions.
         allocator: unsafe { options.allocator.to_allocator() }?,
     })
 }
 
-/// Fills `options` with the defaults. Pass `sizeof(bxb_tree_options)`.
+/// Fills in the defaults. `size` is your `sizeof(bxb_tree_options)`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_options_init(
     options: *mut bxb_tree_options,
@@ -108,12 +103,7 @@ pub unsafe extern "C" fn bxb_tree_destroy(tree: *mut bxb_tree) -> bxb_status {
         if is_busy(tree) {
             return BXB_ERROR_BUSY;
         }
-        if tree.is_null() {
-            return BXB_OK;
-        }
-        status(|| {
-            pointers::check(tree.cast::<TreeHandle>()).map(|()| TreeHandle::destroy(tree.cast()))
-        })
+        TreeHandle::destroy(tree.cast())
     }
 }
 

@@ -1,23 +1,16 @@
 //! The tree's part of the C ABI.
 
-// The header lists functions in the order of these lines.
-mod types;
-
-mod lifetime;
-
-mod edit;
-
-mod query;
-
+mod arguments;
 mod cast;
-
-mod pairs;
-
+mod edit;
+mod handle;
 mod inspect;
-
+mod lifetime;
+mod output;
+mod pairs;
+mod query;
 mod snapshot;
-
-mod access;
+mod types;
 
 pub use cast::*;
 pub use edit::*;

@@ -1,9 +1,9 @@
 //! Pair searches, and the begin and end events.
 
-use super::{access::*, bxb_id, bxb_tree, bxb_visits};
+use super::{bxb_id, bxb_tree, bxb_visits, handle::*, output::*};
 use crate::{
     Error,
-    ffi::{bxb_status, pointers},
+    ffi::{boundary::result_of, bxb_status, callback::flow, pointers},
     tree::{Pair, PairSearch},
 };
 use std::{ffi::c_void, ops::ControlFlow, ptr};
@@ -200,7 +200,7 @@ pub unsafe extern "C" fn bxb_tree_update_pairs(
 
 /// Copies the pairs that began in the last update.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_began_pairs(
+pub unsafe extern "C" fn bxb_tree_get_began_pairs(
     tree: *const bxb_tree,
     pairs: *mut bxb_pair,
     capacity: usize,
@@ -216,7 +216,7 @@ pub unsafe extern "C" fn bxb_tree_began_pairs(
 
 /// Copies the pairs that ended in the last update. A removed member has its old id and user data.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_ended_pairs(
+pub unsafe extern "C" fn bxb_tree_get_ended_pairs(
     tree: *const bxb_tree,
     pairs: *mut bxb_pair,
     capacity: usize,

@@ -1,9 +1,9 @@
 //! Searches in a region and around a point.
 
-use super::{access::*, bxb_box, bxb_filter, bxb_id, bxb_tree, bxb_visits};
+use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, bxb_visits, handle::*, output::*};
 use crate::{
     Error,
-    ffi::bxb_status,
+    ffi::{bxb_box, bxb_status, callback::flow},
     tree::{Hit, Region},
 };
 use std::ffi::c_void;
@@ -263,7 +263,7 @@ pub unsafe extern "C" fn bxb_tree_query_box_batch(
 /// Finds the `k` bodies nearest to a point (x, y, z), nearest first and then by id. `count` is less
 /// than `k` if fewer lie within `max_distance`, which may be infinite.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_nearest(
+pub unsafe extern "C" fn bxb_tree_query_nearest(
     tree: *const bxb_tree,
     point: *const f32,
     max_distance: f32,

@@ -1,6 +1,6 @@
-//! Trees as bytes.
+//! Snapshots of trees.
 
-use super::{access::*, bxb_tree, bxb_tree_options, lifetime::read_options};
+use super::{bxb_tree, bxb_tree_options, handle::*, lifetime::read_options};
 use crate::{
     ffi::{boundary::status, bxb_status, pointers},
     tree::Tree,
@@ -9,14 +9,14 @@ use std::ffi::c_void;
 
 /// The size of the snapshot that the tree would give now.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_snapshot_size(
+pub unsafe extern "C" fn bxb_tree_get_snapshot_size(
     tree: *const bxb_tree,
-    size: *mut usize,
+    byte_count: *mut usize,
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
         read(tree, |tree| {
-            pointers::output(size)?.write(tree.snapshot_size());
+            pointers::output(byte_count)?.write(tree.snapshot_size());
             Ok(())
         })
     }
@@ -29,13 +29,13 @@ pub unsafe extern "C" fn bxb_tree_snapshot(
     tree: *const bxb_tree,
     bytes: *mut c_void,
     capacity: usize,
-    size: *mut usize,
+    byte_count: *mut usize,
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
         read(tree, |tree| {
             let bytes = pointers::output_array(bytes.cast(), capacity)?;
-            pointers::output(size)?.write(tree.snapshot_size());
+            pointers::output(byte_count)?.write(tree.snapshot_size());
             tree.write_snapshot(bytes).map(drop)
         })
     }
@@ -49,14 +49,17 @@ pub unsafe extern "C" fn bxb_tree_snapshot(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_load(
     bytes: *const c_void,
-    size: usize,
+    byte_count: usize,
     options: *const bxb_tree_options,
     tree: *mut *mut bxb_tree,
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
         status(|| {
-            let (bytes, options) = (pointers::array(bytes.cast(), size)?, read_options(options)?);
+            let (bytes, options) = (
+                pointers::array(bytes.cast(), byte_count)?,
+                read_options(options)?,
+            );
             publish(tree, || {
                 Tree::from_snapshot(bytes, options.simd, options.allocator)
             })
@@ -70,12 +73,12 @@ pub unsafe extern "C" fn bxb_tree_load(
 pub unsafe extern "C" fn bxb_tree_restore(
     tree: *mut bxb_tree,
     bytes: *const c_void,
-    size: usize,
+    byte_count: usize,
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
         write(tree, |tree| {
-            tree.restore(pointers::array(bytes.cast(), size)?)
+            tree.restore(pointers::array(bytes.cast(), byte_count)?)
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The plain values that many of the tree's functions share.
+//! The tree.
 
 use crate::{ffi::sized::Growable, tree};
 
@@ -15,28 +15,13 @@ pub struct bxb_tree {
 /// Names a body in one tree, and in its clones and snapshots.
 pub type bxb_id = u64;
 
-/// The largest magnitude of a coordinate, direction, radius, margin or plane coefficient.
+/// The largest magnitude of a coordinate, direction, radius, margin or plane coefficient. A
+/// larger one gets `BXB_ERROR_OUT_OF_RANGE`.
 pub const BXB_MAX_COORDINATE: f32 = 1e18;
 /// The most bodies in one tree, counting removed ones whose end events are still to come.
 pub const BXB_MAX_BODIES: u32 = 16777216;
 /// No body is deeper than this below the root.
 pub const BXB_MAX_HEIGHT: u32 = 64;
-
-/// A callback returns this to end its search, which is not an error.
-pub const BXB_STOP: u32 = 0;
-/// A callback returns this, or any other value but `BXB_STOP`, to go on.
-pub const BXB_CONTINUE: u32 = 1;
-
-/// A closed axis-aligned box. One with a NaN, or with `min > max`, is `BXB_ERROR_INVALID_BOX`;
-/// one past `BXB_MAX_COORDINATE` is `BXB_ERROR_OUT_OF_RANGE`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct bxb_box {
-    /// The smallest x, y and z.
-    pub min: [f32; 3],
-    /// The largest x, y and z.
-    pub max: [f32; 3],
-}
 
 /// Two bodies, or a body and a search, see each other when each one's category has a bit in the
 /// other's mask. The default is category 1 and every bit of the mask.
@@ -49,11 +34,11 @@ pub struct bxb_filter {
     pub mask: u64,
 }
 
-/// A report of the work that a search did. Fewer nodes for the same answer mean a better tree.
+/// The work that a search did: fewer nodes for the same answer is better. Set `size` first.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct bxb_visits {
-    /// Your `sizeof`.
+    /// Your `sizeof(bxb_visits)`.
     pub size: u32,
     /// Zero.
     pub reserved: u32,
@@ -65,12 +50,6 @@ pub struct bxb_visits {
 
 // SAFETY: `repr(C)`, integers only, and the size comes first.
 unsafe impl Growable for bxb_visits {}
-
-impl From<tree::Aabb> for bxb_box {
-    fn from(tree::Aabb { min, max }: tree::Aabb) -> Self {
-        Self { min, max }
-    }
-}
 
 const _: () = {
     assert!(BXB_MAX_COORDINATE == tree::MAX_COORDINATE);

@@ -7,10 +7,11 @@ use super::{
 };
 use crate::{
     Error,
+    aabb::{greater, lesser},
     simd::{F8, Simd, dispatch},
     tree::{
         Aabb, Filter, Id, Strided, Tree,
-        aabb::{check_coordinates, check_reach, greater, lesser},
+        coordinates::{check_coordinates, check_reach},
         node::{Node, Width, splat3},
         on_layout,
     },

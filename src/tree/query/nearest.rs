@@ -7,10 +7,11 @@ use super::{
 };
 use crate::{
     Error,
+    aabb::lesser,
     simd::{F8, Simd, dispatch},
     tree::{
         Filter, Id, Tree,
-        aabb::{check_coordinates, check_reach, lesser},
+        coordinates::{check_coordinates, check_reach},
         node::{Node, Width},
         on_layout,
     },

@@ -6,7 +6,7 @@ use crate::{
     simd::{F8, Simd},
     tree::{
         Aabb,
-        aabb::{check_coordinates, check_reach},
+        coordinates::{check_coordinates, check_reach},
         node::{BoxLanes, Node, Width, splat3},
     },
 };

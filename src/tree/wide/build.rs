@@ -6,10 +6,10 @@
 use super::Wide;
 use crate::{
     Allocator, Buffer, Error,
+    aabb::greater,
     simd::{Backend, Simd, dispatch},
     tree::{
         MAX_BODIES, MAX_HEIGHT,
-        aabb::greater,
         node::{Entry, Width},
         rebuild::Plan,
     },

@@ -1,15 +1,15 @@
-//! The enums of clips, as integers.
+//! The modes of clips.
 
-use crate::Error;
 use crate::clip::{Additive, Estimate, Looping, Mode, Rounding, ScaleComposition};
+use crate::ffi::code::codes;
 
 /// One of the `BXB_MODE_` values. Both keep the bound at every sample.
-pub type bxb_mode = u32;
+pub type bxb_compress_mode = u32;
 /// Each joint is close to its own source, so blends of poses stay close too.
-pub const BXB_MODE_BLEND_SAFE: bxb_mode = 0;
+pub const BXB_MODE_BLEND_SAFE: bxb_compress_mode = 0;
 /// Children cancel their parents' error. Clips are smaller, but a blend of two poses can show
 /// many times the precision.
-pub const BXB_MODE_SMALLEST: bxb_mode = 1;
+pub const BXB_MODE_SMALLEST: bxb_compress_mode = 1;
 
 /// One of the `BXB_ESTIMATE_` values: how phase 1 guesses the steps. The bound holds under all.
 pub type bxb_estimate = u32;
@@ -47,6 +47,13 @@ pub const BXB_ADDITIVE_MULTIPLIED_SCALE: bxb_additive = 2;
 /// Translations add, and the scale is `base * (1 + additive)`.
 pub const BXB_ADDITIVE_ONE_PLUS_SCALE: bxb_additive = 3;
 
+/// In a joint's stepped bits: the rotation holds each sample until the next.
+pub const BXB_STEP_ROTATION: u8 = 1;
+/// In a joint's stepped bits: the translation holds each sample until the next.
+pub const BXB_STEP_TRANSLATION: u8 = 2;
+/// In a joint's stepped bits: the scale holds each sample until the next.
+pub const BXB_STEP_SCALE: u8 = 4;
+
 /// One of the `BXB_ROUND_` values: what a time between two samples gives. A time within 1/1024
 /// of a sample's spacing from that sample counts as the sample.
 pub type bxb_rounding = u32;
@@ -58,32 +65,6 @@ pub const BXB_ROUND_FLOOR: bxb_rounding = 1;
 pub const BXB_ROUND_CEILING: bxb_rounding = 2;
 /// The nearer sample, and the later one at halfway.
 pub const BXB_ROUND_NEAREST: bxb_rounding = 3;
-
-/// A Rust value that crosses the boundary as an integer.
-pub(in crate::ffi) trait Code: Sized {
-    fn from_c(code: u32) -> Result<Self, Error>;
-    fn to_c(self) -> u32;
-}
-
-macro_rules! codes {
-    ($($type:ty { $($code:ident = [$($value:tt)*],)* })*) => {$(
-        impl Code for $type {
-            #[inline]
-            fn from_c(code: u32) -> Result<Self, Error> {
-                match code {
-                    $($code => Ok($($value)*),)*
-                    _ => Err(Error::InvalidArgument),
-                }
-            }
-
-            fn to_c(self) -> u32 {
-                match self {
-                    $($($value)* => $code,)*
-                }
-            }
-        }
-    )*};
-}
 
 codes! {
     Mode {

@@ -1,0 +1,105 @@
+//! From C arguments to the tree's own types.
+//!
+//! The safety contract of each function is that of the conventions, for the pointers it is given.
+
+use super::*;
+use crate::{
+    Aabb, Error,
+    ffi::{bxb_box, pointers},
+    tree::{self, Strided},
+};
+
+/// A C type that is laid out as one of the tree's, so that pointers can be cast.
+///
+/// # Safety
+/// Both must have the same fields in the same order, and be valid for every bit pattern.
+pub(super) unsafe trait Mirror: Sized {
+    type Rust: Copy;
+}
+
+macro_rules! mirrors {
+    ($($c:ty = $rust:ty;)*) => {$(
+        // SAFETY: both are `repr(C)` structs of numbers, with matching fields.
+        unsafe impl Mirror for $c {
+            type Rust = $rust;
+        }
+        const _: () = assert!(
+            size_of::<$c>() == size_of::<$rust>() && align_of::<$c>() == align_of::<$rust>()
+        );
+    )*};
+}
+
+mirrors! {
+    bxb_id = tree::Id;
+    bxb_box = Aabb;
+    bxb_filter = tree::Filter;
+    bxb_hit = tree::Hit;
+    bxb_plane = tree::Plane;
+    bxb_neighbor = tree::Neighbor;
+    bxb_ray = tree::Ray;
+    bxb_sweep = tree::Sweep;
+    bxb_cast_hit = tree::CastHit;
+    bxb_pair = tree::Pair;
+}
+
+#[inline(always)]
+pub(super) unsafe fn value<'a, C: Mirror>(pointer: *const C) -> Result<&'a C::Rust, Error> {
+    // SAFETY: the module's contract, and `Mirror`'s.
+    unsafe { pointers::input(pointer.cast()) }
+}
+
+#[inline(always)]
+pub(super) unsafe fn optional<'a, T>(pointer: *const T) -> Result<Option<&'a T>, Error> {
+    // SAFETY: the module's contract.
+    unsafe { pointers::optional_array(pointer, 1) }.map(<[T]>::first)
+}
+
+#[inline(always)]
+pub(super) unsafe fn filter_of<'a>(
+    filter: *const bxb_filter,
+) -> Result<Option<&'a tree::Filter>, Error> {
+    // SAFETY: the module's contract, and `Mirror`'s.
+    unsafe { optional(filter.cast()) }
+}
+
+#[inline(always)]
+pub(super) unsafe fn vector<'a>(xyz: *const f32) -> Result<&'a [f32; 3], Error> {
+    // SAFETY: the module's contract.
+    unsafe { pointers::input(xyz.cast()) }
+}
+
+pub(super) unsafe fn values<'a, C: Mirror>(
+    pointer: *const C,
+    count: usize,
+) -> Result<&'a [C::Rust], Error> {
+    // SAFETY: the module's contract, and `Mirror`'s.
+    unsafe { pointers::array(pointer.cast(), count) }
+}
+
+#[inline(always)]
+pub(super) unsafe fn results<'a, C: Mirror>(
+    pointer: *mut C,
+    count: usize,
+) -> Result<&'a mut [C::Rust], Error> {
+    // SAFETY: the module's contract, and `Mirror`'s.
+    unsafe { pointers::output_array(pointer.cast(), count) }
+}
+
+pub(super) unsafe fn strided<'a, T: Copy>(
+    first: *const T,
+    count: usize,
+    stride: usize,
+) -> Result<Strided<'a, T>, Error> {
+    let stride = if stride == 0 { size_of::<T>() } else { stride };
+    if stride < size_of::<T>() || !stride.is_multiple_of(align_of::<T>()) {
+        return Err(Error::InvalidArgument);
+    }
+    if count > isize::MAX as usize / stride {
+        return Err(Error::LimitExceeded);
+    }
+    if count > 0 {
+        pointers::check(first)?;
+    }
+    // SAFETY: the pointer and the stride are aligned, and the module's contract.
+    Ok(unsafe { Strided::from_raw_parts(first, count, stride) })
+}
