@@ -1,7 +1,9 @@
 """Owns a C handle, and decides who may use it while ctypes has released the GIL."""
 
+import functools
+import gc
+import operator
 import threading
-import weakref
 from collections.abc import Callable
 from ctypes import c_void_p
 from typing import Any, Self
@@ -53,19 +55,24 @@ class Handle:
     that have not started, because they may be waiting for it.
     """
 
-    def __init__(self, pointer: c_void_p, destroy: Callable[[int], int], noun: str) -> None:
+    # Python drops an exception that is raised in a finaliser, and Ctrl-C is raised in whatever
+    # Python code is running. So this finaliser is C all the way: it fetches and calls `_destroy`.
+    __del__ = property(operator.attrgetter("_destroy"))
+    # `int` is a C function that does nothing.
+    _destroy: Callable[[], int] = int
+
+    def __init__(self, pointer: c_void_p, destroy: Any, noun: str) -> None:
+        self._destroy = functools.partial(destroy.__wrapped__, pointer.value)
         self._pointer = pointer.value or 0
         self._noun = noun
         self._mutex = threading.RLock()
         # In order of arrival. One that has ended stays until its thread or a waiter drops it.
         self._turns: list[Turn] = []
-        self._destroy = weakref.finalize(self, destroy, self._pointer)
-        # A daemon thread may still be inside a call when the interpreter exits.
-        self._destroy.atexit = False
 
     @property
     def closed(self) -> bool:
-        return not self._pointer
+        # The collector finalises a cycle in any order, so another `__del__` may still ask.
+        return not self._pointer or gc.is_finalized(self)
 
     def reading(self) -> Turn:
         return Turn(self, False)
@@ -76,8 +83,8 @@ class Handle:
     def close(self) -> None:
         try:
             with self.writing():
-                self._pointer = 0
-                self._destroy()
+                destroy, self._destroy, self._pointer = self._destroy, int, 0
+                destroy()
         except ClosedError:
             return
 
@@ -92,7 +99,7 @@ class Handle:
             turn.started = not turns
         while not turn.started:
             self._wait_or_start(turn, skips_queue=nested and not turn.writes)
-        if not self._pointer:
+        if self.closed:
             raise ClosedError(f"the {self._noun} is closed")
         return self._pointer
 

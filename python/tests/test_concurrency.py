@@ -1,14 +1,20 @@
 """Callbacks, threads and signals."""
 
+import gc
 import signal
+import sys
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from ctypes import c_void_p
+from types import SimpleNamespace
 
 import pytest
 from support import PARENTS, UNIT, arm, random_boxes
 
 import boxbone
+from boxbone._handle import Handle
 
 # Only a deadlock waits this long.
 PATIENCE = 60
@@ -38,45 +44,82 @@ def test_an_exception_ends_the_call_and_is_raised_after_it(call, kind):
     tree.remove(ids)
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
-def test_a_signal_during_c_code_is_not_swallowed():
+@pytest.fixture
+def interrupt_after():
+    """Raises KeyboardInterrupt after some seconds, as Ctrl-C would."""
+    if not hasattr(signal, "setitimer"):
+        pytest.skip("needs interval timers")
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    # Other libraries' finalisers would swallow an interrupt that lands in them.
+    gc.disable()
+    yield lambda seconds: signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    gc.enable()
+    signal.signal(signal.SIGALRM, previous)
+
+
+def test_a_signal_during_c_code_is_not_swallowed(interrupt_after):
     poses = arm(20_000)
-    previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
-            for _ in range(100):
-                boxbone.compress(poses, PARENTS, 30)
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)
+    with pytest.raises(KeyboardInterrupt):
+        interrupt_after(0.02)
+        for _ in range(100):
+            boxbone.compress(poses, PARENTS, 30)
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
-def test_an_interrupt_at_any_moment_leaves_the_tree_usable():
+def test_an_interrupt_at_any_moment_leaves_the_tree_usable(interrupt_after):
     tree = boxbone.Tree()
     ids = tree.insert(UNIT)
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    try:
-        for microseconds in range(1, 2000):
-            with pytest.raises(KeyboardInterrupt):
-                signal.setitimer(signal.ITIMER_REAL, (microseconds % 200 + 1) * 1e-6)
-                for _ in range(10**6):
-                    tree.touch(ids)
-                    len(tree)
-            tree.move(ids, UNIT)
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+    for microseconds in range(1, 2000):
+        with pytest.raises(KeyboardInterrupt):
+            interrupt_after((microseconds % 200 + 1) * 1e-6)
+            for _ in range(10**6):
+                tree.touch(ids)
+                len(tree)
+                tree.copy()
+        tree.move(ids, UNIT)
 
 
-def test_an_object_is_freed_as_soon_as_it_is_dropped():
-    tree = boxbone.Tree()
+def test_a_dropped_object_is_freed_at_once_and_without_python_code():
+    tree, calls = boxbone.Tree(), []
     tree.insert(UNIT)
     tree.query_each(UNIT, lambda *_: None)
-    destroy = tree._handle._destroy
+    handle = weakref.ref(tree._handle)
+    sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code))
     del tree
-    assert not destroy.alive
+    sys.setprofile(None)
+    assert (handle(), calls) == (None, [])
+
+
+@pytest.mark.parametrize("closed_first", [False, True])
+def test_a_handle_is_destroyed_exactly_once(closed_first):
+    destroyed = []
+    handle = Handle(c_void_p(8), SimpleNamespace(__wrapped__=destroyed.append), "thing")
+    if closed_first:
+        handle.close()
+        handle.close()
+    del handle
+    assert destroyed == [8]
+
+
+def test_a_finaliser_in_a_cycle_finds_its_tree_closed_and_not_freed_under_it():
+    outcomes = []
+
+    class Owner:
+        def __del__(self):
+            try:
+                outcomes.append(len(self.tree))
+            except boxbone.ClosedError:
+                outcomes.append("closed")
+
+    tree = boxbone.Tree()
+    owner = Owner()
+    owner.tree, owner.itself = tree, owner
+    gc.disable()
+    del tree, owner
+    gc.enable()
+    gc.collect()
+    # The tree is older, so CPython finalises it first.
+    assert outcomes == ["closed"]
 
 
 def test_a_callback_may_search_but_not_change_or_close(tree):
