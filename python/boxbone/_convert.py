@@ -154,4 +154,10 @@ def text(value: str, name: str) -> bytes:
 def file_path(value: FilePath, name: str) -> bytes:
     if not isinstance(value, str | bytes | os.PathLike):
         raise ArgumentError(f"{name} must be a path, not {type(value).__name__}")
-    return text(os.fsdecode(value), name)
+    try:
+        path = os.fsencode(value)
+    except UnicodeEncodeError:
+        raise ArgumentError(f"{name} is not a possible file name: {value!r}") from None
+    if b"\0" in path:
+        raise ArgumentError(f"{name} must not hold a NUL")
+    return path

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 from support import ROOT
 
@@ -35,3 +38,10 @@ def test_failures_say_where(tmp_path):
     assert caught.value.line == 25
     with pytest.raises(boxbone.ArgumentError, match="NUL"):
         boxbone.load(f"{FILES / 'arm.bvh'}\0.txt")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems insist on Unicode names")
+def test_a_name_that_is_not_unicode_loads(tmp_path):
+    path = tmp_path / os.fsdecode(b"\xe9paule.bvh")
+    path.write_bytes((FILES / "arm.bvh").read_bytes())
+    assert boxbone.load(path)[0].poses.shape == (3, 3, 10)
