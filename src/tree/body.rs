@@ -112,7 +112,7 @@ impl<'a> NewBodies<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn check(&self, id_count: usize) -> Result<(), Error> {
+    pub(super) fn check_lengths(&self, id_count: usize) -> Result<(), Error> {
         let count = self.boxes.len();
         let optional = [
             self.user_data.len(),
@@ -122,6 +122,6 @@ impl<'a> NewBodies<'a> {
         if id_count != count || optional.iter().any(|&len| len != 0 && len != count) {
             return Err(Error::InvalidArgument);
         }
-        self.boxes.iter().try_for_each(Aabb::check)
+        Ok(())
     }
 }

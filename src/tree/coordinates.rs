@@ -1,6 +1,10 @@
 //! The checks on boxes and coordinates.
 
-use crate::{Aabb, Error};
+use super::{Strided, corners::Corners};
+use crate::{
+    Aabb, Error,
+    simd::{Backend, dispatch},
+};
 
 /// The largest magnitude of any coordinate. It keeps areas and squared distances finite in `f32`.
 pub const MAX_COORDINATE: f32 = 1e18;
@@ -27,6 +31,25 @@ impl Aabb {
             Err(Error::InvalidBox)
         }
     }
+}
+
+/// As [`Aabb::check`] on each box, without a branch while all are right.
+#[inline(always)]
+pub(super) fn check_boxes(backend: Backend, boxes: Strided<Aabb>) -> Result<(), Error> {
+    let all_right = boxes.len() > 1
+        && dispatch!(backend, |simd| {
+            let world = Corners::load(simd, &Aabb::WORLD);
+            let mut right = world.min.le(world.max);
+            for bounds in boxes.iter() {
+                let Corners { min, max } = Corners::load(simd, bounds);
+                right = right & (world.min.le(min) & min.le(max) & max.le(world.max));
+            }
+            right.bits() & 7 == 7
+        });
+    if all_right {
+        return Ok(());
+    }
+    boxes.iter().try_for_each(Aabb::check)
 }
 
 /// Checks numbers that are not a box: points, directions, radii and planes.

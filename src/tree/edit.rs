@@ -2,7 +2,7 @@
 
 use super::{
     Aabb, Filter, Id, Strided, Tree,
-    coordinates::check_coordinates,
+    coordinates::{check_boxes, check_coordinates},
     hierarchy::{Hierarchy, Shape},
     margin::Margin,
     node::{DYNAMIC, Location, MOVED, TRACKED, Width},
@@ -57,7 +57,7 @@ impl Tree {
         if !displacements.is_empty() {
             check_lengths(ids, displacements.len())?;
         }
-        boxes.iter().try_for_each(Aabb::check)?;
+        check_boxes(self.backend(), boxes)?;
         for displacement in displacements.iter() {
             check_coordinates(displacement)?;
         }

@@ -2,6 +2,7 @@
 
 use super::{
     Aabb, Filter, Id, NewBodies, Tree,
+    coordinates::check_boxes,
     hierarchy::{Hierarchy, Shape},
     margin::Margin,
     node::{DYNAMIC, Entry, LEAF, MOVED, Width},
@@ -83,7 +84,8 @@ where
         ids: &mut [Id],
         build: bool,
     ) -> Result<(), Error> {
-        bodies.check(ids.len())?;
+        bodies.check_lengths(ids.len())?;
+        check_boxes(self.backend, bodies.boxes)?;
         self.records.reserve(ids.len())?;
         if build || self.rebuilds_to_add(ids.len()) {
             return self.add_by_rebuilding(margin, bodies, ids);

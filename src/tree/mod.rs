@@ -146,12 +146,16 @@ impl Tree {
 
     /// The instruction set in use.
     pub fn simd(&self) -> SimdLevel {
-        on_layout!(&self.hierarchy, |hierarchy| hierarchy.backend.level())
+        self.backend().level()
     }
 
     /// Where the tree's memory comes from.
     pub fn allocator(&self) -> Allocator {
         on_layout!(&self.hierarchy, |hierarchy| hierarchy.allocator())
+    }
+
+    fn backend(&self) -> Backend {
+        on_layout!(&self.hierarchy, |hierarchy| hierarchy.backend)
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ use crate::{
     simd::{Simd, dispatch},
     tree::{
         Aabb, Filter, Strided, Tree,
+        coordinates::check_boxes,
         hierarchy::Hierarchy,
         node::{BoxLanes, LEAF, Width},
         on_layout,
@@ -63,7 +64,7 @@ impl Tree {
         offsets: &mut [usize],
     ) -> Result<Found, Error> {
         check_offsets(boxes.len(), offsets)?;
-        boxes.iter().try_for_each(Aabb::check)?;
+        check_boxes(self.backend(), boxes)?;
         Ok(run_batch(boxes.iter(), hits, offsets, |bounds, hits| {
             self.collect_region(&Region::Box(*bounds), filter, hits)
         }))
