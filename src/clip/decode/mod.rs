@@ -4,6 +4,7 @@ mod info;
 mod joint;
 mod open;
 mod pose;
+mod preload;
 mod rotation;
 mod scalars;
 mod sink;

@@ -1,9 +1,9 @@
 //! Decoding every joint, eight rotations at a time.
 
+use super::preload;
 use super::rotation::{Hinge, Turn, blend};
 use super::sink::Sink;
 use super::tracks::{Tracks, short_translation, xyz};
-use super::unpack::prefetch_range;
 use super::window::{Storage, View, Window};
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::format::{Kind, Members, floats_at};
@@ -14,13 +14,7 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, mut sink: impl Sink) {
     // Local copies stay in registers, which the compiler cannot know of what a store might alias.
     let (tracks, sink) = (&{ *tracks }, &mut sink);
     let (bytes, layout) = (tracks.bytes, tracks.layout);
-    prefetch_range(bytes, 0, layout.joint_stream.directory as usize);
-    let constants = layout.table(Kind::RotationExact).values;
-    prefetch_range(
-        bytes,
-        constants as usize,
-        (layout.sections - constants) as usize,
-    );
+    preload::tables(bytes, layout, tracks.position.first);
     let mut storage = Storage::new();
     let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
 

@@ -3,7 +3,7 @@
 use crate::clip::algebra::Real;
 use crate::clip::format::codes::{SCALE, STEP, WIDTHS};
 use crate::clip::format::{SEGMENT, StreamLayout, bytes_at};
-use crate::simd::{F4, F8, Simd, prefetch};
+use crate::simd::{F4, F8, Simd};
 use std::mem::MaybeUninit;
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
@@ -142,25 +142,6 @@ impl<'a> Rows<'a> {
             knots,
             weights,
         }
-    }
-
-    /// Starts loading what all channels need at `sample` and the next.
-    #[inline(always)]
-    pub fn prefetch(bytes: &[u8], stream: &StreamLayout, sample: usize) {
-        if let Some(spline) = stream.spline {
-            let (span, row) = (
-                spline.span_of(sample, stream.spans as usize),
-                stream.knot_row as usize,
-            );
-            prefetch_range(bytes, stream.knots as usize + span * row, 3 * row);
-        }
-        let segment = stream.segment(bytes, sample / SEGMENT);
-        prefetch_range(bytes, segment.start, segment.rows - segment.start);
-        prefetch_range(
-            bytes,
-            segment.rows + sample % SEGMENT * segment.row,
-            2 * segment.row,
-        );
     }
 
     /// The cursor at the even `channel`.
@@ -325,18 +306,4 @@ fn sum_widths<S: Simd>(simd: S, nibbles: &[u8; 16], wanted: u128) -> usize {
         total += usize::from(width);
     }
     total
-}
-
-/// Starts loading the first cache lines of a range; the hardware follows on from there.
-#[inline(always)]
-pub(super) fn prefetch_range(bytes: &[u8], start: usize, length: usize) {
-    const LINE: usize = 64;
-    const MOST_BYTES: usize = 16 * LINE;
-    let first = bytes.as_ptr().wrapping_add(start);
-    let end = first.wrapping_add(length.min(MOST_BYTES));
-    let mut line = first.map_addr(|address| address & !(LINE - 1));
-    while line <= end {
-        prefetch(line);
-        line = line.wrapping_add(LINE);
-    }
 }

@@ -1,7 +1,7 @@
 //! A fixed amount of stack that slides over any number of channels.
 
-use super::Position;
 use super::unpack::{BATCH, Cursor, Rows};
+use super::{Position, preload};
 use crate::clip::format::{SEGMENT, StreamLayout};
 use crate::simd::Simd;
 use std::mem::MaybeUninit;
@@ -73,7 +73,7 @@ impl<'a> Window<'a> {
         storage: &'a mut Storage,
     ) -> Self {
         if stream.channels > 0 {
-            Rows::prefetch(bytes, stream, position.first);
+            preload::rows(bytes, stream, position.first);
         }
         Self {
             source: (bytes, stream, position),
