@@ -4,13 +4,13 @@
 //! allocates from its own [`Allocator`], and running out of memory is an [`Error`].
 
 pub mod clip;
-pub mod ffi;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod tree;
 
 mod aabb;
 mod error;
+mod ffi;
 mod memory;
 mod simd;
 mod transform;

@@ -1,6 +1,5 @@
 //! The committed header is the one that the source generates.
 
-use boxbone::ffi::{BXB_VERSION_MAJOR, BXB_VERSION_MINOR, BXB_VERSION_PATCH};
 use std::{env, fs};
 
 #[test]
@@ -17,10 +16,4 @@ fn committed_header_is_current() {
             .eq(generated.lines()),
         "include/boxbone.h is stale: run `BOXBONE_UPDATE_HEADER=1 cargo test --test header`"
     );
-}
-
-#[test]
-fn header_version_is_the_crate_version() {
-    let header = format!("{BXB_VERSION_MAJOR}.{BXB_VERSION_MINOR}.{BXB_VERSION_PATCH}");
-    assert_eq!(header, env!("CARGO_PKG_VERSION"));
 }

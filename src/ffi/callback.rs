@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 /// Ends a search, which is not an error, or cancels a compression.
 pub const BXB_STOP: u32 = 0;
 /// Goes on, as does any other value but `BXB_STOP`.
+#[allow(dead_code, reason = "only C returns it")]
 pub const BXB_CONTINUE: u32 = 1;
 
 #[inline(always)]

@@ -74,3 +74,14 @@ pub extern "C" fn bxb_simd_name(simd: bxb_simd) -> *const c_char {
     }
     .as_ptr()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn header_version_is_the_crate_version() {
+        let header = format!("{BXB_VERSION_MAJOR}.{BXB_VERSION_MINOR}.{BXB_VERSION_PATCH}");
+        assert_eq!(header, env!("CARGO_PKG_VERSION"));
+    }
+}

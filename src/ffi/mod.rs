@@ -1,22 +1,23 @@
-#![doc = include_str!("conventions.md")]
+//! The C ABI. Each function's safety contract is `conventions.md`, plus its own comment.
+//!
+//! It is private to Rust, because its structs grow, which would break a struct literal.
+
 #![allow(non_camel_case_types)]
-// Every function's safety contract is the conventions above, plus its own comment.
-#![allow(clippy::missing_safety_doc)]
 
 mod allocator;
 mod boundary;
 mod callback;
-pub mod clip;
+mod clip;
 mod code;
 mod diagnostic;
 mod geometry;
 #[cfg(feature = "import")]
-pub mod import;
+mod import;
 mod library;
 mod pointers;
 mod sized;
 mod status;
-pub mod tree;
+mod tree;
 
 pub use allocator::*;
 pub use callback::*;

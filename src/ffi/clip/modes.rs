@@ -1,5 +1,6 @@
 //! The modes of clips.
 
+use crate::Stepped;
 use crate::clip::{Additive, Estimate, Looping, Mode, Rounding, ScaleComposition};
 use crate::ffi::code::codes;
 
@@ -53,6 +54,12 @@ pub const BXB_STEP_ROTATION: u8 = 1;
 pub const BXB_STEP_TRANSLATION: u8 = 2;
 /// In a joint's stepped bits: the scale holds each sample until the next.
 pub const BXB_STEP_SCALE: u8 = 4;
+
+const _: () = {
+    assert!(BXB_STEP_ROTATION == Stepped::ROTATION.0);
+    assert!(BXB_STEP_TRANSLATION == Stepped::TRANSLATION.0);
+    assert!(BXB_STEP_SCALE == Stepped::SCALE.0);
+};
 
 /// One of the `BXB_ROUND_` values: what a time between two samples gives. A time within 1/1024
 /// of a sample's spacing from that sample counts as the sample.

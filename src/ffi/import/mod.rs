@@ -3,5 +3,4 @@
 mod animation;
 mod load;
 
-pub use animation::*;
 pub use load::*;

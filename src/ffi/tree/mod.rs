@@ -13,10 +13,7 @@ mod snapshot;
 mod types;
 
 pub use cast::*;
-pub use edit::*;
-pub use inspect::*;
 pub use lifetime::*;
 pub use pairs::*;
 pub use query::*;
-pub use snapshot::*;
 pub use types::*;
