@@ -121,6 +121,27 @@ fn a_bad_box_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn every_coordinate_of_every_box_in_a_batch_is_checked() {
+    for mut tree in every_tree(0.0) {
+        for (row, axis) in (0..3).flat_map(|row| (0..3).map(move |axis| (row, axis))) {
+            for (min, max, error) in [
+                (f32::NAN, 1.0, Error::InvalidBox),
+                (0.0, f32::NAN, Error::InvalidBox),
+                (2.0, 1.0, Error::InvalidBox),
+                (-2e18, 1.0, Error::OutOfRange),
+                (0.0, f32::INFINITY, Error::OutOfRange),
+            ] {
+                let mut batch = [UNIT; 3];
+                (batch[row].min[axis], batch[row].max[axis]) = (min, max);
+                let built = tree.build(&NewBodies::new(&batch), &mut [Id(0); 3]);
+                let searched = tree.query_batch((&batch).into(), None, &mut [], &mut [0; 4]);
+                assert_eq!((built, searched), (Err(error), Err(error)));
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bad_batch_is_refused_and_changes_nothing() {
     for mut tree in every_tree(0.0) {
         let ids = build(&mut tree, &[UNIT; 3]);
