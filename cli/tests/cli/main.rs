@@ -9,3 +9,4 @@ mod options;
 mod report;
 mod support;
 mod verify;
+mod version_1;

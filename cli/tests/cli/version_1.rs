@@ -1,0 +1,56 @@
+//! Every option, value and JSON member of version 1 is still there. These lists never change.
+
+use crate::support::Folder;
+
+const READING: &str = "--unit --allow-outside-buffers --animation --base --base-animation \
+    --base-sample";
+const COMPRESS: &str = "-o --output --rate --output-unit -j --jobs --json --report --precision \
+    --shell --joint-precision --joint-shell --scalar-precision --scalar-track-precision \
+    --mode blend-safe smallest --fast-decode --estimate all-descendants furthest-descendant \
+    own-shell --scale-composition matrix separate --looping clamp wrap --additive relative \
+    multiplied-scale one-plus-scale --strip-rest-pose --no-names --no-parents \
+    --simd scalar sse4.1 avx2 neon";
+
+const EVERY_CLIP: &str = "clip joint_count scalar_count sample_count sample_rate meters_per_unit \
+    precision shell_distance bytes raw_bytes";
+const MEASURED: &str = "source animation within_precision max_ratio max_error max_error_joint \
+    max_error_joint_name max_error_sample max_scalar_error starting_ratio evaluations";
+const INSPECTED: &str = "name format_version duration looping scale_composition additive \
+    needs_rest_pose knot_spacing tracks/default tracks/constant tracks/moving tracks/raw \
+    sections/header sections/constants sections/track_setup sections/knots \
+    sections/segment_tables sections/residuals sections/raw sections/scalars sections/metadata \
+    joints/0/name joints/0/parent joints/0/precision joints/0/shell_distance joints/0/stepped \
+    scalars/0/name scalars/0/precision scalars/0/stepped";
+
+#[test]
+fn every_option_and_value_is_still_offered() {
+    let folder = Folder::new();
+    for (command, lists) in [
+        ("compress", [COMPRESS, READING]),
+        ("inspect", ["--tracks --json", ""]),
+        ("verify", ["--json --report", READING]),
+        ("export", ["-o --output --source", READING]),
+    ] {
+        let help = folder.run(0, &format!("{command} --help")).out;
+        let offered: Vec<&str> = help.split([' ', '\n', ',', ']']).collect();
+        for word in lists.into_iter().flat_map(str::split_whitespace) {
+            assert!(offered.contains(&word), "{command} has lost {word}");
+        }
+    }
+}
+
+#[test]
+fn every_json_member_is_still_there() {
+    let folder = Folder::new();
+    for (line, own) in [
+        ("compress wave.gltf -o wave.bxb", MEASURED),
+        ("verify wave.bxb wave.gltf", MEASURED),
+        ("inspect wave.bxb", INSPECTED),
+    ] {
+        let clip = folder.first(line);
+        for member in EVERY_CLIP.split_whitespace().chain(own.split_whitespace()) {
+            let found = clip.pointer(&format!("/{member}"));
+            assert!(found.is_some(), "{line} has lost {member}");
+        }
+    }
+}
