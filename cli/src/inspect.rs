@@ -105,7 +105,13 @@ fn object(path: &Path, clip: &Clip) -> Value {
             "stepped": joint.stepped,
         })
     });
-    let scalars = scalars(clip).map(|(name, precision, stepped)| json!({"name": name, "precision": precision, "stepped": stepped}));
+    let scalars = scalars(clip).map(|(name, precision, stepped)| {
+        json!({
+            "name": name,
+            "precision": precision,
+            "stepped": stepped,
+        })
+    });
     json!({
         "clip": path.to_string_lossy(),
         "name": clip.name(),

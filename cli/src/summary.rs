@@ -79,7 +79,7 @@ impl Summary {
             "max_scalar_error": error.max_scalar_error,
             "max_ratio": error.max_ratio,
             "starting_ratio": self.encoding.map(|report| report.starting_ratio),
-        "evaluations": self.encoding.map(|report| report.evaluations),
+            "evaluations": self.encoding.map(|report| report.evaluations),
             "within_precision": error.within_precision(),
         })
     }

@@ -1,6 +1,7 @@
 //! A clip before compression, and its checks.
 
 use super::error::require;
+use super::format::is_sample_rate;
 use super::hierarchy::Hierarchy;
 use super::{Additive, ClipError, MAX_SAMPLES, MAX_SCALARS, pose};
 use crate::{Error, Stepped, Transform};
@@ -177,11 +178,6 @@ pub(crate) fn check_counts(joints: usize, scalars: usize, samples: usize) -> Res
         samples <= MAX_SAMPLES,
         "there are more than 16,777,216 samples",
     )
-}
-
-/// The range keeps every duration and sample position finite.
-pub(super) fn is_sample_rate(rate: f64) -> bool {
-    (1e-9..=1e9).contains(&rate)
 }
 
 pub(super) fn is_optional<T>(values: &[T], count: usize) -> bool {

@@ -146,7 +146,8 @@ impl Args {
         );
         ensure!(
             chosen.len() == 1 || !self.names_one_clip(),
-            "--output names one clip, but there are {} animations; name a folder, or choose one with --animation",
+            "--output names one clip, but there are {} animations; name a folder, or choose one \
+             with --animation",
             chosen.len()
         );
         Ok(chosen)

@@ -73,7 +73,12 @@ impl Problems {
     /// the command succeeded.
     pub fn finish(self, json: Option<Vec<Value>>, text: impl FnOnce() -> String) -> Result<bool> {
         let listed = |problems: &[Problem]| -> Value {
-            let entry = |problem: &Problem| json!({"file": problem.file.to_string_lossy(), "message": problem.message});
+            let entry = |problem: &Problem| {
+                json!({
+                    "file": problem.file.to_string_lossy(),
+                    "message": problem.message,
+                })
+            };
             problems.iter().map(entry).collect()
         };
         print(&json.map_or_else(text, |clips| {

@@ -15,28 +15,13 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, joint: usize) -> Transfo
         .map_or(tracks.neutral(), |pose| pose[joint]);
     let kinds = tracks.layout.kinds_of(tracks.bytes, joint);
     if let Some(kind) = kinds.for_part(0) {
-        transform.rotation = rotation(
-            simd,
-            tracks,
-            kind,
-            tracks.layout.joints(tracks.bytes, kind).rank(joint),
-        );
+        transform.rotation = rotation(simd, tracks, kind, joint);
     }
     if let Some(kind) = kinds.for_part(1) {
-        transform.translation = vector(
-            simd,
-            tracks,
-            kind,
-            tracks.layout.joints(tracks.bytes, kind).rank(joint),
-        );
+        transform.translation = vector(simd, tracks, kind, joint);
     }
     if let Some(kind) = kinds.for_part(2) {
-        transform.scale = vector(
-            simd,
-            tracks,
-            kind,
-            tracks.layout.joints(tracks.bytes, kind).rank(joint),
-        );
+        transform.scale = vector(simd, tracks, kind, joint);
     }
     transform
 }
@@ -54,7 +39,8 @@ fn channels<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, track: usize) -> [[f3
 }
 
 #[inline(always)]
-fn rotation<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, track: usize) -> [f32; 4] {
+fn rotation<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, joint: usize) -> [f32; 4] {
+    let track = tracks.layout.joints(tracks.bytes, kind).rank(joint);
     match kind {
         Kind::RotationShort => Quat::unit_from_parameters(tracks.short_rotations().one(track)).0,
         Kind::RotationExact => floats_at(tracks.values(kind), 16 * track),
@@ -98,7 +84,8 @@ fn moving_rotation(
 }
 
 #[inline(always)]
-fn vector<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, track: usize) -> [f32; 3] {
+fn vector<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, joint: usize) -> [f32; 3] {
+    let track = tracks.layout.joints(tracks.bytes, kind).rank(joint);
     match kind {
         Kind::TranslationAlong | Kind::TranslationShort => xyz::<S>(short_translation(
             simd,

@@ -15,6 +15,15 @@ struct Scalars<'a> {
 
 impl<'a> Scalars<'a> {
     #[inline(always)]
+    fn new(bytes: &'a [u8], layout: &'a Layout, position: Position) -> Self {
+        Self {
+            bytes,
+            layout,
+            position,
+        }
+    }
+
+    #[inline(always)]
     fn bitmap(&self, at: u32) -> Bitmap<'a> {
         Bitmap(&self.bytes[at as usize..])
     }
@@ -64,14 +73,7 @@ pub(super) fn decode_all<S: Simd>(
     position: Position,
     values: &mut [f32],
 ) {
-    let (scalars, table) = (
-        Scalars {
-            bytes,
-            layout,
-            position,
-        },
-        &layout.scalars,
-    );
+    let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
     for (scalar, value) in values.iter_mut().enumerate() {
         *value = scalars.base_and_precision(scalar)[0];
     }
@@ -97,14 +99,7 @@ pub(super) fn decode_one<S: Simd>(
     position: Position,
     scalar: usize,
 ) -> f32 {
-    let (scalars, table) = (
-        Scalars {
-            bytes,
-            layout,
-            position,
-        },
-        &layout.scalars,
-    );
+    let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
     let (moving, raw) = (scalars.bitmap(table.moving), scalars.bitmap(table.raw));
     if moving.contains(scalar) {
         let [first, second] =

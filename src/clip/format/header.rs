@@ -4,7 +4,6 @@ use super::codes::EXPONENTS;
 use super::reader::{Reader, intact};
 use super::{CHECKSUM_BYTES, FORMAT_VERSION, Kind, Kinds, MAX_SAMPLES};
 use crate::clip::error::require;
-use crate::clip::raw::is_sample_rate;
 use crate::clip::{Additive, ClipError, Looping, ScaleComposition};
 use crate::{Buffer, Error};
 
@@ -211,4 +210,9 @@ impl Header {
 /// them would read zero.
 pub(in crate::clip) fn is_tolerance(value: f32) -> bool {
     value.is_normal() && value > 0.0
+}
+
+/// The range keeps every duration and sample position finite.
+pub(in crate::clip) fn is_sample_rate(rate: f64) -> bool {
+    (1e-9..=1e9).contains(&rate)
 }

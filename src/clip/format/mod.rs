@@ -10,7 +10,7 @@ mod sections;
 mod stream;
 
 pub(super) use bitmap::{Bitmap, Members};
-pub(super) use header::{Header, is_tolerance};
+pub(super) use header::{Header, is_sample_rate, is_tolerance};
 pub(super) use kind::{Kind, Kinds};
 pub use layout::ByteCounts;
 pub(super) use layout::{Layout, rest_pose_hash};
