@@ -216,8 +216,8 @@ static float test_candidate(void *context, const bxb_cast_hit *candidate, float 
   const bxb_matrix *joints = joints_of(shot->judge, index);
   for (int joint = 0; joint < WALKER_JOINTS; ++joint) {
     int parent = WALKER[joint].parent < 0 ? joint : WALKER[joint].parent;
-    double distance = enter_bone(shot->ray, joints[parent].translation, joints[joint].translation,
-                                 BONE_RADIUS);
+    double distance =
+        enter_bone(shot->ray, joints[parent].translation, joints[joint].translation, BONE_RADIUS);
     if (distance < shot->nearest.distance) shot->nearest = (shot_result){index, joint, distance};
   }
   return fminf(max_t, (float)shot->nearest.distance);

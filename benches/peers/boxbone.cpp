@@ -25,7 +25,8 @@ class Boxbone final : public BoxboneContender {
   ~Boxbone() override { bxb_tree_destroy(tree); }
 
   void build(const std::vector<bxb_box> &boxes) override {
-    check(bxb_tree_build(tree, boxes.data(), boxes.size(), 0, numbers.data(), nullptr, nullptr, ids.data()));
+    check(bxb_tree_build(tree, boxes.data(), boxes.size(), 0, numbers.data(), nullptr, nullptr,
+                         ids.data()));
   }
 
   void insert(uint32_t body, const bxb_box &box) override {
@@ -44,11 +45,13 @@ class Boxbone final : public BoxboneContender {
 
   void move(const Changes &escaped) override {
     for (size_t at = 0; at < moving.size(); ++at) moving[at] = ids[escaped.bodies[at]];
-    check(bxb_tree_move_batch(tree, moving.data(), moving.size(), escaped.boxes.data(), 0, nullptr, 0));
+    check(bxb_tree_move_batch(tree, moving.data(), moving.size(), escaped.boxes.data(), 0, nullptr,
+                              0));
   }
 
   void find_pairs() override {
-    check(bxb_tree_find_pairs(tree, BXB_PAIRS_MOVED, 0, 1, pairs.data(), pairs.size(), &pair_count, nullptr));
+    check(bxb_tree_find_pairs(tree, BXB_PAIRS_MOVED, 0, 1, pairs.data(), pairs.size(), &pair_count,
+                              nullptr));
     check(bxb_tree_clear_moved(tree));
   }
 

@@ -29,7 +29,8 @@ class Bullet final : public Contender {
   }
 
   void insert(uint32_t body, const bxb_box &box) override {
-    leaves[body] = tree.insert(volume_of(with_margin(box)), reinterpret_cast<void *>(uintptr_t(body)));
+    leaves[body] =
+        tree.insert(volume_of(with_margin(box)), reinterpret_cast<void *>(uintptr_t(body)));
   }
 
   void remove(uint32_t body) override { tree.remove(leaves[body]); }
@@ -75,7 +76,8 @@ class Bullet final : public Contender {
     unsigned signs[3] = {inverse.x() < 0, inverse.y() < 0, inverse.z() < 0};
     float nearest = 1;
     Leaves clip([&](uint32_t body) { nearest = clip_ray(body, nearest); });
-    tree.rayTestInternal(tree.m_root, from, from + along, inverse, signs, 1, point, point, stack, clip);
+    tree.rayTestInternal(tree.m_root, from, from + along, inverse, signs, 1, point, point, stack,
+                         clip);
     return nearest;
   }
 

@@ -47,7 +47,8 @@ class BoxboneContender : public Contender {
 };
 
 // Each is made outside the timing, with room for `bodies` where the library can reserve it.
-std::unique_ptr<BoxboneContender> make_boxbone(size_t bodies, bxb_tree_layout layout = BXB_LAYOUT_WIDE);
+std::unique_ptr<BoxboneContender> make_boxbone(size_t bodies,
+                                               bxb_tree_layout layout = BXB_LAYOUT_WIDE);
 std::unique_ptr<Contender> make_parry(size_t bodies);
 std::unique_ptr<Contender> make_bullet(size_t bodies);
 std::unique_ptr<Contender> make_jolt(size_t bodies);

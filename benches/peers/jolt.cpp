@@ -20,7 +20,9 @@ JPH::AABox box_of(const bxb_box &box) { return {vector_of(box.min), vector_of(bo
 
 struct OneLayer final : JPH::BroadPhaseLayerInterface {
   JPH::uint GetNumBroadPhaseLayers() const override { return 1; }
-  JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer) const override { return JPH::BroadPhaseLayer(0); }
+  JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer) const override {
+    return JPH::BroadPhaseLayer(0);
+  }
 };
 
 struct PairCollector final : JPH::BodyPairCollector {
@@ -107,7 +109,8 @@ class Jolt final : public Contender {
  private:
   // Sets a body's box directly, so that no time goes on its shape.
   void place(uint32_t body, const bxb_box &box) {
-    const_cast<JPH::AABox &>(manager.GetBody(ids[body]).GetWorldSpaceBounds()) = box_of(with_margin(box));
+    const_cast<JPH::AABox &>(manager.GetBody(ids[body]).GetWorldSpaceBounds()) =
+        box_of(with_margin(box));
   }
 
   void add(JPH::BodyID *bodies, int count) {

@@ -31,7 +31,8 @@ struct Request {
   std::string study;
   std::vector<uint32_t> sizes = {10000, 100000};
   std::vector<std::string> scenes = {std::begin(scene_names), std::end(scene_names)};
-  std::vector<std::string> operations = {"insert", "build", "remove", "frame10", "jitter", "query", "ray"};
+  std::vector<std::string> operations = {"insert", "build", "remove", "frame10",
+                                         "jitter", "query", "ray"};
 };
 
 Request parse(const std::vector<std::string> &words) {
@@ -42,11 +43,13 @@ Request parse(const std::vector<std::string> &words) {
       request.tsv = true;
       continue;
     }
-    if (++at == words.size()) throw std::invalid_argument(option + " is not an option, or has no value");
+    if (++at == words.size())
+      throw std::invalid_argument(option + " is not an option, or has no value");
     const std::string &value = words[at];
     const auto number = [&](int least) {
       const int parsed = std::atoi(value.c_str());
-      if (parsed < least) throw std::invalid_argument(option + " needs at least " + std::to_string(least));
+      if (parsed < least)
+        throw std::invalid_argument(option + " needs at least " + std::to_string(least));
       return parsed;
     };
     if (option == "--n") {
@@ -79,8 +82,11 @@ Trial trial_of(const std::string &operation, const Scene &scene) {
     on_built = [&scene, time](Contender &built) { return time(built, scene.start); };
   } else if (operation == "frame10" || operation == "jitter") {
     const int frames = usual_frames(scene);
-    const Motion motion = operation == "jitter" ? Motion{1, frames, true, false} : Motion{10, 2 * frames, false, false};
-    on_built = [film = make_film(scene, motion)](Contender &built) { return time_frames(built, film).whole; };
+    const Motion motion = operation == "jitter" ? Motion{1, frames, true, false}
+                                                : Motion{10, 2 * frames, false, false};
+    on_built = [film = make_film(scene, motion)](Contender &built) {
+      return time_frames(built, film).whole;
+    };
   } else {
     throw std::invalid_argument("no operation is called " + operation);
   }
@@ -106,7 +112,8 @@ std::vector<double> race(const std::string &operation, const Scene &scene, int r
       times[at] = std::min(times[at], result.nanoseconds);
       if (round == 0 && at == 0) answers = result.answers;
       if (result.answers != answers) {
-        throw std::runtime_error(std::string(entrants[at].name) + " gave other answers in " + operation + ", " + scene.name);
+        throw std::runtime_error(std::string(entrants[at].name) + " gave other answers in " +
+                                 operation + ", " + scene.name);
       }
     }
   }
@@ -120,8 +127,8 @@ void compare(const Request &request, const std::string &operation, uint32_t size
     const size_t best = best_peer(times);
     const double ratio = times[best] / times[0];
     product *= ratio;
-    std::printf(request.tsv ? "%s\t%s\t%u\t%s\t%.2f" : "%-9s %-8s %7u %-9s %5.2f", operation.c_str(),
-                name.c_str(), size, entrants[best].name, ratio);
+    std::printf(request.tsv ? "%s\t%s\t%u\t%s\t%.2f" : "%-9s %-8s %7u %-9s %5.2f",
+                operation.c_str(), name.c_str(), size, entrants[best].name, ratio);
     for (size_t at = 0; at < entrant_count && !request.tsv; ++at) std::printf(" %8.0f", times[at]);
     std::puts("");
     std::fflush(stdout);
@@ -135,13 +142,15 @@ void compare(const Request &request, const std::string &operation, uint32_t size
 void run(const Request &request) {
   if (request.study.empty()) {
     std::puts(request.tsv ? "operation\tscene\tn\tbest_peer\tratio"
-                          : "operation scene          n best_peer ratio  boxbone    parry   bullet     jolt (ns)");
+                          : "operation scene          n best_peer ratio  boxbone    parry   bullet "
+                            "    jolt (ns)");
   }
   for (uint32_t size : request.sizes) {
     if (request.study.empty()) {
       for (const std::string &operation : request.operations) compare(request, operation, size);
     } else {
-      for (const std::string &scene : request.scenes) run_study(request.study, scene, size, request.repeats);
+      for (const std::string &scene : request.scenes)
+        run_study(request.study, scene, size, request.repeats);
     }
   }
 }

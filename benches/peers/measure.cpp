@@ -42,7 +42,8 @@ extern "C" float clip_ray(uint32_t body, float max_t) {
 }
 
 void insert_all(Contender &contender, const Still &still) {
-  for (uint32_t body = 0; body < still.boxes.size(); ++body) contender.insert(body, still.boxes[body]);
+  for (uint32_t body = 0; body < still.boxes.size(); ++body)
+    contender.insert(body, still.boxes[body]);
 }
 
 Result time_inserts(Contender &contender, const Scene &scene) {

@@ -30,7 +30,9 @@ class Parry final : public Contender {
     parry_build(peer, boxes.data(), boxes.size(), margin);
   }
 
-  void insert(uint32_t body, const bxb_box &box) override { parry_insert(peer, body, &box, margin); }
+  void insert(uint32_t body, const bxb_box &box) override {
+    parry_insert(peer, body, &box, margin);
+  }
   void remove(uint32_t body) override { parry_remove(peer, body); }
   void settle_after_inserts() override { step(); }
   void settle_after_removals() override { step(); }
@@ -55,7 +57,9 @@ class Parry final : public Contender {
     if (pair_count > pairs.size()) throw std::runtime_error("too many pairs");
   }
 
-  std::vector<BodyPair> pairs_found() const override { return {pairs.begin(), pairs.begin() + pair_count}; }
+  std::vector<BodyPair> pairs_found() const override {
+    return {pairs.begin(), pairs.begin() + pair_count};
+  }
 
   void query(const bxb_box &box) override { parry_query(peer, &box, note_hit); }
   float cast(const Segment &ray) override { return parry_cast(peer, &ray, clip_ray); }

@@ -25,7 +25,8 @@ void compare_rules(const Scene &scene, int repeats) {
   uint64_t answers[2] = {};
   for (int run = 0; run < 2 * repeats; ++run) {
     const int rule = run % 2;
-    auto tree = make_boxbone(scene.bodies.size(), rule ? BXB_LAYOUT_BINARY_VOLUME : BXB_LAYOUT_BINARY_HEIGHT);
+    auto tree = make_boxbone(scene.bodies.size(),
+                             rule ? BXB_LAYOUT_BINARY_VOLUME : BXB_LAYOUT_BINARY_HEIGHT);
     add[rule].offer(nanoseconds_for([&] { insert_all(*tree, scene.start); }));
     const Playback playback = time_frames(*tree, film);
     update[rule].offer(playback.move_nanoseconds);
@@ -33,9 +34,12 @@ void compare_rules(const Scene &scene, int repeats) {
     answers[rule] = playback.whole.answers;
   }
   require_equal(answers[0], answers[1]);
-  const auto gain = [](const Least times[2]) { return 100 * (times[0].value / times[1].value - 1); };
-  std::printf("speed of the volume rule over the height rule: add %+.1f%%, update %+.1f%%, pairs %+.1f%%\n",
-              gain(add), gain(update), gain(pairs));
+  const auto gain = [](const Least times[2]) {
+    return 100 * (times[0].value / times[1].value - 1);
+  };
+  std::printf(
+      "speed of the volume rule over the height rule: add %+.1f%%, update %+.1f%%, pairs %+.1f%%\n",
+      gain(add), gain(update), gain(pairs));
 }
 
 void compare_churned_with_fresh(const Scene &scene, int repeats) {
@@ -75,9 +79,10 @@ void find_spikes(const Scene &scene, int repeats) {
   }
   std::sort(frames.begin(), frames.end());
   const double median = frames[frames.size() / 2];
-  std::printf("600 frames with 1%% moving: median %.2f ms, worst %.2f ms, ratio %.2f; "
-              "queries then over a rebuild %.2f\n",
-              median / 1e6, frames.back() / 1e6, frames.back() / median, worn.value / fresh.value);
+  std::printf(
+      "600 frames with 1%% moving: median %.2f ms, worst %.2f ms, ratio %.2f; "
+      "queries then over a rebuild %.2f\n",
+      median / 1e6, frames.back() / 1e6, frames.back() / median, worn.value / fresh.value);
 }
 
 void compare_with_ten_times_as_many(const Scene &scene, int repeats) {

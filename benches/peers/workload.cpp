@@ -100,7 +100,8 @@ Still take_still(const std::vector<Body> &bodies, float width) {
   }
   for (Segment &ray : still.rays) {
     for (float &origin : ray.origin) origin = width * random.unit();
-    for (int axis = 0; axis < 3; ++axis) ray.direction[axis] = width * random.unit() - ray.origin[axis];
+    for (int axis = 0; axis < 3; ++axis)
+      ray.direction[axis] = width * random.unit() - ray.origin[axis];
   }
   return still;
 }

@@ -15,7 +15,7 @@
   check_near((value), (expected), (tolerance), #value, __FILE__, __LINE__)
 
 /* Loops `simd` over the levels that this processor has. */
-#define FOR_EACH_SIMD(simd)                                              \
+#define FOR_EACH_SIMD(simd)                                            \
   for (bxb_simd simd = BXB_SIMD_SCALAR; simd <= BXB_SIMD_NEON; ++simd) \
     if (bxb_simd_available(simd))
 
@@ -36,8 +36,8 @@ static inline void check_status(bxb_status status, bxb_status expected, const ch
 static inline void check_near(double value, double expected, double tolerance, const char *text,
                               const char *file, int line) {
   if (fabs(value - expected) <= tolerance) return;
-  fprintf(stderr, "%s:%d: %s is %.9g, expected %.9g within %g\n", file, line, text, value,
-          expected, tolerance);
+  fprintf(stderr, "%s:%d: %s is %.9g, expected %.9g within %g\n", file, line, text, value, expected,
+          tolerance);
   exit(1);
 }
 

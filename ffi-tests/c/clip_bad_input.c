@@ -31,23 +31,23 @@ static int names(const char *noun, int64_t given, int expected) {
   return given == expected && (expected == NOWHERE || strstr(said.message, text));
 }
 
-#define EXPLAINED(call, expected, at_joint, at_scalar, at_sample)                              \
-  do {                                                                                         \
-    memset(&said, 0, sizeof said);                                                             \
-    said.size = sizeof said;                                                                   \
-    REFUSED(call, expected);                                                                   \
+#define EXPLAINED(call, expected, at_joint, at_scalar, at_sample)                                \
+  do {                                                                                           \
+    memset(&said, 0, sizeof said);                                                               \
+    said.size = sizeof said;                                                                     \
+    REFUSED(call, expected);                                                                     \
     CHECK(said.status == (expected) && said.message[0] && names("joint", said.joint, at_joint)); \
-    CHECK(names("track", said.scalar, at_scalar) && names("sample", said.sample, at_sample));  \
+    CHECK(names("track", said.scalar, at_scalar) && names("sample", said.sample, at_sample));    \
   } while (0)
 
 /* Makes one change to a good rig, which must then fail to compress. */
-#define SPOILED_AT(change, expected, at_joint, at_scalar, at_sample)                             \
-  do {                                                                                           \
-    rig *bad = swaying_chain(JOINTS, SAMPLES, SCALARS);                                          \
-    change;                                                                                      \
-    EXPLAINED(bxb_clip_compress(&bad->raw, &bad->options, &out.clip, NULL, &said), expected,     \
-              at_joint, at_scalar, at_sample);                                                   \
-    free_rig(bad);                                                                               \
+#define SPOILED_AT(change, expected, at_joint, at_scalar, at_sample)                         \
+  do {                                                                                       \
+    rig *bad = swaying_chain(JOINTS, SAMPLES, SCALARS);                                      \
+    change;                                                                                  \
+    EXPLAINED(bxb_clip_compress(&bad->raw, &bad->options, &out.clip, NULL, &said), expected, \
+              at_joint, at_scalar, at_sample);                                               \
+    free_rig(bad);                                                                           \
   } while (0)
 #define SPOILED(change, expected) SPOILED_AT(change, expected, NOWHERE, NOWHERE, NOWHERE)
 

@@ -39,8 +39,8 @@ static void blends_of_the_default_mode_stay_close(void) {
     CHECK_OK(bxb_clip_decode_samples(clip, other, 1, b, JOINTS));
     for (int joint = 0; joint < JOINTS; ++joint) {
       got[joint] = blended(exact(&a[joint]), exact(&b[joint]), 0.5);
-      expected[joint] = blended(exact(&pose_at(chain, sample)[joint]),
-                                exact(&pose_at(chain, other)[joint]), 0.5);
+      expected[joint] =
+          blended(exact(&pose_at(chain, sample)[joint]), exact(&pose_at(chain, other)[joint]), 0.5);
       CHECK_NEAR(shell_error(expected, got, chain->parents, BXB_SCALE_MATRIX, joint, 0.03), 0,
                  1.5e-4);
     }

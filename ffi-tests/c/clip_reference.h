@@ -53,10 +53,9 @@ static inline quaternion unit(quaternion q) {
 }
 
 static inline quaternion product(quaternion a, quaternion b) {
-  quaternion result = {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-                       a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-                       a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
-                       a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+  quaternion result = {
+      a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
   return result;
 }
 

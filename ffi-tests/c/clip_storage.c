@@ -134,7 +134,7 @@ static void check_description(const bxb_clip *clip, const rig *source) {
 }
 
 static void names_and_parents_are_stored_on_request(void) {
-  const char *const joint_names[MIXED_JOINTS] = {"hips", "knee", "",     "toe",  "\xc3\xa9paule",
+  const char *const joint_names[MIXED_JOINTS] = {"hips", "knee", "",      "toe",  "\xc3\xa9paule",
                                                  "prop", "prop", "blink", "flag", "tip"};
   const char *const scalar_names[MIXED_SCALARS] = {"smile", "jaw", "", "visible", "phase"};
   rig *source = mixed_rig(33);

@@ -186,10 +186,10 @@ static inline void as_played(const rig *source, const bxb_transform *local, doub
     if (raw->additive == BXB_ADDITIVE_NONE) continue;
     double along = sample * (raw->additive_base_pose_count - 1) / fmax(raw->sample_count - 1, 1);
     const bxb_transform *base = raw->additive_base + joint;
-    pose[joint] = on_top_of(blended(exact(base + (size_t)floor(along) * raw->joint_count),
-                                    exact(base + (size_t)ceil(along) * raw->joint_count),
-                                    along - floor(along)),
-                            pose[joint], raw->additive);
+    pose[joint] = on_top_of(
+        blended(exact(base + (size_t)floor(along) * raw->joint_count),
+                exact(base + (size_t)ceil(along) * raw->joint_count), along - floor(along)),
+        pose[joint], raw->additive);
   }
 }
 

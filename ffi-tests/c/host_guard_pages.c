@@ -41,7 +41,7 @@ static void decode_into_tight_buffers(const bxb_clip *clip, const rig *source) {
   const size_t samples = source->raw.sample_count, pose_size = joints * sizeof(bxb_transform);
   bxb_transform *all = OUTPUT(bxb_transform, samples * joints), *one = OUTPUT(bxb_transform, 1);
   bxb_transform *pose = OUTPUT(bxb_transform, joints);
-  float *all_values = OUTPUT(float, samples * scalars), *values = OUTPUT(float, scalars);
+  float *all_values = OUTPUT(float, samples *scalars), *values = OUTPUT(float, scalars);
   float *positions = OUTPUT(float, 3 * joints), *value = OUTPUT(float, 1);
   bxb_pose_layout layout;
   CHECK_OK(bxb_pose_layout_init(&layout, sizeof layout));
@@ -89,7 +89,7 @@ static void check_clip(rig *source, bxb_simd simd) {
   raw.poses = INPUT(bxb_transform, raw.poses, samples * joints);
   raw.parents = INPUT(int32_t, raw.parents, joints);
   raw.stepped = INPUT(uint8_t, raw.stepped, joints);
-  raw.scalars = INPUT(float, raw.scalars, samples * scalars);
+  raw.scalars = INPUT(float, raw.scalars, samples *scalars);
   raw.stepped_scalars = INPUT(uint8_t, raw.stepped_scalars, scalars);
   if (options.joint_precisions) {
     options.joint_precisions = INPUT(float, options.joint_precisions, joints);
@@ -112,7 +112,7 @@ static void check_clip(rig *source, bxb_simd simd) {
   const float radii[MAX_JOINTS] = {0.1f};
   CHECK(worst_ratio(clip, source) <= 1);
   decode_into_tight_buffers(clip, source);
-  CHECK_OK(bxb_clip_measure_error(clip, &raw, OUTPUT(float, samples * joints), samples * joints,
+  CHECK_OK(bxb_clip_measure_error(clip, &raw, OUTPUT(float, samples *joints), samples * joints,
                                   NULL, NULL));
   CHECK_OK(bxb_clip_bounds_create(clip, raw.parents, INPUT(float, radii, joints), joints, NULL,
                                   &bounds, NULL));
@@ -206,7 +206,8 @@ static void check_tree(bxb_tree_layout layout, bxb_simd simd) {
   CHECK(count == 1);
   CHECK_OK(bxb_tree_query_sphere(tree, origin, 1, NULL, OUTPUT(bxb_hit, 2), 2, &count, NULL));
   CHECK(count == 2);
-  CHECK_OK(bxb_tree_query_nearest(tree, origin, 100, NULL, OUTPUT(bxb_neighbor, 5), 5, &count, NULL));
+  CHECK_OK(
+      bxb_tree_query_nearest(tree, origin, 100, NULL, OUTPUT(bxb_neighbor, 5), 5, &count, NULL));
   CHECK(count == 5);
   CHECK_OK(bxb_tree_destroy(tree));
   CHECK_OK(bxb_tree_destroy(loaded));

@@ -78,7 +78,8 @@ static void check_searches(const bxb_tree *tree) {
   IS_NULL(bxb_tree_query_point(tree, NULL, NULL, NULL, 0, &count, NULL));
   IS_NULL(bxb_tree_query_box_each(tree, &unit, NULL, NULL, NULL, NULL));
   IS_NULL(bxb_tree_query_box_batch(tree, &unit, 1, 0, NULL, NULL, 0, NULL, &count, NULL));
-  CHECK_STATUS(bxb_tree_query_box(tree, &unit, NULL, NULL, 0, &count, &unsized), BXB_ERROR_STRUCT_SIZE);
+  CHECK_STATUS(bxb_tree_query_box(tree, &unit, NULL, NULL, 0, &count, &unsized),
+               BXB_ERROR_STRUCT_SIZE);
   IS_INVALID(bxb_tree_query_sphere(tree, point, -1, NULL, NULL, 0, &count, NULL));
   IS_NOT_FINITE(bxb_tree_query_frustum(tree, &plane, 1, NULL, NULL, 0, &count, NULL));
   IS_NOT_FINITE(bxb_tree_query_nearest(tree, point, NAN, NULL, NULL, 0, &count, NULL));
@@ -86,7 +87,8 @@ static void check_searches(const bxb_tree *tree) {
   bad.max_t = -1;
   IS_INVALID(bxb_tree_cast_ray(tree, &bad, BXB_CAST_ANY, NULL, NULL, 0, &count, NULL));
   bad = ray, bad.direction[1] = NAN;
-  IS_NOT_FINITE(bxb_tree_cast_ray_batch(tree, &bad, 1, 0, BXB_CAST_ANY, NULL, NULL, 0, offsets, &count, NULL));
+  IS_NOT_FINITE(bxb_tree_cast_ray_batch(tree, &bad, 1, 0, BXB_CAST_ANY, NULL, NULL, 0, offsets,
+                                        &count, NULL));
   IS_INVALID(bxb_tree_find_pairs(tree, 2, 0, 1, NULL, 0, &count, NULL));
   IS_INVALID(bxb_tree_find_pairs(tree, BXB_PAIRS_ALL, 0, 0, NULL, 0, &count, NULL));
   IS_INVALID(bxb_tree_find_pairs_with(tree, tree, BXB_PAIRS_ALL, 0, 1, NULL, 0, &count, NULL));

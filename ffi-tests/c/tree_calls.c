@@ -30,8 +30,12 @@ static uint32_t note(void *context, uint64_t value) {
 }
 
 static uint32_t on_hit(void *context, const bxb_hit *hit) { return note(context, hit->user_data); }
-static uint32_t on_pair(void *context, const bxb_pair *pair) { return note(context, pair->user_data[1]); }
-static uint32_t on_node(void *context, const bxb_node *node) { return note(context, node->user_data); }
+static uint32_t on_pair(void *context, const bxb_pair *pair) {
+  return note(context, pair->user_data[1]);
+}
+static uint32_t on_node(void *context, const bxb_node *node) {
+  return note(context, node->user_data);
+}
 
 static float on_cast(void *context, const bxb_cast_hit *hit, float max_t) {
   return note(context, hit->user_data) == BXB_STOP ? -1 : max_t;
@@ -68,12 +72,14 @@ static void check_regions(const bxb_tree *tree) {
   CHECK(count == 3 && visits.leaves == 3 && visits.nodes > 1);
   CHECK_OK(bxb_tree_query_box(tree, boxes, &blind, NULL, 0, &count, NULL));
   CHECK(count == 0);
-  CHECK_STATUS(bxb_tree_query_box(tree, boxes, NULL, hits, 2, &count, NULL), BXB_ERROR_BUFFER_TOO_SMALL);
+  CHECK_STATUS(bxb_tree_query_box(tree, boxes, NULL, hits, 2, &count, NULL),
+               BXB_ERROR_BUFFER_TOO_SMALL);
   CHECK(count == 3);
   CHECK_OK(bxb_tree_query_box_each(tree, boxes, NULL, on_hit, fresh_tally(0), NULL));
   CHECK(seen.sum == 2 + 3 + 4);
   CHECK_OK(bxb_tree_query_box_batch(tree, boxes, 2, 0, NULL, hits, 8, offsets, &count, NULL));
-  CHECK(count == 4 && offsets[0] == 0 && offsets[1] == 3 && offsets[2] == 4 && hits[3].id == ids[9]);
+  CHECK(count == 4 && offsets[0] == 0 && offsets[1] == 3 && offsets[2] == 4 &&
+        hits[3].id == ids[9]);
 
   CHECK_OK(bxb_tree_query_point(tree, point, NULL, hits, 8, &count, NULL));
   CHECK(count == 2 && hits[0].user_data + hits[1].user_data == 6 + 7);
@@ -103,14 +109,16 @@ static void check_casts(const bxb_tree *tree) {
   CHECK(count == 1 && hits[0].user_data <= 2);
   CHECK_OK(bxb_tree_cast_ray_each(tree, rays, NULL, on_cast, fresh_tally(2), NULL));
   CHECK(seen.calls == 2);
-  CHECK_OK(bxb_tree_cast_ray_batch(tree, rays, 2, 0, BXB_CAST_ALL, NULL, hits, 8, offsets, &count, NULL));
+  CHECK_OK(bxb_tree_cast_ray_batch(tree, rays, 2, 0, BXB_CAST_ALL, NULL, hits, 8, offsets, &count,
+                                   NULL));
   CHECK(count == 4 && offsets[1] == 3 && hits[2].t == 4 && hits[3].t == 1.5f);
 
   CHECK_OK(bxb_tree_cast_box(tree, &sweep, BXB_CAST_ALL, NULL, hits, 8, &count, NULL));
   CHECK(count == 2 && hits[0].t == 4 && hits[1].t == 5);
   CHECK_OK(bxb_tree_cast_box_each(tree, &sweep, NULL, on_cast, fresh_tally(0), NULL));
   CHECK(seen.sum == 3 + 4);
-  CHECK_OK(bxb_tree_cast_box_batch(tree, &sweep, 1, 0, BXB_CAST_NEAREST, NULL, hits, 1, offsets, &count, NULL));
+  CHECK_OK(bxb_tree_cast_box_batch(tree, &sweep, 1, 0, BXB_CAST_NEAREST, NULL, hits, 1, offsets,
+                                   &count, NULL));
   CHECK(count == 1 && hits[0].id == ids[3]);
 }
 
@@ -150,7 +158,8 @@ static void check_pairs(bxb_tree *tree) {
   CHECK_OK(bxb_tree_insert(other, &probe, 100, &id));
   CHECK_OK(bxb_tree_find_pairs_with(tree, other, BXB_PAIRS_ALL, 0, 1, pairs, ROW, &count, NULL));
   CHECK(count == 2 && pairs[0].ids[1] == id && pairs[0].user_data[0] + pairs[1].user_data[0] == 9);
-  CHECK_OK(bxb_tree_find_pairs_with_each(other, tree, BXB_PAIRS_MOVED, 0, 1, on_pair, fresh_tally(0), NULL));
+  CHECK_OK(bxb_tree_find_pairs_with_each(other, tree, BXB_PAIRS_MOVED, 0, 1, on_pair,
+                                         fresh_tally(0), NULL));
   CHECK(seen.sum == 4 + 5);
   CHECK_OK(bxb_tree_destroy(other));
 }
@@ -187,7 +196,8 @@ static void check_edits(bxb_tree *tree) {
 
   CHECK_OK(bxb_tree_move(tree, ids[39], &far[0].box, NULL));
   expect_events(tree, 0, 1);
-  CHECK_OK(bxb_tree_move_batch(tree, ids + 20, 2, &far[0].box, sizeof(entity), far[0].velocity, sizeof(entity)));
+  CHECK_OK(bxb_tree_move_batch(tree, ids + 20, 2, &far[0].box, sizeof(entity), far[0].velocity,
+                               sizeof(entity)));
   CHECK_OK(bxb_tree_get_body(tree, ids[21], bodies));
   CHECK(bodies[0].moved == 1 && bodies[0].bounds.max[0] == 101);
   expect_events(tree, 1, 3);

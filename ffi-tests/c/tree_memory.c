@@ -5,9 +5,25 @@
 enum { BODIES = 600, FEW = 20 };
 
 /* Calls before FIRST_UPKEEP need their memory. The rest use it only for upkeep, and succeed. */
-enum call { CREATE, CLONE, LOAD, RESTORE, RESERVE, INSERT, INSERT_FEW, INSERT_MANY, BUILD, OPTIMIZE,
-            UPDATE_PAIRS, FIRST_UPKEEP, MOVE = FIRST_UPKEEP, MOVE_MANY, REMOVE_MANY, CLEAR_MOVED,
-            CALL_COUNT };
+enum call {
+  CREATE,
+  CLONE,
+  LOAD,
+  RESTORE,
+  RESERVE,
+  INSERT,
+  INSERT_FEW,
+  INSERT_MANY,
+  BUILD,
+  OPTIMIZE,
+  UPDATE_PAIRS,
+  FIRST_UPKEEP,
+  MOVE = FIRST_UPKEEP,
+  MOVE_MANY,
+  REMOVE_MANY,
+  CLEAR_MOVED,
+  CALL_COUNT
+};
 
 static counter counts;
 static bxb_tree_options options;
@@ -39,7 +55,8 @@ static bxb_status make_call(enum call call, bxb_tree *tree, bxb_tree **made) {
     case RESERVE: return bxb_tree_reserve(tree, 4 * BODIES);
     case INSERT: return bxb_tree_insert(tree, boxes, 0, new_ids);
     case INSERT_FEW: return bxb_tree_insert_batch(tree, boxes, FEW, 0, NULL, NULL, NULL, new_ids);
-    case INSERT_MANY: return bxb_tree_insert_batch(tree, boxes, BODIES, 0, NULL, NULL, NULL, new_ids);
+    case INSERT_MANY:
+      return bxb_tree_insert_batch(tree, boxes, BODIES, 0, NULL, NULL, NULL, new_ids);
     case BUILD: return bxb_tree_build(tree, boxes, BODIES, 0, NULL, NULL, NULL, new_ids);
     case OPTIMIZE: return bxb_tree_optimize(tree);
     case UPDATE_PAIRS: return bxb_tree_update_pairs(tree, NULL, NULL);

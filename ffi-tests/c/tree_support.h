@@ -5,7 +5,7 @@
 #include "check.h"
 
 /* Loops `layout` and `simd` over every combination that this processor has. */
-#define FOR_EACH_TREE(layout, simd)                                                       \
+#define FOR_EACH_TREE(layout, simd)                                                            \
   for (bxb_tree_layout layout = BXB_LAYOUT_WIDE; layout <= BXB_LAYOUT_BINARY_HEIGHT; ++layout) \
   FOR_EACH_SIMD(simd)
 

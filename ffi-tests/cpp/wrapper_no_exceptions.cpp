@@ -15,7 +15,7 @@ namespace {
 
 template <class T>
 constexpr bool is_move_only =
-    std::is_nothrow_move_constructible_v<T> && std::is_nothrow_move_assignable_v<T> &&
+    std::is_nothrow_move_constructible_v<T> &&std::is_nothrow_move_assignable_v<T> &&
     !std::is_copy_constructible_v<T> && !std::is_copy_assignable_v<T>;
 
 static_assert(is_move_only<Tree> && is_move_only<Clip> && is_move_only<Import>);

@@ -47,7 +47,8 @@ void check_query(Both both) {
     Buffer<Hit> hits;
     std::vector<Hit> seen;
     Visits visits[2];
-    both(hits, [&](const Hit &hit) { seen.push_back(hit); }, filter, visits);
+    both(
+        hits, [&](const Hit &hit) { seen.push_back(hit); }, filter, visits);
     Numbers expected = filter ? Numbers{1, 3} : Numbers{1, 2, 3};
     CHECK(numbers_of(hits) == expected && numbers_of(seen) == expected);
     CHECK(visits[0].nodes > 0 && visits[1].nodes > 0);
@@ -199,9 +200,9 @@ void batch_edits_change_the_bodies_and_check_lengths() {
 
   CHECK_STATUS(tree.insert_batch(boxes, one).code(), BXB_ERROR_BUFFER_TOO_SMALL);
   CHECK_STATUS(tree.body_batch(ids, {bodies, 1}).code(), BXB_ERROR_BUFFER_TOO_SMALL);
-  for (Status status : {tree.build(boxes, ids, {one}), tree.move_batch({ids, 1}, boxes),
-                        tree.move_batch(ids, boxes, {displacements, 1, 0}),
-                        tree.set_user_data_batch(ids, one)})
+  for (Status status :
+       {tree.build(boxes, ids, {one}), tree.move_batch({ids, 1}, boxes),
+        tree.move_batch(ids, boxes, {displacements, 1, 0}), tree.set_user_data_batch(ids, one)})
     CHECK_STATUS(status.code(), BXB_ERROR_INVALID_ARGUMENT);
   CHECK(tree.count().value() == 2);
   tree.remove_batch(ids).expect_ok();

@@ -31,7 +31,12 @@ class ClipBounds : public detail::Owner<bxb_clip_bounds, bxb_clip_bounds_destroy
  private:
   static bxb_status refuse_lengths(bxb_diagnostic *diagnostic) noexcept {
     if (diagnostic && diagnostic->size >= sizeof *diagnostic)
-      *diagnostic = {diagnostic->size, BXB_ERROR_INVALID_ARGUMENT, -1, -1, -1, -1,
+      *diagnostic = {diagnostic->size,
+                     BXB_ERROR_INVALID_ARGUMENT,
+                     -1,
+                     -1,
+                     -1,
+                     -1,
                      "there must be as many radii as parents"};
     return BXB_ERROR_INVALID_ARGUMENT;
   }
