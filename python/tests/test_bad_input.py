@@ -131,6 +131,14 @@ def test_a_bad_row_fails_the_whole_batch(tree):
         assert tree.bodies().boxes.tolist() == [UNIT, UNIT]
 
 
+def test_a_batch_past_the_limit_on_bodies_is_refused():
+    tree = boxbone.Tree()
+    with pytest.raises(boxbone.Error) as caught:
+        tree.insert(np.zeros((boxbone.MAX_BODIES + 1, 6), np.float32))
+    assert caught.value.status == "limit_exceeded"
+    assert len(tree) == 0
+
+
 def test_cut_off_bytes_are_a_format_error(target):
     for data in (b"", target.to_bytes()[:-1]):
         with pytest.raises(boxbone.FormatError):

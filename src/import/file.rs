@@ -4,7 +4,8 @@ use super::{ImportError, limits};
 use crate::Error;
 use std::{
     fs::{self, File},
-    io::{self, Read},
+    io::{self, Read, Seek, SeekFrom},
+    ops::Range,
     path::Path,
 };
 
@@ -17,13 +18,21 @@ pub(super) fn size(path: &Path) -> Result<u64, ImportError> {
     Ok(metadata.len())
 }
 
-/// At most the first `length` bytes of a file.
-pub(super) fn read_start(path: &Path, length: usize) -> Result<Vec<u8>, ImportError> {
-    let mut bytes = limits::with_room(length)?;
-    File::open(path)
-        .and_then(|file| file.take(length as u64).read_to_end(&mut bytes))
-        .map_err(unreadable)?;
+/// `range` must be within the size that the file had.
+pub(super) fn read(path: &Path, range: Range<usize>) -> Result<Vec<u8>, ImportError> {
+    let mut bytes = limits::with_room(range.len())?;
+    let read = File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(range.start as u64))?;
+        file.take(range.len() as u64).read_to_end(&mut bytes)
+    });
+    if read.map_err(unreadable)? < range.len() {
+        return Err(changed());
+    }
     Ok(bytes)
+}
+
+pub(super) fn changed() -> ImportError {
+    ImportError::new(Error::Io, "it changed while it was read")
 }
 
 pub(super) fn unreadable(error: io::Error) -> ImportError {

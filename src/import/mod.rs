@@ -42,11 +42,8 @@ use std::path::Path;
 /// The result is never empty: a file without animation is [`Error::NoAnimation`].
 pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Vec<Animation>, ImportError> {
     let path = path.as_ref();
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     options.check()?;
-    read_within_limits(path)
-        .and_then(|bytes| parse(&bytes, &stem, path.parent(), options))
-        .map_err(|error| error.in_file(path))
+    read_file(path, options).map_err(|error| error.in_file(path))
 }
 
 /// Like [`load`], for a file's contents.
@@ -63,13 +60,16 @@ pub fn load_bytes(
 }
 
 /// Too much text is refused from the first bytes, without reading the rest.
-fn read_within_limits(path: &Path) -> Result<Vec<u8>, ImportError> {
+fn read_file(path: &Path, options: &Options) -> Result<Vec<Animation>, ImportError> {
     let size = limits::FILE.check(file::size(path)?)?;
-    if size > limits::MAX_TEXT_BYTES {
-        let start = file::read_start(path, gltf::HEADER_BYTES)?;
-        limits::TEXT.check(gltf::json_length(&start).unwrap_or(size) as u64)?;
+    let json_length = gltf::json_length(&file::read(path, 0..size.min(gltf::JSON_START))?);
+    let text_length = limits::TEXT.check(json_length.unwrap_or(size).min(size) as u64)?;
+    if json_length.is_some() {
+        let container = gltf::Container::open(path, size, text_length)?;
+        return gltf::read_binary(&container, path.parent(), options);
     }
-    file::read_start(path, size)
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    parse(&file::read(path, 0..size)?, &stem, path.parent(), options)
 }
 
 fn parse(
@@ -79,7 +79,7 @@ fn parse(
     options: &Options,
 ) -> Result<Vec<Animation>, ImportError> {
     if bytes.starts_with(gltf::BINARY_MAGIC) {
-        return gltf::read_binary(bytes, folder, options);
+        return gltf::read_binary(&gltf::Container::in_memory(bytes), folder, options);
     }
     if let Some(other) = file::other_format(bytes) {
         let message = format!("this is {other}, not a Biovision or glTF file");

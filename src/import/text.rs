@@ -65,11 +65,15 @@ fn is_latin1(bytes: &[u8]) -> bool {
 /// does the CRCRLF that comes of converting a file twice.
 pub(super) fn last_line(text: &[u8]) -> usize {
     let (mut line, mut returns) = (1, 0);
-    for &byte in text {
-        match byte {
-            b'\r' => returns += 1,
-            b'\n' => (line, returns) = (line + 1, 0),
-            _ => (line, returns) = (line + returns, 0),
+    for block in text.chunks(4096) {
+        // Minified text has no line ends, and looking for one byte is much faster than the loop.
+        let has_ends = block.contains(&b'\n') || block.contains(&b'\r');
+        for &byte in if has_ends { block } else { &block[..1] } {
+            match byte {
+                b'\r' => returns += 1,
+                b'\n' => (line, returns) = (line + 1, 0),
+                _ => (line, returns) = (line + returns, 0),
+            }
         }
     }
     line + returns

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use boxbone::Error::{InvalidFile, InvalidRotation, NoAnimation, NotFinite, UnsupportedFile};
+use boxbone::import::{Options, load};
 use serde_json::json;
 
 #[test]
@@ -214,13 +215,34 @@ fn other_versions_and_other_json_are_named() {
 
 #[test]
 fn a_binary_file_cut_anywhere_is_refused() {
+    let path = scratch("cut").join("cut.glb");
+    let from_disk = |bytes: &[u8]| {
+        std::fs::write(&path, bytes).unwrap();
+        load(&path, &Options::default())
+    };
+    let assert_both_refused = |bytes: &[u8]| {
+        assert_refused(read(bytes), InvalidFile, "GLB");
+        assert_refused(from_disk(bytes), InvalidFile, "GLB");
+    };
     let whole = Gltf::wave().binary();
+    assert_eq!(only(from_disk(&whole)), only(read(WAVE)));
     for length in 4..whole.len() {
         let mut cut = whole[..length].to_vec();
-        assert_refused(read(&cut), InvalidFile, "GLB");
+        assert_both_refused(&cut);
         if let Some(stated) = cut.get_mut(8..12) {
             stated.copy_from_slice(&(length as u32).to_le_bytes());
-            assert_refused(read(&cut), InvalidFile, "GLB");
+            assert_both_refused(&cut);
+        }
+    }
+}
+
+#[test]
+fn lines_are_counted_across_long_ones() {
+    for end in ["\n", "\r", "\r\n", "\r\r\n"] {
+        for width in 4090..4100 {
+            let line = format!("{}{end}", " ".repeat(width));
+            let file = format!("{{{line}{line}{}?", " ".repeat(3 * width));
+            assert_refused(read(file), InvalidFile, "line 3: not valid JSON");
         }
     }
 }

@@ -64,6 +64,18 @@ fn file_text_and_buffer_sizes() {
 }
 
 #[test]
+fn a_container_is_checked_before_its_data_is_read() {
+    let path = scratch("unread").join("unread.glb");
+    let zeros = json!({"componentType": 5126, "count": MAX_KEYS, "type": "SCALAR"});
+    let mut file = Gltf::wave().with("/accessors/0", zeros);
+    file.data.resize(4 * MIB, 0);
+    std::fs::write(&path, file.binary()).unwrap();
+    let (imported, largest) = largest_allocation(|| load(&path, &Options::default()));
+    assert_refused(imported, LimitExceeded, "key times and values");
+    assert!(largest < MIB, "asked for {largest} bytes");
+}
+
+#[test]
 fn joints() {
     assert_eq!(
         only(read(bvh(&skeleton(1, MAX_JOINTS - 1), &["0"]))).joint_count(),
@@ -102,6 +114,8 @@ fn samples() {
         "samples",
         MIB,
     );
+    let understated = bvh(&skeleton(1, 0), &["0"]) + &"0\n".repeat(MAX_SAMPLES);
+    assert_refused(read(understated), InvalidFile, "has more than 1048576");
     assert_over(Gltf::sliding(&[0.0, f32::MAX]).text(), "samples", MIB);
     for file in [ARM, WAVE] {
         assert_refused(read_at(file, f64::MAX), LimitExceeded, "samples");

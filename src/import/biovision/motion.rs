@@ -123,7 +123,7 @@ fn check_frame_count(
     skeleton: &Skeleton,
     header: &Header,
 ) -> Result<(), ImportError> {
-    let found = rows(scanner).count();
+    let found = rows(scanner).take(limits::MAX_SAMPLES + 1).count();
     // A value takes a digit and a separator at least.
     let least_bytes = 2 * header.frame_count as u64 * skeleton.channels.len() as u64;
     let fits = least_bytes <= scanner.rest().len() as u64;
@@ -131,11 +131,15 @@ fn check_frame_count(
         return Ok(());
     }
     // A line of the wrong length, such as a wrapped one, is the better explanation.
-    let mut but_last = rows(scanner).take(found.saturating_sub(1));
-    but_last.try_for_each(|row| check_value_count(scanner, skeleton, row))?;
+    let mut claimed = rows(scanner).take(found.saturating_sub(1).min(header.frame_count));
+    claimed.try_for_each(|row| check_value_count(scanner, skeleton, row))?;
     if found == header.frame_count {
         return rows(scanner).try_for_each(|row| check_value_count(scanner, skeleton, row));
     }
+    let found = match found {
+        ..=limits::MAX_SAMPLES => found.to_string(),
+        _ => format!("more than {}", limits::MAX_SAMPLES),
+    };
     let message = format!(
         "the header says {} frames, but the file has {found}",
         header.frame_count

@@ -1,5 +1,6 @@
 //! A document's buffers, each fetched when an animation first needs it.
 
+use super::container::Container;
 use super::document::{Document, Whole};
 use super::extensions;
 use crate::Error;
@@ -10,12 +11,19 @@ use percent_encoding::percent_decode_str;
 use std::{
     borrow::Cow,
     cell::{Cell, OnceCell},
+    ops::Range,
     path::{Component, Path, PathBuf},
 };
 
+/// The buffer data of a container.
+pub(in crate::import) struct BinaryChunk<'a> {
+    pub container: &'a Container<'a>,
+    pub range: Range<usize>,
+}
+
 pub(super) struct Buffers<'a> {
     document: &'a Document<'a>,
-    binary_chunk: Option<&'a [u8]>,
+    binary_chunk: Option<BinaryChunk<'a>>,
     folder: Option<&'a Path>,
     allow_outside: bool,
     loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
@@ -25,7 +33,7 @@ pub(super) struct Buffers<'a> {
 impl<'a> Buffers<'a> {
     pub(super) fn new(
         document: &'a Document<'a>,
-        binary_chunk: Option<&'a [u8]>,
+        binary_chunk: Option<BinaryChunk<'a>>,
         folder: Option<&'a Path>,
         allow_outside: bool,
     ) -> Self {
@@ -63,10 +71,7 @@ impl<'a> Buffers<'a> {
             return Ok(&bytes[..length.get()]);
         }
         let uri = buffer.uri.as_ref().map(|uri| &*uri.0);
-        let fetched = self.fetch(index, uri, length).and_then(|bytes| {
-            check_length(length, bytes.len() as u64)?;
-            Ok(bytes)
-        });
+        let fetched = self.fetch(index, uri, length);
         let bytes = fetched.map_err(|error| match uri.filter(|uri| data_of(uri).is_none()) {
             Some(uri) => error.about(format_args!("buffer {}", quoted(uri))),
             None => error.about(format_args!("buffer {}", index.get())),
@@ -74,6 +79,7 @@ impl<'a> Buffers<'a> {
         Ok(&slot.get_or_init(|| bytes)[..length.get()])
     }
 
+    /// At least `length` bytes.
     fn fetch(
         &self,
         index: Whole,
@@ -81,20 +87,22 @@ impl<'a> Buffers<'a> {
         length: Whole,
     ) -> Result<Cow<'a, [u8]>, ImportError> {
         let Some(uri) = uri else {
-            let chunk = self
-                .binary_chunk
-                .filter(|_| index.get() == 0)
-                .map(Cow::Borrowed);
-            return chunk.ok_or_else(|| ImportError::invalid("it has no uri and no GLB chunk"));
+            let chunk = self.binary_chunk.as_ref().filter(|_| index.get() == 0);
+            let missing = || ImportError::invalid("it has no uri and no GLB chunk");
+            let BinaryChunk { container, range } = chunk.ok_or_else(missing)?;
+            check_length(length, range.len() as u64)?;
+            return container.read(range.start..range.start + length.get());
         };
         self.loaded_bytes.update(|bytes| bytes + length.wide());
         limits::BUFFERS.check(self.loaded_bytes.get())?;
         if let Some(data) = data_of(uri) {
-            return decode_data(data).map(Cow::Owned);
+            let bytes = decode_data(data)?;
+            check_length(length, bytes.len() as u64)?;
+            return Ok(bytes.into());
         }
         let path = self.resolve(uri)?;
         check_length(length, file::size(&path)?)?;
-        file::read_start(&path, length.get()).map(Cow::Owned)
+        file::read(&path, 0..length.get()).map(Cow::Owned)
     }
 
     fn resolve(&self, uri: &str) -> Result<PathBuf, ImportError> {

@@ -204,11 +204,6 @@ fn describe(error: &serde_json::Error, json: &str) -> ImportError {
         .take(error.line().saturating_sub(1));
     let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let before = &json.as_bytes()[..offset.min(json.len())];
-    let column = 1 + before
-        .iter()
-        .rev()
-        .take_while(|byte| !b"\r\n".contains(byte))
-        .count();
 
     // A `List` can only hand its own errors to the parser as text.
     let own = [too_long(), Error::OutOfMemory.into()]
@@ -217,6 +212,8 @@ fn describe(error: &serde_json::Error, json: &str) -> ImportError {
     let cause = &cause[..cause.floor_char_boundary(LONGEST)];
     let kind = if error.is_data() { "glTF" } else { "JSON" };
     own.unwrap_or_else(|| {
+        let in_line = |byte: &&u8| !b"\r\n".contains(byte);
+        let column = 1 + before.iter().rev().take_while(in_line).count();
         ImportError::invalid(format!("not valid {kind} at column {column}: {cause}"))
     })
     .at_line(text::last_line(before))

@@ -12,11 +12,11 @@ mod node_transform;
 mod sample;
 mod skeleton;
 
-pub(super) use container::{BINARY_MAGIC, HEADER_BYTES, json_length};
+pub(super) use container::{BINARY_MAGIC, Container, JSON_START, json_length};
 
 use super::{Animation, ImportError, Options, limits, text};
 use crate::Error;
-use buffers::Buffers;
+use buffers::{BinaryChunk, Buffers};
 use channel::Timeline;
 use document::Document;
 use morphs::Morphs;
@@ -24,17 +24,18 @@ use skeleton::Skeleton;
 use std::path::Path;
 
 pub(super) fn read_binary(
-    bytes: &[u8],
+    container: &Container,
     folder: Option<&Path>,
     options: &Options,
 ) -> Result<Vec<Animation>, ImportError> {
-    let (json, binary) = container::split(bytes)?;
+    let (json, data) = container.chunks()?;
+    let binary = data.map(|range| BinaryChunk { container, range });
     read_json(&text::decode(json)?, binary, folder, options)
 }
 
 pub(super) fn read_json(
     json: &str,
-    binary: Option<&[u8]>,
+    binary: Option<BinaryChunk>,
     folder: Option<&Path>,
     options: &Options,
 ) -> Result<Vec<Animation>, ImportError> {
