@@ -67,10 +67,27 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> WorkList<'a, COLUMNS, ROWS> {
             self.end -= 1;
             row = self.end;
         }
-        // SAFETY: the row is before the old `end`, so it is in range and initialised.
-        Some(std::array::from_fn(|column| unsafe {
+        // SAFETY: the row is before the old `end`.
+        Some(unsafe { self.row(row) })
+    }
+
+    /// A guess at the row that `pop` will return after `distance` others, for prefetching. It may
+    /// be one that was already popped.
+    #[inline(always)]
+    pub(super) fn guess_ahead(&self, distance: usize) -> Option<[u32; COLUMNS]> {
+        let row = (self.start + distance).min(self.end.checked_sub(1)?);
+        // SAFETY: the row is before `end`.
+        Some(unsafe { self.row(row) })
+    }
+
+    /// # Safety
+    /// The row must be before `end`, or have been so since it was last written.
+    #[inline(always)]
+    unsafe fn row(&self, row: usize) -> [u32; COLUMNS] {
+        // SAFETY: such a row is in range and initialised.
+        std::array::from_fn(|column| unsafe {
             self.storage[column].get_unchecked(row).assume_init()
-        }))
+        })
     }
 
     /// Empties the list, and returns what it held.

@@ -22,6 +22,8 @@ use std::ops::ControlFlow;
 /// Bodies are handed on in runs of about this many: a typical query makes one call, and a
 /// callback that stops early wastes little.
 const RUN: usize = 64;
+/// How far down the queue a node is fetched. It pays once the tree outgrows the inner caches.
+const PREFETCH_DISTANCE: usize = 1;
 
 /// Takes a run of record indices.
 type Sink<'a> = &'a mut dyn FnMut(&[u32]) -> ControlFlow<()>;
@@ -160,6 +162,9 @@ impl<W: Width> Hierarchy<W> {
                     break;
                 };
                 index = next;
+                if let Some([later]) = pending.guess_ahead(PREFETCH_DISTANCE) {
+                    self.prefetch_node(later);
+                }
             }
             let [mut run] = found.take();
             visits.leaves += run.len() as u64;
