@@ -214,8 +214,12 @@ static float test_candidate(void *context, const bxb_cast_hit *candidate, float 
     return max_t;
 
   const bxb_matrix *joints = joints_of(shot->judge, index);
+  unsigned sides[WALKER_JOINTS];
+  for (int joint = 0; joint < WALKER_JOINTS; ++joint)
+    sides[joint] = sides_cleared(shot->ray, joints[joint].translation, BONE_RADIUS);
   for (int joint = 0; joint < WALKER_JOINTS; ++joint) {
     int parent = WALKER[joint].parent < 0 ? joint : WALKER[joint].parent;
+    if (sides[parent] & sides[joint]) continue;
     double distance =
         enter_bone(shot->ray, joints[parent].translation, joints[joint].translation, BONE_RADIUS);
     if (distance < shot->nearest.distance) shot->nearest = (shot_result){index, joint, distance};

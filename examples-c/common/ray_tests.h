@@ -48,15 +48,20 @@ static inline double enter_tube(const bxb_ray *ray, const float start[3], const 
   return reached >= 0 && reached <= length_squared ? t : INFINITY;
 }
 
-/* A capsule without the sphere at `start`, which belongs to the bone before. The ray's direction
- * has length 1. Most bones lie wholly to one side of the ray, which is quick to see. */
+/* A bit each for a point more than `radius` left of, right of, above and below a ray whose
+ * direction has length 1. The ray misses a capsule whose ends share a bit. */
+static inline unsigned sides_cleared(const bxb_ray *ray, const float point[3], double radius) {
+  vector ahead = direction_of(ray), offset = between(ray->origin, point);
+  vector left = {ahead.z, 0, -ahead.x};
+  vector up = {-ahead.x * ahead.y, ahead.x * ahead.x + ahead.z * ahead.z, -ahead.z * ahead.y};
+  double across = dot(left, offset), height = dot(up, offset);
+  return (unsigned)((across > radius) | (across < -radius) << 1 | (height > radius) << 2 |
+                    (height < -radius) << 3);
+}
+
+/* A capsule without the sphere at `start`, which belongs to the bone before. */
 static inline double enter_bone(const bxb_ray *ray, const float start[3], const float end[3],
                                 double radius) {
-  vector sideways = {ray->direction[2], 0, -ray->direction[0]};
-  double start_side = dot(sideways, between(ray->origin, start));
-  double end_side = dot(sideways, between(ray->origin, end));
-  if ((start_side > radius && end_side > radius) || (start_side < -radius && end_side < -radius))
-    return INFINITY;
   double ball = enter_sphere(ray, end, radius), tube = enter_tube(ray, start, end, radius);
   return ball < tube ? ball : tube;
 }
