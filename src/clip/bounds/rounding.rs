@@ -3,6 +3,7 @@
 use crate::clip::algebra::{Local, Mat3, Vec3};
 use crate::clip::pose::Matrix;
 use crate::{Aabb, Error, Transform};
+use std::hint::select_unpredictable;
 
 /// A caller who builds a matrix and moves a point in `f32` errs by less than this share of the terms.
 const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
@@ -11,11 +12,7 @@ const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 pub(super) fn round_outward(min: [f64; 3], max: [f64; 3], slack: f64) -> Aabb {
     let down = |value: f64| {
         let nearest = value as f32;
-        if f64::from(nearest) > value {
-            nearest.next_down()
-        } else {
-            nearest
-        }
+        select_unpredictable(f64::from(nearest) > value, nearest.next_down(), nearest)
     };
     Aabb {
         min: min.map(|value| down(value - slack)),
