@@ -1,7 +1,7 @@
 //! Input past each limit is refused before memory is set aside for it.
 
 use crate::support::*;
-use boxbone::Error::{InvalidFile, LimitExceeded};
+use boxbone::Error::{InvalidFile, LimitExceeded, NoAnimation};
 use boxbone::import::{Options, limits::*, load};
 use serde_json::{Value, json};
 use std::{fs::File, io::Write};
@@ -156,6 +156,20 @@ fn keys_weights_and_array_entries() {
         "entries in an array",
         8 * MIB,
     );
+}
+
+#[test]
+fn a_long_list_is_counted_before_its_entries_are_built() {
+    let file = |list: &str, count: usize| {
+        let entries = "{},".repeat(count - 1);
+        format!(r#"{{"asset": {{"version": "2.0"}}, "{list}": [{entries}{{}}]}}"#)
+    };
+    for list in ["nodes", "skins", "animations", "accessors", "bufferViews"] {
+        let over = file(list, MAX_ARRAY_ENTRIES + 1);
+        assert_over(over, "entries in an array", MIB);
+    }
+    let full = file("nodes", MAX_ARRAY_ENTRIES);
+    assert_refused(read(full), NoAnimation, "no animation");
 }
 
 #[test]

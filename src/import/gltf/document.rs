@@ -150,6 +150,7 @@ pub(super) struct Uri<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 impl<'a> Document<'a> {
     pub(super) fn parse(json: &'a str) -> Result<Self, ImportError> {
+        check_list_lengths(json)?;
         let document: Self = serde_json::from_str(json).map_err(|error| {
             // Version 1 has objects where version 2 has arrays. Say so, and not that.
             #[derive(Deserialize)]
@@ -188,6 +189,32 @@ impl Node {
     pub(super) fn name(&self, index: usize) -> String {
         let name = self.name.as_deref().filter(|name| !name.is_empty());
         name.map_or_else(|| format!("node_{index}"), text::name)
+    }
+}
+
+/// Skipping entries is far cheaper than building them, so a huge document is counted first.
+fn check_list_lengths(json: &str) -> Result<(), ImportError> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "camelCase")]
+    struct Skipped {
+        nodes: List<IgnoredAny>,
+        skins: List<IgnoredAny>,
+        animations: List<IgnoredAny>,
+        accessors: List<IgnoredAny>,
+        buffer_views: List<IgnoredAny>,
+    }
+    // A list past the limit has at least this many commas.
+    if json
+        .matches(',')
+        .nth(limits::MAX_ARRAY_ENTRIES - 1)
+        .is_none()
+    {
+        return Ok(());
+    }
+    match serde_json::from_str::<Skipped>(json).map_err(|error| describe(&error, json)) {
+        Err(error) if error.kind() == Error::LimitExceeded => Err(error),
+        // The full parse explains other faults better.
+        _ => Ok(()),
     }
 }
 
