@@ -131,11 +131,11 @@ fn check_frame_count(
         return Ok(());
     }
     // A line of the wrong length, such as a wrapped one, is the better explanation.
-    let mut claimed = rows(scanner).take(found.saturating_sub(1).min(header.frame_count));
-    claimed.try_for_each(|row| check_value_count(scanner, skeleton, row))?;
     if found == header.frame_count {
         return rows(scanner).try_for_each(|row| check_value_count(scanner, skeleton, row));
     }
+    let mut claimed = rows(scanner).take(found.saturating_sub(1).min(header.frame_count));
+    claimed.try_for_each(|row| check_value_count(scanner, skeleton, row))?;
     let found = match found {
         ..=limits::MAX_SAMPLES => found.to_string(),
         _ => format!("more than {}", limits::MAX_SAMPLES),
