@@ -1,17 +1,23 @@
-//! Generates the C header from `src/ffi` into `OUT_DIR`.
+//! Generates the C header, and Python's declarations, from `src/ffi` into `OUT_DIR`.
 //!
 //! cbindgen alone would list all constants, then all types, then all functions. Here each source
 //! file becomes a section, titled by its first line and in the order of its declarations.
 
+#[path = "python/declarations.rs"]
+mod python;
+
 use cbindgen::{Bindings, Builder, Config};
 use std::{env, error::Error, fmt::Write, fs, mem::take, path::PathBuf};
+use syn::{Item, Visibility};
 
 /// A type must come before its first use.
 const SECTIONS: &str = "
     status diagnostic library allocator callback geometry
-    tree/types tree/lifetime tree/edit tree/query tree/cast tree/pairs tree/inspect tree/snapshot
+    tree/types tree/jobs tree/lifetime tree/edit tree/moves tree/query tree/cast tree/doubles
+    tree/pairs tree/inspect tree/snapshot
     clip/handle clip/modes clip/raw clip/compress clip/open clip/decode clip/info clip/measure
-    clip/pose clip/bounds import/load import/animation";
+    clip/pose clip/skeleton clip/root_motion clip/character clip/pack clip/bounds
+    import/types import/load import/animation";
 
 const OPENING: &str = r#"
 #ifndef BOXBONE_H
@@ -36,6 +42,7 @@ const CLOSING: &str = "
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src/ffi");
     println!("cargo::rerun-if-changed=cbindgen.toml");
+    choose_heap()?;
 
     let bindings = Builder::new()
         .with_config(Config::from_file("cbindgen.toml")?)
@@ -44,22 +51,44 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut declarations = each_declaration(bindings)?;
 
     let mut header = as_c_comment(&fs::read_to_string("src/ffi/conventions.md")?) + OPENING;
+    let mut python = python::Module::default();
     for section in SECTIONS.split_whitespace() {
         let source = fs::read_to_string(format!("src/ffi/{section}.rs"))?;
         let title = source.lines().next().unwrap_or_default();
         let title = title.trim_start_matches("//! ").trim_end_matches('.');
         writeln!(header, "\n/* {:-<94} */", format!("---- {title} "))?;
-        for name in source.lines().filter_map(declared_name) {
-            let place = declarations.iter().position(|(other, _)| other == name);
+        for item in syn::parse_file(&source)?.items {
+            let Some(name) = declared_name(&item) else {
+                continue;
+            };
+            let place = declarations.iter().position(|(other, _)| *other == name);
             let place = place.ok_or_else(|| format!("cbindgen left out {name}"))?;
-            writeln!(header, "\n{}", declarations.swap_remove(place).1.trim())?;
+            let (_, c_text) = declarations.swap_remove(place);
+            writeln!(header, "\n{}", c_text.trim())?;
+            python
+                .add(&name, &item, &c_text)
+                .map_err(|why| format!("cannot declare {name} for Python: {why}"))?;
         }
     }
     if let Some((name, _)) = declarations.first() {
         return Err(format!("{name} is in no file of SECTIONS").into());
     }
-    let path = PathBuf::from(env::var("OUT_DIR")?).join("boxbone.h");
-    Ok(fs::write(path, header + CLOSING)?)
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("boxbone.h"), header + CLOSING)?;
+    Ok(fs::write(folder.join("_abi.py"), python.text())?)
+}
+
+/// Turns on `src/memory/c_heap.rs`, which says why, for a C library on bare WebAssembly.
+fn choose_heap() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rustc-check-cfg=cfg(c_heap)");
+    // Cargo sets this when it is asked for this package, and not when it builds a dependency.
+    let is_c_library = option_env!("CARGO_PRIMARY_PACKAGE").is_some();
+    if is_c_library && env::var("TARGET")? == "wasm32-unknown-unknown" {
+        println!("cargo::rustc-cfg=c_heap");
+        // Cargo also links a module with no C library, which must import the two functions.
+        println!("cargo::rustc-link-arg-cdylib=--allow-undefined");
+    }
+    Ok(())
 }
 
 /// The name and the C text of every constant, type and function.
@@ -88,12 +117,17 @@ fn each_declaration(mut bindings: Bindings) -> Result<Vec<(String, String)>, Box
     Ok(declarations)
 }
 
-/// The C name that a line of Rust declares.
-fn declared_name(line: &str) -> Option<&str> {
-    let mut words = line
-        .strip_prefix("pub ")?
-        .split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    words.find(|word| word.starts_with("bxb_") || word.starts_with("BXB_"))
+/// The C name that an item declares, if it is part of the ABI.
+fn declared_name(item: &Item) -> Option<String> {
+    let (visibility, name) = match item {
+        Item::Const(item) => (&item.vis, item.ident.to_string()),
+        Item::Fn(item) => (&item.vis, item.sig.ident.to_string()),
+        Item::Struct(item) => (&item.vis, item.ident.to_string()),
+        Item::Type(item) => (&item.vis, item.ident.to_string()),
+        _ => return None,
+    };
+    let prefixed = name.starts_with("bxb_") || name.starts_with("BXB_");
+    (prefixed && matches!(visibility, Visibility::Public(_))).then_some(name)
 }
 
 fn as_c_comment(text: &str) -> String {

@@ -3,15 +3,19 @@
 #[path = "../tests/clip/corpus.rs"]
 mod corpus;
 
-use boxbone::clip::{self, Estimate, Mode, Options};
+use boxbone::clip::{self, Effort, Estimate, Mode, Options};
 use corpus::{Entry, SETS};
 use std::time::Instant;
 
 type Setting = for<'a> fn(&mut Options<'a>, &'a Entry);
 
-const SETTINGS: [(&str, Setting); 6] = [
+const SETTINGS: [(&str, Setting); 8] = [
     ("default", |_, _| {}),
+    ("high effort", |options, _| options.effort = Effort::High),
     ("smallest", |options, _| options.mode = Mode::Smallest),
+    ("smallest, high effort", |options, _| {
+        (options.mode, options.effort) = (Mode::Smallest, Effort::High)
+    }),
     ("fast decode", |options, _| options.fast_decode = true),
     ("rest pose stripped", |options, entry| {
         options.rest_pose = Some(&entry.rest_pose)

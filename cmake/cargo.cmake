@@ -14,35 +14,47 @@ endif()
 get_filename_component(cargo_target_dir "${cargo_target_dir}" ABSOLUTE)
 set(BOXBONE_CARGO_TARGET_DIR "${cargo_target_dir}" CACHE PATH "Where Cargo builds")
 set(BOXBONE_CARGO_PROFILE release CACHE STRING "Cargo's profile, whatever the build type")
-set(BOXBONE_RUST_TARGET "$ENV{CARGO_BUILD_TARGET}" CACHE STRING "Rust's target, to cross-compile")
-if(CMAKE_CROSSCOMPILING AND NOT BOXBONE_RUST_TARGET)
-  message(FATAL_ERROR "To cross-compile Boxbone, set BOXBONE_RUST_TARGET to Rust's name for the "
-    "target, such as aarch64-unknown-linux-gnu.")
-endif()
 if(BOXBONE_CLI AND NOT BOXBONE_IMPORT)
   message(FATAL_ERROR "BOXBONE_CLI needs BOXBONE_IMPORT.")
 endif()
 
+# Gives the commands that copy Cargo's products to the folder `kept`. Those of several targets are
+# joined into universal files.
+function(boxbone_keep_commands targets products kept result)
+  string(REGEX REPLACE "^dev$" "debug" profile "${BOXBONE_CARGO_PROFILE}")
+  set(folders "${BOXBONE_CARGO_TARGET_DIR}")
+  if(targets)
+    list(TRANSFORM targets PREPEND "${BOXBONE_CARGO_TARGET_DIR}/" OUTPUT_VARIABLE folders)
+  endif()
+  list(LENGTH folders count)
+  set(commands COMMAND "${CMAKE_COMMAND}" -E make_directory "${kept}")
+  foreach(product IN LISTS products)
+    list(TRANSFORM folders APPEND "/${profile}/${product}" OUTPUT_VARIABLE built)
+    if(count GREATER 1)
+      find_program(BOXBONE_LIPO NAMES lipo llvm-lipo REQUIRED)
+      set(joined "${kept}/${product}.universal")
+      list(APPEND commands COMMAND "${BOXBONE_LIPO}" -create ${built} -output "${joined}")
+      set(built "${joined}")
+    endif()
+    list(APPEND commands
+      COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}" "${kept}/${product}")
+  endforeach()
+  set(${result} "${commands}" PARENT_SCOPE)
+endfunction()
+
 # Adds the target boxbone_cargo, and gives the paths of Rust's static library and of the command.
 function(boxbone_add_cargo_build archive_result program_result)
-  set(arguments --locked --package boxbone
+  boxbone_rust_targets(targets)
+  boxbone_cargo_settings("${targets}" arguments environment)
+  list(APPEND arguments --locked --package boxbone
     --profile "${BOXBONE_CARGO_PROFILE}" --target-dir "${BOXBONE_CARGO_TARGET_DIR}")
-  set(environment "")
-  set(built "${BOXBONE_CARGO_TARGET_DIR}")
-  if(BOXBONE_RUST_TARGET)
-    list(APPEND arguments --target "${BOXBONE_RUST_TARGET}")
-    string(APPEND built "/${BOXBONE_RUST_TARGET}")
-    string(MAKE_C_IDENTIFIER "CARGO_TARGET_${BOXBONE_RUST_TARGET}_LINKER" linker_variable)
-    string(TOUPPER "${linker_variable}" linker_variable)
-    if(NOT MSVC AND NOT DEFINED ENV{${linker_variable}})
-      set(environment "${linker_variable}=${CMAKE_C_COMPILER}")
+  list(APPEND arguments --no-default-features)
+  foreach(feature import fbx meshopt)
+    string(TOUPPER "BOXBONE_${feature}" option)
+    if(BOXBONE_IMPORT AND ${option})
+      list(APPEND arguments --features boxbone/${feature})
     endif()
-  endif()
-  string(REGEX REPLACE "^dev$" "debug" profile_folder "${BOXBONE_CARGO_PROFILE}")
-  string(APPEND built "/${profile_folder}")
-  if(NOT BOXBONE_IMPORT)
-    list(APPEND arguments --no-default-features)
-  endif()
+  endforeach()
 
   set(archive "${CMAKE_STATIC_LIBRARY_PREFIX}boxbone${CMAKE_STATIC_LIBRARY_SUFFIX}")
   set(program "boxbone${CMAKE_EXECUTABLE_SUFFIX}")
@@ -54,12 +66,11 @@ function(boxbone_add_cargo_build archive_result program_result)
 
   # Other builds may share Cargo's folder, so this one works from its own copies.
   set(kept "${PROJECT_BINARY_DIR}/rust")
-  list(TRANSFORM products PREPEND "${built}/" OUTPUT_VARIABLE originals)
+  boxbone_keep_commands("${targets}" "${products}" "${kept}" keep)
   list(TRANSFORM products PREPEND "${kept}/" OUTPUT_VARIABLE copies)
   add_custom_target(boxbone_cargo
     COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${BOXBONE_CARGO}" build ${arguments}
-    COMMAND "${CMAKE_COMMAND}" -E make_directory "${kept}"
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${originals} "${kept}"
+    ${keep}
     BYPRODUCTS ${copies}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     COMMENT "Building Boxbone with Cargo"

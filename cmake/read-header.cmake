@@ -3,6 +3,7 @@ function(boxbone_read_header header version_result functions_result)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
   file(READ "${header}" text)
 
+  set(version "")
   foreach(part MAJOR MINOR PATCH)
     string(REGEX MATCH "#define BXB_VERSION_${part} ([0-9]+)" line "${text}")
     list(APPEND version "${CMAKE_MATCH_1}")

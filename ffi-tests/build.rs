@@ -29,10 +29,12 @@ fn main() -> Result<(), Box<dyn Error>> {
                 _ => continue,
             };
             let name = format!("{prefix}_{stem}");
-            let (object, linker) = compile(&source, standard)?;
+            let (object, compiler) = compile(&source, standard)?;
+            let (linker, environment) = (compiler.path(), Vec::from_iter(compiler.get_envs()));
             writeln!(
                 programs,
-                "Program {{ name: {name:?}, object: {object:?}, linker: {linker:?} }},"
+                "Program {{ name: {name:?}, object: {object:?}, linker: {linker:?}, \
+                 environment: &{environment:?} }},"
             )?;
             writeln!(tests, "program!({name});")?;
         }
@@ -45,22 +47,31 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Returns the object file and the compiler that can link it.
-fn compile(source: &Path, standard: &str) -> Result<(PathBuf, PathBuf), Box<dyn Error>> {
+fn compile(source: &Path, standard: &str) -> Result<(PathBuf, cc::Tool), Box<dyn Error>> {
     let mut build = cc::Build::new();
     build
         .file(source)
         .cpp(standard.starts_with("c++"))
-        .std(standard)
         .include("../include")
-        .warnings_into_errors(true)
-        .extra_warnings(true)
-        .flag("-pedantic")
-        // The programs hash their results, so their own arithmetic must not vary by target.
-        .flag("-ffp-contract=off")
         .cargo_metadata(false);
-    if source.to_string_lossy().ends_with("no_exceptions.cpp") {
-        build.flag("-fno-exceptions").flag("-fno-rtti");
+    let has_exceptions = !source.to_string_lossy().ends_with("no_exceptions.cpp");
+    // The programs hash their results, so their own arithmetic must not vary by target.
+    if build.try_get_compiler()?.is_like_msvc() {
+        // These are the oldest standards that Microsoft's compiler can be asked for.
+        let standard = standard.replace("c99", "c11").replace("c++11", "c++14");
+        build.std(&standard).flag("/fp:precise");
+        build.define("_CRT_SECURE_NO_WARNINGS", None);
+        if has_exceptions {
+            build.flag("/EHsc");
+        }
+    } else {
+        build.std(standard).flag("-ffp-contract=off");
+        build.warnings_into_errors(true).extra_warnings(true);
+        build.flag("-pedantic");
+        if !has_exceptions {
+            build.flag("-fno-exceptions").flag("-fno-rtti");
+        }
     }
     let object = build.try_compile_intermediates()?.remove(0);
-    Ok((object, build.try_get_compiler()?.path().to_owned()))
+    Ok((object, build.try_get_compiler()?))
 }

@@ -1,7 +1,7 @@
 /*
  * Boxbone: a dynamic AABB tree and skeletal clip compression. MIT licence.
  *
- * The file goes from statuses and shared types to the tree, clips, poses, clip bounds and import.
+ * The file goes from statuses and shared types to the tree, clips, poses, packs, clip bounds and import.
  * These rules hold for every function, and are not repeated below.
  *
  * Statuses. A call that can fail returns a `bxb_status`, which is `BXB_OK` (0) on success. A
@@ -19,17 +19,20 @@
  *
  * Arrays are a pointer and a count, and sometimes a byte stride, where 0 means tightly packed.
  * Null with a count of 0 is fine. Pointers must be aligned for their type; stored bytes may be
- * at any address. Outputs must not overlap inputs unless the call allows it. A buffer that is
- * too small gets `BXB_ERROR_BUFFER_TOO_SMALL`, and the count output gets the size needed. A query
- * may have written part of the buffer, and can be repeated without loss.
+ * at any address. Outputs need not be initialised, and must not overlap inputs unless the call
+ * allows it. A buffer that is too small gets `BXB_ERROR_BUFFER_TOO_SMALL`, and the count output
+ * gets the size needed. A query may have written part of the buffer, and can be repeated without
+ * loss.
  *
  * Memory comes from the allocator that each object was given. Running out is a status, never an
- * abort. Tree queries and clip decoding do not allocate. Only import uses the process's heap
- * regardless, within its documented limits.
+ * abort. Tree queries and clip decoding do not allocate. Import is the exception: it uses the
+ * process's heap, within its documented limits. It reports a failure to get its large arrays, but
+ * when a small allocation fails, as under a tight address-space limit, the process aborts.
  *
  * Callbacks must return normally: no exception or `longjmp` may leave one. Changing or destroying
- * a tree from inside its own callback gets `BXB_ERROR_BUSY`. A bug inside the library gives
- * `BXB_ERROR_INTERNAL`, after which the handle can only be destroyed.
+ * a tree from inside its own callback gets `BXB_ERROR_BUSY`. An allocator must not call back into
+ * its object at all. A bug inside the library gives `BXB_ERROR_INTERNAL`, after which the handle
+ * can only be destroyed.
  *
  * The library starts no threads, prints nothing, keeps no global state and never changes the
  * floating-point mode. Every SIMD level gives the same bits. Result order and the encoder's bytes
@@ -134,6 +137,9 @@ typedef int32_t bxb_status;
 /// The file holds no animation.
 #define BXB_ERROR_NO_ANIMATION 26
 
+/// Nothing has this name.
+#define BXB_ERROR_NOT_FOUND 27
+
 /// A static sentence for any status, never null.
 const char *bxb_status_text(bxb_status status);
 
@@ -163,7 +169,7 @@ typedef struct bxb_diagnostic {
 #define BXB_VERSION_MAJOR 1
 
 /// The minor version of this header.
-#define BXB_VERSION_MINOR 0
+#define BXB_VERSION_MINOR 1
 
 /// The patch version of this header.
 #define BXB_VERSION_PATCH 0
@@ -192,19 +198,24 @@ typedef uint32_t bxb_simd;
 /// aarch64.
 #define BXB_SIMD_NEON 4
 
+/// WebAssembly, when the library is compiled with its SIMD instructions.
+#define BXB_SIMD_SIMD128 5
+
 /// The level that `BXB_SIMD_AUTO` picks on this processor.
 bxb_simd bxb_simd_best(void);
 
 /// 1 when this processor can run `simd`, otherwise 0.
 uint32_t bxb_simd_available(bxb_simd simd);
 
-/// Static text: "auto", "scalar", "sse4.1", "avx2", "neon" or "unknown".
+/// Static text: "auto", "scalar", "sse4.1", "avx2", "neon", "simd128" or "unknown".
 const char *bxb_simd_name(bxb_simd simd);
 
 /* ---- Allocators ------------------------------------------------------------------------------ */
 
 /// Where an object gets its memory. Leave both functions null for the process's heap.
 /// They are called on whichever thread uses the object, until it is destroyed.
+/// They must not pass that object to any `bxb_` function, not even to one that only reads: it is
+/// in the middle of a change, and such a call is not detected.
 typedef struct bxb_allocator {
   /// Passed to both functions.
   void *context;
@@ -264,6 +275,11 @@ typedef struct bxb_tree bxb_tree;
 /// Names a body in one tree, and in its clones and snapshots.
 typedef uint64_t bxb_id;
 
+/// A small number for indexing arrays of your own. It is the id's low 32 bits. No two living bodies
+/// share one. A removed body's is reused, but not before any end events that name it are out. So it
+/// stays below about the most bodies that the tree has held at once.
+uint32_t bxb_id_index(bxb_id id);
+
 /// The largest magnitude of a coordinate, direction, radius, margin or plane coefficient. A
 /// larger one gets `BXB_ERROR_OUT_OF_RANGE`.
 #define BXB_MAX_COORDINATE 1e18
@@ -277,9 +293,9 @@ typedef uint64_t bxb_id;
 /// Two bodies, or a body and a search, see each other when each one's category has a bit in the
 /// other's mask. The default is category 1 and every bit of the mask.
 typedef struct bxb_filter {
-  /// The groups that this one belongs to.
+  /// The categories that this one belongs to.
   uint64_t category;
-  /// The groups that this one sees.
+  /// The categories that this one sees.
   uint64_t mask;
 } bxb_filter;
 
@@ -295,12 +311,32 @@ typedef struct bxb_visits {
   uint64_t leaves;
 } bxb_visits;
 
+/* ---- Job systems ----------------------------------------------------------------------------- */
+
+/// One job of a tree's. `job_context` and `index` are those of `bxb_job_system`'s `parallel_for`.
+typedef void (*bxb_job)(void *job_context, uint32_t index);
+
+/// Where a tree runs its batches of moves, its builds, its upkeep and `bxb_tree_update_pairs`, when
+/// they involve some thousands of bodies. Leave `parallel_for` null for the calling thread.
+///
+/// It changes no result: ids, orders, events and snapshots are the same with any, or with none.
+typedef struct bxb_job_system {
+  /// Passed to `parallel_for`.
+  void *context;
+  /// Calls `job(job_context, index)` exactly once for each index below `count`, on any threads and
+  /// in any order, and returns when all have returned and their writes are visible. It is called on
+  /// the thread that is changing the tree, and must not use that tree. A job needs up to 32 KB of
+  /// stack and the same floating-point mode as that thread. It never waits, allocates or calls
+  /// `parallel_for`.
+  void (*parallel_for)(void *context, uint32_t count, bxb_job job, void *job_context);
+} bxb_job_system;
+
 /* ---- Making, copying and destroying trees ---------------------------------------------------- */
 
 /// One of the `BXB_LAYOUT_` values. It changes speed and the order of results, never the results.
 typedef uint32_t bxb_tree_layout;
 
-/// Eight children a node. The default and the fastest; it rebuilds itself as it wears.
+/// Eight children a node. The default and the fastest; it keeps itself in shape.
 #define BXB_LAYOUT_WIDE 0
 
 /// Two children a node, with rotations that keep near boxes together. Every edit takes
@@ -323,6 +359,8 @@ typedef struct bxb_tree_options {
   float margin;
   /// The default is the process's heap.
   struct bxb_allocator allocator;
+  /// The default is the calling thread.
+  struct bxb_job_system job_system;
 } bxb_tree_options;
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_tree_options)`.
@@ -331,27 +369,19 @@ bxb_status bxb_tree_options_init(struct bxb_tree_options *options, size_t size);
 /// Makes an empty tree.
 bxb_status bxb_tree_create(const struct bxb_tree_options *options, struct bxb_tree **tree);
 
-/// Makes a copy on the same allocator, with the same ids, which behaves the same from here on.
+/// Makes a copy on the same allocator and job system, with the same ids, which behaves the same
+/// from here on.
 bxb_status bxb_tree_clone(const struct bxb_tree *tree, struct bxb_tree **copy);
+
+/// Makes `tree` what a clone of `source` would be, at the speed of copying memory. This is the
+/// quickest rollback. It keeps its own allocator, SIMD level and job system, and allocates only if
+/// it lacks room, or if only one of the two is wide. Copying a tree onto itself does nothing.
+bxb_status bxb_tree_copy_from(struct bxb_tree *tree, const struct bxb_tree *source);
 
 /// Frees a tree. Inside one of the tree's own callbacks it fails, and the tree lives on.
 bxb_status bxb_tree_destroy(struct bxb_tree *tree);
 
-/// Makes room for `bodies` in all, and for the nodes that so many usually need.
-bxb_status bxb_tree_reserve(struct bxb_tree *tree, size_t bodies);
-
-/// Removes every body and keeps the memory. Kept pairs end at the next update.
-bxb_status bxb_tree_clear(struct bxb_tree *tree);
-
-/// Rebuilds the nodes from scratch, which changes speed and the order of results and nothing else.
-/// A tree stays fast without it.
-bxb_status bxb_tree_optimize(struct bxb_tree *tree);
-
-/// Subtracts `origin` (x, y, z) from every box, rounding outward. A box that had to be rounded has
-/// grown, so it is marked as moved.
-bxb_status bxb_tree_shift_origin(struct bxb_tree *tree, const double *origin);
-
-/* ---- Adding, moving, changing and removing bodies -------------------------------------------- */
+/* ---- Changing trees: one body, many bodies, or all of them ----------------------------------- */
 
 /// Adds a body that is not static and has the default filter. A new body is marked as moved.
 bxb_status bxb_tree_insert(struct bxb_tree *tree,
@@ -379,6 +409,21 @@ bxb_status bxb_tree_insert_batch(struct bxb_tree *tree,
                                  const uint8_t *is_static,
                                  bxb_id *ids);
 
+/// As `bxb_tree_insert_batch`. Each of `margins` is used for its box in place of the tree's
+/// margin, and is not remembered: pass it with each move too. `groups` are as in
+/// `bxb_tree_set_group`. Either may be null. A large batch into a wide tree is as quick as
+/// `bxb_tree_build`.
+bxb_status bxb_tree_insert_batch_with(struct bxb_tree *tree,
+                                      const struct bxb_box *boxes,
+                                      size_t count,
+                                      size_t stride,
+                                      const uint64_t *user_data,
+                                      const struct bxb_filter *filters,
+                                      const uint8_t *is_static,
+                                      const float *margins,
+                                      const uint64_t *groups,
+                                      bxb_id *ids);
+
 /// As `bxb_tree_insert_batch`, but it always rebuilds the whole tree, in any layout. This is the
 /// fastest way to load a scene. Bodies that are already there stay.
 bxb_status bxb_tree_build(struct bxb_tree *tree,
@@ -389,26 +434,6 @@ bxb_status bxb_tree_build(struct bxb_tree *tree,
                           const struct bxb_filter *filters,
                           const uint8_t *is_static,
                           bxb_id *ids);
-
-/// Gives a body a new box. `displacement` (x, y, z, or null) stretches the stored box along the
-/// expected motion.
-///
-/// With a margin, nothing happens while the box stays inside the stored one, unless that has become
-/// several margins too large. Otherwise the body is marked as moved.
-bxb_status bxb_tree_move(struct bxb_tree *tree,
-                         bxb_id id,
-                         const struct bxb_box *bounds,
-                         const float *displacement);
-
-/// Moves `count` different bodies, much faster than one by one. `displacements` holds x, y and z
-/// for each, or is null.
-bxb_status bxb_tree_move_batch(struct bxb_tree *tree,
-                               const bxb_id *ids,
-                               size_t count,
-                               const struct bxb_box *boxes,
-                               size_t box_stride,
-                               const float *displacements,
-                               size_t displacement_stride);
 
 /// Removes a body.
 bxb_status bxb_tree_remove(struct bxb_tree *tree, bxb_id id);
@@ -434,6 +459,17 @@ bxb_status bxb_tree_set_filter_batch(struct bxb_tree *tree,
                                      size_t count,
                                      const struct bxb_filter *filters);
 
+/// Puts a body into a group, and marks it as moved. Two bodies with the same group never pair, in
+/// one tree or between two, unless that group is 0, which is the default. Give the colliders of
+/// one rigid body its address or its number plus one. Queries and casts ignore groups.
+bxb_status bxb_tree_set_group(struct bxb_tree *tree, bxb_id id, uint64_t group);
+
+/// Changes the groups of `count` different bodies, and marks them as moved.
+bxb_status bxb_tree_set_group_batch(struct bxb_tree *tree,
+                                    const bxb_id *ids,
+                                    size_t count,
+                                    const uint64_t *groups);
+
 /// Makes a body static or not, and marks it as moved.
 bxb_status bxb_tree_set_static(struct bxb_tree *tree, bxb_id id, uint32_t is_static);
 
@@ -448,6 +484,63 @@ bxb_status bxb_tree_touch(struct bxb_tree *tree, bxb_id id);
 
 /// Marks `count` different bodies as moved.
 bxb_status bxb_tree_touch_batch(struct bxb_tree *tree, const bxb_id *ids, size_t count);
+
+/// Makes room for `bodies` in all, and for the nodes that so many usually need.
+bxb_status bxb_tree_reserve(struct bxb_tree *tree, size_t bodies);
+
+/// Removes every body and keeps the memory. Kept pairs end at the next update.
+bxb_status bxb_tree_clear(struct bxb_tree *tree);
+
+/// Rebuilds the nodes from scratch, which changes speed and the order of results and nothing else.
+/// A tree stays fast without it.
+bxb_status bxb_tree_optimize(struct bxb_tree *tree);
+
+/// Subtracts `origin` (x, y, z) from every box, rounding outward. A box that had to be rounded has
+/// grown, so it is marked as moved.
+bxb_status bxb_tree_shift_origin(struct bxb_tree *tree, const double *origin);
+
+/* ---- Moving bodies --------------------------------------------------------------------------- */
+
+/// Gives a body a new box. `displacement` (x, y, z, or null) stretches the stored box along the
+/// expected motion.
+///
+/// With a margin, nothing happens while the box stays inside the stored one, unless that has become
+/// several margins too large. Otherwise the body is marked as moved.
+bxb_status bxb_tree_move(struct bxb_tree *tree,
+                         bxb_id id,
+                         const struct bxb_box *bounds,
+                         const float *displacement);
+
+/// As `bxb_tree_move`. `margin` is used for this move in place of the tree's. `replaced` gets 1 if
+/// the stored box was replaced, and so the body marked, and 0 if nothing happened. Either may be null.
+bxb_status bxb_tree_move_with(struct bxb_tree *tree,
+                              bxb_id id,
+                              const struct bxb_box *bounds,
+                              const float *displacement,
+                              const float *margin,
+                              uint32_t *replaced);
+
+/// Moves `count` different bodies, much faster than one by one. `displacements` holds x, y and z
+/// for each, or is null.
+bxb_status bxb_tree_move_batch(struct bxb_tree *tree,
+                               const bxb_id *ids,
+                               size_t count,
+                               const struct bxb_box *boxes,
+                               size_t box_stride,
+                               const float *displacements,
+                               size_t displacement_stride);
+
+/// As `bxb_tree_move_batch`, with packed arrays of what `bxb_tree_move_with` takes and gives. Either
+/// may be null.
+bxb_status bxb_tree_move_batch_with(struct bxb_tree *tree,
+                                    const bxb_id *ids,
+                                    size_t count,
+                                    const struct bxb_box *boxes,
+                                    size_t box_stride,
+                                    const float *displacements,
+                                    size_t displacement_stride,
+                                    const float *margins,
+                                    uint8_t *replaced);
 
 /* ---- Searches in a region and around a point ------------------------------------------------- */
 
@@ -696,6 +789,43 @@ bxb_status bxb_tree_cast_box_batch(const struct bxb_tree *tree,
                                    size_t *count,
                                    struct bxb_visits *visits);
 
+/* ---- Boxes and paths in double precision ----------------------------------------------------- */
+
+/// A closed axis-aligned box in double precision.
+typedef struct bxb_double_box {
+  /// The corner with the smallest x, y and z.
+  double min[3];
+  /// The corner with the largest x, y and z.
+  double max[3];
+} bxb_double_box;
+
+/// As `bxb_sweep`, in double precision. A ray has its origin as both corners.
+typedef struct bxb_double_sweep {
+  /// The box where `t` is 0.
+  struct bxb_double_box bounds;
+  /// Of any length, zero included.
+  double direction[3];
+  /// At least 0, and possibly infinite.
+  double max_t;
+} bxb_double_sweep;
+
+/// Rounds `count` boxes outward, so that those which overlap still do. `stride` is that of `given`.
+/// A box that a tree would refuse gets the same status here.
+bxb_status bxb_boxes_from_doubles(const struct bxb_double_box *given,
+                                  size_t count,
+                                  size_t stride,
+                                  struct bxb_box *boxes);
+
+/// Converts `count` rays or sweeps for `bxb_tree_cast_box`, which then finds every body that they
+/// would have hit. `stride` is that of `given`.
+///
+/// Far from the origin, a ray whose start is merely rounded to `float` passes beside the true one.
+/// So a ray becomes the sweep of the smallest box around its true start.
+bxb_status bxb_sweeps_from_doubles(const struct bxb_double_sweep *given,
+                                   size_t count,
+                                   size_t stride,
+                                   struct bxb_sweep *sweeps);
+
 /* ---- Pair searches, and the begin and end events --------------------------------------------- */
 
 /// Two bodies whose stored boxes overlap, whose filters match, and that are not both static.
@@ -771,13 +901,15 @@ bxb_status bxb_tree_clear_moved(struct bxb_tree *tree);
 /// marks. The tree keeps the pairs from the first call on. The counts may be null.
 bxb_status bxb_tree_update_pairs(struct bxb_tree *tree, size_t *began_count, size_t *ended_count);
 
-/// Copies the pairs that began in the last update.
+/// Copies the pairs that began in the last update, sorted by `ids[0]` and then by `ids[1]`. So
+/// their order does not depend on that of the moves.
 bxb_status bxb_tree_get_began_pairs(const struct bxb_tree *tree,
                                     struct bxb_pair *pairs,
                                     size_t capacity,
                                     size_t *count);
 
-/// Copies the pairs that ended in the last update. A removed member has its old id and user data.
+/// Copies the pairs that ended in the last update, sorted likewise. A removed member has its old id
+/// and user data.
 bxb_status bxb_tree_get_ended_pairs(const struct bxb_tree *tree,
                                     struct bxb_pair *pairs,
                                     size_t capacity,
@@ -861,6 +993,14 @@ bxb_status bxb_tree_get_body_batch(const struct bxb_tree *tree,
                                    size_t count,
                                    struct bxb_body *bodies);
 
+/// A body's group, or 0 if it is in none.
+bxb_status bxb_tree_get_group(const struct bxb_tree *tree, bxb_id id, uint64_t *group);
+
+/// After a call on many bodies or searches has refused a box, a number, a flag or an id: the row
+/// at fault, counted from 0. It is -1 if no row of that call was at fault. Where several threads
+/// search in batches at once, the last such call may be another thread's.
+bxb_status bxb_tree_get_bad_row(const struct bxb_tree *tree, int64_t *row);
+
 /// Lists every body, in an order that does not depend on the layout.
 bxb_status bxb_tree_get_bodies(const struct bxb_tree *tree,
                                struct bxb_body *bodies,
@@ -898,7 +1038,7 @@ bxb_status bxb_tree_snapshot(const struct bxb_tree *tree,
                              size_t *byte_count);
 
 /// Makes a tree from a snapshot, which is checked in full: any bytes are safe to pass. The layout
-/// and the margin are the snapshot's, and only the SIMD level and the allocator are the options'.
+/// and the margin are the snapshot's, and the rest comes from the options.
 ///
 /// Within one version of the library, the tree has the same ids, order of results and snapshots as
 /// the original, after the same edits too.
@@ -907,8 +1047,16 @@ bxb_status bxb_tree_load(const void *bytes,
                          const struct bxb_tree_options *options,
                          struct bxb_tree **tree);
 
-/// As `bxb_tree_load`, into a tree that exists, which keeps its SIMD level and its allocator. Ids
-/// that were given out after the snapshot will be given out again, so forget them.
+/// As `bxb_tree_load`, with a diagnostic that says what is wrong with a refused snapshot. It refuses
+/// the same bytes as `bxb_tree_restore`, so it can explain that call's failure too.
+bxb_status bxb_tree_load_with(const void *bytes,
+                              size_t byte_count,
+                              const struct bxb_tree_options *options,
+                              struct bxb_tree **tree,
+                              struct bxb_diagnostic *diagnostic);
+
+/// As `bxb_tree_load`, into a tree that exists, which keeps its SIMD level, allocator and job
+/// system. Ids that were given out after the snapshot will be given out again, so forget them.
 bxb_status bxb_tree_restore(struct bxb_tree *tree, const void *bytes, size_t byte_count);
 
 /* ---- Clips ----------------------------------------------------------------------------------- */
@@ -941,6 +1089,16 @@ typedef uint32_t bxb_compress_mode;
 /// many times the precision.
 #define BXB_MODE_SMALLEST 1
 
+/// One of the `BXB_EFFORT_` values: how long the encoder looks for a smaller clip. The bound and
+/// the format are the same.
+typedef uint32_t bxb_effort;
+
+/// Quick enough to run on every save.
+#define BXB_EFFORT_NORMAL 0
+
+/// Takes several times as long, for clips that are about a tenth smaller and never larger.
+#define BXB_EFFORT_HIGH 1
+
 /// One of the `BXB_ESTIMATE_` values: how phase 1 guesses the steps. The bound holds under all.
 typedef uint32_t bxb_estimate;
 
@@ -959,7 +1117,8 @@ typedef uint32_t bxb_scale_composition;
 /// Transforms multiply as matrices, as in glTF.
 #define BXB_SCALE_MATRIX 0
 
-/// Rotations multiply, and scales multiply axis by axis, as in Unreal.
+/// Rotations multiply, and scales multiply axis by axis. Unreal and ACL do this too, except under
+/// a negative scale, where they compose through a matrix.
 #define BXB_SCALE_SEPARATE 1
 
 /// One of the `BXB_LOOP_` values: what happens outside a clip's duration.
@@ -1105,6 +1264,10 @@ typedef struct bxb_compress_options {
   void *progress_context;
   /// For the new clip and all scratch memory.
   struct bxb_allocator allocator;
+  /// Default `BXB_EFFORT_NORMAL`.
+  bxb_effort effort;
+  /// Must be 0.
+  uint32_t reserved;
 } bxb_compress_options;
 
 /// What the encoder reached, and what that took. Set `size` first.
@@ -1131,6 +1294,13 @@ typedef struct bxb_compress_report {
   uint64_t raw_bytes;
   /// The size of the clip.
   uint64_t bytes;
+  /// With a warning: the joint that it names.
+  uint32_t warning_joint;
+  /// With a warning: the sample that it names.
+  uint32_t warning_sample;
+  /// Empty, or a NUL-terminated sentence that says which joint and sample force tracks to be
+  /// stored in full, which makes the clip large.
+  char warning[256];
 } bxb_compress_report;
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_compress_options)`.
@@ -1150,7 +1320,7 @@ bxb_status bxb_clip_compress(const struct bxb_raw_clip *raw,
 /// The bytes to store. They live as long as the clip.
 bxb_status bxb_clip_get_bytes(const struct bxb_clip *clip, const void **bytes, size_t *byte_count);
 
-/// How a clip is opened.
+/// How a clip or a pack is opened.
 typedef struct bxb_open_options {
   /// Set by `bxb_open_options_init`.
   uint32_t size;
@@ -1238,7 +1408,8 @@ bxb_status bxb_clip_decode_joint(const struct bxb_clip *clip,
                                  struct bxb_transform *transform);
 
 /// Decodes into your own structs, which may be at any address. With `slots` this also reorders the
-/// joints or decodes a subset of them. Bytes outside the named fields are left alone. A null
+/// joints or decodes a subset of them. Bytes outside the named fields are neither read nor
+/// written, so calls that fill different joints or fields of one array may run at once. A null
 /// `layout` is the default one.
 bxb_status bxb_clip_decode_into(const struct bxb_clip *clip,
                                 double time,
@@ -1447,6 +1618,358 @@ bxb_status bxb_pose_to_object_transforms(struct bxb_transform *pose,
                                          const int32_t *parents,
                                          size_t count);
 
+/* ---- Skeletons ------------------------------------------------------------------------------- */
+
+/// A hierarchy of joints that is ready to evaluate. It never changes, so threads may share it.
+typedef struct bxb_skeleton bxb_skeleton;
+
+/// What a skeleton has besides its parents. Every pointer may be null, and everything is copied.
+typedef struct bxb_skeleton_options {
+  /// Set by `bxb_skeleton_options_init`.
+  uint32_t size;
+  /// The level to evaluate with. Each clip decodes at its own.
+  bxb_simd simd;
+  /// For each joint, what it takes when no blend layer gives it weight. Null is the identity.
+  const struct bxb_transform *rest_pose;
+  /// One for each joint.
+  const char *const *joint_names;
+  /// The joint of each skinning matrix. Null is every joint in order.
+  const uint32_t *skin_joints;
+  /// The length of `skin_joints`, or 0 when that is null. At most `BXB_MAX_JOINTS`.
+  size_t skin_joint_count;
+  /// One for each skinning matrix. Null is the inverse of its joint's rest pose in object space,
+  /// or the identity where that has no inverse.
+  const struct bxb_matrix *inverse_binds;
+  /// For the skeleton and its subsets.
+  struct bxb_allocator allocator;
+} bxb_skeleton_options;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_skeleton_options)`.
+bxb_status bxb_skeleton_options_init(struct bxb_skeleton_options *options, size_t size);
+
+/// Makes a skeleton from each joint's parent, or -1 for a root. Joints may come in any order.
+bxb_status bxb_skeleton_create(const int32_t *parents,
+                               size_t joint_count,
+                               const struct bxb_skeleton_options *options,
+                               struct bxb_skeleton **skeleton,
+                               struct bxb_diagnostic *diagnostic);
+
+/// Makes the same skeleton, but one that evaluates only `joints` and their ancestors, for a level
+/// of detail or a socket. Joints keep their numbers, so it takes the same layers and arrays, and
+/// gives the same bits. The outputs of the other joints are left alone. It does not refer to
+/// `skeleton`, and is destroyed as any other.
+bxb_status bxb_skeleton_create_subset(const struct bxb_skeleton *skeleton,
+                                      const uint32_t *joints,
+                                      size_t count,
+                                      struct bxb_skeleton **subset);
+
+/// Frees a skeleton.
+bxb_status bxb_skeleton_destroy(struct bxb_skeleton *skeleton);
+
+/// What a skeleton holds. The arrays live as long as it does.
+typedef struct bxb_skeleton_info {
+  /// Your `sizeof(bxb_skeleton_info)`.
+  uint32_t size;
+  /// The level that evaluates it.
+  bxb_simd simd;
+  /// The number of joints, those that a subset leaves out included.
+  size_t joint_count;
+  /// The length of `evaluated_joints`.
+  size_t evaluated_joint_count;
+  /// The number of skinning matrices.
+  size_t skin_joint_count;
+  /// The scratch memory that `bxb_skeleton_evaluate` needs, for any number of layers and
+  /// characters. A subset needs as much as its skeleton.
+  size_t scratch_bytes;
+  /// Each joint's parent, or -1.
+  const int32_t *parents;
+  /// The rest pose, bit for bit as it was given.
+  const struct bxb_transform *rest_pose;
+  /// The joints that are evaluated, each after its parent.
+  const uint16_t *evaluated_joints;
+  /// The joint of each skinning matrix.
+  const uint32_t *skin_joints;
+  /// The inverse bind matrix of each skinning matrix.
+  const struct bxb_matrix *inverse_binds;
+} bxb_skeleton_info;
+
+/// Describes a skeleton.
+bxb_status bxb_skeleton_get_info(const struct bxb_skeleton *skeleton,
+                                 struct bxb_skeleton_info *info);
+
+/// Each joint's name, or null for each when there are none. They live as long as the skeleton.
+bxb_status bxb_skeleton_get_joint_names(const struct bxb_skeleton *skeleton,
+                                        const char **names,
+                                        size_t capacity);
+
+/* ---- Root motion: how a clip carries its character ------------------------------------------- */
+
+/// One joint's motion through a clip, split into the character's path and a pose that stays in
+/// place. It never changes, and refers to neither the clip nor the skeleton.
+typedef struct bxb_root_motion bxb_root_motion;
+
+/// In the `along` bits: movement along the x axis of object space.
+#define BXB_ALONG_X 1
+
+/// In the `along` bits: movement along y.
+#define BXB_ALONG_Y 2
+
+/// In the `along` bits: movement along z.
+#define BXB_ALONG_Z 4
+
+/// One of the `BXB_TURN_` values: which part of a joint's turning belongs to the character.
+typedef uint32_t bxb_turning;
+
+/// None of it.
+#define BXB_TURN_NONE 0
+
+/// Its twist about the x axis of object space.
+#define BXB_TURN_X 1
+
+/// Its twist about y, which is the heading when y is up.
+#define BXB_TURN_Y 2
+
+/// Its twist about z.
+#define BXB_TURN_Z 3
+
+/// All of it.
+#define BXB_TURN_ALL 4
+
+/// Which motion is taken out of a clip. The defaults suit a walk with y up.
+typedef struct bxb_root_motion_options {
+  /// Set by `bxb_root_motion_options_init`.
+  uint32_t size;
+  /// `BXB_ALONG_` bits: the movement that is taken. The default is x and z.
+  uint32_t along;
+  /// The turning that is taken. The default is `BXB_TURN_Y`.
+  bxb_turning turning;
+  /// A flag that loops a clamped clip whose last sample is the first of the next loop. A wrapped
+  /// clip always loops.
+  uint32_t repeat;
+  /// For the result.
+  struct bxb_allocator allocator;
+} bxb_root_motion_options;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_root_motion_options)`.
+bxb_status bxb_root_motion_options_init(struct bxb_root_motion_options *options, size_t size);
+
+/// Decodes `joint` and its ancestors at every sample of a plain clip. A wrapped clip does not store
+/// how far the joint goes from its last sample to the next loop's first. That step is taken to be
+/// the mean of the two steps beside it.
+bxb_status bxb_root_motion_create(const struct bxb_skeleton *skeleton,
+                                  const struct bxb_clip *clip,
+                                  size_t joint,
+                                  const struct bxb_root_motion_options *options,
+                                  struct bxb_root_motion **root_motion,
+                                  struct bxb_diagnostic *diagnostic);
+
+/// Frees the root motion.
+bxb_status bxb_root_motion_destroy(struct bxb_root_motion *root_motion);
+
+/// How the character moves from one time to another, through any number of loops, and backward
+/// too. It is in the character's space at `start`, so the new world transform is `world * motion`.
+/// This does not allocate.
+bxb_status bxb_root_motion_between(const struct bxb_root_motion *root_motion,
+                                   double start,
+                                   double end,
+                                   struct bxb_transform *motion);
+
+/* ---- Characters: from layers of clips to skinning matrices ----------------------------------- */
+
+/// One of the `BXB_LAYER_` values: how a layer joins the others.
+typedef uint32_t bxb_layer_mode;
+
+/// Averaged with the other blend layers, in any order, with the weights normalised for each joint.
+/// A joint with no weight takes the rest pose.
+#define BXB_LAYER_BLEND 0
+
+/// Then, in the order given: moves the pose toward its own by its weight, as `bxb_pose_blend` does.
+#define BXB_LAYER_OVERRIDE 1
+
+/// In that same order: is scaled from neutral by its weight, and put on top of the pose. Additive
+/// clips and poses go in these layers and no others.
+#define BXB_LAYER_ADDITIVE 2
+
+/// One of the `BXB_MATRIX_` values: the order of a skinning matrix's floats. The translation is
+/// the last column.
+typedef uint32_t bxb_matrix_layout;
+
+/// Four columns of three, as in `bxb_matrix`.
+#define BXB_MATRIX_COLUMNS_3X4 0
+
+/// Three rows of four.
+#define BXB_MATRIX_ROWS_3X4 1
+
+/// Four columns of four, as in glTF and OpenGL.
+#define BXB_MATRIX_COLUMNS_4X4 2
+
+/// Four rows of four.
+#define BXB_MATRIX_ROWS_4X4 3
+
+/// A clip or a pose, and how much of it each joint takes. Start from zeros, and set the weight.
+typedef struct bxb_layer {
+  /// A clip with the skeleton's joints, or null when there is a `pose`.
+  const struct bxb_clip *clip;
+  /// Optional: the clip's own root motion, which is taken out so that the clip plays in place.
+  const struct bxb_root_motion *root_motion;
+  /// In place of a clip: one local transform for each joint. Its values are not checked.
+  const struct bxb_transform *pose;
+  /// Optional: a factor of the weight for each joint, from 0 to 1e18.
+  const float *mask;
+  /// In seconds.
+  double time;
+  /// The time at the last update. Only `bxb_root_motion_of_layers` reads it.
+  double previous_time;
+  /// Finite, and not negative. A layer with no weight is checked, but not decoded.
+  float weight;
+  /// How the layer joins the others.
+  bxb_layer_mode mode;
+  /// What a time between two samples gives.
+  bxb_rounding rounding;
+  /// Set when `pose` is additive. A clip has its own mode.
+  bxb_additive pose_additive;
+  /// The skeleton's joint count, or 0 when `pose` is null.
+  uint32_t pose_count;
+  /// The skeleton's joint count, or 0 when `mask` is null.
+  uint32_t mask_count;
+} bxb_layer;
+
+/// One character's layers and outputs. Start from zeros: an output that is null is not wanted.
+/// Each needs room for all the skeleton's joints, or all of its skin, even for a subset.
+typedef struct bxb_character {
+  /// With none, the character takes the rest pose.
+  const struct bxb_layer *layers;
+  /// The length of `layers`.
+  size_t layer_count;
+  /// Optional: places the skinning matrices, and nothing else, in the world.
+  const struct bxb_matrix *world;
+  /// The local pose.
+  struct bxb_transform *local;
+  /// In transforms.
+  size_t local_capacity;
+  /// The local pose in your own structs, as `bxb_clip_decode_into` writes them.
+  void *local_into;
+  /// The size of `local_into`.
+  size_t local_into_bytes;
+  /// Describes `local_into`. Null is the default layout.
+  const struct bxb_pose_layout *local_into_layout;
+  /// Object space, composed as matrices, which is `BXB_SCALE_MATRIX`.
+  struct bxb_matrix *object_matrices;
+  /// In matrices.
+  size_t object_matrix_capacity;
+  /// Object space, with rotation and scale kept apart, which is `BXB_SCALE_SEPARATE`.
+  struct bxb_transform *object_transforms;
+  /// In transforms.
+  size_t object_transform_capacity;
+  /// `world * object * inverse bind` for each of the skin's joints. It is never read, so it may
+  /// be a mapped graphics buffer.
+  float *skinning;
+  /// In floats, of which a matrix has 12 or 16.
+  size_t skinning_capacity;
+  /// The blended scalar tracks. Masks do not apply, and a layer that has none takes no part.
+  float *scalars;
+  /// Each clip must have exactly this many scalar tracks, or none.
+  uint32_t scalar_count;
+  /// The order of each skinning matrix's floats.
+  bxb_matrix_layout skinning_layout;
+} bxb_character;
+
+/// Evaluates the layers of `count` characters into their outputs. `scratch` is at least the
+/// `scratch_bytes` of `bxb_skeleton_get_info`, at any address, and each thread needs its own. This
+/// keeps no state and does not allocate. Every character is checked first, so a call that fails
+/// writes nothing; the diagnostic's message names the character and the layer.
+bxb_status bxb_skeleton_evaluate(const struct bxb_skeleton *skeleton,
+                                 const struct bxb_character *characters,
+                                 size_t count,
+                                 void *scratch,
+                                 size_t scratch_bytes,
+                                 struct bxb_diagnostic *diagnostic);
+
+/// How a character moves while each layer goes from its `previous_time` to its `time`, in the form
+/// of `bxb_root_motion_between`. The layers' motions are blended and overridden as the joint that
+/// carries them is. A layer with no root motion stands still, and additive layers are left out.
+bxb_status bxb_root_motion_of_layers(const struct bxb_layer *layers,
+                                     size_t count,
+                                     struct bxb_transform *motion,
+                                     struct bxb_diagnostic *diagnostic);
+
+/* ---- Packs: one file for a character --------------------------------------------------------- */
+
+/// A character's skeleton, stored once, and its named clips. It never changes, so threads may
+/// share it.
+typedef struct bxb_pack bxb_pack;
+
+/// Stores a skeleton and `count` clips of its joints, in the order given. `names` must differ, and
+/// may be null when the clips store theirs. The clips lose their own name, parents and joint
+/// names, which the pack holds; compress them with the skeleton's rest pose to leave that out too.
+/// The pack has the clips' unit and the skeleton's allocator, and borrows nothing.
+bxb_status bxb_pack_create(const struct bxb_skeleton *skeleton,
+                           const struct bxb_clip *const *clips,
+                           const char *const *names,
+                           size_t count,
+                           struct bxb_pack **pack,
+                           struct bxb_diagnostic *diagnostic);
+
+/// Checks a stored pack's skeleton and its list of clips. No clip's own bytes are read until that
+/// clip is opened. The options also apply to its skeletons and clips, except that `rest_pose` is
+/// not used. Without `copy`, the bytes must stay alive and unchanged until the pack is destroyed.
+bxb_status bxb_pack_open(const void *bytes,
+                         size_t byte_count,
+                         const struct bxb_open_options *options,
+                         struct bxb_pack **pack,
+                         struct bxb_diagnostic *diagnostic);
+
+/// Frees a pack. Clips that were opened from it can then only be destroyed.
+bxb_status bxb_pack_destroy(struct bxb_pack *pack);
+
+/// Makes the pack's skeleton, ready to evaluate its clips. It does not refer to the pack, and is
+/// destroyed as any other.
+bxb_status bxb_pack_create_skeleton(const struct bxb_pack *pack, struct bxb_skeleton **skeleton);
+
+/// Finds a clip by its name, or gives `BXB_ERROR_NOT_FOUND`, and checks that clip alone. The clip
+/// borrows from the pack, which must outlive its use, and is destroyed as any other.
+bxb_status bxb_pack_open_clip(const struct bxb_pack *pack,
+                              const char *name,
+                              struct bxb_clip **clip,
+                              struct bxb_diagnostic *diagnostic);
+
+/// As `bxb_pack_open_clip`, for the clip with this index.
+bxb_status bxb_pack_open_clip_at(const struct bxb_pack *pack,
+                                 size_t index,
+                                 struct bxb_clip **clip,
+                                 struct bxb_diagnostic *diagnostic);
+
+/// Makes a copy of one clip that outlives the pack, and has its name, parents and joint names
+/// again.
+bxb_status bxb_pack_extract_clip(const struct bxb_pack *pack,
+                                 size_t index,
+                                 struct bxb_clip **clip,
+                                 struct bxb_diagnostic *diagnostic);
+
+/// What a pack holds. Set `size` first.
+typedef struct bxb_pack_info {
+  /// Your `sizeof(bxb_pack_info)`.
+  uint32_t size;
+  /// The version of the stored format.
+  uint32_t format_version;
+  /// The number of joints in the skeleton and in every clip.
+  uint32_t joint_count;
+  /// The length of the pack's unit, or 0 when no clip stated it.
+  float meters_per_unit;
+  /// The number of clips.
+  size_t clip_count;
+  /// The bytes to store. They live as long as the pack.
+  const void *bytes;
+  /// The length of `bytes`.
+  size_t byte_count;
+} bxb_pack_info;
+
+/// Describes a pack.
+bxb_status bxb_pack_get_info(const struct bxb_pack *pack, struct bxb_pack_info *info);
+
+/// The name of the clip with this index. It lives as long as the pack.
+bxb_status bxb_pack_get_clip_name(const struct bxb_pack *pack, size_t index, const char **name);
+
 /* ---- Clip bounds: boxes that hold a character over a span of time ---------------------------- */
 
 /// A clip's object-space boxes over time. It never changes, and does not refer to the clip.
@@ -1502,9 +2025,70 @@ bxb_status bxb_box_transform_matrix(const struct bxb_box *bounds,
                                     const struct bxb_matrix *world,
                                     struct bxb_box *result);
 
+/* ---- Imported animations --------------------------------------------------------------------- */
+
+/// What a mesh's vertices are bound to, as `bxb_skeleton_options` takes it.
+typedef struct bxb_skin {
+  /// It may be empty, but is never null.
+  const char *name;
+  /// The joint of each skinning matrix, in the order that the vertices' indices count in.
+  const uint32_t *joints;
+  /// One for each of `joints`. Null, with a warning, when they could not be read.
+  const struct bxb_matrix *inverse_binds;
+  /// The length of both arrays.
+  size_t joint_count;
+} bxb_skin;
+
+/// A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
+/// `size` first. The pointers live as long as the `bxb_import`, and an empty array is null.
+typedef struct bxb_animation {
+  /// Your `sizeof(bxb_animation)`.
+  uint32_t size;
+  /// 0 when the file animates only morph weights.
+  uint32_t joint_count;
+  /// At least 1.
+  uint32_t sample_count;
+  /// The number of morph weights.
+  uint32_t scalar_count;
+  /// Samples a second.
+  double sample_rate;
+  /// The length of one unit of these translations, or 0 for Biovision, which does not state it.
+  double meters_per_unit;
+  /// A glTF animation's name, an FBX take's, or a Biovision file's stem. It may be empty, but is
+  /// never null.
+  const char *name;
+  /// One for each joint. They may repeat.
+  const char *const *joint_names;
+  /// Each joint's parent, which comes before it, or -1 for a root.
+  const int32_t *parents;
+  /// Every joint of sample 0, then of sample 1, and so on. Rotations have unit length.
+  const struct bxb_transform *poses;
+  /// For each joint, the `BXB_STEP_` bits of the tracks that the file holds from key to key.
+  const uint8_t *stepped;
+  /// Each joint's transform when nothing animates it.
+  const struct bxb_transform *rest_pose;
+  /// One for each morph weight, as "node/target".
+  const char *const *scalar_names;
+  /// Every morph weight of sample 0, then of sample 1, and so on.
+  const float *scalars;
+  /// For each morph weight, 1 when the file holds it from key to key, otherwise 0.
+  const uint8_t *stepped_scalars;
+  /// Unused.
+  size_t reserved;
+  /// The file's skins, in its order.
+  const struct bxb_skin *skins;
+  /// A sentence for each thing that was irregular, left out or guessed.
+  const char *const *warnings;
+  /// The length of `skins`.
+  uint32_t skin_count;
+  /// The length of `warnings`.
+  uint32_t warning_count;
+} bxb_animation;
+
 /* ---- Importing files, which needs a library built with the `import` feature (the default) ---- */
 
-/// The animations of one Biovision (.bvh) or glTF 2.0 (.gltf, .glb) file.
+/// The animations of one Biovision (.bvh), glTF 2.0 (.gltf, .glb, .vrm, .vrma) or FBX file. FBX
+/// and meshopt-compressed glTF need a library with the features `fbx` and `meshopt`.
 typedef struct bxb_import bxb_import;
 
 /// How a file is read.
@@ -1514,10 +2098,30 @@ typedef struct bxb_import_options {
   /// A flag that lets a glTF file name buffers outside its own folder. Default 0. Nothing is
   /// ever fetched from a URL.
   uint32_t allow_outside_buffers;
-  /// Samples a second. The default, 0, is the file's own rate, or 30 for glTF keys without one.
+  /// Samples a second. The default, 0, is a rate that has a sample on every key.
   double sample_rate;
   /// Multiplies every translation before it is rounded to a float. Above zero; default 1.
   double length_scale;
+  /// A slower rate is raised to the first multiple of itself that reaches this. Default 0.
+  double min_sample_rate;
+  /// Starts each animation at the sample nearest to this many seconds. Default 0.
+  double trim_start;
+  /// Ends it at the sample nearest to this many seconds. The default, 0, keeps the end.
+  double trim_end;
+  /// A flag that first moves time 0 to each animation's first key. Default 0.
+  uint32_t trim_to_first_key;
+  /// How the clips will be played. `BXB_LOOP_WRAP` adds warnings about the seam.
+  bxb_looping looping;
+  /// A flag that drops a last sample which repeats the first. Default 0.
+  uint32_t drop_repeated_end;
+  /// A flag that gives one animation of one sample, the rest pose, even if the file has no
+  /// animation. Default 0.
+  uint32_t skeleton_only;
+  /// Maps every animation onto this one's joints, by name. Only its joint count, names, parents,
+  /// rest pose, unit and skins are read, and only during the call. Default null.
+  const struct bxb_animation *skeleton;
+  /// Unused.
+  size_t reserved;
 } bxb_import_options;
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_import_options)`.
@@ -1543,42 +2147,7 @@ bxb_status bxb_import_memory(const void *bytes,
 /// Frees the handle and everything that its `bxb_animation`s point to.
 bxb_status bxb_import_destroy(struct bxb_import *imported);
 
-/* ---- Imported animations --------------------------------------------------------------------- */
-
-/// A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
-/// `size` first. The pointers live as long as the `bxb_import`, and an empty array is null.
-typedef struct bxb_animation {
-  /// Your `sizeof(bxb_animation)`.
-  uint32_t size;
-  /// 0 when the file animates only morph weights.
-  uint32_t joint_count;
-  /// At least 1.
-  uint32_t sample_count;
-  /// The number of morph weights.
-  uint32_t scalar_count;
-  /// Samples a second.
-  double sample_rate;
-  /// The length of one unit of these translations, or 0 for Biovision, which does not state it.
-  double meters_per_unit;
-  /// A glTF animation's name, or a Biovision file's stem. It may be empty, but is never null.
-  const char *name;
-  /// One for each joint. They may repeat.
-  const char *const *joint_names;
-  /// Each joint's parent, which comes before it, or -1 for a root.
-  const int32_t *parents;
-  /// Every joint of sample 0, then of sample 1, and so on. Rotations have unit length.
-  const struct bxb_transform *poses;
-  /// For each joint, the `BXB_STEP_` bits of the tracks that the file holds from key to key.
-  const uint8_t *stepped;
-  /// Each joint's transform when nothing animates it.
-  const struct bxb_transform *rest_pose;
-  /// One for each morph weight, as "node/target".
-  const char *const *scalar_names;
-  /// Every morph weight of sample 0, then of sample 1, and so on.
-  const float *scalars;
-  /// For each morph weight, 1 when the file holds it from key to key, otherwise 0.
-  const uint8_t *stepped_scalars;
-} bxb_animation;
+/* ---- What an import holds -------------------------------------------------------------------- */
 
 /// The number of animations.
 bxb_status bxb_import_get_count(const struct bxb_import *imported, size_t *count);

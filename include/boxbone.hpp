@@ -18,7 +18,11 @@
 
 #include "boxbone/clip.hpp"
 #include "boxbone/clip_bounds.hpp"
+#include "boxbone/doubles.hpp"
 #include "boxbone/import.hpp"
+#include "boxbone/jobs.hpp"
+#include "boxbone/pack.hpp"
+#include "boxbone/skeleton.hpp"
 #include "boxbone/tree.hpp"
 
 namespace boxbone {

@@ -1,8 +1,8 @@
 #!/bin/sh
 # Tries every way of installing Boxbone from an empty folder outside the checkout. Linux only.
 #
-# Needs git, cmake, make, pkg-config, binutils and a C compiler. BOXBONE_CARGO_PROFILE=dev is
-# quicker than the default, release.
+# Needs git, cmake, make, pkg-config, binutils, gcc, clang and lld. CC names the usual C compiler.
+# BOXBONE_CARGO_PROFILE=dev is quicker than the default, release.
 set -eu
 
 checkout=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
@@ -10,6 +10,7 @@ profile=${BOXBONE_CARGO_PROFILE:-release}
 # One folder for every build below, so that the dependencies compile once.
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$checkout/target}/packaging"
 unset LD_LIBRARY_PATH
+cc=${CC:-cc}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -55,7 +56,7 @@ unpack_tarball() {
 }
 
 check_exports() {
-  cc -E -P "$prefix/include/boxbone.h" | grep -o 'bxb_[a-z0-9_]*(' | tr -d '(' | sort -u >declared
+  "$cc" -E -P "$prefix/include/boxbone.h" | grep -o 'bxb_[a-z0-9_]*(' | tr -d '(' | sort -u >declared
   grep -qx bxb_version declared
   nm -D --defined-only "$prefix/lib/libboxbone.so" | awk '{ print $3 }' | sort | diff declared -
   nm -g --defined-only "$prefix/lib/libboxbone.a" | awk 'NF == 3 { print $3 }' | sort | diff declared -
@@ -72,6 +73,7 @@ run_both() {
 with_cmake() {
   project=$1
   shift
+  rm -rf "$project"
   cmake -S "consumers/$project" -B "$project" "$@"
   cmake --build "$project" --parallel 2
   run_both "$project"
@@ -81,16 +83,16 @@ with_cmake() {
 # shellcheck disable=SC2046
 with_pkg_config() {
   export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
-  mkdir pkg-config
-  cc consumers/tree_and_clip.c -o pkg-config/with_shared $(pkg-config --cflags --libs boxbone) \
+  mkdir -p pkg-config
+  "$cc" consumers/tree_and_clip.c -o pkg-config/with_shared $(pkg-config --cflags --libs boxbone) \
     -Wl,-rpath,"$(pkg-config --variable=libdir boxbone)"
-  cc consumers/tree_and_clip.c -o pkg-config/with_static -static \
+  "$cc" consumers/tree_and_clip.c -o pkg-config/with_static -static \
     $(pkg-config --static --cflags --libs boxbone)
   run_both pkg-config
 }
 
 link_and_run() {
-  cc -I "$prefix/include" "$@" -lm -lpthread -ldl -o linked
+  "$cc" -I "$prefix/include" "$@" -lm -lpthread -ldl -o linked
   ./linked
 }
 
@@ -103,6 +105,48 @@ beside_rust() {
 host_maths() {
   link_and_run consumers/host_maths.c "$prefix/lib/libboxbone.a"
   nm -D --undefined-only linked | grep -w sqrtf
+}
+
+# Rust's backtrace printer, or code that a program does not call, would add over 200 KB.
+programs_are_small() {
+  repository/packaging/sizes/measure.sh "$prefix" sizes
+  sizes/tree
+  sizes/decode <repository/ffi-tests/compat/v1/stored/ramp.bxb
+  for name in $1; do
+    [ "$profile" != release ] || [ "$(wc -c <"sizes/$name")" -lt 350000 ] || fail "$name is large"
+  done
+}
+
+# Nothing makes the real library panic, so a stand-in for Cargo's archive is prelinked instead.
+panic_is_caught() {
+  rm -rf panicking
+  mkdir -p panicking/release
+  rustc --edition 2024 --crate-type staticlib -O consumers/panicking.rs \
+    -o panicking/release/libboxbone.a
+  cmake -S repository -B panicking -DBOXBONE_CARGO=true -DBOXBONE_CLI=OFF \
+    -DBOXBONE_CARGO_TARGET_DIR="$scratch/panicking" "$@"
+  cmake --build panicking
+  for library in libboxbone.a libboxbone.so; do
+    RUST_BACKTRACE=1 link_and_run consumers/panicking.c "$scratch/panicking/$library" \
+      -Wl,--gc-sections,-rpath,"$scratch/panicking" 2>message
+    grep -F 'a bug in the library' message
+  done
+}
+
+# Installs with the given compiler and linker, from the same build of Cargo's.
+with_linker() {
+  small_programs=$3
+  set -- -DCMAKE_C_COMPILER="$1" -DCMAKE_LINKER="$(command -v "ld.$2")" \
+    -DCMAKE_SHARED_LINKER_FLAGS="-fuse-ld=$2" -DCMAKE_EXE_LINKER_FLAGS="-fuse-ld=$2"
+  prefix=$(mktemp -d "$scratch/prefix.XXXXXX")
+  repository/packaging/install.sh "$prefix" -DBOXBONE_CARGO_PROFILE="$profile" "$@"
+  check_exports
+  with_cmake find_package -DCMAKE_PREFIX_PATH="$prefix" "$@"
+  with_pkg_config
+  beside_rust
+  host_maths
+  panic_is_caught "$@"
+  programs_are_small "$small_programs"
 }
 
 without_import() {
@@ -132,6 +176,10 @@ step "pkg-config, shared and static" with_pkg_config
 step "beside a second Rust static library, in either order" beside_rust
 step "the host keeps its own sqrtf" host_maths
 step "the installed command" run_command "$prefix/bin/boxbone"
+step "gcc and GNU ld" with_linker gcc bfd "tree decode"
+step "clang and lld" with_linker clang lld tree
+step "gcc and gold" with_linker gcc gold ""
+step "what Cargo is told of other targets" repository/packaging/test-targets.sh
 step "FetchContent, shared and static" with_cmake fetch_content \
   -DBOXBONE_URL="$url" -DBOXBONE_CARGO_PROFILE="$profile"
 step "add_subdirectory, without the file readers" without_import

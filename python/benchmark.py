@@ -1,4 +1,4 @@
-"""Times batches of 10,000 queries from Python and from C, taking turns on the same tree."""
+"""Times batches of 10,000 queries from Python and from C, in turns, and then single queries."""
 
 import ctypes
 import functools
@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import boxbone
+from boxbone._abi import bxb_cast_hit, bxb_hit
 from boxbone._library import bind, load_library
 from boxbone._records import dtype_of
-from boxbone._structs import bxb_cast_hit, bxb_hit
 
 HERE = Path(__file__).resolve().parent
 QUERIES = 10_000
+SINGLES = 1_000
 ROUNDS = 21
 
 
@@ -49,7 +50,8 @@ def compare(
 ) -> None:
     ids = from_python()
     hits, offsets = np.zeros(len(ids), dtype_of(element)), np.zeros(QUERIES + 1, np.intp)
-    from_c = bind(from_c, "f64: tree* void* size void* size size*")
+    address, size = ctypes.c_void_p, ctypes.c_size_t
+    from_c = bind(from_c, ctypes.c_double, address, address, size, address, size, address)
     c_times, python_times = [], []
     for _ in range(ROUNDS):
         with tree._handle.reading() as pointer:
@@ -87,8 +89,37 @@ def measure(c_side: ctypes.CDLL, bodies: int) -> None:
         rays,
         bxb_cast_hit,
     )
-    single = min(timeit.repeat(lambda: tree.query(boxes[0]), number=1000, repeat=3))
-    print(f"{bodies:7} bodies, one query alone: {single * 1e3:.1f} us")
+    time_single_searches(tree, cubes(rng, SINGLES, world, 1), directions[:SINGLES])
+
+
+def time_single_searches(
+    tree: boxbone.Tree, boxes: NDArray[np.float32], directions: NDArray[np.float32]
+) -> None:
+    """Each search is another one, given as rows of float32 and then as lists."""
+    points, radii = boxes[:, :3], np.ones(SINGLES)
+    searches: list[tuple[Any, list[NDArray[Any]]]] = [
+        (tree.query, [boxes]),
+        (tree.query_point, [points]),
+        (tree.query_sphere, [points, radii]),
+        (tree.nearest, [points]),
+        (tree.raycast, [points, directions]),
+        (tree.raycast_all, [points, directions]),
+        (tree.sweep, [boxes, directions]),
+    ]
+    for search, columns in searches:
+        times = []
+        for rows in ([list(c) for c in columns], [c.tolist() for c in columns]):
+            rounds = timeit.repeat(
+                functools.partial(search_each, search, rows), number=1, repeat=ROUNDS
+            )
+            times.append(1e6 * statistics.median(rounds) / SINGLES)
+        print(f"{len(tree):7} bodies, one {search.__name__}:", end=" ")
+        print(f"{times[0]:.1f} us from arrays, {times[1]:.1f} us from lists")
+
+
+def search_each(search: Any, columns: list[Any]) -> None:
+    for _ in map(search, *columns):
+        pass
 
 
 def main() -> None:

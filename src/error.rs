@@ -57,6 +57,7 @@ errors! {
     InvalidFile = 24, "the file is malformed";
     UnsupportedFile = 25, "the file uses a format or feature that is not supported";
     NoAnimation = 26, "the file holds no animation";
+    NotFound = 27, "nothing has this name";
 }
 
 const fn c_string(text: &'static str) -> &'static CStr {

@@ -1,19 +1,29 @@
-//! The committed header is the one that the source generates.
+//! The committed header, and its counterpart for Python, are those that the source generates.
 
-use std::{env, fs};
+use std::{env, fs, path::Path};
 
-#[test]
-fn committed_header_is_current() {
-    let generated = include_str!(concat!(env!("OUT_DIR"), "/boxbone.h"));
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/include/boxbone.h");
+fn require_current(file: &str, generated: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
     if env::var_os("BOXBONE_UPDATE_HEADER").is_some() {
-        fs::write(path, generated).unwrap();
+        fs::write(&path, generated).unwrap();
     }
     assert!(
         fs::read_to_string(path)
             .unwrap()
             .lines()
             .eq(generated.lines()),
-        "include/boxbone.h is stale: run `BOXBONE_UPDATE_HEADER=1 cargo test --test header`"
+        "{file} is stale: run `BOXBONE_UPDATE_HEADER=1 cargo test --test header`"
     );
+}
+
+#[test]
+fn committed_header_is_current() {
+    let generated = include_str!(concat!(env!("OUT_DIR"), "/boxbone.h"));
+    require_current("include/boxbone.h", generated);
+}
+
+#[test]
+fn committed_python_declarations_are_current() {
+    let generated = include_str!(concat!(env!("OUT_DIR"), "/_abi.py"));
+    require_current("python/boxbone/_abi.py", generated);
 }

@@ -58,12 +58,8 @@ fn guarded_memory() -> &'static mut [u8] {
     let (memory, _guard) = block[start..].split_at_mut(ROOM);
     #[cfg(unix)]
     {
-        unsafe extern "C" {
-            fn mprotect(address: *mut u8, length: usize, protection: i32) -> i32;
-        }
-        const NO_ACCESS: i32 = 0;
         // SAFETY: the range is whole pages of a leaked block, and nothing refers to it again.
-        let status = unsafe { mprotect(_guard.as_mut_ptr(), PAGE, NO_ACCESS) };
+        let status = unsafe { libc::mprotect(_guard.as_mut_ptr().cast(), PAGE, libc::PROT_NONE) };
         assert_eq!(status, 0);
     }
     memory
@@ -103,6 +99,11 @@ fn clip_blob() {
 }
 
 #[test]
+fn pack() {
+    survive("pack", 4000, 50);
+}
+
+#[test]
 fn tree_snapshot() {
     survive("tree_snapshot", 4000, 50);
 }
@@ -115,6 +116,18 @@ fn biovision() {
 #[test]
 fn gltf() {
     survive("gltf", 3000, 20);
+}
+
+#[test]
+#[cfg(feature = "meshopt")]
+fn meshopt() {
+    survive("meshopt", 2000, 20);
+}
+
+#[test]
+#[cfg(feature = "fbx")]
+fn fbx() {
+    survive("fbx", 2000, 20);
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! The base that an additive clip goes on top of.
 
-use crate::length::Length;
-use crate::source::ReadArgs;
-use anyhow::{Context, Result, ensure};
+use crate::output::Problems;
+use crate::source::{Reader, Units};
+use anyhow::{Context, Result, anyhow, ensure};
 use boxbone::{Transform, clip::pose, import::Animation};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Additive clips")]
@@ -18,32 +19,75 @@ pub struct BaseArgs {
     base_animation: Option<String>,
     /// Use only this sample of the base, counted from 0
     #[arg(long, value_name = "INDEX")]
-    pub base_sample: Option<usize>,
+    base_sample: Option<usize>,
 }
 
 impl BaseArgs {
-    /// One base pose for each of `animation`'s samples, in `unit`.
+    pub fn is_given(&self) -> bool {
+        self.base.is_some() || self.base_sample.is_some()
+    }
+
+    /// For a run that met no additive clip.
+    pub fn warn_unused(&self, problems: &mut Problems) {
+        if let Some(path) = &self.base {
+            problems.warn(path, "the base is not used, since no clip is additive");
+        }
+    }
+}
+
+/// The base's file is read once for each unit that a run's clips have.
+pub struct Bases<'a> {
+    args: &'a BaseArgs,
+    read: Mutex<Vec<(Units, Base)>>,
+}
+
+/// The animation, or why it cannot be had.
+type Base = Result<Arc<Animation>, String>;
+
+impl<'a> Bases<'a> {
+    pub fn new(args: &'a BaseArgs) -> Self {
+        Self {
+            args,
+            read: Mutex::default(),
+        }
+    }
+
+    /// One base pose for each of `animation`'s samples.
     pub fn poses(
         &self,
+        reader: &Reader,
         animation: &Animation,
-        read: ReadArgs,
-        unit: Length,
+        units: Units,
     ) -> Result<Vec<Transform>> {
-        let Some(path) = &self.base else {
-            return stretch(
-                animation,
-                self.base_sample.or(Some(0)),
-                animation.sample_count,
-            );
+        let (only, count) = (self.args.base_sample, animation.sample_count);
+        let Some(path) = &self.args.base else {
+            return stretch(animation, only.or(Some(0)), count);
         };
-        let source = read.read(path, None, Some(unit)).context("the base")?;
-        let poses = source
-            .one(self.base_animation.as_deref(), "--base-animation")
-            .and_then(|base| {
-                ensure!(base.parents == animation.parents, "it has another skeleton");
-                stretch(base, self.base_sample, animation.sample_count)
-            });
-        poses.with_context(|| format!("the base: {}", path.display()))
+        let base = self
+            .cached(reader, path, units)
+            .map_err(|cause| anyhow!("the base: {cause}"))?;
+        let poses = || {
+            ensure!(base.parents == animation.parents, "it has another skeleton");
+            stretch(&base, only, count)
+        };
+        poses().with_context(|| format!("the base: {}", path.display()))
+    }
+
+    fn cached(&self, reader: &Reader, path: &Path, units: Units) -> Base {
+        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, base)) = read.iter().find(|(known, _)| *known == units) {
+            return base.clone();
+        }
+        let base = reader.open(path, None).and_then(|source| {
+            let index = source.one(self.args.base_animation.as_deref(), "--base-animation");
+            let index = index.with_context(|| path.display().to_string())?;
+            Ok(source
+                .file
+                .sample(index, &reader.untrimmed(&source, units)?)?)
+        });
+        let base = base.map(Arc::new).map_err(|error| format!("{error:#}"));
+        read.push((units, base.clone()));
+        base
     }
 }
 

@@ -1,17 +1,41 @@
 //! From the paths on the command line to the files that they stand for.
 
 use crate::output::Problems;
-use anyhow::anyhow;
+use anyhow::{Result, anyhow};
+use boxbone::{Error, import::ImportError};
 use std::{collections::HashSet, path::Path, path::PathBuf};
 use walkdir::WalkDir;
 
-pub const SOURCE_ENDINGS: &[&str] = &["bvh", "gltf", "glb"];
+pub const SOURCE_ENDINGS: &[&str] = &["bvh", "gltf", "glb", "vrm", "vrma", "fbx"];
+/// A folder search once passed these over, so they must not rename or fail the others' clips.
+pub const LATER_ENDINGS: &[&str] = SOURCE_ENDINGS.split_at(3).1;
 pub const CLIP_ENDINGS: &[&str] = &["bxb"];
+pub const PACK_ENDINGS: &[&str] = &["bxp"];
+pub const STORED_ENDINGS: &[&str] = &["bxb", "bxp"];
 
 pub struct Found {
     pub path: PathBuf,
     /// From the folder that was named, or just the file's name.
     pub relative: PathBuf,
+    /// Whether the search of a folder found it.
+    pub is_in_folder: bool,
+}
+
+impl Found {
+    /// What came of reading the file, or nothing once the error is noted. Models lie beside their
+    /// animations, so one that a search finds is only worth a warning.
+    pub fn check<T>(&self, read: Result<T>, problems: &mut Problems) -> Option<T> {
+        let error = read
+            .as_ref()
+            .err()
+            .and_then(|it| it.downcast_ref::<ImportError>());
+        let is_model = error.is_some_and(|error| error.kind() == Error::NoAnimation);
+        if is_model && self.is_in_folder && has_ending(&self.path, LATER_ENDINGS) {
+            problems.warn(&self.path, "it holds no animation, and is passed over");
+            return None;
+        }
+        problems.check(&self.path, read)
+    }
 }
 
 pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
@@ -40,12 +64,30 @@ pub fn files(inputs: &[PathBuf], endings: &[&str], problems: &mut Problems) -> V
             found.push(Found {
                 path: input.clone(),
                 relative,
+                is_in_folder: false,
             });
         }
     }
     let mut seen = HashSet::new();
-    found.retain(|file| seen.insert(std::path::absolute(&file.path).unwrap_or(file.path.clone())));
+    found.retain(|file| {
+        let is_new = seen.insert(identity(&file.path));
+        if !is_new {
+            problems.warn(&file.path, "it is named more than once, and is used once");
+        }
+        is_new
+    });
     found
+}
+
+/// The same for every spelling of one name, such as `a.bvh` and `A.BVH` where case is ignored.
+/// A link keeps its own name, which its clip takes.
+fn identity(path: &Path) -> PathBuf {
+    let may_ignore_case = cfg!(any(windows, target_os = "macos"));
+    match may_ignore_case && !path.is_symlink() {
+        true => path.canonicalize(),
+        false => std::path::absolute(path),
+    }
+    .unwrap_or_else(|_| path.to_owned())
 }
 
 fn walk(folder: &Path, endings: &[&str], problems: &mut Problems) -> Vec<Found> {
@@ -64,6 +106,7 @@ fn walk(folder: &Path, endings: &[&str], problems: &mut Problems) -> Vec<Found> 
                     .strip_prefix(folder)
                     .unwrap_or(entry.path())
                     .to_owned(),
+                is_in_folder: true,
                 path: entry.into_path(),
             }),
             Err(error) => problems.fail(error.path().unwrap_or(folder), &anyhow!("{error}")),

@@ -1,19 +1,25 @@
-//! The `boxbone` command: compresses, inspects, verifies and exports animation clips.
+//! The `boxbone` command: compresses, packs, inspects, verifies and exports animation clips.
+
+#![forbid(unsafe_code)]
 
 mod additive;
 mod compress;
 mod discover;
 mod export;
+mod fidelity;
 mod inspect;
 mod length;
 mod modes;
 mod naming;
 mod output;
+mod pack;
+mod pairing;
 mod report;
 mod source;
 mod stored;
 mod subject;
 mod summary;
+mod trim;
 mod verify;
 
 use clap::{Parser, Subcommand};
@@ -32,19 +38,23 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Turn .bvh, .gltf and .glb files, or folders of them, into verified .bxb clips
+    /// Turn Biovision, glTF and FBX files, or folders of them, into verified .bxb clips
     Compress(Box<compress::Args>),
-    /// Show what is in a clip and where its bytes go
+    /// Make one .bxp file for a character: its skeleton, stored once, and its clips
+    Pack(Box<pack::Args>),
+    /// Show what is in a clip or a pack, and where its bytes go
     Inspect(inspect::Args),
-    /// Measure clips against their source, and fail if one is outside its precision
+    /// Measure clips or packs against their source, and fail if one is outside its precision
     Verify(verify::Args),
-    /// Write a clip as a .glb file that any viewer opens
+    /// Write a clip or a pack as a .glb file that any viewer opens
     Export(export::Args),
 }
 
 fn main() -> ExitCode {
-    let succeeded = match Arguments::parse().command {
+    // Windows shells leave `*.bvh` for the program to expand.
+    let succeeded = match Arguments::parse_from(wild::args_os()).command {
         Command::Compress(args) => compress::run(&args),
+        Command::Pack(args) => pack::run(&args),
         Command::Inspect(args) => inspect::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Export(args) => export::run(&args),

@@ -1,7 +1,7 @@
 //! The library's enums, by the words that the command line uses for them.
 
 use boxbone::SimdLevel;
-use boxbone::clip::{Additive, Estimate, Looping, Mode, ScaleComposition};
+use boxbone::clip::{Additive, Effort, Estimate, Looping, Mode, ScaleComposition};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub trait Named: Copy + PartialEq + Send + Sync + 'static {
@@ -26,6 +26,10 @@ impl Named for Additive {
         ("multiplied-scale", Self::MultipliedScale),
         ("one-plus-scale", Self::OnePlusScale),
     ];
+}
+
+impl Named for Effort {
+    const NAMES: &[(&str, Self)] = &[("normal", Self::Normal), ("high", Self::High)];
 }
 
 impl Named for Estimate {

@@ -1,10 +1,9 @@
-//! The names of clip files: `walk.bxb` for a Biovision file, and `fox@Run.bxb` for glTF.
+//! The names of clip files: `walk.bxb` for a Biovision file, and `fox@Run.bxb` for the others.
 //!
 //! Stems are made distinct before any file is read, and never hold the separator. So the files can
 //! be compressed in any order, and no two clips share a name.
 
-use crate::discover::Found;
-use boxbone::import::Animation;
+use crate::discover::{Found, LATER_ENDINGS, has_ending};
 use std::{collections::HashMap, path::Path, path::PathBuf};
 
 const SEPARATOR: char = '@';
@@ -13,7 +12,12 @@ const LONGEST_PART: usize = 100;
 
 /// For each source, the relative path that its clips' names start with.
 pub fn stems(sources: &[Found]) -> Vec<PathBuf> {
-    let wanted = sources.iter().map(|source| {
+    let mut order = Vec::from_iter(0..sources.len());
+    order.sort_by_key(|&index| {
+        sources[index].is_in_folder && has_ending(&sources[index].path, LATER_ENDINGS)
+    });
+    let wanted = order.iter().map(|&index| {
+        let source = &sources[index];
         let stem = safe(
             &source
                 .relative
@@ -23,19 +27,18 @@ pub fn stems(sources: &[Found]) -> Vec<PathBuf> {
         );
         source.relative.with_file_name(avoid_devices(stem))
     });
-    distinct(wanted.collect())
+    let mut stems = Vec::from_iter(order.iter().zip(distinct(wanted.collect())));
+    stems.sort_unstable();
+    stems.into_iter().map(|(_, stem)| stem).collect()
 }
 
-/// The relative path of each animation's clip.
-pub fn clip_paths(stem: &Path, animations: &[Animation], is_gltf: bool) -> Vec<PathBuf> {
-    let wanted = animations
-        .iter()
-        .enumerate()
-        .map(|(index, animation)| match &*animation.name {
-            _ if !is_gltf => stem.to_owned(),
-            "" => extended(stem, &format!("{SEPARATOR}{index}")),
-            name => extended(stem, &format!("{SEPARATOR}{}", safe(name))),
-        });
+/// The relative path of each animation's clip. `has_several` is whether its format can hold more.
+pub fn clip_paths(stem: &Path, names: &[String], has_several: bool) -> Vec<PathBuf> {
+    let wanted = names.iter().enumerate().map(|(index, name)| match &**name {
+        _ if !has_several => stem.to_owned(),
+        "" => extended(stem, &format!("{SEPARATOR}{index}")),
+        name => extended(stem, &format!("{SEPARATOR}{}", safe(name))),
+    });
     distinct(wanted.collect())
         .iter()
         .map(|path| extended(path, ".bxb"))
@@ -46,6 +49,12 @@ pub fn clip_paths(stem: &Path, animations: &[Animation], is_gltf: bool) -> Vec<P
 pub fn stem_of(clip: &Path) -> PathBuf {
     let name = clip.file_stem().unwrap_or_default().to_string_lossy();
     clip.with_file_name(name.split(SEPARATOR).next().unwrap_or_default())
+}
+
+/// The rest of a clip's name, which says which animation it is.
+pub fn ending_of(clip: &Path) -> String {
+    let name = clip.file_stem().unwrap_or_default().to_string_lossy();
+    name.split_once(SEPARATOR).unwrap_or_default().1.to_owned()
 }
 
 fn extended(path: &Path, suffix: &str) -> PathBuf {

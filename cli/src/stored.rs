@@ -1,12 +1,14 @@
-//! Clip files, and what they say about themselves.
+//! Clip and pack files, and what they say about themselves.
 
+use crate::discover::{PACK_ENDINGS, has_ending};
 use crate::length::Length;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use boxbone::Transform;
-use boxbone::clip::{Clip, OpenOptions};
-use std::{fs, path::Path};
+use boxbone::clip::{Clip, ClipError, OpenOptions, Pack};
+use boxbone::import::{Animation, Options};
+use std::{fs, path::Path, path::PathBuf, sync::Arc};
 
-/// A clip states its length in 32 bits, so a larger file is not read.
+/// A clip or a pack states its length in 32 bits, so a larger file is not read.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let metadata = fs::metadata(path).context("cannot be read")?;
     ensure!(metadata.is_file(), "not a regular file");
@@ -18,6 +20,79 @@ pub fn open<'a>(bytes: &'a [u8], rest_pose: Option<&'a [Transform]>) -> Result<C
     let mut options = OpenOptions::default();
     options.rest_pose = rest_pose;
     Ok(Clip::open(bytes, &options)?)
+}
+
+pub fn is_pack(path: &Path) -> bool {
+    has_ending(path, PACK_ENDINGS)
+}
+
+pub fn read_pack(path: &Path) -> Result<Pack<'static>> {
+    Ok(Pack::open_copy(&read(path)?, &OpenOptions::default())?)
+}
+
+/// What results and messages call a clip in a pack. It is no file.
+pub fn path_in(pack: &Path, name: &str) -> PathBuf {
+    let mut path = pack.as_os_str().to_owned();
+    path.push(format!("/{name}"));
+    path.into()
+}
+
+/// Puts a clip's name in an error, in place of its index.
+pub fn name_clip(pack: &Pack, mut error: ClipError) -> anyhow::Error {
+    match error.clip.take().and_then(|index| pack.name(index)) {
+        Some(name) => anyhow!("clip {name:?}: {error}"),
+        None => error.into(),
+    }
+}
+
+/// A clip's bytes, from a file of its own or from a pack.
+pub struct Stored<'a> {
+    pub path: PathBuf,
+    bytes: Vec<u8>,
+    pub pack: Option<&'a Pack<'a>>,
+}
+
+impl<'a> Stored<'a> {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self {
+            path: path.to_owned(),
+            bytes: read(path)?,
+            pack: None,
+        })
+    }
+
+    /// `path` is the pack's.
+    pub fn extract(pack: &'a Pack, path: &Path, index: usize) -> Result<Self> {
+        let clip = pack
+            .extract(index)
+            .map_err(|error| name_clip(pack, error))?;
+        Ok(Self {
+            path: path_in(path, clip.name().unwrap_or_default()),
+            bytes: clip.bytes().to_vec(),
+            pack: Some(pack),
+        })
+    }
+
+    /// The rest pose is the pack's, or else that of the clip's `source`.
+    pub fn open<'b>(&'b self, source: Option<&'b Animation>) -> Result<Clip<'b>> {
+        let of_pack = self.pack.map(|pack| pack.skeleton().rest_pose());
+        open(&self.bytes, of_pack.or(source.map(|it| &it.rest_pose[..])))
+    }
+
+    /// Has a source read onto the pack's joints, so that `--skeleton` need not be given again.
+    pub fn map_sources(&self, mut options: Options) -> Options {
+        let skeleton = self.pack.map(Pack::skeleton);
+        if let Some(skeleton) = skeleton.filter(|_| options.skeleton.is_none())
+            && let Some(names) = skeleton.joint_names()
+        {
+            options.skeleton = Some(Arc::new(Animation::from_skeleton(
+                names.map(str::to_owned).collect(),
+                skeleton.parents().to_vec(),
+                skeleton.rest_pose().to_vec(),
+            )));
+        }
+        options
+    }
 }
 
 /// A clip that does not state its unit is in metres, as the library's defaults assume.

@@ -1,8 +1,5 @@
 //! An animation in the form that the encoder and the error measure take.
 
-use crate::additive::BaseArgs;
-use crate::length::Length;
-use crate::source::ReadArgs;
 use anyhow::{Context, Result};
 use boxbone::clip::{Additive, RawClip, ScaleComposition, pose};
 use boxbone::{Transform, import::Animation};
@@ -19,12 +16,11 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    /// `base` gives a pose for each sample, and is called only for an additive clip.
     pub fn new(
         animation: &'a Animation,
         additive: Option<Additive>,
-        base: &BaseArgs,
-        read: ReadArgs,
-        unit: Length,
+        base: impl FnOnce() -> Result<Vec<Transform>>,
     ) -> Result<Self> {
         let mut subject = Self {
             animation,
@@ -33,7 +29,7 @@ impl<'a> Subject<'a> {
             base: Vec::new(),
         };
         if let Some(mode) = additive {
-            subject.base = base.poses(animation, read, unit)?;
+            subject.base = base()?;
             let joints = animation.joint_count().max(1);
             let poses = subject.poses.to_mut().chunks_mut(joints);
             for (sample, (pose, base)) in poses.zip(subject.base.chunks(joints)).enumerate() {
@@ -62,40 +58,68 @@ impl<'a> Subject<'a> {
         raw
     }
 
-    /// Puts a decoded pose on top of its base, if it has one.
-    pub fn complete(&self, sample: usize, decoded: Vec<Transform>) -> Result<Vec<Transform>> {
+    /// Puts a decoded pose on top of its base, if it has one. `position` counts samples.
+    pub fn complete(&self, position: f64, decoded: Vec<Transform>) -> Result<Vec<Transform>> {
         let Some(mode) = self.additive else {
             return Ok(decoded);
         };
-        let mut complete = self.base[sample * decoded.len()..][..decoded.len()].to_vec();
+        let last = self.animation.sample_count - 1;
+        let base = |sample: usize| &self.base[sample.min(last) * decoded.len()..][..decoded.len()];
+        let mut complete = base(position as usize).to_vec();
+        pose::blend(
+            &mut complete,
+            base(position as usize + 1),
+            position.fract() as f32,
+        )?;
         pose::apply_additive(&mut complete, &decoded, mode)?;
         Ok(complete)
     }
 }
 
-/// Where each joint is. Parents must come before their children, as they do in an import.
-pub fn positions(pose: &[Transform], parents: &[i32], composition: ScaleComposition) -> Vec<DVec3> {
-    let affine = |transform: &Transform| {
-        let rotation = DQuat::from_array(transform.rotation.map(f64::from)).normalize();
-        let [scale, translation] =
-            [transform.scale, transform.translation].map(|v| Vec3::from(v).as_dvec3());
-        DAffine3::from_scale_rotation_translation(scale, rotation, translation)
-    };
-    let mut apart = pose.to_vec();
-    if composition == ScaleComposition::Separate
-        && pose::to_object_transforms(&mut apart, parents).is_ok()
-    {
-        return apart
-            .iter()
-            .map(|joint| affine(joint).translation)
-            .collect();
-    }
-    let mut object: Vec<DAffine3> = Vec::with_capacity(pose.len());
+/// Each joint in object space. Parents must come before their children.
+pub fn object_matrices(
+    pose: &[Transform],
+    parents: &[i32],
+    composition: ScaleComposition,
+) -> Vec<DAffine3> {
+    let mut objects: Vec<DAffine3> = Vec::with_capacity(pose.len());
+    let mut apart: Vec<(DQuat, DVec3)> = Vec::new();
     for (local, &parent) in pose.iter().zip(parents) {
-        let above = usize::try_from(parent).map_or(DAffine3::IDENTITY, |parent| object[parent]);
-        object.push(above * affine(local));
+        let mut rotation = DQuat::from_array(local.rotation.map(f64::from)).normalize();
+        let [mut scale, translation] =
+            [local.scale, local.translation].map(|v| Vec3::from(v).as_dvec3());
+        let parent = usize::try_from(parent).ok();
+        let above = parent.map_or(DAffine3::IDENTITY, |parent| objects[parent]);
+        if composition != ScaleComposition::Separate {
+            objects.push(
+                above * DAffine3::from_scale_rotation_translation(scale, rotation, translation),
+            );
+            continue;
+        }
+        if let Some((turned, scaled)) = parent.map(|parent| apart[parent]) {
+            (rotation, scale) = (turned * rotation, scaled * scale);
+        }
+        apart.push((rotation, scale));
+        let position = above.transform_point3(translation);
+        objects.push(DAffine3::from_scale_rotation_translation(
+            scale, rotation, position,
+        ));
     }
-    object.iter().map(|joint| joint.translation).collect()
+    objects
+}
+
+/// Where each joint is.
+pub fn positions(pose: &[Transform], parents: &[i32], composition: ScaleComposition) -> Vec<DVec3> {
+    let objects = object_matrices(pose, parents, composition);
+    objects.iter().map(|joint| joint.translation).collect()
+}
+
+/// How far the points at `shell` along a joint's three axes are from one matrix to the other.
+pub fn shell_error(a: &DAffine3, b: &DAffine3, shell: f64) -> f64 {
+    let (turn, offset) = (a.matrix3 - b.matrix3, a.translation - b.translation);
+    let moves = [turn.x_axis, turn.y_axis, turn.z_axis]
+        .map(|axis| (offset + axis * shell).length_squared());
+    DVec3::from(moves).max_element().sqrt()
 }
 
 /// The smallest and the largest corner of the box around some points.

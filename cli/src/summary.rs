@@ -1,10 +1,10 @@
 //! A clip measured against its source: one row of a table, or one JSON object.
 
+use crate::fidelity::{Comparison, Fidelity};
 use crate::length::{Length, rounded, shortest_decimal};
 use crate::output::{Table, grouped};
 use crate::stored;
-use boxbone::clip::{Clip, Info, MeasureReport, Report};
-use boxbone::import::Animation;
+use boxbone::clip::{Info, MeasureReport, Report};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,8 @@ pub struct Summary {
     pub bytes: usize,
     pub raw_bytes: usize,
     pub error: MeasureReport,
+    /// The error against the source's own curves.
+    pub fidelity: Fidelity,
     /// The name of the joint with the largest error, if there are joints.
     pub joint: Option<String>,
     /// The encoder's own report, when the clip was just made.
@@ -26,22 +28,22 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(
-        path: &Path,
-        clip: &Clip,
-        source: &Path,
-        animation: &Animation,
-        error: MeasureReport,
-    ) -> Self {
+    pub fn new(path: &Path, comparison: &Comparison, fidelity: Fidelity) -> Self {
+        let (clip, animation, error) = (
+            comparison.clip,
+            comparison.subject.animation,
+            *comparison.at_samples,
+        );
         Self {
             clip: path.to_owned(),
-            source: source.to_owned(),
+            source: comparison.source.path.clone(),
             animation: animation.name.clone(),
             info: clip.info(),
             unit: stored::unit(clip),
             bytes: clip.bytes().len(),
             raw_bytes: stored::raw_bytes(clip),
             error,
+            fidelity,
             joint: animation.joint_names.get(error.joint).cloned(),
             encoding: None,
             page: String::new(),
@@ -52,6 +54,17 @@ impl Summary {
         self.unit.times(self.error.max_error)
     }
 
+    /// The largest error at the source's keys, and that between them.
+    pub fn curve_errors(&self) -> [Length; 2] {
+        [&self.fidelity.at_keys, &self.fidelity.between_keys]
+            .map(|worst| self.unit.times(worst.error))
+    }
+
+    /// Whether the clip is within its precision both at its samples and at the source's keys.
+    pub fn is_true_to_keys(&self) -> bool {
+        self.error.within_precision() && self.fidelity.at_keys.is_within()
+    }
+
     /// The largest error as a share of its own track's precision, rounded up.
     pub fn share_of_precision(&self) -> String {
         format!("{:.1}%", (self.error.max_ratio * 1000.0).ceil() / 10.0)
@@ -59,6 +72,7 @@ impl Summary {
 
     pub fn json(&self) -> Value {
         let (info, error) = (&self.info, &self.error);
+        let (keys, between) = (&self.fidelity.at_keys, &self.fidelity.between_keys);
         json!({
             "clip": self.clip.to_string_lossy(),
             "source": self.source.to_string_lossy(),
@@ -81,6 +95,12 @@ impl Summary {
             "starting_ratio": self.encoding.map(|report| report.starting_ratio),
             "evaluations": self.encoding.map(|report| report.evaluations),
             "within_precision": error.within_precision(),
+            "keys_within_precision": keys.is_within(),
+            "max_ratio_at_keys": keys.ratio,
+            "max_error_at_keys": keys.error,
+            "max_scalar_error_at_keys": keys.scalar_error,
+            "max_error_between_keys": between.error,
+            "max_scalar_error_between_keys": between.scalar_error,
         })
     }
 }
@@ -103,9 +123,12 @@ pub fn table(summaries: &[Summary]) -> String {
         ">largest error",
         ">of precision",
         "at",
+        ">at keys",
+        ">between keys",
     ]);
     for summary in summaries {
         let place = |joint| format!("{joint}, sample {}", summary.error.sample);
+        let [at_keys, between] = summary.curve_errors();
         table.push([
             summary.clip.display().to_string(),
             summary.info.joint_count.to_string(),
@@ -116,6 +139,8 @@ pub fn table(summaries: &[Summary]) -> String {
             summary.max_error().to_string(),
             summary.share_of_precision(),
             summary.joint.as_ref().map(place).unwrap_or_default(),
+            at_keys.to_string(),
+            between.to_string(),
         ]);
     }
     format!("{table}{}\n", totals(summaries))
@@ -126,13 +151,23 @@ pub fn totals(summaries: &[Summary]) -> String {
     let bytes = summaries.iter().map(|summary| summary.bytes).sum();
     let raw_bytes = summaries.iter().map(|summary| summary.raw_bytes).sum();
     let count = summaries.len();
-    let verdict = match summaries
+    let failed = summaries
         .iter()
-        .filter(|summary| !summary.error.within_precision())
-        .count()
-    {
-        0 => "within the precision at every sample".to_owned(),
-        failed => format!("{failed} OUTSIDE the precision"),
+        .filter(|it| !it.error.within_precision())
+        .count();
+    let astray = summaries.iter().filter(|it| !it.is_true_to_keys()).count();
+    let [at_keys, between] = [0, 1].map(|kind| {
+        let errors = summaries.iter().map(|it| it.curve_errors()[kind].meters);
+        Length::METER.times(errors.fold(0.0, f64::max))
+    });
+    let verdict = match (failed, astray) {
+        (0, 0) => format!(
+            "within the precision at every sample and key; up to {between} off between keys"
+        ),
+        (0, _) => {
+            format!("{astray} OUTSIDE the precision at the source's keys, by up to {at_keys}")
+        }
+        _ => format!("{failed} OUTSIDE the precision"),
     };
     format!(
         "{count} clip{}, {} bytes from {} ({}), {verdict}",

@@ -6,14 +6,16 @@
 
 #include <BulletCollision/BroadphaseCollision/btBroadphaseInterface.h>
 #include <BulletCollision/BroadphaseCollision/btOverlappingPairCache.h>
+#include <BulletCollision/CollisionDispatch/btCollisionObject.h>
 
 #include <algorithm>
+#include <atomic>
 #include <boxbone.hpp>
+#include <cmath>
 #include <cstdio>
 #include <deque>
+#include <mutex>
 #include <vector>
-
-static_assert(std::is_same_v<btScalar, float>, "this adapter needs single-precision Bullet");
 
 class BoxboneBroadphase : public btBroadphaseInterface {
  public:
@@ -26,7 +28,10 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     tree_ = boxbone::Tree::create(options).value();
   }
 
-  const boxbone::Tree &tree() const { return tree_; }
+  const boxbone::Tree &tree() const {
+    apply_moves();
+    return tree_;
+  }
 
   // Groups and masks stay out of the tree, because the pair cache's callback may overrule them.
   btBroadphaseProxy *createProxy(const btVector3 &min, const btVector3 &max, int, void *object,
@@ -38,21 +43,27 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     proxy.m_aabbMin = min;
     proxy.m_aabbMax = max;
     proxy.id = tree_.insert(to_box(min, max), reinterpret_cast<uintptr_t>(&proxy)).value();
+    if (cache_.serves_ghosts()) add_pairs_now(proxy);
     return &proxy;
   }
 
   void destroyProxy(btBroadphaseProxy *base, btDispatcher *dispatcher) override {
     Proxy &proxy = *static_cast<Proxy *>(base);
     if (proxy.queue_slot != NOT_QUEUED) apply_moves();
-    remove_pairs_of(proxy, dispatcher);
-    tree_.remove(std::exchange(proxy.id, 0)).expect_ok();
-    // The next update still names this proxy in its end events, so it is not reused before then.
-    destroyed_.push_back(&proxy);
+    boxbone::Id id = std::exchange(proxy.id, 0);
+    // While the stored boxes are those of the last update, one query finds every cached partner.
+    if (moved_since_update_)
+      cache_.removeOverlappingPairsContainingProxy(&proxy, dispatcher);
+    else
+      for_each_overlap(stored_box(id),
+                       [&](Proxy *other) { cache_.end(&proxy, other, dispatcher); });
+    tree_.remove(id).expect_ok();
+    unused_.push_back(&proxy);
   }
 
   // Bullet moves bodies one by one, and the tree is much faster with a batch.
   void setAabb(btBroadphaseProxy *base, const btVector3 &min, const btVector3 &max,
-               btDispatcher *) override {
+               btDispatcher *dispatcher) override {
     Proxy &proxy = *static_cast<Proxy *>(base);
     if (min == proxy.m_aabbMin && max == proxy.m_aabbMax) return;
     proxy.m_aabbMin = min;
@@ -61,8 +72,14 @@ class BoxboneBroadphase : public btBroadphaseInterface {
       proxy.queue_slot = moves_.size();
       moves_.push_back({to_box(min, max), &proxy});
       moved_ids_.push_back(proxy.id);
+      has_moves_.store(true, std::memory_order_relaxed);
     } else {
       moves_[proxy.queue_slot].box = to_box(min, max);
+    }
+    // A character controller moves its ghost and reads the ghost's overlaps straight away.
+    if (dispatcher && cache_.serves_ghosts() && is_ghost(proxy)) {
+      apply_moves();
+      add_pairs_now(proxy);
     }
   }
 
@@ -77,55 +94,73 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     moved_since_update_ = false;
 
     tree_.ended_pairs(events_).expect_ok();
-    for (const boxbone::Pair &pair : events_) {
-      Proxy *first = proxy_of(pair.user_data[0]), *second = proxy_of(pair.user_data[1]);
-      if (first->id && second->id) cache_.removeOverlappingPair(first, second, dispatcher);
-    }
+    for (const boxbone::Pair &pair : events_)
+      if (is_alive(pair)) cache_.end(member(pair, 0), member(pair, 1), dispatcher);
     tree_.began_pairs(events_).expect_ok();
     for (const boxbone::Pair &pair : events_)
-      cache_.addOverlappingPair(proxy_of(pair.user_data[0]), proxy_of(pair.user_data[1]));
+      cache_.addOverlappingPair(member(pair, 0), member(pair, 1));
 
-    unused_.insert(unused_.end(), destroyed_.begin(), destroyed_.end());
-    destroyed_.clear();
+    for (const boxbone::Pair &pair : std::exchange(cache_.unsettled, {})) {
+      if (!is_alive(pair)) continue;
+      if (overlap(stored_box(pair.ids[0]), stored_box(pair.ids[1])))
+        cache_.addOverlappingPair(member(pair, 0), member(pair, 1));
+      else
+        cache_.end(member(pair, 0), member(pair, 1), dispatcher);
+    }
   }
 
   // `min` and `max` are zero for a ray, and the box of the moving shape for a sweep.
   void rayTest(const btVector3 &from, const btVector3 &to, btBroadphaseRayCallback &callback,
                const btVector3 &min = btVector3(0, 0, 0),
                const btVector3 &max = btVector3(0, 0, 0)) override {
-    apply_moves();
-    btVector3 path = to - from;
-    auto on_hit = [&](const boxbone::CastHit &hit, float max_t) {
-      return callback.process(proxy_of(hit.user_data)) ? max_t : -1.0f;
-    };
-    if (min.isZero() && max.isZero()) {
-      boxbone::Ray ray = {{from.x(), from.y(), from.z()}, {path.x(), path.y(), path.z()}, 1};
-      tree_.cast_ray_each(ray, on_hit).expect_ok();
-    } else {
-      boxbone::Sweep sweep = {to_box(from + min, from + max), {path.x(), path.y(), path.z()}, 1};
-      tree_.cast_box_each(sweep, on_hit).expect_ok();
+    boxbone::DoubleSweep path = {{}, {}, 1};
+    double longest = 0, furthest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      double low = path.bounds.min[axis] = double(from[axis]) + btMin(min[axis], max[axis]);
+      double high = path.bounds.max[axis] = double(from[axis]) + btMax(min[axis], max[axis]);
+      double step = path.direction[axis] = double(to[axis]) - from[axis];
+      if (!std::isfinite(low) || !std::isfinite(high) || !std::isfinite(step)) return;
+      longest = btMax(longest, std::abs(step));
+      furthest = btMax(furthest, btMax(-low, high));
     }
+    // The tree limits a direction's size, but not how far one is followed.
+    if (longest > WORLD_LIMIT) {
+      path.max_t = longest;
+      for (double &step : path.direction) step /= longest;
+    }
+
+    apply_moves();
+    Hits hits;
+    if (furthest <= WORLD_LIMIT) {
+      auto note = [&](const boxbone::CastHit &hit, float max_t) {
+        hits.add({hit.id, hit.user_data});
+        return max_t;
+      };
+      tree_.cast_box_each(boxbone::sweep_from_doubles(path).value(), note).expect_ok();
+    } else {
+      // A cast cannot start out there, so this takes every body in the box around the path.
+      btVector3 low = from, high = from;
+      low.setMin(to);
+      high.setMax(to);
+      collect(to_box(low + min, high + max), hits);
+    }
+    hits.report([&](Proxy *proxy) { return callback.process(proxy); });
   }
 
   // Bullet's own broad phases ignore what this callback returns, and callers rely on that.
   void aabbTest(const btVector3 &min, const btVector3 &max,
                 btBroadphaseAabbCallback &callback) override {
     apply_moves();
-    auto on_hit = [&](const boxbone::Hit &hit) { callback.process(proxy_of(hit.user_data)); };
-    tree_.query_box_each(to_box(min, max), on_hit).expect_ok();
+    for_each_overlap(to_box(min, max), [&](Proxy *proxy) { callback.process(proxy); });
   }
 
   btOverlappingPairCache *getOverlappingPairCache() override { return &cache_; }
   const btOverlappingPairCache *getOverlappingPairCache() const override { return &cache_; }
 
   void getBroadphaseAabb(btVector3 &min, btVector3 &max) const override {
-    boxbone::Box box = tree_.bounds().value();
+    boxbone::Box box = tree().bounds().value();
     min.setValue(box.min[0], box.min[1], box.min[2]);
     max.setValue(box.max[0], box.max[1], box.max[2]);
-    for (const Move &move : moves_) {
-      min.setMin(move.proxy->m_aabbMin);
-      max.setMax(move.proxy->m_aabbMax);
-    }
   }
 
   void printStats() override {
@@ -137,8 +172,9 @@ class BoxboneBroadphase : public btBroadphaseInterface {
  private:
   static constexpr size_t NOT_QUEUED = SIZE_MAX;
   // A btStaticPlaneShape reaches the tree's limit or passes it. This leaves room for the margin.
-  static constexpr float WORLD_LIMIT = float(BXB_MAX_COORDINATE / 2);
+  static constexpr btScalar WORLD_LIMIT = float(BXB_MAX_COORDINATE / 2);
 
+  // A destroyed proxy is reused at once, so whatever names one later also keeps its id.
   struct Proxy : btBroadphaseProxy {
     boxbone::Id id = 0;  // Zero once destroyed.
     size_t queue_slot = NOT_QUEUED;
@@ -149,19 +185,109 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     Proxy *proxy;
   };
 
+  // The result of a search. Bullet's callbacks run only once the tree has returned, so they are
+  // free to move, add and remove objects.
+  class Hits {
+   public:
+    Hits() { hits_.initializeFromBuffer(first_few_, 0, int(std::size(first_few_))); }
+    void add(const boxbone::Hit &hit) { hits_.push_back(hit); }
+    template <class Function>
+    void report(Function go_on) const {
+      for (int at = 0; at < hits_.size(); ++at) {
+        Proxy *proxy = proxy_of(hits_[at].user_data);
+        if (proxy->id == hits_[at].id && !go_on(proxy)) return;
+      }
+    }
+
+   private:
+    boxbone::Hit first_few_[64];
+    btAlignedObjectArray<boxbone::Hit> hits_;
+  };
+
+  // The tree reports only changes, so it cannot correct a pair that left the cache or entered it
+  // without an event. The cache lists those, and the next update looks at each.
+  class PairCache : public btHashedOverlappingPairCache {
+   public:
+    std::vector<boxbone::Pair> unsettled;
+
+    bool serves_ghosts() const { return m_ghostPairCallback != nullptr; }
+
+    void begin_early(Proxy *first, Proxy *second) {
+      int before = getNumOverlappingPairs();
+      addOverlappingPair(first, second);
+      if (getNumOverlappingPairs() > before) unsettle(first, second);
+    }
+
+    void end(Proxy *first, Proxy *second, btDispatcher *dispatcher) {
+      btHashedOverlappingPairCache::removeOverlappingPair(first, second, dispatcher);
+    }
+
+    // Every way that a program has of removing pairs comes here.
+    void *removeOverlappingPair(btBroadphaseProxy *first, btBroadphaseProxy *second,
+                                btDispatcher *dispatcher) override {
+      unsettle(static_cast<Proxy *>(first), static_cast<Proxy *>(second));
+      return btHashedOverlappingPairCache::removeOverlappingPair(first, second, dispatcher);
+    }
+
+   private:
+    void unsettle(Proxy *first, Proxy *second) {
+      if (!first->id || !second->id || first == second) return;
+      if (unsettled.size() == unsettled.capacity()) drop_stale_entries();
+      unsettled.push_back(
+          {{first->id, second->id},
+           {reinterpret_cast<uintptr_t>(first), reinterpret_cast<uintptr_t>(second)}});
+    }
+
+    // A world that never steps would otherwise grow the list for ever.
+    void drop_stale_entries() {
+      using boxbone::Pair;
+      auto key = [](const Pair &pair) { return std::pair(pair.ids[0], pair.ids[1]); };
+      auto first = unsettled.begin(), last = std::partition(first, unsettled.end(), is_alive);
+      std::sort(first, last, [&](const Pair &a, const Pair &b) { return key(a) < key(b); });
+      last =
+          std::unique(first, last, [&](const Pair &a, const Pair &b) { return key(a) == key(b); });
+      unsettled.erase(last, unsettled.end());
+      unsettled.reserve(2 * unsettled.size() + 64);
+    }
+  };
+
   static Proxy *proxy_of(uint64_t user_data) {
     return reinterpret_cast<Proxy *>(static_cast<uintptr_t>(user_data));
+  }
+  static Proxy *member(const boxbone::Pair &pair, int side) {
+    return proxy_of(pair.user_data[side]);
+  }
+  static bool is_alive(const boxbone::Pair &pair) {
+    return member(pair, 0)->id == pair.ids[0] && member(pair, 1)->id == pair.ids[1];
+  }
+
+  // Like btGhostPairCallback, this takes a proxy's object to be a btCollisionObject.
+  static bool is_ghost(const Proxy &proxy) {
+    auto *object = static_cast<const btCollisionObject *>(proxy.m_clientObject);
+    return object && object->getInternalType() == btCollisionObject::CO_GHOST_OBJECT;
   }
 
   // Always a box that the tree accepts: a NaN becomes the limit, and an inverted box is flattened.
   static boxbone::Box to_box(const btVector3 &min, const btVector3 &max) {
-    boxbone::Box box;
+    std::conditional_t<std::is_same_v<btScalar, float>, boxbone::Box, boxbone::DoubleBox> box;
     for (int axis = 0; axis < 3; ++axis) {
-      box.min[axis] = std::min(WORLD_LIMIT, std::max(-WORLD_LIMIT, min[axis]));
-      box.max[axis] = std::max(box.min[axis], std::min(WORLD_LIMIT, max[axis]));
+      box.min[axis] = btMin(btMax(min[axis], -WORLD_LIMIT), WORLD_LIMIT);
+      box.max[axis] = btMax(btMin(max[axis], WORLD_LIMIT), box.min[axis]);
     }
-    return box;
+    return in_floats(box);
   }
+  static boxbone::Box in_floats(const boxbone::Box &box) { return box; }
+  static boxbone::Box in_floats(const boxbone::DoubleBox &box) {
+    return boxbone::box_from_doubles(box).value();
+  }
+
+  static bool overlap(const boxbone::Box &a, const boxbone::Box &b) {
+    for (int axis = 0; axis < 3; ++axis)
+      if (a.min[axis] > b.max[axis] || b.min[axis] > a.max[axis]) return false;
+    return true;
+  }
+
+  boxbone::Box stored_box(boxbone::Id id) const { return tree_.body(id).value().bounds; }
 
   Proxy &unused_proxy() {
     if (unused_.empty()) {
@@ -174,34 +300,49 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     return proxy;
   }
 
-  void apply_moves() {
+  // Searches may start at once on many threads. The first applies the moves while the rest wait.
+  void apply_moves() const {
+    if (!has_moves_.load(std::memory_order_acquire)) return;
+    std::lock_guard<std::mutex> lock(applying_);
     if (moves_.empty()) return;
     tree_.move_batch(moved_ids_, {moves_, &Move::box}).expect_ok();
     for (const Move &move : moves_) move.proxy->queue_slot = NOT_QUEUED;
     moves_.clear();
     moved_ids_.clear();
     moved_since_update_ = true;
+    has_moves_.store(false, std::memory_order_release);
   }
 
-  // While the stored boxes are those of the last update, one query finds every cached partner.
-  // Otherwise the whole cache has to be scanned.
-  void remove_pairs_of(Proxy &proxy, btDispatcher *dispatcher) {
-    if (moved_since_update_)
-      return cache_.removeOverlappingPairsContainingProxy(&proxy, dispatcher);
-    auto on_hit = [&](const boxbone::Hit &hit) {
-      cache_.removeOverlappingPair(&proxy, proxy_of(hit.user_data), dispatcher);
-    };
-    tree_.query_box_each(tree_.body(proxy.id).value().bounds, on_hit).expect_ok();
+  void collect(const boxbone::Box &box, Hits &hits) const {
+    tree_.query_box_each(box, [&](const boxbone::Hit &hit) { hits.add(hit); }).expect_ok();
   }
 
-  boxbone::Tree tree_;
-  btHashedOverlappingPairCache cache_;
+  template <class Function>
+  void for_each_overlap(const boxbone::Box &box, Function visit) const {
+    Hits hits;
+    collect(box, hits);
+    hits.report([&](Proxy *proxy) { return visit(proxy), true; });
+  }
+
+  void add_pairs_now(Proxy &proxy) {
+    apply_moves();
+    for_each_overlap(stored_box(proxy.id), [&](Proxy *other) {
+      if (other != &proxy) cache_.begin_early(&proxy, other);
+    });
+  }
+
+  PairCache cache_;
   std::deque<Proxy> proxies_;  // A deque, because Bullet and the tree hold pointers to them.
-  std::vector<Proxy *> unused_, destroyed_;
-  std::vector<Move> moves_;
-  std::vector<boxbone::Id> moved_ids_;
+  std::vector<Proxy *> unused_;
   boxbone::Buffer<boxbone::Pair> events_;
-  bool moved_since_update_ = false;
+
+  // Even a const search applies the queued moves first.
+  mutable boxbone::Tree tree_;
+  mutable std::vector<Move> moves_;
+  mutable std::vector<boxbone::Id> moved_ids_;
+  mutable bool moved_since_update_ = false;
+  mutable std::atomic<bool> has_moves_{false};
+  mutable std::mutex applying_;
 };
 
 #endif

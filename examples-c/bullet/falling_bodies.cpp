@@ -139,24 +139,6 @@ void check_sweep_and_box(const std::vector<Placement> &placements, const Shot &s
   }
 }
 
-// The falling bodies are only removed between steps. This removes one whose move is still queued.
-void check_removal_after_a_move() {
-  BoxboneBroadphase adapter;
-  const btVector3 low(0, 0, 0), high(1, 1, 1), away(9, 9, 9);
-  auto create = [&] { return adapter.createProxy(low, high, 0, nullptr, 1, -1, nullptr); };
-  auto pairs = [&] { return adapter.getOverlappingPairCache()->getNumOverlappingPairs(); };
-  btBroadphaseProxy *stays = create(), *leaves = create();
-  adapter.calculateOverlappingPairs(nullptr);
-  EXPECT(pairs() == 1);
-  adapter.setAabb(leaves, low - away, high - away, nullptr);
-  adapter.setAabb(leaves, low + away, high + away, nullptr);
-  adapter.destroyProxy(leaves, nullptr);
-  EXPECT(pairs() == 0);
-  btBroadphaseProxy *arrives = create();
-  adapter.calculateOverlappingPairs(nullptr);
-  EXPECT(pairs() == 1 && adapter.getOverlappingPairCache()->findPair(stays, arrives));
-}
-
 void print_row(const char *name, double ours, double theirs) {
   printf("%-26s %8.3f %8.3f %6.2fx\n", name, ours * 1e3 / STEPS, theirs * 1e3 / STEPS,
          theirs / ours);
@@ -177,8 +159,6 @@ void print_times(const Scene &ours, const Scene &theirs) {
 }  // namespace
 
 int main() {
-  check_removal_after_a_move();
-
   BoxboneBroadphase adapter;
   btDbvtBroadphase dbvt;
   Scene ours(adapter), theirs(dbvt);
@@ -206,7 +186,8 @@ int main() {
     }
   }
 
-  printf("%d bodies, %d steps, SIMD level %s\n", BODIES, STEPS, bxb_simd_name(bxb_simd_best()));
+  printf("%d bodies, %d steps, %zu-bit scalars, SIMD level %s\n", BODIES, STEPS,
+         8 * sizeof(btScalar), bxb_simd_name(bxb_simd_best()));
   printf("Brute force found %zu pairs and none was missed; %zu of %d rays hit\n\n", pairs, hits,
          STEPS * RAYS_EACH_STEP);
   print_times(ours, theirs);

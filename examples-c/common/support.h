@@ -7,6 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#if defined(_WIN32)
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#elif defined(__wasi__)
+#include <wasi/api.h>
+#endif
 
 #define EXPECT(condition) ((condition) ? (void)0 : fail("check failed", #condition))
 #define TRY(call) try_status((call), #call)
@@ -26,7 +32,20 @@ static inline void *allocate_zeroed(size_t count, size_t size) {
   return block;
 }
 
-static inline double processor_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
+/* `clock` ticks too slowly on Windows, and WASI has none. Both give the time that has passed. */
+static inline double processor_seconds(void) {
+#if defined(_WIN32)
+  LARGE_INTEGER ticks, frequency;
+  EXPECT(QueryPerformanceCounter(&ticks) && QueryPerformanceFrequency(&frequency));
+  return (double)ticks.QuadPart / (double)frequency.QuadPart;
+#elif defined(__wasi__)
+  __wasi_timestamp_t nanoseconds;
+  EXPECT(__wasi_clock_time_get(__WASI_CLOCKID_MONOTONIC, 1, &nanoseconds) == 0);
+  return (double)nanoseconds * 1e-9;
+#else
+  return (double)clock() / CLOCKS_PER_SEC;
+#endif
+}
 
 /* The same numbers on every platform, which `rand` does not give. */
 static inline float random_between(uint64_t *seed, float low, float high) {

@@ -14,9 +14,16 @@
 #define CHECK_NEAR(value, expected, tolerance) \
   check_near((value), (expected), (tolerance), #value, __FILE__, __LINE__)
 
+/* On WebAssembly the programs can open files, but the library cannot. */
+#ifdef __wasm__
+#define LIBRARY_OPENS_FILES 0
+#else
+#define LIBRARY_OPENS_FILES 1
+#endif
+
 /* Loops `simd` over the levels that this processor has. */
 #define FOR_EACH_SIMD(simd)                                            \
-  for (bxb_simd simd = BXB_SIMD_SCALAR; simd <= BXB_SIMD_NEON; ++simd) \
+  for (bxb_simd simd = BXB_SIMD_SCALAR; simd <= BXB_SIMD_SIMD128; ++simd) \
     if (bxb_simd_available(simd))
 
 static inline void check_true(int holds, const char *text, const char *file, int line) {

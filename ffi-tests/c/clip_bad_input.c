@@ -98,7 +98,7 @@ static void bad_options(void) {
   SPOILED(bad->options.looping = 3, BXB_ERROR_INVALID_ARGUMENT);
   SPOILED(bad->options.fast_decode = 2, BXB_ERROR_INVALID_ARGUMENT);
   SPOILED(bad->options.meters_per_unit = -1, BXB_ERROR_INVALID_ARGUMENT);
-  SPOILED(bad->options.simd = 5, BXB_ERROR_INVALID_ARGUMENT);
+  SPOILED(bad->options.simd = 99, BXB_ERROR_INVALID_ARGUMENT);
   SPOILED(bad->options.simd = foreign, BXB_ERROR_UNSUPPORTED_SIMD);
   REFUSED(bxb_clip_compress(NULL, NULL, &out.clip, NULL, NULL), BXB_ERROR_NULL_POINTER);
   REFUSED(bxb_clip_compress(&source->raw, NULL, NULL, NULL, NULL), BXB_ERROR_NULL_POINTER);

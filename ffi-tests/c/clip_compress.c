@@ -27,9 +27,44 @@ static void modes_trade_size_and_keep_the_bound(void) {
   free_rig(chain);
 }
 
-static void blends_of_the_default_mode_stay_close(void) {
+static void the_high_effort_is_smaller_and_keeps_the_bound(void) {
+  rig *chain = swaying_chain(12, 90, 2);
+  bxb_clip *clip = NULL;
+  CHECK(chain->options.effort == BXB_EFFORT_NORMAL);
+  const size_t normal = CHECK_BOUND(chain);
+  chain->options.effort = BXB_EFFORT_HIGH;
+  CHECK(CHECK_BOUND(chain) < normal);
+  chain->options.effort = BXB_EFFORT_HIGH + 1;
+  CHECK_STATUS(bxb_clip_compress(&chain->raw, &chain->options, &clip, NULL, NULL),
+               BXB_ERROR_INVALID_ARGUMENT);
+  /* A caller from before there were efforts has a shorter struct. */
+  chain->options.size = offsetof(bxb_compress_options, effort);
+  CHECK(CHECK_BOUND(chain) == normal);
+  free_rig(chain);
+}
+
+static void a_joint_that_forces_tracks_into_full_is_named(void) {
+  rig *chain = swaying_chain(5, 40, 0);
+  REPORT(bxb_compress_report, report);
+  for (int far = 1; far >= 0; --far) {
+    bxb_clip *clip = NULL;
+    pose_at(chain, 17)[3].translation[0] = far ? 1000 : 0;
+    CHECK_OK(bxb_clip_compress(&chain->raw, &chain->options, &clip, &report, NULL));
+    if (far) {
+      CHECK(report.warning_joint == 3 && report.warning_sample == 17);
+      CHECK(strstr(report.warning, "joint 3 at sample 17") && info_of(clip).raw_tracks > 0);
+    } else {
+      CHECK(report.warning[0] == 0 && info_of(clip).raw_tracks == 0);
+    }
+    CHECK_OK(bxb_clip_destroy(clip));
+  }
+  free_rig(chain);
+}
+
+static void blends_of_the_default_mode_stay_close(bxb_effort effort) {
   enum { JOINTS = 12, SAMPLES = 60 };
   rig *chain = swaying_chain(JOINTS, SAMPLES, 0);
+  chain->options.effort = effort;
   bxb_clip *clip = compress(chain);
   for (size_t sample = 0; sample < SAMPLES; ++sample) {
     size_t other = (7 * sample + 11) % SAMPLES;
@@ -205,7 +240,10 @@ static void progress_rises_to_one_and_any_call_can_cancel(void) {
 int main(void) {
   the_defaults_are_as_documented();
   modes_trade_size_and_keep_the_bound();
-  blends_of_the_default_mode_stay_close();
+  the_high_effort_is_smaller_and_keeps_the_bound();
+  a_joint_that_forces_tracks_into_full_is_named();
+  blends_of_the_default_mode_stay_close(BXB_EFFORT_NORMAL);
+  blends_of_the_default_mode_stay_close(BXB_EFFORT_HIGH);
   each_joint_has_its_own_precision_and_shell();
   odd_scales_and_hierarchies_keep_the_bound();
   half_turns_spins_and_long_travel_keep_the_bound();

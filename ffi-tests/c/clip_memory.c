@@ -1,36 +1,17 @@
 /* Every allocation can fail without a leak, and decoding makes none. */
 #include "clip_digest.h"
-#include "counting_allocator.h"
+#include "failing_allocations.h"
 
 static counter counts;
 static bxb_allocator allocator;
-
-/* Repeats `call` with its first allocation failing, then its second, until it needs no more. */
-#define FAIL_EACH_ALLOCATION(call, output)                                     \
-  do {                                                                         \
-    const size_t held = counts.live_bytes;                                     \
-    for (counts.fail_at = 1;; ++counts.fail_at) {                              \
-      counts.calls = 0;                                                        \
-      POISON(output);                                                          \
-      const bxb_status status = (call);                                        \
-      if (counts.calls < counts.fail_at) {                                     \
-        CHECK(status == BXB_OK && counts.calls > 0);                           \
-        break;                                                                 \
-      }                                                                        \
-      CHECK_STATUS(status, BXB_ERROR_OUT_OF_MEMORY);                           \
-      CHECK(counts.live_bytes == held);                                        \
-      CHECK_UNTOUCHED(output);                                                 \
-    }                                                                          \
-    printf("%4lu allocations in %.24s\n", (unsigned long)counts.calls, #call); \
-    counts.fail_at = 0;                                                        \
-  } while (0)
 
 static void check_life_of(rig *source) {
   bxb_clip *expected = compress(source), *made, *opened;
   bxb_clip_bounds *bounds;
   const blob stored = blob_of(expected);
   source->options.allocator = allocator = counting_allocator(&counts);
-  FAIL_EACH_ALLOCATION(bxb_clip_compress(&source->raw, &source->options, &made, NULL, NULL), made);
+  FAIL_EACH_ALLOCATION(counts, bxb_clip_compress(&source->raw, &source->options, &made, NULL, NULL),
+                       made);
   CHECK(blob_of(made).size == stored.size && counts.live_bytes >= stored.size);
   CHECK(!memcmp(blob_of(made).bytes, stored.bytes, stored.size));
   CHECK_OK(bxb_clip_destroy(made));
@@ -47,10 +28,12 @@ static void check_life_of(rig *source) {
   options.rest_pose_joint_count = options.rest_pose ? source->raw.joint_count : 0;
   for (options.copy = 0; options.copy <= 1; ++options.copy) {
     float errors[MIXED_JOINTS * 18];
-    FAIL_EACH_ALLOCATION(bxb_clip_open(stored.bytes, stored.size, &options, &opened, NULL), opened);
+    FAIL_EACH_ALLOCATION(counts, bxb_clip_open(stored.bytes, stored.size, &options, &opened, NULL),
+                         opened);
     FAIL_EACH_ALLOCATION(
-        bxb_clip_measure_error(opened, &source->raw, errors, COUNT(errors), NULL, NULL), errors);
-    FAIL_EACH_ALLOCATION(make_bounds(opened, source, &bounding, &bounds), bounds);
+        counts, bxb_clip_measure_error(opened, &source->raw, errors, COUNT(errors), NULL, NULL),
+        errors);
+    FAIL_EACH_ALLOCATION(counts, make_bounds(opened, source, &bounding, &bounds), bounds);
 
     counts.calls = 0;
     CHECK(digest(opened, bounds) == digest(expected, bounds));
@@ -86,6 +69,7 @@ int main(void) {
   named->raw.joint_names = named->raw.scalar_names = names;
   named->options.store_parents = 1;
   named->options.rest_pose = named->poses;
+  named->options.effort = BXB_EFFORT_HIGH;
   check_life_of(named);
 
   additive->raw.additive = BXB_ADDITIVE_RELATIVE;

@@ -2,7 +2,15 @@
  * there, and the library must leave the mode as it found it. */
 #include "clip_digest.h"
 
-#if defined(__x86_64__)
+#if defined(_M_X64)
+#include <xmmintrin.h>
+
+enum { FLUSH = 0x8040, EXCEPTION_FLAGS = 0x3f };
+
+static uint64_t float_mode(void) { return _mm_getcsr() & ~(uint32_t)EXCEPTION_FLAGS; }
+
+static void set_float_mode(uint64_t mode) { _mm_setcsr((uint32_t)mode); }
+#elif defined(__x86_64__)
 enum { FLUSH = 0x8040, EXCEPTION_FLAGS = 0x3f };
 
 static uint64_t float_mode(void) {
@@ -160,10 +168,7 @@ int main(void) {
   set_float_mode(usual | FLUSH);
   const int is_kept = float_mode() == (usual | FLUSH), has_effect = flushes();
   set_float_mode(usual);
-  if (!is_kept) {
-    puts("skipped: this emulator, as valgrind does, ignores flush-to-zero");
-    return 0;
-  }
+  CHECK(is_kept); /* An emulator that ignores flush-to-zero, as valgrind does, cannot run this. */
   CHECK(has_effect);
   FOR_EACH_SIMD(simd) {
     check_clips(simd, usual);

@@ -1,8 +1,6 @@
 /* Every input and output touches a page that cannot be read, so one byte too far is a crash.
  * Inputs are read-only too. Each test runs with the page after the data, and then before it. */
-#define _DEFAULT_SOURCE
-#include <sys/mman.h>
-#include <unistd.h>
+#include "system_pages.h"
 
 #include "clip_digest.h"
 
@@ -14,16 +12,16 @@ static struct {
 static size_t mapping_count;
 
 static void *guarded(const void *contents, size_t size) {
-  const size_t page = (size_t)sysconf(_SC_PAGESIZE), room = (size / page + 1) * page;
-  char *start = (char *)mmap(NULL, room + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  CHECK(start != MAP_FAILED && mapping_count < COUNT(mappings));
+  const size_t page = page_size(), room = (size / page + 1) * page;
+  char *start = map_pages(room + 2 * page);
+  CHECK(mapping_count < COUNT(mappings));
   mappings[mapping_count].start = start;
   mappings[mapping_count++].size = room + 2 * page;
   char *data = start + page + (guard_comes_first ? 0 : room - size);
-  CHECK(mprotect(start + page, room, PROT_READ | PROT_WRITE) == 0);
+  set_access(start + page, room, READ_AND_WRITE);
   if (contents) {
     memcpy(data, contents, size);
-    CHECK(mprotect(start + page, room, PROT_READ) == 0);
+    set_access(start + page, room, READ_ONLY);
   }
   return data;
 }
@@ -33,7 +31,7 @@ static void *guarded(const void *contents, size_t size) {
 
 static void unmap_all(void) {
   for (; mapping_count > 0; --mapping_count)
-    CHECK(munmap(mappings[mapping_count - 1].start, mappings[mapping_count - 1].size) == 0);
+    unmap_pages(mappings[mapping_count - 1].start, mappings[mapping_count - 1].size);
 }
 
 static void decode_into_tight_buffers(const bxb_clip *clip, const rig *source) {

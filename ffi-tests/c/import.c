@@ -38,9 +38,24 @@ static void biovision_from_memory(void) {
   CHECK_OK(bxb_import_destroy(imported));
 }
 
+/* Where the library opens no files, the program reads this one for it. */
+static bxb_import *read_wave(const bxb_import_options *options) {
+  static const char path[] = "../tests/import/files/wave.gltf";
+  static char text[4096];
+  bxb_import *imported = NULL;
+  CHECK_STATUS(bxb_import_file(path, options, &imported, NULL),
+               LIBRARY_OPENS_FILES ? BXB_OK : BXB_ERROR_IO);
+  if (imported) return imported;
+  FILE *file = fopen(path, "rb");
+  CHECK(file);
+  const size_t size = fread(text, 1, sizeof text, file);
+  CHECK(feof(file) && fclose(file) == 0);
+  CHECK_OK(bxb_import_memory(text, size, NULL, options, &imported, NULL));
+  return imported;
+}
+
 static void gltf_from_a_path(void) {
-  bxb_import *imported;
-  CHECK_OK(bxb_import_file("../tests/import/files/wave.gltf", NULL, &imported, NULL));
+  bxb_import *imported = read_wave(NULL);
 
   bxb_animation wave = only_animation(imported);
   CHECK(strcmp(wave.name, "Wave") == 0 && wave.meters_per_unit == 1);
@@ -52,6 +67,65 @@ static void gltf_from_a_path(void) {
   CHECK_OK(bxb_import_destroy(imported));
 }
 
+static void a_file_is_trimmed_and_mapped_onto_a_skeleton_of_our_own(void) {
+  const char *names[] = {"Tip", "Hat"};
+  const int32_t parents[] = {-1, 0};
+  const uint32_t order[] = {1, 0};
+  const bxb_transform rest[] = {{{0, 0, 0, 1}, {0, 0, 0}, {1, 1, 1}},
+                                {{0, 0, 0, 1}, {0, 0, 5}, {1, 1, 1}}};
+  const bxb_skin skin = {"body", order, NULL, 2};
+  bxb_animation skeleton = {0};
+  bxb_import_options options;
+  bxb_import *imported;
+  skeleton.size = sizeof skeleton;
+  skeleton.joint_count = 2;
+  skeleton.joint_names = names;
+  skeleton.parents = parents;
+  skeleton.rest_pose = rest;
+  skeleton.skins = &skin;
+  skeleton.skin_count = 1;
+  CHECK_OK(bxb_import_options_init(&options, sizeof options));
+  options.skeleton = &skeleton;
+  options.min_sample_rate = 7;
+  options.trim_start = 0.125;
+  options.trim_end = 0.375;
+  CHECK_OK(bxb_import_memory(SLIDE, strlen(SLIDE), NULL, &options, &imported, NULL));
+
+  bxb_animation slide = only_animation(imported);
+  CHECK(slide.sample_rate == 8 && slide.sample_count == 3);
+  CHECK(slide.poses[0].translation[0] == 5 && slide.poses[0].translation[1] == 3);
+  CHECK(slide.poses[1].translation[2] == 5);
+  CHECK(slide.warning_count == 3 && strstr(slide.warnings[0], "Hat"));
+  CHECK(slide.skin_count == 1 && slide.skins[0].joints[0] == 1 && !slide.skins[0].inverse_binds);
+  CHECK_OK(bxb_import_destroy(imported));
+
+  skeleton.rest_pose = NULL;
+  CHECK_STATUS(bxb_import_memory(SLIDE, strlen(SLIDE), NULL, &options, &imported, NULL),
+               BXB_ERROR_NULL_POINTER);
+}
+
+static void a_skin_goes_straight_into_a_skeleton(void) {
+  bxb_import_options options;
+  bxb_skeleton_options binding;
+  bxb_import *imported;
+  bxb_skeleton *skeleton;
+  CHECK_OK(bxb_import_options_init(&options, sizeof options));
+  options.skeleton_only = 1;
+  imported = read_wave(&options);
+
+  bxb_animation model = only_animation(imported);
+  CHECK(model.sample_count == 1 && model.skin_count == 1 && !model.warnings);
+  CHECK(model.skins[0].joint_count == 2 && model.skins[0].inverse_binds[1].axes[2][2] == 1);
+  CHECK_OK(bxb_skeleton_options_init(&binding, sizeof binding));
+  binding.rest_pose = model.rest_pose;
+  binding.skin_joints = model.skins[0].joints;
+  binding.skin_joint_count = model.skins[0].joint_count;
+  binding.inverse_binds = model.skins[0].inverse_binds;
+  CHECK_OK(bxb_skeleton_create(model.parents, model.joint_count, &binding, &skeleton, NULL));
+  CHECK_OK(bxb_skeleton_destroy(skeleton));
+  CHECK_OK(bxb_import_destroy(imported));
+}
+
 static void failures_are_explained_and_leave_the_output_alone(void) {
   bxb_diagnostic why = {0};
   bxb_import_options options;
@@ -59,11 +133,19 @@ static void failures_are_explained_and_leave_the_output_alone(void) {
   size_t count;
   why.size = sizeof why;
 
-  CHECK_STATUS(bxb_import_memory(SLIDE, strlen(SLIDE) - 2, NULL, NULL, &imported, &why),
+  CHECK_STATUS(bxb_import_memory(SLIDE, strlen(SLIDE) - 4, NULL, NULL, &imported, &why),
                BXB_ERROR_INVALID_FILE);
-  CHECK(why.line == 4 && strstr(why.message, "says 2 frames, but the file has 1"));
-  CHECK_STATUS(bxb_import_file("absent\xff.bvh", NULL, &imported, &why), BXB_ERROR_IO);
+  CHECK(why.line == 4 && strstr(why.message, "says 2 frames, but the file has 0"));
+  CHECK_STATUS(bxb_import_file("absent.bvh", NULL, &imported, &why), BXB_ERROR_IO);
   CHECK(why.line == -1 && strstr(why.message, "absent"));
+  /* A Unix path is any bytes. Elsewhere it is UTF-8. */
+#if defined(_WIN32) || defined(__wasm__)
+  CHECK_STATUS(bxb_import_file("absent\xff.bvh", NULL, &imported, &why),
+               BXB_ERROR_INVALID_ARGUMENT);
+#else
+  CHECK_STATUS(bxb_import_file("absent\xff.bvh", NULL, &imported, &why), BXB_ERROR_IO);
+  CHECK(strstr(why.message, "absent"));
+#endif
 
   CHECK_STATUS(bxb_import_file(NULL, NULL, &imported, NULL), BXB_ERROR_NULL_POINTER);
   CHECK_STATUS(bxb_import_file("a.bvh", NULL, NULL, NULL), BXB_ERROR_NULL_POINTER);
@@ -85,6 +167,8 @@ static void failures_are_explained_and_leave_the_output_alone(void) {
 int main(void) {
   biovision_from_memory();
   gltf_from_a_path();
+  a_file_is_trimmed_and_mapped_onto_a_skeleton_of_our_own();
+  a_skin_goes_straight_into_a_skeleton();
   failures_are_explained_and_leave_the_output_alone();
   return 0;
 }

@@ -14,7 +14,7 @@ int main(void) {
   CHECK(!bxb_simd_available(99));
   CHECK(strcmp(bxb_simd_name(BXB_SIMD_SSE41), "sse4.1") == 0);
 
-  for (bxb_status status = BXB_OK; status <= BXB_ERROR_NO_ANIMATION; ++status) {
+  for (bxb_status status = BXB_OK; status <= BXB_ERROR_NOT_FOUND; ++status) {
     CHECK(strcmp(bxb_status_text(status), bxb_status_text(-1)) != 0);
     CHECK(strcmp(bxb_status_text(status), bxb_status_text(status + 1)) != 0);
   }

@@ -14,11 +14,7 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
 mkdir -p "$output/stored"
-cp "$include/boxbone.h" "$output/boxbone.h"
-
-awk -f "$here/list_layout.awk" "$include/boxbone.h" >"$scratch/layout.c"
-"${CC:-cc}" -std=c99 -I "$include" "$scratch/layout.c" -o "$scratch/layout"
-"$scratch/layout" >"$output/layout.h"
+"$here/pin.sh" "$output"
 
 "${CC:-cc}" -std=c99 -Wall -Wextra -Werror -ffp-contract=off -I "$include" "$here/generate.c" \
   "$library" -lm -ldl -pthread -o "$scratch/generate"

@@ -1,7 +1,7 @@
 # Turns the header into a C program that prints layout.h.
 BEGIN {
   print "#include <boxbone.h>\n#include <stdio.h>\nint main(void) {"
-  print "puts(\"/* The constants and the 64-bit structs of version 1. Made by generate.sh. */\");"
+  print "puts(\"/* The constants, 64-bit structs and functions of one version. Made by pin.sh. */\");"
 }
 /^#define BXB_/ && $2 !~ /^BXB_VERSION_/ { printf "puts(\"CONSTANT(%s, %s)\");\n", $2, $3 }
 /^typedef [a-z0-9_]+ bxb_[a-z_]+;/ { printf "puts(\"INTEGER(%s, %s)\");\n", substr($3, 1, length($3) - 1), $2 }
@@ -14,5 +14,12 @@ type && /^  [a-z].*;$/ {
   if (fields++ == 0 && name == "size") kind = "GROWABLE"
   printf "printf(\"FIELD(%s, %s, %%zu, %%zu)\\n\", offsetof(%s, %s), sizeof(((%s *)0)->%s));\n",
     type, name, type, name, type, name
+}
+/^[a-z].*bxb_[a-z0-9_]+\(/ && !/^typedef/ {
+  declaration = $0
+  while (declaration !~ /;$/ && (getline more) > 0) declaration = declaration more
+  gsub(/ +/, " ", declaration); sub(/;$/, "", declaration)
+  match(declaration, /bxb_[a-z0-9_]+\(/)
+  printf "puts(\"FUNCTION(%s, %s)\");\n", substr(declaration, RSTART, RLENGTH - 1), declaration
 }
 END { print "return 0;\n}" }

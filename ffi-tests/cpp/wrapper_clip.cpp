@@ -168,6 +168,11 @@ void an_imported_file_compresses() {
   Clip clip = Clip::compress(RawClip::from_animation(file.animation(0).value()).value()).value();
   CHECK_NEAR(clip.decode_joint(1, 0).value().translation[0], 3, TOLERANCE);
 
+  Import longer = Import::from_memory(text + "9 0 0\n").value();
+  Animation irregular = longer.animation(0).value();
+  CHECK(warnings(irregular).size() == 1 && skins(irregular).size() == 0);
+  for (const char *warning : warnings(irregular)) CHECK(strstr(warning, "the file has 3"));
+
   Diagnostic diagnostic;
   CHECK_STATUS(Import::from_file("missing.bvh", options, &diagnostic).code(), BXB_ERROR_IO);
   CHECK(strstr(diagnostic.message, "missing.bvh"));

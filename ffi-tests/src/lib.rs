@@ -1,5 +1,7 @@
 //! Links the compiled C and C++ programs against the libraries that Cargo built.
 
+#![forbid(unsafe_code)]
+
 use std::{
     env,
     ffi::OsString,
@@ -23,7 +25,12 @@ pub struct Program {
     pub name: &'static str,
     object: &'static str,
     linker: &'static str,
+    /// Where Microsoft's tools find their libraries. It is empty for other compilers.
+    environment: &'static [(&'static str, &'static str)],
 }
+
+/// What Rust's standard library needs.
+const WINDOWS_LIBRARIES: [&str; 5] = ["kernel32", "ntdll", "userenv", "ws2_32", "dbghelp"];
 
 /// Every program in `c/`, `cpp/` and `examples-c/`.
 pub const PROGRAMS: &[Program] = include!(concat!(env!("OUT_DIR"), "/programs.rs"));
@@ -40,24 +47,13 @@ impl Program {
     /// set, and otherwise through Cargo's runner for the target.
     pub fn link(&self, linkage: Linkage) -> io::Result<Command> {
         let libraries = library_folder()?;
-        let executable = Path::new(env!("OUT_DIR")).join(format!("{}-{linkage:?}", self.name));
-        let mut linker = Command::new(self.linker);
-        linker.arg(self.object).arg("-o").arg(&executable);
-        match linkage {
-            Linkage::Static => linker.arg(libraries.join("libboxbone.a")).arg("-ldl"),
-            Linkage::Shared => {
-                let mut search_path = OsString::from("-Wl,-rpath,");
-                search_path.push(&libraries);
-                linker
-                    .arg("-L")
-                    .arg(&libraries)
-                    .arg("-lboxbone")
-                    .arg(search_path)
-            }
-        };
-        let linked = linker.args(["-lm", "-pthread"]).output()?;
+        let name = format!("{}-{linkage:?}{}", self.name, env::consts::EXE_SUFFIX);
+        let executable = Path::new(env!("OUT_DIR")).join(name);
+        let linked = self.linker(linkage, &libraries, &executable).output()?;
         if !linked.status.success() {
-            return Err(io::Error::other(String::from_utf8_lossy(&linked.stderr)));
+            // Microsoft's tools complain on their standard output.
+            let complaint = [linked.stdout, linked.stderr].concat();
+            return Err(io::Error::other(String::from_utf8_lossy(&complaint)));
         }
 
         let target = env!("TARGET").to_uppercase().replace('-', "_");
@@ -67,9 +63,51 @@ impl Program {
         let mut words: Vec<OsString> = runner.split_whitespace().map(Into::into).collect();
         words.push(executable.into());
         let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
         // Cargo's own search path can hold an older copy of the shared library.
-        command.args(&words[1..]).env("LD_LIBRARY_PATH", libraries);
+        if cfg!(windows) {
+            let mut path = libraries.into_os_string();
+            path.extend([";".into(), env::var_os("PATH").unwrap_or_default()]);
+            command.env("PATH", path);
+        } else {
+            command.env("LD_LIBRARY_PATH", libraries);
+        }
         Ok(command)
+    }
+
+    fn linker(&self, linkage: Linkage, libraries: &Path, executable: &Path) -> Command {
+        let mut linker = Command::new(self.linker);
+        linker
+            .arg(self.object)
+            .envs(self.environment.iter().copied());
+        if cfg!(target_env = "msvc") {
+            linker.arg(format!("/Fe{}", executable.display()));
+            linker.arg(libraries.join(match linkage {
+                Linkage::Static => "boxbone.lib",
+                Linkage::Shared => "boxbone.dll.lib",
+            }));
+            linker.args(WINDOWS_LIBRARIES.map(|name| format!("{name}.lib")));
+            return linker;
+        }
+        linker.arg("-o").arg(executable);
+        match linkage {
+            Linkage::Static => linker.arg(libraries.join("libboxbone.a")),
+            Linkage::Shared => linker.arg("-L").arg(libraries).arg("-lboxbone"),
+        };
+        // With the feature `meshopt`, Cargo's archive holds unused code that needs the C++ runtime.
+        if !cfg!(target_vendor = "apple") {
+            linker.arg("-Wl,--gc-sections");
+        }
+        if cfg!(windows) {
+            // MinGW's linker keeps that code all the same.
+            linker.args(WINDOWS_LIBRARIES.map(|name| format!("-l{name}")));
+            linker.arg("-lstdc++");
+        } else {
+            let mut search_path = OsString::from("-Wl,-rpath,");
+            search_path.push(libraries);
+            linker.arg(search_path).args(["-ldl", "-lm", "-pthread"]);
+        }
+        linker
     }
 }
 

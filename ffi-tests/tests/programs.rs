@@ -4,6 +4,9 @@ use ffi_tests::{Linkage, Program};
 
 fn run(name: &str, linkage: Linkage) {
     let mut command = Program::named(name).unwrap().link(linkage).unwrap();
+    if name == "example_pack" {
+        command.arg("compat/v1.1/stored/hero.bxp");
+    }
     let output = command
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .output()

@@ -1,4 +1,4 @@
-// Part of boxbone.hpp: Biovision and glTF files. It needs the library's `import` feature.
+// Part of boxbone.hpp: Biovision, glTF and FBX files. It needs the library's `import` feature.
 #ifndef BOXBONE_IMPORT_HPP
 #define BOXBONE_IMPORT_HPP
 
@@ -8,7 +8,16 @@
 namespace boxbone {
 
 using Animation = detail::Sized<bxb_animation>;
+using Skin = bxb_skin;
 using ImportOptions = detail::Defaults<bxb_import_options, bxb_import_options_init>;
+
+/// An animation's warnings and skins, for range-based loops.
+inline Span<const char *const> warnings(const bxb_animation &animation) noexcept {
+  return {animation.warnings, animation.warning_count};
+}
+inline Span<const Skin> skins(const bxb_animation &animation) noexcept {
+  return {animation.skins, animation.skin_count};
+}
 
 /// Owns a `bxb_import`, and so everything that its animations point to.
 class Import : public detail::Owner<bxb_import, bxb_import_destroy> {

@@ -38,9 +38,9 @@ class Owner {
   ~Owner() { destroy(handle_); }
 
   /// Runs `call(&handle)`, and gives what it made to a new `Derived`.
-  template <class Derived, class Call>
+  template <class Derived, class Made = Handle, class Call>
   static Result<Derived> make(Call call) noexcept {
-    Handle *handle = nullptr;
+    Made *handle = nullptr;
     Status status = call(&handle);
     return {status, Derived(handle)};
   }

@@ -25,11 +25,15 @@ using Visits = detail::Sized<bxb_visits>;
 using TreeStats = detail::Sized<bxb_tree_stats>;
 using TreeOptions = detail::Defaults<bxb_tree_options, bxb_tree_options_init>;
 
+inline uint32_t id_index(Id id) noexcept { return bxb_id_index(id); }
+
 /// The optional arrays of a batch of new bodies. Each is empty, or has an entry for each box.
 struct BodyArrays {
   Span<const uint64_t> user_data = {};
   Span<const Filter> filters = {};
   Span<const uint8_t> is_static = {};
+  Span<const float> margins = {};
+  Span<const uint64_t> groups = {};
 };
 
 /// Which pairs to find, and which share of that search to run.
@@ -63,6 +67,13 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
     return make<Tree>(
         [&](bxb_tree **tree) { return bxb_tree_load(bytes.data(), bytes.size(), &options, tree); });
   }
+  static Result<Tree> load_with(Bytes bytes, const bxb_tree_options &options,
+                                bxb_diagnostic *diagnostic) noexcept {
+    return make<Tree>([&](bxb_tree **tree) {
+      return bxb_tree_load_with(bytes.data(), bytes.size(), &options, tree, diagnostic);
+    });
+  }
+  Status copy_from(const Tree &source) noexcept { return bxb_tree_copy_from(get(), source.get()); }
   Result<Tree> clone() const noexcept {
     return make<Tree>([&](bxb_tree **copy) { return bxb_tree_clone(get(), copy); });
   }
@@ -98,6 +109,15 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
   Status move(Id id, const Box &box, const Vec3 &displacement) noexcept {
     return bxb_tree_move(get(), id, &box, displacement.data());
   }
+  /// Gives whether the stored box was replaced.
+  Result<bool> move_with(Id id, const Box &box, const std::optional<Vec3> &displacement = {},
+                         std::optional<float> margin = {}) noexcept {
+    uint32_t replaced = 0;
+    Status status =
+        bxb_tree_move_with(get(), id, &box, displacement ? displacement->data() : nullptr,
+                           margin ? &*margin : nullptr, &replaced);
+    return {status, replaced != 0};
+  }
   Status remove(Id id) noexcept { return bxb_tree_remove(get(), id); }
   Status set_user_data(Id id, uint64_t user_data) noexcept {
     return bxb_tree_set_user_data(get(), id, user_data);
@@ -105,6 +125,7 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
   Status set_filter(Id id, const Filter &filter) noexcept {
     return bxb_tree_set_filter(get(), id, &filter);
   }
+  Status set_group(Id id, uint64_t group) noexcept { return bxb_tree_set_group(get(), id, group); }
   Status set_static(Id id, bool is_static) noexcept {
     return bxb_tree_set_static(get(), id, is_static);
   }
@@ -114,18 +135,40 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
 
   /// `ids` is the output, and needs room for an id for each box.
   Status insert_batch(Strided<Box> boxes, Span<Id> ids, const BodyArrays &arrays = {}) noexcept {
-    return add(bxb_tree_insert_batch, boxes, ids, arrays);
+    if (Status status = check_lengths(boxes, ids, arrays); !status.ok()) return status;
+    return bxb_tree_insert_batch_with(
+        get(), boxes.first(), boxes.size(), boxes.stride(), detail::or_null(arrays.user_data),
+        detail::or_null(arrays.filters), detail::or_null(arrays.is_static),
+        detail::or_null(arrays.margins), detail::or_null(arrays.groups), ids.data());
   }
   Status build(Strided<Box> boxes, Span<Id> ids, const BodyArrays &arrays = {}) noexcept {
-    return add(bxb_tree_build, boxes, ids, arrays);
+    if (!arrays.margins.empty() || !arrays.groups.empty()) {
+      // `bxb_tree_build` takes neither. Once the bodies are in, a failed rebuild costs only speed.
+      Status status = insert_batch(boxes, ids, arrays);
+      if (status.ok()) bxb_tree_optimize(get());
+      return status;
+    }
+    if (Status status = check_lengths(boxes, ids, arrays); !status.ok()) return status;
+    return bxb_tree_build(get(), boxes.first(), boxes.size(), boxes.stride(),
+                          detail::or_null(arrays.user_data), detail::or_null(arrays.filters),
+                          detail::or_null(arrays.is_static), ids.data());
   }
   Status move_batch(Span<const Id> ids, Strided<Box> boxes,
                     Strided<Vec3> displacements = {}) noexcept {
-    if (boxes.size() != ids.size() || !detail::absent_or_of_size(displacements.size(), ids.size()))
+    return move_batch_with(ids, boxes, displacements, {});
+  }
+  /// `replaced` is an output, and is empty or has room for each id.
+  Status move_batch_with(Span<const Id> ids, Strided<Box> boxes, Strided<Vec3> displacements,
+                         Span<const float> margins, Span<uint8_t> replaced = {}) noexcept {
+    if (boxes.size() != ids.size() ||
+        !detail::absent_or_of_size(displacements.size(), ids.size()) ||
+        !detail::absent_or_of_size(margins.size(), ids.size()))
       return BXB_ERROR_INVALID_ARGUMENT;
+    if (!replaced.empty() && replaced.size() < ids.size()) return BXB_ERROR_BUFFER_TOO_SMALL;
     const void *first = displacements.size() ? displacements.first() : nullptr;
-    return bxb_tree_move_batch(get(), ids.data(), ids.size(), boxes.first(), boxes.stride(),
-                               static_cast<const float *>(first), displacements.stride());
+    return bxb_tree_move_batch_with(get(), ids.data(), ids.size(), boxes.first(), boxes.stride(),
+                                    static_cast<const float *>(first), displacements.stride(),
+                                    detail::or_null(margins), detail::or_null(replaced));
   }
   Status remove_batch(Span<const Id> ids) noexcept {
     return bxb_tree_remove_batch(get(), ids.data(), ids.size());
@@ -135,6 +178,9 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
   }
   Status set_filter_batch(Span<const Id> ids, Span<const Filter> filters) noexcept {
     return set_batch(bxb_tree_set_filter_batch, ids, filters);
+  }
+  Status set_group_batch(Span<const Id> ids, Span<const uint64_t> groups) noexcept {
+    return set_batch(bxb_tree_set_group_batch, ids, groups);
   }
   Status set_static_batch(Span<const Id> ids, Span<const uint8_t> is_static) noexcept {
     return set_batch(bxb_tree_set_static_batch, ids, is_static);
@@ -291,6 +337,15 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
     if (found.size() < ids.size()) return BXB_ERROR_BUFFER_TOO_SMALL;
     return bxb_tree_get_body_batch(get(), ids.data(), ids.size(), found.data());
   }
+  Result<uint64_t> group(Id id) const noexcept {
+    return detail::fetch<uint64_t>(bxb_tree_get_group, get(), id);
+  }
+  /// The row at fault in the last batch that reached the library, if one was.
+  Result<std::optional<size_t>> bad_row() const noexcept {
+    int64_t row = -1;
+    Status status = bxb_tree_get_bad_row(get(), &row);
+    return {status, row < 0 ? std::nullopt : std::optional<size_t>(static_cast<size_t>(row))};
+  }
   Status bodies(Buffer<Body> &found) const noexcept {
     return detail::list(found, bxb_tree_get_bodies, get());
   }
@@ -310,14 +365,11 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
   Status validate() const noexcept { return bxb_tree_validate(get()); }
 
  private:
-  Status add(decltype(bxb_tree_build) function, Strided<Box> boxes, Span<Id> ids,
-             const BodyArrays &arrays) noexcept {
-    for (size_t size : {arrays.user_data.size(), arrays.filters.size(), arrays.is_static.size()})
+  static Status check_lengths(Strided<Box> boxes, Span<Id> ids, const BodyArrays &arrays) noexcept {
+    for (size_t size : {arrays.user_data.size(), arrays.filters.size(), arrays.is_static.size(),
+                        arrays.margins.size(), arrays.groups.size()})
       if (!detail::absent_or_of_size(size, boxes.size())) return BXB_ERROR_INVALID_ARGUMENT;
-    if (ids.size() < boxes.size()) return BXB_ERROR_BUFFER_TOO_SMALL;
-    return function(get(), boxes.first(), boxes.size(), boxes.stride(),
-                    detail::or_null(arrays.user_data), detail::or_null(arrays.filters),
-                    detail::or_null(arrays.is_static), ids.data());
+    return ids.size() < boxes.size() ? BXB_ERROR_BUFFER_TOO_SMALL : BXB_OK;
   }
 
   template <class Function, class Value>

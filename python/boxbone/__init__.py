@@ -14,6 +14,7 @@ from ._codes import (
     version,
 )
 from ._compress import compress
+from ._doubles import boxes_from_doubles, sweeps_from_doubles
 from ._errors import (
     ArgumentError,
     BusyError,
@@ -23,10 +24,13 @@ from ._errors import (
     FileError,
     FormatError,
     LibraryError,
+    NotFoundError,
     OutOfMemoryError,
     StaleIdError,
 )
-from ._import import Animation, load, load_bytes
+from ._import import Animation, Skin, load, load_bytes
+from ._layer import Layer
+from ._pack import Pack
 from ._pose import (
     IDENTITY,
     apply_additive,
@@ -35,7 +39,9 @@ from ._pose import (
     to_object_matrices,
     to_object_transforms,
 )
-from ._tree import Tree
+from ._root_motion import RootMotion
+from ._skeleton import Skeleton
+from ._tree import Tree, id_index
 from ._tree_types import Bodies, Filter, Hit, Hits, Neighbors, Node, Nodes, TreeStats, Visits
 
 __all__ = [
@@ -63,31 +69,40 @@ __all__ = [
     "Hit",
     "Hits",
     "JointInfo",
+    "Layer",
     "LibraryError",
     "MeasureReport",
     "Neighbors",
     "Node",
     "Nodes",
+    "NotFoundError",
     "OutOfMemoryError",
+    "Pack",
+    "RootMotion",
     "ScalarInfo",
+    "Skeleton",
+    "Skin",
     "StaleIdError",
     "Tree",
     "TreeStats",
     "Visits",
     "apply_additive",
     "blend",
+    "boxes_from_doubles",
     "compress",
+    "id_index",
     "load",
     "load_bytes",
     "make_additive",
     "simd_levels",
+    "sweeps_from_doubles",
     "to_object_matrices",
     "to_object_transforms",
     "transform_box",
     "version",
 ]
 
-# Pickles and tracebacks then name `boxbone.Tree`, which stays, and not a private module.
+# Make pickles and tracebacks say `boxbone.Tree`, since private modules may be renamed.
 for _name in __all__:
     if callable(globals()[_name]):
         globals()[_name].__module__ = __name__

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._abi import bxb_clip_bounds_options
 from ._clip import Clip
 from ._convert import U32_MAX, Floats, base_poses, each, integer, numbers, real, shaped
 from ._errors import ArgumentError
 from ._handle import Handle, Resource
 from ._library import address, c, check, diagnosed, new_options
-from ._structs import bxb_clip_bounds_options
 
 
 class ClipBounds(Resource):

@@ -6,8 +6,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._abi import (
+    BXB_SKIP,
+    bxb_clip_info,
+    bxb_joint_info,
+    bxb_measure_report,
+    bxb_open_options,
+    bxb_pose_layout,
+    bxb_scalar_info,
+)
 from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
-from ._codes import ADDITIVE, LOOP, ROUND, SCALE, SIMD, SKIP, Looping, Rounding
+from ._codes import ADDITIVE, LOOP, ROUND, SCALE, SIMD, Looping, Rounding
 from ._convert import (
     U32_MAX,
     Bytes,
@@ -24,18 +33,10 @@ from ._handle import Handle, Resource
 from ._library import address, c, check, diagnosed, new_options, new_report
 from ._raw_clip import RawClip
 from ._records import record, unpack_stepped
-from ._structs import (
-    bxb_clip_info,
-    bxb_joint_info,
-    bxb_measure_report,
-    bxb_open_options,
-    bxb_pose_layout,
-    bxb_scalar_info,
-)
 
 
 def _offset(value: int | None, name: str) -> int:
-    return SKIP if value is None else integer(value, name, SKIP - 1)
+    return BXB_SKIP if value is None else integer(value, name, BXB_SKIP - 1)
 
 
 class Clip(Resource):
@@ -224,7 +225,7 @@ class Clip(Resource):
             translation_offset=_offset(translation_offset, "translation_offset"),
             scale_offset=_offset(scale_offset, "scale_offset"),
             w_first=bool(w_first),
-            # -1 has the bits of BXB_SKIP.
+            # C reads these as unsigned, and so takes -1 for BXB_SKIP.
             slots=address(places),
             slot_count=0 if places is None else len(places),
         )

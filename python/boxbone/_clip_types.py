@@ -66,7 +66,10 @@ class ScalarInfo:
 
 @dataclass(frozen=True)
 class CompressReport:
-    """What the encoder reached. `joint`, `sample` and `scalar` are where the errors peak."""
+    """What the encoder reached. `joint`, `sample` and `scalar` are where the errors peak.
+
+    `warning` is a sentence that says which joint and sample force tracks to be stored in full.
+    """
 
     max_error: float
     joint: int
@@ -78,6 +81,7 @@ class CompressReport:
     evaluations: int
     raw_bytes: int
     bytes: int
+    warning: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

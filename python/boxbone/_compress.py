@@ -5,21 +5,36 @@ from ctypes import c_void_p
 
 from numpy.typing import ArrayLike
 
+from ._abi import bxb_compress_options, bxb_compress_report
 from ._callbacks import PROGRESS, go_on, require_callable
 from ._clip import Clip
 from ._clip_types import CompressReport
-from ._codes import ESTIMATE, LOOP, MODE, SCALE, SIMD, Additive, Estimate, Looping, ScaleComposition
+from ._codes import (
+    EFFORT,
+    ESTIMATE,
+    LOOP,
+    MODE,
+    SCALE,
+    SIMD,
+    Additive,
+    Effort,
+    Estimate,
+    Looping,
+    ScaleComposition,
+)
 from ._convert import Floats, numbers, optional, real, shaped
 from ._library import address, c, diagnosed, new_options, new_report
 from ._raw_clip import RawClip
 from ._records import record
-from ._structs import bxb_compress_options, bxb_compress_report
 
 
 def _set_limit(
     options: bxb_compress_options, name: str, array_name: str, value: ArrayLike, count: int
 ) -> Floats:
-    """Sets one value for all tracks, or one for each. The result must outlive `options`."""
+    """Sets the field `name` to a lone number, or points `array_name` at one for each track.
+
+    `options` holds only an address, so keep the returned array until the C call has returned.
+    """
     values = numbers(value, name, "float32")
     if values.ndim:
         setattr(options, array_name, address(shaped(values, name, (count,))))
@@ -37,6 +52,7 @@ def compress(
     blend_safe: bool = True,
     simd: str | None = None,
     *,
+    effort: Effort = "normal",
     looping: Looping = "clamp",
     stepped: ArrayLike | None = None,
     rest_pose: ArrayLike | None = None,
@@ -59,6 +75,7 @@ def compress(
 
     At every sample, no point at `shell_distance` along a joint's axes moves further than
     `precision` in object space. Both may have a value for each joint; the defaults assume metres.
+    `effort="high"` takes several times as long, for a clip that is about a tenth smaller.
     `progress` gets the share that is done, and may return False to cancel.
     """
     raw = RawClip(poses, parents, sample_rate, scalars, additive, additive_base)
@@ -69,6 +86,7 @@ def compress(
     options = new_options(
         bxb_compress_options,
         mode=MODE.code("blend_safe" if blend_safe else "smallest"),
+        effort=EFFORT.code(effort),
         fast_decode=bool(fast_decode),
         estimate=ESTIMATE.code(estimate),
         scale_composition=SCALE.code(scale_composition),
@@ -91,8 +109,9 @@ def compress(
         options.progress, options.progress_context = function, context
         pointer = c_void_p()
         diagnosed(c.clip_compress, raw.struct, options, pointer, report)
-        clip._adopt(pointer, rest, record(CompressReport, report))
+        warning = report.warning.decode() or None
+        clip._adopt(pointer, rest, record(CompressReport, report, warning=warning))
 
-    # Even with nobody watching, the callback is what lets Ctrl-C end a long call.
+    # Ctrl-C is raised only while Python code runs, so C gets a callback even without `progress`.
     PROGRESS.run(lambda done: go_on(None if progress is None else progress(done)), call)
     return clip

@@ -13,7 +13,7 @@ Floats = NDArray[np.float32]
 Ids = NDArray[np.uint64]
 Bytes = bytes | bytearray | memoryview | NDArray[Any]
 FilePath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-# A number is a required length, and a word names a free one.
+# In a shape such as ("samples", 10), a word stands for any length, and appears in error messages.
 Shape = tuple[int | str, ...]
 
 SIZE_MAX = int(np.iinfo(np.intp).max)
@@ -101,7 +101,7 @@ def batch(
 def each(
     value: ArrayLike, name: str, count: int, item: tuple[int, ...] = (), dtype: Any = np.float32
 ) -> NDArray[Any]:
-    """`count` items, from that many or from one for all."""
+    """`count` items of shape `item`. A lone item is repeated `count` times."""
     array = numbers(value, name, dtype)
     if array.shape == item:
         return np.full((count, *item), array, dtype)

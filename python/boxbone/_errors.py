@@ -5,7 +5,7 @@ class Error(Exception):
     """The base of every failure.
 
     `status` is the C status in lower case and without its prefix, such as "stale_id". `joint`,
-    `scalar`, `sample` and `line` say where the fault is, or are None.
+    `scalar`, `sample`, `line` and a batch's `row` say where the fault is, or are None.
     """
 
     status: str = "unknown"
@@ -13,6 +13,7 @@ class Error(Exception):
     scalar: int | None = None
     sample: int | None = None
     line: int | None = None
+    row: int | None = None
 
 
 class ArgumentError(Error, ValueError):
@@ -25,6 +26,14 @@ class StaleIdError(ArgumentError, LookupError):
     """An id names no body in this tree."""
 
     status = "stale_id"
+
+
+class NotFoundError(ArgumentError, KeyError, IndexError):
+    """A pack has no clip with this name or index."""
+
+    status = "not_found"
+    # A KeyError would show the message in quotes.
+    __str__ = Exception.__str__
 
 
 class FormatError(Error, ValueError):
@@ -61,33 +70,33 @@ class LibraryError(Error, RuntimeError):
     status = "library"
 
 
-BUFFER_TOO_SMALL = 4
-
-STATUSES: dict[int, tuple[str, type[Error]]] = {
-    1: ("null_pointer", ArgumentError),
-    2: ("invalid_argument", ArgumentError),
-    3: ("out_of_memory", OutOfMemoryError),
-    BUFFER_TOO_SMALL: ("buffer_too_small", ArgumentError),
-    5: ("struct_size", LibraryError),
-    6: ("unsupported_simd", ArgumentError),
-    7: ("limit_exceeded", ArgumentError),
-    8: ("busy", BusyError),
-    9: ("internal", LibraryError),
-    10: ("invalid_box", ArgumentError),
-    11: ("out_of_range", ArgumentError),
-    12: ("stale_id", StaleIdError),
-    13: ("duplicate_id", ArgumentError),
-    14: ("invalid_tree", LibraryError),
-    15: ("not_finite", ArgumentError),
-    16: ("invalid_parents", ArgumentError),
-    17: ("invalid_rotation", ArgumentError),
-    18: ("invalid_precision", ArgumentError),
-    19: ("corrupt", FormatError),
-    20: ("newer_format", FormatError),
-    21: ("rest_pose", ArgumentError),
-    22: ("cancelled", CancelledError),
-    23: ("io", FileError),
-    24: ("invalid_file", FormatError),
-    25: ("unsupported_file", FormatError),
-    26: ("no_animation", FormatError),
+# The exception for each `BXB_ERROR_` status, by the rest of its name.
+EXCEPTIONS: dict[str, type[Error]] = {
+    "null_pointer": ArgumentError,
+    "invalid_argument": ArgumentError,
+    "out_of_memory": OutOfMemoryError,
+    "buffer_too_small": ArgumentError,
+    "struct_size": LibraryError,
+    "unsupported_simd": ArgumentError,
+    "limit_exceeded": ArgumentError,
+    "busy": BusyError,
+    "internal": LibraryError,
+    "invalid_box": ArgumentError,
+    "out_of_range": ArgumentError,
+    "stale_id": StaleIdError,
+    "duplicate_id": ArgumentError,
+    "invalid_tree": LibraryError,
+    "not_finite": ArgumentError,
+    "invalid_parents": ArgumentError,
+    "invalid_rotation": ArgumentError,
+    "invalid_precision": ArgumentError,
+    "corrupt": FormatError,
+    "newer_format": FormatError,
+    "rest_pose": ArgumentError,
+    "cancelled": CancelledError,
+    "io": FileError,
+    "invalid_file": FormatError,
+    "unsupported_file": FormatError,
+    "no_animation": FormatError,
+    "not_found": NotFoundError,
 }

@@ -1,123 +1,111 @@
-"""Owns a C handle, and decides who may use it while ctypes has released the GIL."""
+"""Owns a C object: frees it once, and lends its pointer to threads that take turns."""
 
 import functools
 import gc
 import operator
-import threading
+import sys
 from collections.abc import Callable
 from ctypes import c_void_p
 from typing import Any, Self
 
-from ._errors import BusyError, ClosedError
+from . import _fork
+from ._errors import ClosedError
+from ._library import check
+from ._turns import Queue, Turn
 
-
-class _ThreadState(threading.local):
-    # The lock of this thread's latest outermost turn, on any handle.
-    outermost: Any = threading.RLock()
-
-
-_this_thread = _ThreadState()
-
-
-class Turn:
-    """One use of a handle: `with turn as pointer`.
-
-    A turn holds a lock of its own from start to end, and others wait for it on that lock. Its
-    `__exit__` is the lock's, which is C code, so Ctrl-C can never leave a handle locked.
-    """
-
-    __slots__ = ("__exit__", "handle", "lock", "started", "thread", "writes")
-    __exit__: Callable[..., None]
-
-    def __init__(self, handle: "Handle", writes: bool) -> None:
-        self.handle: Any = handle
-        self.writes = writes
-        self.started = False
-        self.thread = threading.get_ident()
-        self.lock: Any = threading.RLock()
-        self.__exit__ = self.lock.__exit__
-
-    def __enter__(self) -> int:
-        # The handle lists its turns, so pointing back at it would delay its collection.
-        handle, self.handle = self.handle, None
-        try:
-            self.lock.acquire()
-            return int(handle.admit(self))
-        except BaseException:
-            self.lock.release()
-            raise
+_HAS_GIL: bool = getattr(sys, "_is_gil_enabled", lambda: True)()
 
 
 class Handle:
-    """A pointer behind a readers-writer lock that serves threads in the order they came.
+    """A pointer behind a readers-writer lock, which it needs because ctypes releases the GIL.
 
-    A reader that is already inside a turn (in a callback, or searching two trees) skips writers
-    that have not started, because they may be waiting for it.
+    `destroy` is the C function that frees the object. An object that can be edited also needs
+    `clone`, the C function that copies it; see `recover_from_fork`.
+
+    A call that only reads, and keeps the GIL, needs no turn if it passes `unedited`. That holds
+    the pointer, or null from the start of an edit on. ctypes reads it and calls C with no Python
+    code between, so no edit can start until the call is over.
     """
 
-    # Python drops an exception that is raised in a finaliser, and Ctrl-C is raised in whatever
-    # Python code is running. So this finaliser is C all the way: it fetches and calls `_destroy`.
+    # Python drops an exception that is raised in a finaliser, so a Ctrl-C that arrived in one
+    # would be lost. So this one runs no Python code: Python fetches `_destroy` and calls that.
     __del__ = property(operator.attrgetter("_destroy"))
-    # `int` is a C function that does nothing.
+    # `int()` stands for a C function that does nothing.
     _destroy: Callable[[], int] = int
 
-    def __init__(self, pointer: c_void_p, destroy: Any, noun: str) -> None:
-        self._destroy = functools.partial(destroy.__wrapped__, pointer.value)
+    def __init__(self, pointer: c_void_p, destroy: Any, noun: str, clone: Any = None) -> None:
+        self._free = destroy.__wrapped__
+        self._destroy = functools.partial(self._free, pointer.value)
         self._pointer = pointer.value or 0
+        self.unedited = c_void_p()
+        self._clone = clone
+        self._clone_before_editing = False
         self._noun = noun
-        self._mutex = threading.RLock()
-        # In order of arrival. One that has ended stays until its thread or a waiter drops it.
-        self._turns: list[Turn] = []
+        self._why_closed = ""
+        self.editable = clone is not None
+        self.queue = Queue(noun)
+        _fork.watch(self)
 
     @property
     def closed(self) -> bool:
-        # The collector finalises a cycle in any order, so another `__del__` may still ask.
+        # The collector finalises the objects of a cycle in any order, so another object's
+        # `__del__` may use this handle after its own `__del__` has freed the C object.
         return not self._pointer or gc.is_finalized(self)
 
     def reading(self) -> Turn:
-        return Turn(self, False)
+        return Turn(self._admit, "read")
 
     def writing(self) -> Turn:
-        return Turn(self, True)
+        return Turn(self._admit, "edit")
+
+    def forking(self) -> Turn:
+        return Turn(self._admit, "fork")
 
     def close(self) -> None:
         try:
-            with self.writing():
+            with Turn(self._admit, "close"):
                 destroy, self._destroy, self._pointer = self._destroy, int, 0
                 destroy()
         except ClosedError:
             return
 
-    def admit(self, turn: Turn) -> int:
-        """Waits until `turn` may start, and gives it the pointer."""
-        nested = _this_thread.outermost._is_owned()
-        if not nested:
-            _this_thread.outermost = turn.lock
-        with self._mutex:
-            turns = [t for t in self._turns if t.thread != turn.thread or t.lock._is_owned()]
-            self._turns = [*turns, turn]
-            turn.started = not turns
-        while not turn.started:
-            self._wait_or_start(turn, skips_queue=nested and not turn.writes)
+    def note_end_of_edits(self) -> bool:
+        """Puts the pointer back into `unedited`, unless an edit is running or waiting."""
+        with self.queue.mutex:
+            if not _HAS_GIL or self.queue.has_writer():
+                return False
+            self.unedited.value = self._pointer
+        return True
+
+    def recover_from_fork(self) -> None:
+        """In a new child process, deals with calls that other threads will never finish."""
+        self.unedited.value = None
+        unfinished = self.queue.forget_other_threads()
+        if "edit" in unfinished:
+            # Half-changed memory is not safe to read, or even to free.
+            self._destroy, self._pointer = int, 0
+            self._why_closed = ", because another thread was changing it when this process forked"
+        elif "read" in unfinished:
+            # C refuses edits while a search with a callback is unfinished. A copy has none.
+            self._clone_before_editing = True
+
+    def _admit(self, turn: Turn) -> int:
+        self.queue.wait(turn)
+        if turn.writes:
+            self.unedited.value = None
         if self.closed:
-            raise ClosedError(f"the {self._noun} is closed")
+            raise ClosedError(f"the {self._noun} is closed{self._why_closed}")
+        if self._clone_before_editing and turn.purpose == "edit":
+            self._replace_with_clone()
         return self._pointer
 
-    def _wait_or_start(self, turn: Turn, skips_queue: bool) -> None:
-        with self._mutex:
-            ahead = 0 if skips_queue else self._turns.index(turn)
-            rivals = [
-                other
-                for place, other in enumerate(self._turns)
-                if (place < ahead or other.started) and (turn.writes or other.writes)
-            ]
-            if not rivals:
-                turn.started = True
-                return
-        if any(rival.thread == turn.thread for rival in rivals):
-            raise BusyError(f"the {self._noun} is in use by a call that has not returned")
-        with rivals[0].lock, self._mutex:
-            self._turns = [other for other in self._turns if other is not rivals[0]]
+    def _replace_with_clone(self) -> None:
+        copy = c_void_p()
+        check(self._clone(self._pointer, copy))
+        destroy_old, destroy_copy = self._destroy, functools.partial(self._free, copy.value)
+        self._destroy, self._pointer = destroy_copy, copy.value or 0
+        self._clone_before_editing = False
+        destroy_old()
 
 
 class Resource:

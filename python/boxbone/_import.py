@@ -1,20 +1,31 @@
-"""Reads Biovision and glTF files."""
+"""Reads Biovision, glTF and FBX files."""
 
 import math
-from ctypes import POINTER, c_char, c_char_p, c_size_t, c_void_p, cast
+from ctypes import POINTER, addressof, c_char, c_char_p, c_size_t, c_void_p, cast
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._abi import bxb_animation, bxb_import_options, bxb_skin
 from ._clip import Clip
+from ._codes import LOOP, Looping
 from ._compress import compress
-from ._convert import Bytes, FilePath, Floats, file_path, real, stored_bytes
+from ._convert import Bytes, FilePath, Floats, file_path, real, shaped, stored_bytes, text
 from ._errors import ArgumentError
-from ._library import c, check, diagnosed, new_options, new_report
+from ._library import address, c, check, diagnosed, new_options, new_report
+from ._pose import from_columns
 from ._records import unpack_stepped
-from ._structs import bxb_animation, bxb_import_options
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    """What a mesh is bound to: `Skeleton`'s `skin_joints` and `inverse_binds`."""
+
+    name: str
+    joints: NDArray[np.uint32] = field(repr=False)
+    inverse_binds: Floats | None = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +43,14 @@ class Animation:
     scalar_names: list[str] = field(repr=False)
     scalars: Floats = field(repr=False)
     stepped_scalars: NDArray[np.bool_] = field(repr=False)
+    skins: list[Skin] = field(default_factory=list, repr=False)
+    warnings: list[str] = field(default_factory=list, repr=False)
 
     def compress(self, **options: Any) -> Clip:
         """`boxbone.compress`, with every field but the rest pose filled in unless it is given."""
-        return compress(**{**vars(self), "rest_pose": None, **options})
+        fields = {**vars(self), "rest_pose": None}
+        del fields["skins"], fields["warnings"]
+        return compress(**{**fields, **options})
 
 
 def _array(start: int | None, dtype: Any, *shape: int) -> NDArray[Any]:
@@ -48,6 +63,15 @@ def _array(start: int | None, dtype: Any, *shape: int) -> NDArray[Any]:
 def _names(start: int, count: int) -> list[str]:
     names = cast(start, POINTER(c_char_p))
     return [names[index].decode() for index in range(count)]
+
+
+def _skin(skin: bxb_skin) -> Skin:
+    count, binds = skin.joint_count, skin.inverse_binds
+    return Skin(
+        name=skin.name.decode(),
+        joints=_array(skin.joints, np.uint32, count),
+        inverse_binds=from_columns(_array(binds, np.float32, count, 4, 3)) if binds else None,
+    )
 
 
 def _animation(imported: int | None, index: int) -> Animation:
@@ -66,19 +90,58 @@ def _animation(imported: int | None, index: int) -> Animation:
         scalar_names=_names(found.scalar_names, scalars),
         scalars=_array(found.scalars, np.float32, samples, scalars),
         stepped_scalars=_array(found.stepped_scalars, np.bool_, scalars),
+        skins=[_skin(cast(found.skins, POINTER(bxb_skin))[at]) for at in range(found.skin_count)],
+        warnings=_names(found.warnings, found.warning_count),
     )
 
 
-def _read(
-    function: Any, source: tuple[Any, ...], rate: float | None, scale: float, outside: bool
-) -> list[Animation]:
-    if rate is not None and not real(rate, "sample_rate") > 0:
-        raise ArgumentError(f"sample_rate must be above zero, not {rate}")
+def _as_skeleton(skeleton: Animation, alive: list[object]) -> int:
+    """The address of a `bxb_animation`. What it points to is added to `alive`."""
+
+    def kept(array: Any) -> int | None:
+        alive.append(array)
+        return address(array) if isinstance(array, np.ndarray) else addressof(array)
+
+    if not isinstance(skeleton, Animation):
+        raise ArgumentError("skeleton must be an Animation, as load(path, skeleton_only=True) has")
+    joints = len(skeleton.joint_names)
+    skins = (bxb_skin * len(skeleton.skins))()
+    for out, skin in zip(skins, skeleton.skins, strict=True):
+        order = shaped(skin.joints, "a skin's joints", ("n",), np.uint32)
+        out.name, out.joints, out.joint_count = text(skin.name, "a name"), kept(order), len(order)
+        if skin.inverse_binds is not None:
+            binds = shaped(skin.inverse_binds, "inverse_binds", (len(order), 4, 4))
+            out.inverse_binds = kept(binds[:, :3].swapaxes(1, 2).copy())
+    names = (text(name, "a joint's name") for name in skeleton.joint_names)
+    struct = new_report(bxb_animation)
+    struct.joint_count, struct.skin_count, struct.skins = joints, len(skins), kept(skins)
+    struct.joint_names = kept((c_char_p * joints)(*names))
+    struct.parents = kept(shaped(skeleton.parents, "parents", (joints,), np.int32))
+    struct.rest_pose = kept(shaped(skeleton.rest_pose, "rest_pose", (joints, 10)))
+    struct.meters_per_unit = real(skeleton.meters_per_unit or 0, "meters_per_unit")
+    alive.append(struct)
+    return addressof(struct)
+
+
+def _above_zero(value: float | None, name: str) -> float:
+    """C takes 0 for a value that is not given."""
+    if value is not None and not real(value, name) > 0:
+        raise ArgumentError(f"{name} must be above zero, not {value}")
+    return 0 if value is None else float(value)
+
+
+def _read(function: Any, source: tuple[Any, ...], given: dict[str, Any]) -> list[Animation]:
+    """`given` has the arguments that `load` and `load_bytes` share, by name."""
+    alive: list[object] = []
+    positive = ("sample_rate", "min_sample_rate", "trim_end")
+    flags = ("allow_outside_buffers", "skeleton_only", "trim_to_first_key", "drop_repeated_end")
     options = new_options(
         bxb_import_options,
-        sample_rate=0 if rate is None else float(rate),
-        length_scale=real(scale, "length_scale"),
-        allow_outside_buffers=bool(outside),
+        **{name: _above_zero(given[name], name) for name in positive},
+        **{name: real(given[name], name) for name in ("length_scale", "trim_start")},
+        **{name: bool(given[name]) for name in flags},
+        looping=LOOP.code(given["looping"]),
+        skeleton=None if given["skeleton"] is None else _as_skeleton(given["skeleton"], alive),
     )
     imported, count = c_void_p(), c_size_t()
     try:
@@ -95,10 +158,21 @@ def load(
     *,
     length_scale: float = 1.0,
     allow_outside_buffers: bool = False,
+    min_sample_rate: float | None = None,
+    skeleton: Animation | None = None,
+    skeleton_only: bool = False,
+    trim_start: float = 0.0,
+    trim_end: float | None = None,
+    trim_to_first_key: bool = False,
+    looping: Looping = "clamp",
+    drop_repeated_end: bool = False,
 ) -> list[Animation]:
-    """Every animation in a .bvh, .gltf or .glb file, at the file's own rate by default."""
-    source = (file_path(path, "path"),)
-    return _read(c.import_file, source, sample_rate, length_scale, allow_outside_buffers)
+    """Every animation in a Biovision, glTF or FBX file, by default with a sample on every key.
+
+    `skeleton` maps them onto its joints by name; `skeleton_only` reads one, as a single sample.
+    Trimming is in seconds. `looping="wrap"` adds warnings about the seam.
+    """
+    return _read(c.import_file, (file_path(path, "path"),), locals())
 
 
 def load_bytes(
@@ -108,8 +182,16 @@ def load_bytes(
     folder: FilePath | None = None,
     length_scale: float = 1.0,
     allow_outside_buffers: bool = False,
+    min_sample_rate: float | None = None,
+    skeleton: Animation | None = None,
+    skeleton_only: bool = False,
+    trim_start: float = 0.0,
+    trim_end: float | None = None,
+    trim_to_first_key: bool = False,
+    looping: Looping = "clamp",
+    drop_repeated_end: bool = False,
 ) -> list[Animation]:
     """As `load`, for a file's contents. Without a `folder` for glTF buffers, no file is opened."""
     stored = stored_bytes(data)
     source = stored, len(stored), None if folder is None else file_path(folder, "folder")
-    return _read(c.import_memory, source, sample_rate, length_scale, allow_outside_buffers)
+    return _read(c.import_memory, source, locals())

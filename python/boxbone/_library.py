@@ -10,42 +10,45 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from . import _structs
-from ._errors import STATUSES, Error, LibraryError
-from ._signatures import SIGNATURES
+from . import _abi
+from ._errors import EXCEPTIONS, Error, LibraryError
 
 Struct = TypeVar("Struct", bound=ctypes.Structure)
 
 FILE_NAMES = {"win32": "boxbone.dll", "darwin": "libboxbone.dylib"}
-MAJOR_VERSION = 1
-PLAIN_TYPES: dict[str, Any] = {
-    "u8": ctypes.c_uint8,
-    "i32": ctypes.c_int32,
-    "u32": ctypes.c_uint32,
-    "u64": ctypes.c_uint64,
-    "size": ctypes.c_size_t,
-    "f32": ctypes.c_float,
-    "f64": ctypes.c_double,
-    "text": ctypes.c_char_p,
-}
+
+
+def constants(prefix: str) -> dict[int, str]:
+    """Maps the value of each constant with this prefix to the rest of its name, in lower case."""
+    return {
+        value: name.removeprefix(prefix).lower()
+        for name, value in vars(_abi).items()
+        if name.startswith(prefix)
+    }
+
+
+STATUSES = constants("BXB_ERROR_")
 
 
 def address(array: np.ndarray[Any, Any] | None) -> int | None:
-    """Where an array's data is. An empty one is null, since numpy need not align it."""
+    """Where an array's data is. An empty array gives null, as C would refuse it if unaligned."""
     return array.ctypes.data if array is not None and array.size else None
 
 
-def bind(function: Any, signature: str) -> Callable[..., Any]:
+def is_pointer(kind: Any) -> bool:
+    """Whether a ctypes type points to data or to a function. Text does not count."""
+    return kind is ctypes.c_void_p or hasattr(kind, "contents") or hasattr(kind, "argtypes")
+
+
+def bind(function: Any, result: Any, *parameters: Any) -> Callable[..., Any]:
     """Types a C function. A pointer takes None, an address, a contiguous array or a ctypes value.
 
-    The wrapper converts those, and not a `from_param`, where ctypes would disguise a Ctrl-C.
+    The returned wrapper converts those itself. ctypes could do it through `from_param`, but would
+    then turn a Ctrl-C that arrives during the conversion into a `ctypes.ArgumentError`.
     """
-    result, *parameters = signature.replace(":", "").split()
-    pointers = [i for i, name in enumerate(parameters) if name.endswith(("*", "_callback"))]
-    function.restype = PLAIN_TYPES[result]
-    function.argtypes = [
-        ctypes.c_void_p if i in pointers else PLAIN_TYPES[name] for i, name in enumerate(parameters)
-    ]
+    pointers = [i for i, kind in enumerate(parameters) if is_pointer(kind)]
+    function.restype = result
+    function.argtypes = [ctypes.c_void_p if is_pointer(kind) else kind for kind in parameters]
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
@@ -69,9 +72,9 @@ def load_library() -> ctypes.CDLL:
     except (OSError, AttributeError) as error:
         advice = "install the package with pip, or set BOXBONE_LIBRARY to the shared library"
         raise LibraryError(f"cannot load {path} ({error}); {advice}") from None
-    found = library.bxb_version().decode()
-    if not found.startswith(f"{MAJOR_VERSION}."):
-        raise LibraryError(f"{path} is version {found}, but the package needs {MAJOR_VERSION}.x")
+    found, major = library.bxb_version().decode(), _abi.BXB_VERSION_MAJOR
+    if not found.startswith(f"{major}."):
+        raise LibraryError(f"{path} is version {found}, but the package needs {major}.x")
     return library
 
 
@@ -79,13 +82,13 @@ class Functions:
     """The C functions without their prefix, each bound when it is first used."""
 
     def __getattr__(self, name: str) -> Any:
-        if name not in SIGNATURES:
+        if f"bxb_{name}" not in _abi.FUNCTIONS:
             raise AttributeError(name)
         try:
             function = load_library()[f"bxb_{name}"]
         except AttributeError:
             raise LibraryError(f"this build of the library has no bxb_{name}") from None
-        bound = bind(function, SIGNATURES[name])
+        bound = bind(function, *_abi.FUNCTIONS[f"bxb_{name}"])
         setattr(self, name, bound)
         return bound
 
@@ -94,8 +97,8 @@ c = Functions()
 
 
 def failure(status: int, message: str = "") -> Error:
-    name, kind = STATUSES.get(status, ("unknown", Error))
-    error = kind(message or c.status_text(status).decode())
+    name = STATUSES.get(status, "unknown")
+    error = EXCEPTIONS.get(name, Error)(message or c.status_text(status).decode())
     error.status = name
     return error
 
@@ -107,7 +110,7 @@ def check(status: int) -> None:
 
 def diagnosed(function: Any, *arguments: Any) -> None:
     """Calls a function whose last parameter is a diagnostic, and raises what that says."""
-    diagnostic = new_report(_structs.bxb_diagnostic)
+    diagnostic = new_report(_abi.bxb_diagnostic)
     if status := function(*arguments, diagnostic):
         error = failure(status, diagnostic.message.decode(errors="replace"))
         for place in ("joint", "scalar", "sample", "line"):
@@ -117,6 +120,7 @@ def diagnosed(function: Any, *arguments: Any) -> None:
 
 
 def new_report(kind: type[Struct]) -> Struct:
+    """A struct for C to fill. Its `size` says how much C may write."""
     return kind(size=ctypes.sizeof(kind))
 
 

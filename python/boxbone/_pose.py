@@ -66,7 +66,12 @@ def to_object_matrices(pose: ArrayLike, parents: ArrayLike) -> Floats:
     columns = np.empty((*local.shape[:-1], 4, 3), np.float32)
     for index, arguments in _each_pose(local, parents):
         check(c.pose_to_object_matrices(*arguments, columns[index]))
-    matrices = np.zeros((*local.shape[:-1], 4, 4), np.float32)
+    return from_columns(columns)
+
+
+def from_columns(columns: Floats) -> Floats:
+    """From C's (..., 4, 3) matrices to (..., 4, 4) ones."""
+    matrices = np.zeros((*columns.shape[:-2], 4, 4), np.float32)
     matrices[..., :3, :] = columns.swapaxes(-1, -2)
     matrices[..., 3, 3] = 1
     return matrices

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._abi import bxb_raw_clip
 from ._codes import ADDITIVE, STEP_BITS, Additive
 from ._convert import U32_MAX, base_poses, flags, integer, optional, real, shaped, text
 from ._errors import ArgumentError
 from ._library import address, new_options
-from ._structs import bxb_raw_clip
 
 
 class RawClip:

@@ -1,25 +1,36 @@
 """The ways of calling a tree's C functions, which all of its methods share."""
 
 from collections.abc import Callable
-from ctypes import c_size_t
+from ctypes import c_int64, c_size_t, c_void_p
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._abi import BXB_ERROR_BUFFER_TOO_SMALL, bxb_visits
 from ._callbacks import Callback
 from ._convert import Ids, optional
-from ._errors import BUFFER_TOO_SMALL, ArgumentError
-from ._handle import Resource
-from ._library import check, new_report
+from ._errors import ArgumentError, Error
+from ._handle import Handle, Resource
+from ._library import STATUSES, c, check, failure, new_report
 from ._records import dtype_of
-from ._structs import bxb_visits
 from ._tree_types import Visits
 
-# A search that overflows its buffer runs twice, while pages that are never written cost nothing.
-# So the first buffer is generous, up to a size that the C heap still recycles.
+# A search whose results overflow their buffer runs twice, while memory that is never written costs
+# nothing. So the first buffer is generous: this many results for each search of a batch.
 ROOM_PER_SEARCH = 128
+# At 24 bytes a result this stays under 32 MiB, above which glibc maps fresh pages for every buffer.
 MOST_ROOM_GUESSED = 1_300_000
+
+# The failures that one row of a batch can cause.
+ROW_FAULTS = {
+    "duplicate_id",
+    "invalid_argument",
+    "invalid_box",
+    "not_finite",
+    "out_of_range",
+    "stale_id",
+}
 
 FilterLike = tuple[int, int] | Ids
 
@@ -29,6 +40,7 @@ def search_filter(filter: FilterLike | None) -> Ids | None:
 
 
 def labels(rows: NDArray[Any], user_data: bool, id_field: str = "id") -> Ids:
+    """What a search returns for each body: its id, or its user data if the caller asked."""
     return rows["user_data" if user_data else id_field].copy()
 
 
@@ -44,6 +56,31 @@ def tally(visits: Visits | None, report: bxb_visits | None) -> None:
         visits.leaves += report.leaves
 
 
+def row_failure(status: int, row: int) -> Error:
+    error = failure(status, f"row {row}: {c.status_text(status).decode()}")
+    error.row = row
+    return error
+
+
+def check_batch(status: int, tree: int | None) -> None:
+    """As `check`, naming the bad row. No other thread may have run a batch on the tree since."""
+    if STATUSES.get(status) in ROW_FAULTS:
+        row = c_int64()
+        check(c.tree_get_bad_row(tree, row))
+        if row.value >= 0:
+            raise row_failure(status, row.value)
+    check(status)
+
+
+def _name_the_bad_search(function: Any, arguments: tuple[Any, ...]) -> None:
+    """Repeats a refused batch on an empty tree, whose bad row no other thread can overwrite."""
+    pointer = c_void_p()
+    check(c.tree_create(None, pointer))
+    handle = Handle(pointer, c.tree_destroy, "tree")
+    with handle.reading() as tree:
+        check_batch(function(tree, *arguments), tree)
+
+
 class TreeCalls(Resource):
     # How many results each C function last gave, which is the best guess for its next call.
     _last_counts: dict[str, int]
@@ -56,6 +93,10 @@ class TreeCalls(Resource):
         with self._handle.writing() as tree:
             check(function(tree, *arguments))
 
+    def _write_batch(self, function: Any, *arguments: Any) -> None:
+        with self._handle.writing() as tree:
+            check_batch(function(tree, *arguments), tree)
+
     def _collect(
         self,
         function: Any,
@@ -64,7 +105,11 @@ class TreeCalls(Resource):
         after_count: tuple[Any, ...] = (),
         offsets: NDArray[np.intp] | None = None,
     ) -> NDArray[Any]:
-        """Calls a function that fills a buffer, and again if that was too small."""
+        """Calls a function that fills a buffer of `element`, and again if that was too small.
+
+        The call is `function(tree, *arguments, buffer, capacity, offsets, count, *after_count)`,
+        where only a batch has `offsets`.
+        """
         searches, before_count = (1, ()) if offsets is None else (len(offsets) - 1, (offsets,))
         last = self._last_counts.get(function.__name__, 0)
         room = max(min(searches * ROOM_PER_SEARCH, MOST_ROOM_GUESSED), last + last // 4)
@@ -72,10 +117,13 @@ class TreeCalls(Resource):
         with self._handle.reading() as tree:
             while True:
                 rows = np.empty(room, dtype_of(element))
-                status = function(tree, *arguments, rows, room, *before_count, count, *after_count)
-                if status != BUFFER_TOO_SMALL:
+                after_tree = (*arguments, rows, room, *before_count, count, *after_count)
+                status = function(tree, *after_tree)
+                if status != BXB_ERROR_BUFFER_TOO_SMALL:
                     break
                 room = count.value
+        if status and offsets is not None:
+            _name_the_bad_search(function, after_tree)
         check(status)
         self._last_counts[function.__name__] = count.value
         return rows[: count.value]

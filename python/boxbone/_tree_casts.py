@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _callbacks
+from ._abi import bxb_cast_hit
 from ._codes import CAST, CastMode
 from ._convert import Floats, batch, each, real, shaped
 from ._errors import ArgumentError
 from ._library import c
 from ._records import columns
-from ._structs import bxb_cast_hit
 from ._tree_calls import FilterLike, TreeCalls, search_filter
+from ._tree_quick import Search, attempt
 from ._tree_types import Hit, Hits, Visits
 
 CastCallback = Callable[[Hit], float | None]
@@ -57,6 +58,9 @@ class TreeCasts(TreeCalls):
         visits: Visits | None = None,
     ) -> Hit | None:
         """The nearest body on `origin + t * direction`, or with mode "any" the first found."""
+        cast = origin, 3, direction, max_t, mode
+        if found := attempt(self._handle, filter, visits, Search.cast_one, *cast):
+            return found[0]
         return self._cast_one(c.tree_cast_ray, _ray(origin, direction, max_t), mode, filter, visits)
 
     def raycast_all(
@@ -69,6 +73,9 @@ class TreeCasts(TreeCalls):
         visits: Visits | None = None,
     ) -> Hits:
         """Every body on a ray, sorted by `t` and then by id."""
+        found = attempt(self._handle, filter, visits, Search.cast_all, origin, 3, direction, max_t)
+        if found is not None:
+            return found
         paths = _ray(origin, direction, max_t)[np.newaxis]
         return self._cast_many(c.tree_cast_ray_batch, paths, "all", filter, visits)
 
@@ -114,6 +121,9 @@ class TreeCasts(TreeCalls):
         visits: Visits | None = None,
     ) -> Hit | None:
         """As `raycast`, for a box moved by `t * direction`."""
+        cast = box, 6, direction, max_t, mode
+        if found := attempt(self._handle, filter, visits, Search.cast_one, *cast):
+            return found[0]
         return self._cast_one(c.tree_cast_box, _sweep(box, direction, max_t), mode, filter, visits)
 
     def sweep_all(
@@ -126,6 +136,9 @@ class TreeCasts(TreeCalls):
         visits: Visits | None = None,
     ) -> Hits:
         """As `raycast_all`, for a box moved by `t * direction`."""
+        found = attempt(self._handle, filter, visits, Search.cast_all, box, 6, direction, max_t)
+        if found is not None:
+            return found
         paths = _sweep(box, direction, max_t)[np.newaxis]
         return self._cast_many(c.tree_cast_box_batch, paths, "all", filter, visits)
 

@@ -7,13 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from ._abi import bxb_pair
 from ._callbacks import PAIR, go_on, require_callable
 from ._codes import PAIRS
 from ._convert import U32_MAX, Ids, integer
 from ._errors import ArgumentError
 from ._library import c, check
 from ._records import dtype_of
-from ._structs import bxb_pair
 from ._tree_calls import TreeCalls, labels
 from ._tree_types import Visits
 
@@ -87,7 +87,10 @@ class TreePairs(TreeCalls):
                 self._search_each(c.tree_find_pairs_with_each, PAIR, arguments, answer, visits)
 
     def update_pairs(self, *, user_data: bool = False) -> tuple[Ids, Ids]:
-        """Commits a step. Returns the pairs that began, and that ended, since the last call."""
+        """Commits a step. Returns the pairs that began, and that ended, since the last call.
+
+        Each array is sorted by its first id and then by its second.
+        """
         counts = c_size_t(), c_size_t()
         events = []
         with self._handle.writing() as tree:

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._abi import bxb_hit, bxb_neighbor
 from ._callbacks import HIT, go_on, require_callable
 from ._convert import Ids, batch, integer, real, shaped
 from ._library import c, check
 from ._records import columns, dtype_of
-from ._structs import bxb_hit, bxb_neighbor
 from ._tree_calls import FilterLike, TreeCalls, labels, search_filter, tally, visits_report
+from ._tree_quick import Search, attempt
 from ._tree_types import Neighbors, Visits
 
 HitCallback = Callable[[int, int], object]
@@ -38,6 +39,9 @@ class TreeQueries(TreeCalls):
         visits: Visits | None = None,
     ) -> Ids:
         """The ids of the bodies that overlap a box, or with `user_data` their user data."""
+        found = attempt(self._handle, filter, visits, Search.box, box, user_data)
+        if found is not None:
+            return found
         arguments = shaped(box, "box", (6,)), search_filter(filter)
         return labels(self._search(c.tree_query_box, bxb_hit, arguments, visits), user_data)
 
@@ -50,6 +54,9 @@ class TreeQueries(TreeCalls):
         visits: Visits | None = None,
     ) -> Ids:
         """As `query`, for the bodies that contain a point."""
+        found = attempt(self._handle, filter, visits, Search.point, point, user_data)
+        if found is not None:
+            return found
         arguments = shaped(point, "point", (3,)), search_filter(filter)
         return labels(self._search(c.tree_query_point, bxb_hit, arguments, visits), user_data)
 
@@ -63,6 +70,9 @@ class TreeQueries(TreeCalls):
         visits: Visits | None = None,
     ) -> Ids:
         """As `query`, for the bodies that touch a solid sphere."""
+        found = attempt(self._handle, filter, visits, Search.sphere, center, radius, user_data)
+        if found is not None:
+            return found
         arguments = *_sphere(center, radius), search_filter(filter)
         return labels(self._search(c.tree_query_sphere, bxb_hit, arguments, visits), user_data)
 
@@ -152,6 +162,9 @@ class TreeQueries(TreeCalls):
         visits: Visits | None = None,
     ) -> Neighbors:
         """At most `k` bodies within `max_distance` of a point, nearest first and then by id."""
+        found = attempt(self._handle, filter, visits, Search.nearest, point, k, max_distance)
+        if found is not None:
+            return found
         arguments = (
             shaped(point, "point", (3,)),
             real(max_distance, "max_distance"),

@@ -19,7 +19,7 @@ def valid_calls(target):
     values |= {"seconds": 0, "joint": 0, "scalar": 0, "out": bytearray(120), "poses": arm()}
     values |= {"parents": PARENTS, "data": target.to_bytes()}
     if isinstance(target, boxbone.Tree):
-        values["ids"] = target.bodies().ids
+        values |= {"ids": target.bodies().ids, "groups": 1, "source": target}
     for name, method in inspect.getmembers(target, inspect.ismethod):
         if not name.startswith("_") and name not in ("close", "from_bytes"):
             parameters = inspect.signature(method).parameters

@@ -14,6 +14,7 @@ import boxbone
     [
         {},
         {"blend_safe": False},
+        {"effort": "high"},
         {"fast_decode": True},
         {"estimate": "own_shell"},
         {"scale_composition": "separate"},
@@ -29,6 +30,22 @@ def test_frames_are_within_the_precision(options):
     assert report.errors == pytest.approx(errors, abs=1e-6)
     assert clip.report.max_error == pytest.approx(errors.max(), abs=1e-6)
     assert clip.report.bytes == len(clip.to_bytes())
+
+
+def test_the_high_effort_is_smaller():
+    poses = arm(200)
+    poses[:, :, 0] += 0.2 * np.sin(np.arange(600).reshape(200, 3) / 7)
+    normal, high = (boxbone.compress(poses, PARENTS, 30, effort=e) for e in ("normal", "high"))
+    assert high.report.bytes < normal.report.bytes
+    with pytest.raises(boxbone.ArgumentError, match="'normal', 'high'"):
+        boxbone.compress(poses, PARENTS, 30, effort="most")
+
+
+def test_a_joint_that_forces_tracks_into_full_is_named():
+    poses = arm()
+    assert boxbone.compress(poses, PARENTS, 30).report.warning is None
+    poses[17, 2, 4] = 1000
+    assert "joint 2 at sample 17" in boxbone.compress(poses, PARENTS, 30).report.warning
 
 
 def test_every_simd_level_gives_the_same_bytes():

@@ -142,7 +142,7 @@ def test_close_from_another_thread_waits_for_the_call(tree):
         if not sizes:
             closer.start()
             deadline = time.monotonic() + PATIENCE
-            while len(tree._handle._turns) < 2 and time.monotonic() < deadline:
+            while len(tree._handle.queue.turns) < 2 and time.monotonic() < deadline:
                 time.sleep(0.001)
         sizes.append(len(tree))
 

@@ -1,19 +1,24 @@
-"""The bindings against boxbone.h, with the C compiler as the judge."""
+"""The generated bindings against boxbone.h, with the C compiler as the judge."""
 
 import ctypes
 import os
 import re
 import subprocess
+import typing
 
 import pytest
 from support import ROOT
 
-from boxbone import _callbacks, _codes, _errors, _library, _records, _structs
-from boxbone._signatures import SIGNATURES
+from boxbone import _abi, _codes, _errors, _library, _records
 
 HEADER = re.sub(r"/\*.*?\*/|//[^\n]*", "", (ROOT / "include/boxbone.h").read_text(), flags=re.S)
-STRUCTS = {name: kind for name, kind in vars(_structs).items() if name.startswith("bxb_")}
-NUMBERS = {
+STRUCTS = {name: kind for name, kind in vars(_abi).items() if hasattr(kind, "_fields_")}
+C_NAMES = {
+    None: "void",
+    ctypes.c_void_p: "void *",
+    ctypes.c_uint16: "uint16_t",
+    ctypes.c_int16: "int16_t",
+    ctypes.c_int8: "int8_t",
     ctypes.c_uint8: "uint8_t",
     ctypes.c_int32: "int32_t",
     ctypes.c_uint32: "uint32_t",
@@ -45,40 +50,41 @@ def has_type(expression, name):
 
 
 def spell(kind):
+    if kind in C_NAMES:
+        return C_NAMES[kind]
     if issubclass(kind, ctypes.Array):
         element, bracket, lengths = spell(kind._type_).partition("[")
         return f"{element}[{kind._length_}]{bracket}{lengths}"
     if issubclass(kind, ctypes._Pointer):
         return spell(kind._type_) + "*"
-    return NUMBERS.get(kind, kind.__name__)
+    if _library.is_pointer(kind):
+        return spell_function(kind._restype_, *kind._argtypes_, declarator="(*)")
+    return kind.__name__
 
 
-def spell_parameter(word):
-    base = word.rstrip("*")
-    if base in _library.PLAIN_TYPES:
-        return word.replace(base, spell(_library.PLAIN_TYPES[base]))
-    return word if base == "void" else f"bxb_{word}"
-
-
-def signature_check(name, signature):
-    result, parameters = signature.split(":")
-    listed = ", ".join(map(spell_parameter, parameters.split())) or "void"
-    return has_type(f"bxb_{name}", f"{spell_parameter(result)}({listed})")
+def spell_function(result, *parameters, declarator=""):
+    return f"{spell(result)} {declarator}({', '.join(map(spell, parameters)) or 'void'})"
 
 
 def test_every_function_is_bound_and_exported():
-    assert set(SIGNATURES) == set(re.findall(r"\bbxb_(\w+)\((?!\*)", HEADER))
-    for name, signature in SIGNATURES.items():
-        assert len(getattr(_library.c, name).__wrapped__.argtypes) == len(signature.split()) - 1
+    assert set(_abi.FUNCTIONS) == set(re.findall(r"\b(bxb_\w+)\((?!\*)", HEADER))
+    for name, types in _abi.FUNCTIONS.items():
+        function = getattr(_library.c, name.removeprefix("bxb_")).__wrapped__
+        assert len(function.argtypes) == len(types) - 1
 
 
 def test_signatures_match():
-    assert not compiler_errors(signature_check(*item) for item in SIGNATURES.items())
+    functions = _abi.FUNCTIONS.items()
+    assert not compiler_errors(has_type(name, spell_function(*types)) for name, types in functions)
 
 
-@pytest.mark.parametrize("wrong", ["i32: tree* u32", "i32: tree*", "i32: clip* u64"])
-def test_a_wrong_signature_is_noticed(wrong):
-    assert "bxb_tree_remove" in compiler_errors([signature_check("tree_remove", wrong)])
+@pytest.mark.parametrize(
+    ("handle", "rest"),
+    [(_abi.bxb_tree, [ctypes.c_uint32]), (_abi.bxb_tree, []), (_abi.bxb_clip, [ctypes.c_uint64])],
+)
+def test_a_wrong_signature_is_noticed(handle, rest):
+    wrong = spell_function(ctypes.c_int32, ctypes.POINTER(handle), *rest)
+    assert "bxb_tree_remove" in compiler_errors([has_type("bxb_tree_remove", wrong)])
 
 
 def test_every_struct_and_field_is_declared():
@@ -111,26 +117,35 @@ def test_array_dtypes_match(name):
 
 
 def test_callback_types_match():
-    lines = []
-    for name in re.findall(r"\(\*bxb_(\w+)_callback\)", HEADER):
-        function = getattr(_callbacks, name.upper()).function
-        ignored = ", float" if name == "cast" else ""
-        kind = f"{spell(function.restype)} (*)(void *, {spell(function.argtypes[1])}{ignored})"
-        lines.append(has_type(f"bxb_{name}_callback", kind))
-    assert lines
-    assert not compiler_errors(lines)
+    names = re.findall(r"\(\*(bxb_\w+_callback)\)", HEADER)
+    assert names
+    assert not compiler_errors(has_type(name, spell(getattr(_abi, name))) for name in names)
 
 
 def test_constants_match():
-    ours = {"OK": 0, "VERSION_MAJOR": _library.MAJOR_VERSION}
-    ours |= {f"ERROR_{name.upper()}": code for code, (name, _) in _errors.STATUSES.items()}
-    ours |= zip(["STEP_ROTATION", "STEP_TRANSLATION", "STEP_SCALE"], _codes.STEP_BITS, strict=True)
-    unnamed = {"ADDITIVE": "none", "LOOP": "default", "SIMD": "auto"}
-    for prefix, value in vars(_codes).items():
-        if isinstance(value, _codes.Codes):
-            for code, name in enumerate(value.names):
-                ours[f"{prefix}_{(name or unnamed[prefix]).upper().replace('.', '')}"] = code
-        elif isinstance(value, int | float):
-            ours[prefix] = value
-    defined = re.findall(r"#define BXB_(?!VERSION_MINOR|VERSION_PATCH)(\w+) (\S+)", HEADER)
-    assert ours == {name: float(value) for name, value in defined}
+    ours = {name: value for name, value in vars(_abi).items() if name.startswith("BXB_")}
+    assert set(ours) == set(re.findall(r"#define (BXB_\w+)", HEADER))
+    assert not compiler_errors(holds(f"{name} == {value}") for name, value in ours.items())
+
+
+def test_every_status_has_an_exception():
+    assert set(_errors.EXCEPTIONS) == set(_library.STATUSES.values())
+
+
+@pytest.mark.parametrize(
+    ("annotation", "codes"),
+    [
+        (_codes.Additive, _codes.ADDITIVE),
+        (_codes.CastMode, _codes.CAST),
+        (_codes.Effort, _codes.EFFORT),
+        (_codes.Estimate, _codes.ESTIMATE),
+        (_codes.LayerMode, _codes.LAYER),
+        (_codes.Turning, _codes.TURN),
+        (_codes.Layout, _codes.LAYOUT),
+        (_codes.Looping, _codes.LOOP),
+        (_codes.Rounding, _codes.ROUND),
+        (_codes.ScaleComposition, _codes.SCALE),
+    ],
+)
+def test_type_annotations_list_every_name_of_an_enum(annotation, codes):
+    assert set(typing.get_args(annotation)) == set(codes.names.values()) - {None}

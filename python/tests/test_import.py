@@ -1,6 +1,7 @@
 import os
 import sys
 
+import numpy as np
 import pytest
 from support import ROOT
 
@@ -28,6 +29,48 @@ def test_an_animation_compresses_with_its_names_steps_and_morphs():
     assert (clip.info.name, clip.info.precision) == ("Wave", 2**-10)
     assert [track.name for track in clip.scalar_info()] == ["Face/smile", "Face/blink"]
     assert clip.sample_scalars(1) == pytest.approx([1, 0], abs=1e-3)
+
+
+def test_warnings_are_a_list_of_sentences():
+    assert boxbone.load(FILES / "arm.bvh")[0].warnings == []
+    [animation] = boxbone.load(FILES / "cases/one_more_frame.bvh")
+    [warning] = animation.warnings
+    assert "says 2 frames, but the file has 3" in warning
+    assert animation.compress().info.sample_count == 3
+
+
+def test_an_fbx_skin_and_take_give_skinning_matrices():
+    wave, breathe = boxbone.load(FILES / "wave.fbx")
+    assert (wave.sample_rate, breathe.scalar_names) == (24, ["Body/breathe"])
+    [skin] = wave.skins
+    skeleton = boxbone.Skeleton(
+        wave.parents, wave.rest_pose, skin.inverse_binds, skin_joints=skin.joints
+    )
+    clip = wave.compress(shell_distance=60)
+    [at_rest] = skeleton.evaluate([boxbone.Layer(clip, 0)], output="skinning")
+    assert at_rest == pytest.approx(np.eye(4), abs=0.01)
+    # The spine, 60 up, bends by 60 degrees about its z, which the pre-rotation has laid along x.
+    [bent] = skeleton.evaluate([boxbone.Layer(clip, 0.5)], output="skinning")
+    assert bent @ [0, 62, 0, 1] == pytest.approx([0, 61, 3**0.5, 1], abs=0.01)
+
+
+def test_a_file_is_mapped_onto_another_files_skeleton_and_skins():
+    [model] = boxbone.load(FILES / "wave.fbx", skeleton_only=True)
+    [arm] = boxbone.load(FILES / "arm.bvh", skeleton=model, trim_start=0.03, min_sample_rate=60)
+    assert (arm.joint_names, arm.sample_rate) == (["Hips", "Spine"], 60)
+    assert arm.poses[:, 0, 4].tolist() == [1.5, 626, 1250.5]
+    assert np.array_equal(arm.skins[0].inverse_binds, model.skins[0].inverse_binds)
+    assert "Spine" in arm.warnings[0] and "Left Arm" in arm.warnings[1]
+    for bad in ({"skeleton": "wave.fbx"}, {"trim_end": 0}, {"looping": "bounce"}):
+        with pytest.raises(boxbone.ArgumentError):
+            boxbone.load(FILES / "arm.bvh", **bad)
+
+
+def test_a_repeated_end_is_dropped_on_request():
+    kept, _ = boxbone.load(FILES / "wave.fbx", looping="wrap")
+    dropped, _ = boxbone.load(FILES / "wave.fbx", looping="wrap", drop_repeated_end=True)
+    assert (len(kept.poses), len(kept.warnings)) == (25, 1)
+    assert (len(dropped.poses), dropped.warnings) == (24, [])
 
 
 def test_failures_say_where(tmp_path):

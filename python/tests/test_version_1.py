@@ -1,8 +1,13 @@
-"""Everything that version 1 offered is still there. `version_1.txt` never changes."""
+"""Everything that a release offered is still there. A released list never changes.
+
+Until 1.1 is released, running this file rewrites `version_1_1.txt` with what 1.0 lacked.
+"""
 
 import dataclasses
 import inspect
 from pathlib import Path
+
+import pytest
 
 import boxbone
 
@@ -36,22 +41,37 @@ def is_ours(kind, name):
 
 def surface():
     found = {name: describe(getattr(boxbone, name)) for name in boxbone.__all__}
-    for kind in (boxbone.Animation, boxbone.Clip, boxbone.ClipBounds, boxbone.Tree):
+    for kind in filter(inspect.isclass, map(vars(boxbone).get, boxbone.__all__)):
         for name, method in inspect.getmembers(kind, inspect.isroutine):
-            if name[0] != "_" or (
-                name == "__init__" and kind in (boxbone.ClipBounds, boxbone.Tree)
-            ):
+            ours = getattr(method, "__module__", None) or ""
+            if ours.startswith("boxbone") and (name[0] != "_" or name == "__init__"):
                 found[f"{kind.__name__}.{name}"] = parameters(method)
     return found
 
 
-def test_every_name_argument_default_and_base_class_is_still_there():
-    current = surface()
-    lines = Path(__file__).with_name("version_1.txt").read_text().splitlines()
+def pinned(file):
+    lines = Path(__file__).with_name(file).read_text().splitlines()
+    return {name: words for name, *words in map(str.split, lines)}
+
+
+@pytest.mark.parametrize(("file", "least"), [("version_1.txt", 80), ("version_1_1.txt", 10)])
+def test_every_name_argument_default_and_base_class_is_still_there(file, least):
+    current, released = surface(), pinned(file)
     lost = [
         (name, word)
-        for name, *words in map(str.split, lines)
+        for name, words in released.items()
         for word in words or [None]
         if name not in current or (word and word not in current[name])
     ]
-    assert len(lines) > 80 and lost == []
+    assert len(released) > least and lost == []
+
+
+if __name__ == "__main__":
+    old = pinned("version_1.txt")
+    lines = [
+        " ".join([name, *(word for word in words if word not in old.get(name, ()))]) + "\n"
+        for name, words in surface().items()
+        if (name not in old or set(words) - set(old[name]))
+        and not (name.endswith(".__init__") and name.split(".")[0] in old and name not in old)
+    ]
+    Path(__file__).with_name("version_1_1.txt").write_text("".join(lines))

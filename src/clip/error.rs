@@ -15,6 +15,12 @@ pub struct ClipError {
     pub scalar: Option<usize>,
     /// The sample at fault.
     pub sample: Option<usize>,
+    /// The character at fault, when a call evaluates more than one.
+    pub character: Option<usize>,
+    /// The layer at fault.
+    pub layer: Option<usize>,
+    /// The index of the pack's clip that is at fault.
+    pub clip: Option<usize>,
     detail: Option<&'static str>,
 }
 
@@ -29,6 +35,28 @@ impl ClipError {
     pub(crate) fn at_joint(self, joint: usize) -> Self {
         Self {
             joint: Some(joint),
+            ..self
+        }
+    }
+
+    pub(crate) fn at_clip(self, clip: usize) -> Self {
+        Self {
+            clip: Some(clip),
+            ..self
+        }
+    }
+
+    pub(crate) fn at_layer(self, layer: usize) -> Self {
+        Self {
+            layer: Some(layer),
+            ..self
+        }
+    }
+
+    /// Names the character, unless it is the only one of `count`.
+    pub(crate) fn at_character(self, character: usize, count: usize) -> Self {
+        Self {
+            character: (count > 1).then_some(character),
             ..self
         }
     }
@@ -64,6 +92,9 @@ impl From<Error> for ClipError {
             joint: None,
             scalar: None,
             sample: None,
+            character: None,
+            layer: None,
+            clip: None,
             detail: None,
         }
     }
@@ -72,6 +103,9 @@ impl From<Error> for ClipError {
 impl fmt::Display for ClipError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let places = [
+            ("clip", self.clip),
+            ("character", self.character),
+            ("layer", self.layer),
             ("joint", self.joint),
             ("scalar track", self.scalar),
             ("sample", self.sample),

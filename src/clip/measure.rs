@@ -2,8 +2,9 @@
 
 use super::algebra::{Frame, Local, Vec3};
 use super::error::require;
-use super::hierarchy::Hierarchy;
+use super::forest::Forest;
 use super::{Clip, ClipError, RawClip, ScaleComposition};
+use crate::memory::Output;
 use crate::{Buffer, Error, Transform};
 
 /// How far a clip is from its source.
@@ -42,7 +43,16 @@ pub fn measure_error(
     source: &RawClip,
     errors: Option<&mut [f32]>,
 ) -> Result<MeasureReport, ClipError> {
-    let hierarchy = source.check()?;
+    write_errors(clip, source, errors.map(Output::from))
+}
+
+/// [`measure_error`], for memory that may be a C caller's.
+pub(crate) fn write_errors(
+    clip: &Clip,
+    source: &RawClip,
+    errors: Option<Output<f32>>,
+) -> Result<MeasureReport, ClipError> {
+    let forest = source.check()?;
     let info = clip.info();
     require(
         (
@@ -67,7 +77,7 @@ pub fn measure_error(
         Error::BufferTooSmall,
         "the errors need room for samples × joints values",
     )?;
-    measure(clip, source, hierarchy, errors, &mut |_| Ok(()))
+    measure(clip, source, forest, errors, &mut |_| Ok(()))
 }
 
 /// One joint of the source and of the decoded pose, in object space.
@@ -75,7 +85,8 @@ pub fn measure_error(
 struct Compared {
     source: Frame<f64>,
     decoded: Frame<f64>,
-    /// The difference of the two positions, carried as such so that distance costs no digits.
+    /// The decoded position minus the source's. Summing the differences down the chain stays
+    /// accurate far from the origin, where subtracting two positions would not.
     offset: Vec3<f64>,
     /// The joint and its ancestors have the source's own values, so the error is zero even where
     /// the products overflow.
@@ -123,8 +134,8 @@ impl Compared {
 pub(super) fn measure(
     clip: &Clip,
     source: &RawClip,
-    hierarchy: Hierarchy,
-    mut errors: Option<&mut [f32]>,
+    forest: Forest,
+    mut errors: Option<Output<f32>>,
     on_sample: &mut dyn FnMut(usize) -> Result<(), ClipError>,
 ) -> Result<MeasureReport, ClipError> {
     let (allocator, composition) = (clip.allocator(), clip.info().scale_composition);
@@ -136,7 +147,7 @@ pub(super) fn measure(
         offset: Vec3([0.0; 3]),
         exact: true,
     };
-    let order = hierarchy.order(allocator)?;
+    let order = forest.order(allocator)?;
     let tolerances = Buffer::collect(allocator, clip.joint_tolerances())?;
     let mut object = Buffer::filled(allocator, joints, origin)?;
     let mut pose = Buffer::filled(allocator, joints, Transform::IDENTITY)?;
@@ -153,7 +164,7 @@ pub(super) fn measure(
                 let base = Local::from(&source.base(sample, joint));
                 locals = locals.map(|local| base.with_additive(&local, mode));
             }
-            let parent = hierarchy
+            let parent = forest
                 .parent(joint)
                 .map_or(&origin, |parent| &object[parent]);
             object[joint] =
@@ -166,7 +177,7 @@ pub(super) fn measure(
                 (report.max_error, report.joint, report.sample) = (error, joint, sample);
             }
             if let Some(errors) = &mut errors {
-                errors[sample * joints + joint] = error as f32;
+                errors.set(sample * joints + joint, error as f32);
             }
         }
 

@@ -18,24 +18,53 @@
 //! # Ok::<(), clip::ClipError>(())
 //! ```
 
+#[forbid(unsafe_code)]
 mod algebra;
+#[forbid(unsafe_code)]
 mod bounds;
+mod character;
+#[forbid(unsafe_code)]
+mod combine;
+mod compose;
 mod decode;
+mod eight;
+#[forbid(unsafe_code)]
 mod encode;
+#[forbid(unsafe_code)]
 mod error;
+#[forbid(unsafe_code)]
+mod forest;
+#[forbid(unsafe_code)]
 mod format;
-mod hierarchy;
+#[forbid(unsafe_code)]
+mod matrix;
+#[forbid(unsafe_code)]
 mod measure;
+#[forbid(unsafe_code)]
 mod modes;
+#[forbid(unsafe_code)]
+mod pack;
+#[forbid(unsafe_code)]
 pub mod pose;
+#[forbid(unsafe_code)]
 mod raw;
 
 pub use bounds::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};
+pub use character::{
+    Character, Layer, LayerMode, LayerSource, MatrixLayout, RootMotion, RootMotionOptions,
+    Skeleton, SkeletonOptions, Turning,
+};
+pub(crate) use character::{Layers, Targets, root_motion_of};
 pub use decode::{Clip, Info, OpenOptions, PoseLayout, Rounding, SAMPLE_TOLERANCE};
-pub use encode::{Compressed, Estimate, Mode, Options, Report, compress, compress_with_progress};
+pub use encode::{
+    Compressed, Effort, Estimate, Mode, Options, Report, SizeWarning, compress,
+    compress_with_progress,
+};
 pub use error::ClipError;
 pub use format::{ByteCounts, FORMAT_VERSION, MAX_JOINTS, MAX_SAMPLES, MAX_SCALARS, Names};
+pub(crate) use measure::write_errors;
 pub use measure::{MeasureReport, measure_error};
 pub use modes::{Additive, Looping, ScaleComposition};
+pub use pack::{PACK_FORMAT_VERSION, Pack};
 pub use raw::RawClip;
 pub(crate) use raw::check_counts;

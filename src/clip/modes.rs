@@ -7,7 +7,8 @@ pub enum ScaleComposition {
     /// Transforms multiply as matrices, as in glTF, so non-uniform scale shears a rotated child.
     #[default]
     Matrix,
-    /// Rotations multiply, and scales multiply axis by axis, as in Unreal. Nothing shears.
+    /// Rotations multiply, and scales multiply axis by axis, and nothing shears. Unreal and
+    /// ACL do this too, except under a negative scale, where they compose through a matrix.
     Separate,
 }
 

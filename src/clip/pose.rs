@@ -5,40 +5,13 @@
 
 use super::algebra::{Local, Mat3, Quat, Vec3};
 use super::error::require;
-use super::hierarchy::Hierarchy;
-use super::{Additive, ClipError};
+use super::forest::Forest;
+use super::{Additive, ClipError, combine, compose};
+use crate::memory::Output;
+use crate::simd::{Backend, dispatch};
 use crate::{Error, Transform};
 
-/// An affine map: a point `p` goes to `translation + axes[0] * p.x + axes[1] * p.y + axes[2] * p.z`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Matrix {
-    /// Where the unit x, y and z axes point.
-    pub axes: [[f32; 3]; 3],
-    /// Where the origin goes.
-    pub translation: [f32; 3],
-}
-
-impl From<&Transform> for Matrix {
-    #[inline]
-    fn from(transform: &Transform) -> Self {
-        let axes = Quat(transform.rotation)
-            .to_matrix()
-            .with_columns_scaled(Vec3(transform.scale));
-        Self {
-            axes: axes.0.map(|axis| axis.0),
-            translation: transform.translation,
-        }
-    }
-}
-
-impl Matrix {
-    /// The three axes and then the translation, as `glam::Affine3A::from_cols_array_2d` takes them.
-    pub fn to_columns(&self) -> [[f32; 3]; 4] {
-        let [x, y, z] = self.axes;
-        [x, y, z, self.translation]
-    }
-}
+pub use super::matrix::Matrix;
 
 /// The transform that changes nothing, in a plain clip or an additive one.
 #[inline]
@@ -69,9 +42,9 @@ pub fn blend(pose: &mut [Transform], other: &[Transform], weight: f32) -> Result
         Error::NotFinite,
         "the weight is NaN or infinite",
     )?;
-    for (transform, other) in pose.iter_mut().zip(other) {
-        *transform = blend_one(transform, other, weight);
-    }
+    dispatch!(Backend::new(None)?, |simd| combine::blend(
+        simd, pose, other, weight
+    ));
     Ok(())
 }
 
@@ -91,11 +64,9 @@ pub fn apply_additive(
     mode: Additive,
 ) -> Result<(), ClipError> {
     same_length(pose.len(), additive.len())?;
-    for (transform, additive) in pose.iter_mut().zip(additive) {
-        *transform = Local::from(&*transform)
-            .with_additive(&additive.into(), mode)
-            .rounded();
-    }
+    dispatch!(Backend::new(None)?, |simd| combine::add(
+        simd, pose, additive, mode
+    ));
     Ok(())
 }
 
@@ -154,19 +125,33 @@ pub fn to_object_matrices(
     parents: &[i32],
     object: &mut [Matrix],
 ) -> Result<(), ClipError> {
+    write_object_matrices(local, parents, object.into())
+}
+
+/// [`to_object_matrices`], for memory that may be a C caller's.
+pub(crate) fn write_object_matrices(
+    local: &[Transform],
+    parents: &[i32],
+    mut object: Output<Matrix>,
+) -> Result<(), ClipError> {
     same_length(local.len(), parents.len())?;
     same_length(local.len(), object.len())?;
-    let hierarchy = Hierarchy::new(parents)?;
-    hierarchy.for_each(|joint| {
-        let mut matrix = Matrix::from(&local[joint]);
-        if let Some(parent) = hierarchy.parent(joint).map(|parent| &object[parent]) {
-            let axes = Mat3(parent.axes.map(Vec3));
-            matrix = Matrix {
+    let forest = Forest::new(parents)?;
+    if forest.is_sorted() {
+        dispatch!(Backend::new(None)?, |simd| compose::in_order(
+            simd, local, parents, object
+        ));
+        return Ok(());
+    }
+    let object = object.fill(local.iter().map(Matrix::from));
+    forest.for_each(|joint| {
+        if let Some(parent) = forest.parent(joint).map(|parent| &object[parent]) {
+            let (axes, matrix) = (Mat3(parent.axes.map(Vec3)), &object[joint]);
+            object[joint] = Matrix {
                 axes: matrix.axes.map(|axis| axes.apply(Vec3(axis)).0),
                 translation: (Vec3(parent.translation) + axes.apply(Vec3(matrix.translation))).0,
             };
         }
-        object[joint] = matrix;
     });
     Ok(())
 }
@@ -175,18 +160,22 @@ pub fn to_object_matrices(
 /// [`super::ScaleComposition::Separate`].
 pub fn to_object_transforms(pose: &mut [Transform], parents: &[i32]) -> Result<(), ClipError> {
     same_length(pose.len(), parents.len())?;
-    let hierarchy = Hierarchy::new(parents)?;
-    hierarchy.for_each(|joint| {
-        if let Some(parent) = hierarchy.parent(joint) {
-            let parent = Local::constant(0.0f32, &pose[parent]);
-            let object =
-                parent.with_additive(&Local::constant(0.0, &pose[joint]), Additive::Relative);
-            pose[joint] = Transform {
-                rotation: object.rotation.0,
-                translation: object.translation.0,
-                scale: object.scale.0,
-            };
+    let forest = Forest::new(parents)?;
+    forest.for_each(|joint| {
+        if let Some(parent) = forest.parent(joint) {
+            pose[joint] = child_in_object_space(&pose[parent], &pose[joint]);
         }
     });
     Ok(())
+}
+
+#[inline]
+pub(super) fn child_in_object_space(parent: &Transform, child: &Transform) -> Transform {
+    let object = Local::constant(0.0f32, parent)
+        .with_additive(&Local::constant(0.0, child), Additive::Relative);
+    Transform {
+        rotation: object.rotation.0,
+        translation: object.translation.0,
+        scale: object.scale.0,
+    }
 }

@@ -1,8 +1,8 @@
 //! A clip before compression, and its checks.
 
 use super::error::require;
+use super::forest::Forest;
 use super::format::is_sample_rate;
-use super::hierarchy::Hierarchy;
 use super::{Additive, ClipError, MAX_SAMPLES, MAX_SCALARS, pose};
 use crate::{Error, Stepped, Transform};
 
@@ -94,9 +94,9 @@ impl<'a> RawClip<'a> {
         }
     }
 
-    pub(super) fn check(&self) -> Result<Hierarchy<'a>, ClipError> {
+    pub(super) fn check(&self) -> Result<Forest<'a>, ClipError> {
         check_counts(self.joint_count(), self.scalar_count, self.sample_count)?;
-        let hierarchy = Hierarchy::new(self.parents)?;
+        let forest = Forest::new(self.parents)?;
         self.check_shape()?;
         check_transforms(self.poses, self.joint_count(), Role::Pose)?;
         check_transforms(self.additive_base, self.joint_count(), Role::AdditiveBase)?;
@@ -104,7 +104,7 @@ impl<'a> RawClip<'a> {
             let error = ClipError::from(Error::NotFinite).at_scalar(index % self.scalar_count);
             return Err(error.at_sample(index / self.scalar_count));
         }
-        Ok(hierarchy)
+        Ok(forest)
     }
 
     fn check_shape(&self) -> Result<(), ClipError> {

@@ -1,10 +1,12 @@
 //! Allocators.
 
+use super::c_types::c_void;
 use crate::{Allocator, Error};
-use std::ffi::c_void;
 
 /// Where an object gets its memory. Leave both functions null for the process's heap.
 /// They are called on whichever thread uses the object, until it is destroyed.
+/// They must not pass that object to any `bxb_` function, not even to one that only reads: it is
+/// in the middle of a change, and such a call is not detected.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct bxb_allocator {

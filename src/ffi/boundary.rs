@@ -1,4 +1,8 @@
-//! The panic boundary, and the handles that a caught panic poisons.
+//! The panic boundary, and handles.
+//!
+//! A panic must not unwind into C, so every call catches it and returns `BXB_ERROR_INTERNAL`. The
+//! object may be half changed by then, so its handle is poisoned: it refuses all but being
+//! destroyed.
 
 use super::{BXB_OK, bxb_status, pointers};
 use crate::{Allocator, Error};
@@ -82,6 +86,33 @@ impl<T> Handle<T> {
             let handle = unsafe { pointers::input(handle) }?;
             guard(&handle.poisoned, || call(&handle.value))
         })
+    }
+
+    /// The value of a handle that never changes, for a call that uses several. A panic cannot
+    /// leave such a value half changed, so it does not poison the handle.
+    ///
+    /// # Safety
+    /// As for [`Self::read`], for all of `'a`.
+    #[inline(always)]
+    pub(super) unsafe fn borrow<'a>(handle: *const Self) -> Result<&'a T, Error> {
+        // SAFETY: the caller's contract.
+        let handle = unsafe { pointers::input(handle) }?;
+        match handle.poisoned.load(Ordering::Relaxed) {
+            true => Err(Error::Internal),
+            false => Ok(&handle.value),
+        }
+    }
+
+    /// The value, even of a poisoned handle, for what must be known before destroying one.
+    ///
+    /// # Safety
+    /// As for [`Self::read`], for all of `'a`.
+    #[inline(always)]
+    pub(super) unsafe fn peek<'a>(handle: *const Self) -> Option<&'a T> {
+        // SAFETY: the caller's contract.
+        unsafe { pointers::input(handle) }
+            .ok()
+            .map(|handle| &handle.value)
     }
 
     /// # Safety

@@ -1,13 +1,11 @@
 //! Diagnostics.
 
 use super::boundary::catch;
+use super::c_types::c_char;
 use super::sized::{Growable, Report};
 use super::{BXB_OK, bxb_status};
 use crate::Error;
-use std::{
-    ffi::c_char,
-    fmt::{self, Display, Write},
-};
+use std::fmt::{self, Display, Write};
 
 /// Why and where a call failed. Set `size` first. It is filled in on success too.
 #[repr(C)]
@@ -57,6 +55,10 @@ pub(super) unsafe fn diagnosed<E: Diagnose>(
         Ok(report) => report,
         Err(error) => return error as bxb_status,
     };
+    let result = catch(call);
+    if report.is_none() && result.is_ok() {
+        return BXB_OK;
+    }
     let mut account = bxb_diagnostic {
         size: 0,
         status: BXB_OK,
@@ -66,15 +68,19 @@ pub(super) unsafe fn diagnosed<E: Diagnose>(
         line: -1,
         message: [0; 512],
     };
-    if let Err(error) = catch(call) {
+    if let Err(error) = result {
         error.locate(&mut account);
-        // A message that does not fit stays cut.
-        let _ = write!(Message(&mut account.message), "{error}");
+        write_sentence(&mut account.message, error);
     }
     if let Some(report) = report {
         report.write(&account);
     }
     account.status
+}
+
+/// Writes into zeroed room. A sentence that does not fit stays cut.
+pub(super) fn write_sentence(room: &mut [c_char], sentence: impl Display) {
+    let _ = write!(Message(room), "{sentence}");
 }
 
 /// The unwritten part of a zeroed message. It takes whole characters and keeps a final NUL.

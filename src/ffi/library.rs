@@ -1,13 +1,13 @@
 //! The library's version and SIMD levels.
 
+use super::c_types::c_char;
 use super::code::{Code, codes};
 use crate::SimdLevel;
-use std::ffi::c_char;
 
 /// The major version of this header. Programs keep working on every later version.
 pub const BXB_VERSION_MAJOR: u32 = 1;
 /// The minor version of this header.
-pub const BXB_VERSION_MINOR: u32 = 0;
+pub const BXB_VERSION_MINOR: u32 = 1;
 /// The patch version of this header.
 pub const BXB_VERSION_PATCH: u32 = 0;
 
@@ -36,6 +36,8 @@ pub const BXB_SIMD_SSE41: bxb_simd = 2;
 pub const BXB_SIMD_AVX2: bxb_simd = 3;
 /// aarch64.
 pub const BXB_SIMD_NEON: bxb_simd = 4;
+/// WebAssembly, when the library is compiled with its SIMD instructions.
+pub const BXB_SIMD_SIMD128: bxb_simd = 5;
 
 codes! {
     Option<SimdLevel> {
@@ -44,6 +46,7 @@ codes! {
         BXB_SIMD_SSE41 = [Some(SimdLevel::Sse41)],
         BXB_SIMD_AVX2 = [Some(SimdLevel::Avx2)],
         BXB_SIMD_NEON = [Some(SimdLevel::Neon)],
+        BXB_SIMD_SIMD128 = [Some(SimdLevel::Simd128)],
     }
 }
 
@@ -61,7 +64,7 @@ pub extern "C" fn bxb_simd_available(simd: bxb_simd) -> u32 {
         .into()
 }
 
-/// Static text: "auto", "scalar", "sse4.1", "avx2", "neon" or "unknown".
+/// Static text: "auto", "scalar", "sse4.1", "avx2", "neon", "simd128" or "unknown".
 #[unsafe(no_mangle)]
 pub extern "C" fn bxb_simd_name(simd: bxb_simd) -> *const c_char {
     match simd {
@@ -70,6 +73,7 @@ pub extern "C" fn bxb_simd_name(simd: bxb_simd) -> *const c_char {
         BXB_SIMD_SSE41 => c"sse4.1",
         BXB_SIMD_AVX2 => c"avx2",
         BXB_SIMD_NEON => c"neon",
+        BXB_SIMD_SIMD128 => c"simd128",
         _ => c"unknown",
     }
     .as_ptr()

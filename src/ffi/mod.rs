@@ -6,10 +6,15 @@
 
 mod allocator;
 mod boundary;
+#[forbid(unsafe_code)]
+mod c_types;
+#[forbid(unsafe_code)]
 mod callback;
 mod clip;
+#[forbid(unsafe_code)]
 mod code;
 mod diagnostic;
+#[forbid(unsafe_code)]
 mod geometry;
 #[cfg(feature = "import")]
 mod import;

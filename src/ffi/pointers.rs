@@ -3,12 +3,9 @@
 //! Each function refuses null and misaligned pointers. The rest of its safety contract is the same
 //! for all: the memory must be valid, and not otherwise written (or, for outputs, read) for `'a`.
 
-use crate::Error;
-use std::{
-    ffi::{CStr, c_char},
-    mem::MaybeUninit,
-    slice,
-};
+use super::c_types::c_char;
+use crate::{Error, memory::Output};
+use std::{ffi::CStr, mem::MaybeUninit, ptr::NonNull, slice};
 
 #[inline]
 pub(super) fn check<T>(pointer: *const T) -> Result<(), Error> {
@@ -72,9 +69,24 @@ pub(super) unsafe fn optional_array<'a, T>(
     unsafe { array(pointer, if pointer.is_null() { 0 } else { count }) }
 }
 
-/// An array of plain numbers that the library writes before it reads.
+/// An array that the library only writes. It may be uninitialised, and the contract covers only
+/// the elements that get written.
 #[inline]
 pub(super) unsafe fn output_array<'a, T: Copy>(
+    pointer: *mut T,
+    count: usize,
+) -> Result<Output<'a, T>, Error> {
+    if count == 0 {
+        return Ok(Output::from(&mut [][..]));
+    }
+    check_array(pointer, count)?;
+    // SAFETY: checked above, and the module's contract.
+    Ok(unsafe { Output::from_raw_parts(NonNull::new_unchecked(pointer), count) })
+}
+
+/// An array that the library reads and changes, so the caller has initialised all of it.
+#[inline]
+pub(super) unsafe fn array_mut<'a, T: Copy>(
     pointer: *mut T,
     count: usize,
 ) -> Result<&'a mut [T], Error> {

@@ -1,7 +1,7 @@
 //! Statuses.
 
+use super::c_types::c_char;
 use crate::Error;
-use std::ffi::c_char;
 
 /// `BXB_OK` or one of the `BXB_ERROR_` values. Later versions may add more errors.
 pub type bxb_status = i32;
@@ -60,6 +60,8 @@ pub const BXB_ERROR_INVALID_FILE: bxb_status = 24;
 pub const BXB_ERROR_UNSUPPORTED_FILE: bxb_status = 25;
 /// The file holds no animation.
 pub const BXB_ERROR_NO_ANIMATION: bxb_status = 26;
+/// Nothing has this name.
+pub const BXB_ERROR_NOT_FOUND: bxb_status = 27;
 
 // The header needs literal numbers, so the compiler checks them against `Error`.
 const _: () = {
@@ -89,6 +91,7 @@ const _: () = {
     assert!(BXB_ERROR_INVALID_FILE == Error::InvalidFile as i32);
     assert!(BXB_ERROR_UNSUPPORTED_FILE == Error::UnsupportedFile as i32);
     assert!(BXB_ERROR_NO_ANIMATION == Error::NoAnimation as i32);
+    assert!(BXB_ERROR_NOT_FOUND == Error::NotFound as i32);
 };
 
 /// A static sentence for any status, never null.

@@ -1,12 +1,13 @@
 //! What a reader returns.
 
+use crate::clip::pose::Matrix;
 use crate::{Stepped, Transform};
 
 /// A skeleton's local transforms at a fixed rate. Sample `i` is at `i / sample_rate` seconds.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Animation {
-    /// A glTF animation's name, or a Biovision file's stem. It may be empty.
+    /// A glTF animation's name, an FBX take's, or a Biovision file's stem. It may be empty.
     pub name: String,
     /// One for each joint. They may repeat. An unnamed glTF node is `node_` and its index.
     pub joint_names: Vec<String>,
@@ -31,9 +32,50 @@ pub struct Animation {
     pub stepped_scalars: Vec<bool>,
     /// The length of one unit of these translations. Biovision files do not state it.
     pub meters_per_unit: Option<f64>,
+    /// The file's skins, in its order.
+    pub skins: Vec<Skin>,
+    /// A sentence for each thing that was irregular, left out or guessed.
+    pub warnings: Vec<String>,
+}
+
+/// What a mesh's vertices are bound to, as [`crate::clip::SkeletonOptions`] takes it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Skin {
+    /// It may be empty.
+    pub name: String,
+    /// The joint of each skinning matrix, in the order that the vertices' indices count in.
+    pub joints: Vec<u32>,
+    /// One for each of `joints`, from the mesh's space to the joint's. Empty, with a warning, when
+    /// they could not be read.
+    pub inverse_binds: Vec<Matrix>,
 }
 
 impl Animation {
+    /// A skeleton of your own for [`super::Options::skeleton`]: one sample, which is the rest pose.
+    pub fn from_skeleton(
+        joint_names: Vec<String>,
+        parents: Vec<i32>,
+        rest_pose: Vec<Transform>,
+    ) -> Self {
+        Self {
+            name: String::new(),
+            joint_names,
+            sample_rate: super::rate::DEFAULT,
+            sample_count: 1,
+            poses: rest_pose.clone(),
+            stepped: vec![Stepped::NONE; parents.len()],
+            parents,
+            rest_pose,
+            scalar_names: Vec::new(),
+            scalars: Vec::new(),
+            stepped_scalars: Vec::new(),
+            meters_per_unit: None,
+            skins: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// The number of joints in a pose.
     pub fn joint_count(&self) -> usize {
         self.parents.len()

@@ -37,7 +37,7 @@ impl ImportError {
         self.0.line
     }
 
-    /// The index of the glTF animation at fault.
+    /// The index of the glTF animation or FBX take at fault.
     pub fn animation(&self) -> Option<usize> {
         self.0.animation.as_ref().map(|(index, _)| *index)
     }
@@ -105,6 +105,41 @@ pub(super) fn quoted(text: &str) -> String {
     let shown = &text[..text.floor_char_boundary(LONGEST)];
     let cut = if shown.len() < text.len() { "..." } else { "" };
     format!("{shown:?}{cut}")
+}
+
+/// Names for a message: the first few in quotes, and the number of the others.
+pub(super) fn listed<'a>(mut names: impl Iterator<Item = &'a String>) -> String {
+    const MOST: usize = 12;
+    let shown = Vec::from_iter(names.by_ref().take(MOST).map(|name| quoted(name))).join(", ");
+    match names.count() {
+        0 => shown,
+        others => format!("{shown} and {others} more"),
+    }
+}
+
+/// Warnings, of which a file may earn very many. Each kind keeps its first, and counts the rest.
+#[derive(Default)]
+pub(super) struct Warnings(Vec<(&'static str, String, usize)>);
+
+impl Warnings {
+    /// `outcome` says what was done, and is the kind. `cause` says where and why.
+    pub(super) fn add(&mut self, cause: impl FnOnce() -> String, outcome: &'static str) {
+        match self.0.iter_mut().find(|(kind, ..)| *kind == outcome) {
+            Some((.., others)) => *others += 1,
+            None => self.0.push((outcome, cause(), 0)),
+        }
+    }
+
+    pub(super) fn sentences(self) -> Vec<String> {
+        let sentences = self
+            .0
+            .into_iter()
+            .map(|(outcome, cause, others)| match others {
+                0 => format!("{cause}; {outcome}"),
+                _ => format!("{cause}; {outcome} (and {others} more like it)"),
+            });
+        sentences.collect()
+    }
 }
 
 impl From<Error> for ImportError {

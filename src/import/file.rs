@@ -41,10 +41,8 @@ pub(super) fn unreadable(error: io::Error) -> ImportError {
 
 /// Names the kinds of file that are often found where an animation was expected.
 pub(super) fn other_format(bytes: &[u8]) -> Option<&'static str> {
-    const SIGNATURES: [(&[u8], &str); 7] = [
+    const SIGNATURES: [(&[u8], &str); 5] = [
         (b"version https://git-lfs", "a Git LFS pointer"),
-        (b"Kaydara FBX", "an FBX file"),
-        (b"; FBX", "an FBX file"),
         (b"BLENDER", "a Blender file"),
         (b"PK\x03\x04", "a zip archive"),
         (b"\x1f\x8b", "a gzip archive"),

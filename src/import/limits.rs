@@ -1,12 +1,12 @@
-//! The largest input that is read. Past any of these the error is [`Error::LimitExceeded`], and it
-//! comes before the memory is asked for.
+//! The largest input that is read. Past any of these the error is [`Error::LimitExceeded`], and no
+//! memory is asked for beyond the limit.
 
 use super::ImportError;
 use crate::{Error, Transform};
 
 /// Bytes in a file, and in all the external and embedded buffers that its animations use.
 pub const MAX_FILE_BYTES: usize = 512 << 20;
-/// Bytes of Biovision or JSON text.
+/// Bytes of Biovision, JSON or FBX text.
 pub const MAX_TEXT_BYTES: usize = 256 << 20;
 /// Joints in a skeleton.
 pub const MAX_JOINTS: usize = 65_535;
@@ -18,7 +18,7 @@ pub const MAX_SCALARS: usize = 65_535;
 pub const MAX_SAMPLES: usize = 1 << 20;
 /// Entries in any one glTF array, such as `nodes` or `accessors`.
 pub const MAX_ARRAY_ENTRIES: usize = 1 << 20;
-/// Key times and key values in all of a glTF file's channels.
+/// Key times and key values in all of a glTF file's channels, or of an FBX file's curves.
 pub const MAX_KEYS: usize = 1 << 26;
 /// Bytes in all the animations that one file gives. A joint takes 40 for each sample.
 pub const MAX_RESULT_BYTES: usize = 1 << 30;
@@ -61,6 +61,12 @@ pub(super) fn result_bytes(samples: usize, joint_names: &[String], scalar_names:
         .sum();
     // The extra row is the rest pose.
     (samples as u64 + 1) * row as u64 + name_bytes
+}
+
+/// The bytes that a skin adds to each animation.
+pub(super) fn skin_bytes(name: &str, joints: usize) -> u64 {
+    let per_joint = size_of::<u32>() + size_of::<crate::clip::pose::Matrix>();
+    (size_of::<super::Skin>() + name.len()) as u64 + joints as u64 * per_joint as u64
 }
 
 /// An empty vector with room for `count` items, or an error instead of an abort.

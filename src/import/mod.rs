@@ -1,6 +1,11 @@
-//! Readers for Biovision (`.bvh`) and glTF 2.0 (`.gltf`, `.glb`) files.
+//! Readers for Biovision (`.bvh`), glTF 2.0 (`.gltf`, `.glb`, `.vrm`, `.vrma`) and FBX files.
 //!
-//! Every platform imports the same bits. Memory comes from the process's heap, within [`limits`].
+//! Each format's reader gives a rig and curves (`take`). A `clock` chooses when to sample them,
+//! and the `sampler` does so. FBX needs the feature `fbx`, and compressed glTF `meshopt`; without
+//! those two, every platform imports the same bits.
+//!
+//! Memory comes from the process's heap, within [`limits`].
+//! A failure to get a large array is an error, but a failed small allocation aborts the process.
 //!
 //! ```
 //! use boxbone::import::{Options, load_bytes};
@@ -22,28 +27,39 @@ pub mod limits;
 
 mod animation;
 mod biovision;
+mod clock;
 mod error;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod file;
+mod formats;
 mod gltf;
+mod grid;
+mod keys;
+mod mapping;
+mod matrix;
 mod options;
 mod pose;
 mod rate;
+mod sampler;
+mod seam;
+mod source;
+mod take;
 mod text;
 
-pub use animation::Animation;
+pub use animation::{Animation, Skin};
 pub use error::ImportError;
 pub use options::Options;
+pub use sampler::Moment;
+pub use source::Source;
 
-use crate::Error;
 use std::path::Path;
 
 /// Reads every animation in a file. The format is told from the contents, not from the name.
 ///
-/// The result is never empty: a file without animation is [`Error::NoAnimation`].
+/// The result is never empty: a file without animation is [`crate::Error::NoAnimation`].
 pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Vec<Animation>, ImportError> {
-    let path = path.as_ref();
-    options.check()?;
-    read_file(path, options).map_err(|error| error.in_file(path))
+    Source::open(path, options)?.sample_all(options)
 }
 
 /// Like [`load`], for a file's contents.
@@ -54,41 +70,5 @@ pub fn load_bytes(
     folder: Option<&Path>,
     options: &Options,
 ) -> Result<Vec<Animation>, ImportError> {
-    options.check()?;
-    limits::FILE.check(bytes.len() as u64)?;
-    parse(bytes, "", folder, options)
-}
-
-/// Too much text is refused from the first bytes, without reading the rest.
-fn read_file(path: &Path, options: &Options) -> Result<Vec<Animation>, ImportError> {
-    let size = limits::FILE.check(file::size(path)?)?;
-    let json_length = gltf::json_length(&file::read(path, 0..size.min(gltf::JSON_START))?);
-    let text_length = limits::TEXT.check(json_length.unwrap_or(size).min(size) as u64)?;
-    if json_length.is_some() {
-        let container = gltf::Container::open(path, size, text_length)?;
-        return gltf::read_binary(&container, path.parent(), options);
-    }
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    parse(&file::read(path, 0..size)?, &stem, path.parent(), options)
-}
-
-fn parse(
-    bytes: &[u8],
-    stem: &str,
-    folder: Option<&Path>,
-    options: &Options,
-) -> Result<Vec<Animation>, ImportError> {
-    if bytes.starts_with(gltf::BINARY_MAGIC) {
-        return gltf::read_binary(&gltf::Container::in_memory(bytes), folder, options);
-    }
-    if let Some(other) = file::other_format(bytes) {
-        let message = format!("this is {other}, not a Biovision or glTF file");
-        return Err(ImportError::new(Error::UnsupportedFile, message));
-    }
-    let text = text::decode(bytes)?;
-    match text.trim_start().chars().next() {
-        None => Err(ImportError::invalid("the file is empty")),
-        Some('{') => gltf::read_json(&text, None, folder, options),
-        Some(_) => Ok(vec![biovision::read(&text, stem, options)?]),
-    }
+    Source::from_bytes(bytes, folder, options)?.sample_all(options)
 }

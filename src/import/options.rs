@@ -1,18 +1,37 @@
 //! What the caller can choose.
 
-use super::ImportError;
+use super::{Animation, ImportError, limits};
 use crate::Error;
+use crate::clip::Looping;
+use std::sync::Arc;
 
 /// How a file is read. Start from `Options::default()`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Samples a second. The default is the file's own rate, or 30 for glTF keys that have none.
+    /// Samples a second. The default is a rate that has a sample on every key.
     pub sample_rate: Option<f64>,
     /// Multiplies every translation before it is rounded to `f32`. The default is 1.
     pub length_scale: f64,
     /// Lets a glTF file name buffers outside its own folder. Off by default.
     pub allow_outside_buffers: bool,
+    /// A slower rate is raised to the first multiple of itself that reaches this, so that keys
+    /// stay on samples.
+    pub min_sample_rate: Option<f64>,
+    /// Gives one animation of one sample, the rest pose, even if the file has no animation.
+    pub skeleton_only: bool,
+    /// Maps every animation, by joint name, onto this one's joints, rest pose and skins.
+    pub skeleton: Option<Arc<Animation>>,
+    /// Starts each animation at its first key, rather than at time 0.
+    pub trim_to_first_key: bool,
+    /// Then starts it at the sample nearest to this many seconds.
+    pub trim_start: f64,
+    /// And ends it at the sample nearest to this many seconds, counted from the same place.
+    pub trim_end: Option<f64>,
+    /// How the clips will be played. [`Looping::Wrap`] adds warnings about the seam.
+    pub looping: Looping,
+    /// Drops a last sample that repeats the first, which a wrapped clip would show twice.
+    pub drop_repeated_end: bool,
 }
 
 impl Default for Options {
@@ -21,22 +40,77 @@ impl Default for Options {
             sample_rate: None,
             length_scale: 1.0,
             allow_outside_buffers: false,
+            min_sample_rate: None,
+            skeleton_only: false,
+            skeleton: None,
+            trim_to_first_key: false,
+            trim_start: 0.0,
+            trim_end: None,
+            looping: Looping::Clamp,
+            drop_repeated_end: false,
         }
     }
 }
 
 impl Options {
     pub(super) fn check(&self) -> Result<(), ImportError> {
+        let refuse = |message| Err(ImportError::new(Error::InvalidArgument, message));
+        let skeleton_unit = self.skeleton.as_ref().and_then(|it| it.meters_per_unit);
         let numbers = [
             ("sample rate", self.sample_rate.unwrap_or(1.0)),
+            ("least sample rate", self.min_sample_rate.unwrap_or(1.0)),
             ("length scale", self.length_scale),
+            ("skeleton's unit", skeleton_unit.unwrap_or(1.0)),
         ];
         for (name, value) in numbers {
             if !(value.is_normal() && value > 0.0) {
-                let message = format!("the {name} must be a finite number above zero, not {value}");
-                return Err(ImportError::new(Error::InvalidArgument, message));
+                return refuse(format!(
+                    "the {name} must be a finite number above zero, not {value}"
+                ));
             }
         }
-        Ok(())
+        let (start, end) = (self.trim_start, self.trim_end.unwrap_or(f64::INFINITY));
+        if !(start.is_finite() && 0.0 <= start && start <= end) {
+            return refuse(format!(
+                "a trimmed range must start at 0 or later, and not end before it starts, as \
+                 {start} to {end} s does"
+            ));
+        }
+        self.skeleton.as_deref().map_or(Ok(()), check_skeleton)
     }
+}
+
+/// The fields are public, so a skeleton need not have come from a file.
+fn check_skeleton(skeleton: &Animation) -> Result<(), ImportError> {
+    let refuse = |kind, fault: &str| Err(ImportError::new(kind, format!("the skeleton {fault}")));
+    let joints = limits::JOINTS.check(skeleton.joint_count() as u64)?;
+    if skeleton.joint_names.len() != joints || skeleton.rest_pose.len() != joints {
+        return refuse(
+            Error::InvalidArgument,
+            "needs a name and a rest transform for each joint",
+        );
+    }
+    let mut parents = (0..).zip(&skeleton.parents);
+    if !parents.all(|(joint, parent)| (-1..joint).contains(parent)) {
+        return refuse(
+            Error::InvalidParents,
+            "must have each parent before its children",
+        );
+    }
+    for rest in &skeleton.rest_pose {
+        let rounded = super::pose::Exact::from(rest).round(1.0);
+        rounded.map_err(|error| error.about("the skeleton's rest pose"))?;
+    }
+    let is_sound = |skin: &super::Skin| {
+        let binds = skin.inverse_binds.len();
+        skin.joints.iter().all(|&joint| (joint as usize) < joints)
+            && (binds == 0 || binds == skin.joints.len())
+    };
+    if !skeleton.skins.iter().all(is_sound) {
+        return refuse(
+            Error::InvalidArgument,
+            "has a skin that does not fit its joints",
+        );
+    }
+    Ok(())
 }

@@ -36,6 +36,16 @@ impl Exact {
     }
 }
 
+impl From<&Transform> for Exact {
+    fn from(transform: &Transform) -> Self {
+        Self {
+            rotation: DQuat::from_array(transform.rotation.map(f64::from)),
+            translation: transform.translation.map(f64::from).into(),
+            scale: transform.scale.map(f64::from).into(),
+        }
+    }
+}
+
 pub(super) fn round<const N: usize>(values: [f64; N]) -> Result<[f32; N], ImportError> {
     let rounded = values.map(|value| value as f32);
     if !rounded.iter().all(|value| value.is_finite()) {

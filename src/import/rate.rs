@@ -4,7 +4,7 @@
 pub(super) const DEFAULT: f64 = 30.0;
 
 /// NTSC rates, such as 29.97, are a whole rate divided by this.
-const NTSC: f64 = 1.001;
+pub(super) const NTSC: f64 = 1.001;
 
 /// The whole rate and the NTSC rate nearest to `rate`, then `rate` itself.
 pub(super) fn candidates(rate: f64) -> [f64; 3] {

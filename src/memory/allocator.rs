@@ -1,7 +1,8 @@
 //! Where an object's memory comes from.
 
 use crate::Error;
-use std::{alloc::Layout, ffi::c_void, ptr::NonNull};
+use libc::c_void;
+use std::{alloc::Layout, ptr::NonNull};
 
 /// Takes the context, a size and an alignment. Returns a block, or null.
 pub type AllocateFn = unsafe extern "C" fn(*mut c_void, usize, usize) -> *mut c_void;
@@ -30,7 +31,8 @@ impl Allocator {
     /// # Safety
     /// `allocate` must return null or a block of the given size and alignment that stays valid
     /// until `deallocate`. Both must be callable with `context`, from every thread that uses an
-    /// object made with this allocator, for as long as such an object lives.
+    /// object made with this allocator, for as long as such an object lives. Neither may use the
+    /// object that it is called for, which is in the middle of a change.
     pub unsafe fn new(
         context: *mut c_void,
         allocate: AllocateFn,

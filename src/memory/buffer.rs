@@ -1,6 +1,6 @@
 //! A growable array whose allocations can fail.
 
-use super::Allocator;
+use super::{Allocator, Output};
 use crate::Error;
 use std::{
     alloc::Layout,
@@ -140,6 +140,21 @@ impl<T: Copy> Buffer<T> {
         }
         self.len = len;
         Ok(())
+    }
+
+    /// The reserved room for the next `len` elements.
+    pub(crate) fn spare_room(&mut self, len: usize) -> Output<'_, T> {
+        assert!(len <= self.capacity - self.len);
+        // SAFETY: the room is inside the allocation, and the buffer stays borrowed.
+        unsafe { Output::from_raw_parts(self.start.add(self.len), len) }
+    }
+
+    /// Takes in the first `len` elements of [`Self::spare_room`].
+    ///
+    /// # Safety
+    /// They must have been written.
+    pub(crate) unsafe fn assume_appended(&mut self, len: usize) {
+        self.len += len;
     }
 
     #[inline]

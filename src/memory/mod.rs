@@ -1,7 +1,13 @@
-//! Fallible containers on the caller's allocator.
+//! Fallible containers on the caller's allocator, and the caller's own output arrays.
 
 mod allocator;
 mod buffer;
+#[cfg(c_heap)]
+mod c_heap;
+mod output;
+mod tally;
 
 pub use allocator::{AllocateFn, Allocator, DeallocateFn};
 pub use buffer::Buffer;
+pub(crate) use output::Output;
+pub(crate) use tally::Tally;

@@ -1,15 +1,12 @@
 //! The vector type that kernels are written with.
 
-use super::{Register, Simd};
+use super::Register;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Sub};
 
 /// A register with operators. [`Register`] documents the methods.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(crate) struct Lanes<R>(pub(super) R);
-
-pub(crate) type F4<S> = Lanes<<S as Simd>::Narrow>;
-pub(crate) type F8<S> = Lanes<<S as Simd>::Wide>;
 
 /// The `ORDER` of a shuffle that takes lanes `a` and `b` of its first operand, then `c` and `d`
 /// of its second.

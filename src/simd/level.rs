@@ -3,6 +3,8 @@
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
 use super::scalar::Scalar;
+#[cfg(target_feature = "simd128")]
+use super::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, sse41::Sse41};
 use crate::Error;
@@ -19,14 +21,22 @@ pub enum SimdLevel {
     Avx2,
     /// aarch64.
     Neon,
+    /// WebAssembly, when the library is compiled with the `simd128` target feature.
+    Simd128,
 }
 
 impl SimdLevel {
     /// The levels that this processor can run, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        [Self::Scalar, Self::Sse41, Self::Avx2, Self::Neon]
-            .into_iter()
-            .filter(|level| level.is_available())
+        [
+            Self::Scalar,
+            Self::Sse41,
+            Self::Avx2,
+            Self::Neon,
+            Self::Simd128,
+        ]
+        .into_iter()
+        .filter(|level| level.is_available())
     }
 
     /// The fastest level that this processor can run.
@@ -39,13 +49,14 @@ impl SimdLevel {
         Backend::new(Some(self)).is_ok()
     }
 
-    /// `scalar`, `sse4.1`, `avx2` or `neon`.
+    /// `scalar`, `sse4.1`, `avx2`, `neon` or `simd128`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Scalar => "scalar",
             Self::Sse41 => "sse4.1",
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         }
     }
 }
@@ -60,6 +71,8 @@ pub(crate) enum Backend {
     Avx2(Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(Simd128),
 }
 
 impl Backend {
@@ -73,6 +86,8 @@ impl Backend {
             SimdLevel::Avx2 => Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             SimdLevel::Neon => Neon::detect().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            SimdLevel::Simd128 => Some(Self::Simd128(Simd128)),
             _ => None,
         }
         .ok_or(Error::UnsupportedSimd)
@@ -87,6 +102,8 @@ impl Backend {
             Self::Avx2(_) => SimdLevel::Avx2,
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => SimdLevel::Neon,
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128(_) => SimdLevel::Simd128,
         }
     }
 }
@@ -96,17 +113,26 @@ impl Backend {
 macro_rules! dispatch {
     ($backend:expr, |$simd:ident| $body:expr) => {
         match $backend {
-            $crate::simd::Backend::Scalar($simd) => $crate::simd::dispatch!(@enter $simd, $body),
+            $crate::simd::Backend::Scalar($simd) => $crate::simd::dispatch!(@apart $simd, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Backend::Sse41($simd) => $crate::simd::dispatch!(@enter $simd, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Backend::Avx2($simd) => $crate::simd::dispatch!(@enter $simd, $body),
             #[cfg(target_arch = "aarch64")]
-            $crate::simd::Backend::Neon($simd) => $crate::simd::dispatch!(@enter $simd, $body),
+            $crate::simd::Backend::Neon($simd) => $crate::simd::dispatch!(@apart $simd, $body),
+            #[cfg(target_feature = "simd128")]
+            $crate::simd::Backend::Simd128($simd) => $crate::simd::dispatch!(@apart $simd, $body),
         }
     };
     (@enter $simd:ident, $body:expr) => {
         $crate::simd::Simd::enter($simd, #[inline(always)] || $body)
+    };
+    // These levels need no instructions beyond the target's own, so they could be inlined into the
+    // caller. Their arrays would then stay on the stack while another level runs.
+    (@apart $simd:ident, $body:expr) => {
+        $crate::simd::Simd::enter($simd, #[inline(never)] || {
+            $crate::simd::dispatch!(@enter $simd, $body)
+        })
     };
 }
 pub(crate) use dispatch;

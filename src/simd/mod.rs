@@ -9,6 +9,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod back_end;
 mod doubled;
 mod lanes;
 mod level;
@@ -17,15 +18,18 @@ mod neon;
 mod pack;
 mod register;
 mod scalar;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod sse41;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use lanes::{F4, F8, Lanes, order, transpose};
+pub(crate) use back_end::{F4, F8, Simd};
+pub(crate) use lanes::{Lanes, order, transpose};
 pub use level::SimdLevel;
 pub(crate) use level::{Backend, dispatch};
-pub(crate) use register::{Register, Simd};
+pub(crate) use register::Register;
 
 /// Hints that the cache line at `address`, which need not be valid, will be read soon.
 #[inline(always)]

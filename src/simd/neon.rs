@@ -18,19 +18,6 @@ impl Neon {
 #[derive(Clone, Copy)]
 pub(crate) struct Quad(float32x4_t);
 
-/// The byte indices, into two registers side by side, of a shuffle.
-const fn shuffle_table(order: i32) -> [u8; 16] {
-    let mut table = [0; 16];
-    let mut byte = 0;
-    while byte < 16 {
-        let lane = byte / 4;
-        let source = (order >> (2 * lane) & 3) as usize + lane / 2 * 4;
-        table[byte] = (source * 4 + byte % 4) as u8;
-        byte += 1;
-    }
-    table
-}
-
 impl Register for Quad {
     type Array = [f32; 4];
 
@@ -61,6 +48,17 @@ impl Register for Quad {
         }
     }
 
+    // The compiler makes one shuffle of the four lanes. A table lookup in two registers would do
+    // the same, but LLVM 21 crashes when it merges two of those.
+    #[inline(always)]
+    fn shuffle<const ORDER: i32>(self, other: Self) -> Self {
+        let (low, high) = (self.to_array(), other.to_array());
+        let from = |lane: i32| (ORDER >> (2 * lane) & 3) as usize;
+        let picked = [low[from(0)], low[from(1)], high[from(2)], high[from(3)]];
+        // SAFETY: `self` exists, so the processor has the instructions.
+        unsafe { Self::load(&picked) }
+    }
+
     // NEON's own minimum and maximum order signed zeros and spread NaN, unlike the other back ends.
     intrinsics! {
         fn add(a, b) = vaddq_f32(a, b);
@@ -84,11 +82,6 @@ impl Register for Quad {
         fn shift_right<BITS>(a) = float(vshrq_n_u32::<BITS>(int(a)));
         fn int_to_float(a) = vcvtq_f32_s32(vreinterpretq_s32_f32(a));
         fn float_to_int(a) = vreinterpretq_f32_s32(vcvtq_s32_f32(a));
-        fn shuffle<ORDER>(a, b) = {
-            let both = uint8x16x2_t(vreinterpretq_u8_f32(a), vreinterpretq_u8_f32(b));
-            let table = const { shuffle_table(ORDER) };
-            vreinterpretq_f32_u8(vqtbl2q_u8(both, vld1q_u8(table.as_ptr())))
-        };
         fn word_picker(offsets) =
             float(vmlaq_n_u32(vdupq_n_u32(0x0302_0100), int(offsets), 0x0101_0101));
         fn pick_words(bytes, picker) =

@@ -1,12 +1,13 @@
 //! What a tree is made with.
 
+use super::jobs::JobSystem;
 use crate::{Allocator, SimdLevel};
 
 /// The shape of a tree's nodes. It changes speed and the order of results, never the results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layout {
-    /// Eight children a node, tested at once. The fastest; it rebuilds itself as it wears.
+    /// Eight children a node, tested at once. The fastest; it keeps itself in shape.
     #[default]
     Wide,
     /// Two children a node, with rotations that keep near boxes together. Every edit takes
@@ -30,4 +31,7 @@ pub struct Options {
     pub simd: Option<SimdLevel>,
     /// Where the tree's memory comes from.
     pub allocator: Allocator,
+
+    /// Where the tree runs its larger calls. The default is the calling thread.
+    pub job_system: JobSystem,
 }

@@ -35,10 +35,10 @@ pub fn options(precision: f32) -> Options<'static> {
     options
 }
 
-/// `None`, after saying so, when `BOXBONE_CORPUS` is unset.
+/// At least one entry of each set, or `None`, after saying so, when `BOXBONE_CORPUS` is unset.
 pub fn load() -> Option<Vec<Entry>> {
     let Some(folder) = env::var_os("BOXBONE_CORPUS").map(PathBuf::from) else {
-        eprintln!("skipped: BOXBONE_CORPUS is not set");
+        eprintln!("BOXBONE_CORPUS is not set");
         return None;
     };
     let table = fs::read_to_string(folder.join("acl-2.1.0.tsv")).unwrap();
@@ -86,6 +86,12 @@ pub fn load() -> Option<Vec<Entry>> {
             [joints, samples].map(|count| count.parse::<usize>().unwrap())
         );
         entries.push(entry);
+    }
+    for set in SETS {
+        assert!(
+            entries.iter().any(|entry| entry.set == set),
+            "the table has no {set} clip at 0.01 cm"
+        );
     }
     Some(entries)
 }

@@ -2,8 +2,9 @@
 
 use crate::bounds::{holds, positions};
 use crate::corpus::{self, Entry, SETS};
-use crate::oracle::{self, compress_checked, exact, frames, mix};
-use boxbone::clip::{self, BoundsOptions, Clip, ClipBounds, Mode, Rounding};
+use crate::oracle::{compress_checked, worst_blend};
+use crate::{cliffs, effort};
+use boxbone::clip::{self, BoundsOptions, Clip, ClipBounds, Mode, Options, RawClip, Rounding};
 use glam::{DVec3, Vec3};
 use std::sync::LazyLock;
 
@@ -13,18 +14,28 @@ static CLIPS: LazyLock<Vec<(Entry, Clip)>> = LazyLock::new(|| {
         let clip = compress_checked(&entry.raw(), &corpus::options(0.01));
         (entry, clip)
     };
-    corpus::load().into_iter().flatten().map(compress).collect()
+    corpus::load()
+        .expect("a corpus")
+        .into_iter()
+        .map(compress)
+        .collect()
 });
 
-/// Each set's clips, or nothing when there is no corpus.
+/// The same at the high effort.
+static HIGH: LazyLock<Vec<Clip>> = LazyLock::new(|| {
+    let options = effort::high(corpus::options(0.01));
+    let compress = |(entry, _): &(Entry, _)| compress_checked(&entry.raw(), &options);
+    CLIPS.iter().map(compress).collect()
+});
+
+/// Each set's clips.
 fn sets() -> impl Iterator<Item = Vec<&'static (Entry, Clip<'static>)>> {
-    let count = if CLIPS.is_empty() { 0 } else { SETS.len() };
     SETS.into_iter()
-        .take(count)
         .map(|set| CLIPS.iter().filter(|(entry, _)| entry.set == set).collect())
 }
 
 #[test]
+#[ignore = "needs BOXBONE_CORPUS"]
 fn clips_are_smaller_than_acls_in_both_modes() {
     let mut options = corpus::options(0.01);
     options.mode = Mode::Smallest;
@@ -47,6 +58,7 @@ fn clips_are_smaller_than_acls_in_both_modes() {
 }
 
 #[test]
+#[ignore = "needs BOXBONE_CORPUS"]
 fn the_bound_holds_at_a_millimetre_and_without_the_rest_pose() {
     for (index, (entry, _)) in CLIPS.iter().enumerate() {
         let mut options = corpus::options(0.1);
@@ -68,40 +80,71 @@ fn the_bound_holds_at_a_millimetre_and_without_the_rest_pose() {
 }
 
 #[test]
+#[ignore = "needs BOXBONE_CORPUS"]
 fn even_blends_stay_within_one_and_a_half_precisions() {
-    let mut worst = 0.0f64;
-    for (entry, clip) in CLIPS.iter() {
-        let (joints, samples, decoded) = (entry.parents.len(), entry.samples(), frames(clip));
-        for first in 0..samples {
-            for second in [(first + 1) % samples, (first + samples / 2) % samples] {
-                let [source, decoded] = [&entry.poses, &decoded].map(|poses| {
-                    [first, second].map(|sample| exact(&poses[sample * joints..][..joints]))
-                });
-                // Halfway between two opposite rotations could be on either side.
-                if source[0]
-                    .iter()
-                    .zip(&source[1])
-                    .all(|(a, b)| a.rotation.dot(b.rotation).abs() > 0.05)
-                {
-                    let [source, decoded] = [source, decoded].map(|[a, b]| mix(&a, &b, 0.5));
-                    let error =
-                        oracle::errors(&source, &decoded, &entry.parents, &corpus::options(0.01))
-                            .into_iter()
-                            .fold(0.0, f64::max);
-                    assert!(
-                        error <= 0.015,
-                        "{}, samples {first} and {second}: {error}",
-                        entry.name
-                    );
-                    worst = worst.max(error);
-                }
-            }
+    let mut worst = [0.0f64; 2];
+    for ((entry, normal), high) in CLIPS.iter().zip(HIGH.iter()) {
+        let samples = entry.samples();
+        // The last partner is none that the high effort's own check looks at.
+        let partners = |first: usize| [1, samples / 2, 7 * first + 11].map(|gap| first + gap);
+        let pairs = |first| partners(first).map(|second| [first, second % samples]);
+        for (clip, worst) in [normal, high].into_iter().zip(&mut worst) {
+            let pairs = (0..samples).flat_map(pairs);
+            let error = worst_blend(clip, &entry.raw(), &corpus::options(0.01), pairs);
+            assert!(error <= 1.5, "{}: {error}", entry.name);
+            *worst = worst.max(error);
         }
     }
-    println!("the worst blend is {:.2}× the precision", worst / 0.01);
+    println!("the worst blends at each effort, in precisions: {worst:.2?}");
 }
 
 #[test]
+#[ignore = "needs BOXBONE_CORPUS"]
+fn the_high_effort_is_smaller_still() {
+    for (set, target) in SETS.into_iter().zip([0.59, 0.66, 0.48]) {
+        let mut totals = [0; 3];
+        for ((entry, normal), high) in CLIPS.iter().zip(HIGH.iter()) {
+            let sizes = [high.bytes().len(), normal.bytes().len(), entry.acl_bytes];
+            assert!(sizes.is_sorted(), "{}: {sizes:?}", entry.name);
+            if entry.set == set {
+                totals = [0, 1, 2].map(|index| totals[index] + sizes[index]);
+            }
+        }
+        println!("{set}: {totals:?}");
+        assert!(totals[0] as f64 <= target * totals[2] as f64, "{totals:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs BOXBONE_CORPUS"]
+fn real_motion_has_no_cliffs() {
+    let entries = corpus::load().expect("a corpus");
+    let entries = Vec::from_iter(entries.iter().filter(|entry| entry.set == "mocap30"));
+    let in_metres = |name: &str, check: &dyn Fn(&RawClip)| {
+        let entry = entries.iter().find(|entry| entry.name.contains(name));
+        let (mut raw, mut poses) = entry.map(|one| (one.raw(), one.poses.clone())).unwrap();
+        for transform in &mut poses {
+            transform.translation = transform.translation.map(|length| length / 100.0);
+        }
+        raw.poses = &poses;
+        check(&raw);
+    };
+    in_metres("daz_05_01", &|raw| {
+        cliffs::assert_a_careless_leaf_is_cheap(raw);
+        cliffs::assert_a_far_prop_is_named(raw, 20, 50);
+    });
+    in_metres("daz_cartwheel", &|raw| {
+        let rise = cliffs::worst_rise(raw, Options::default(), 6e-7, 40);
+        assert!(rise <= 1.15, "{rise}");
+    });
+    for entry in entries {
+        let rise = cliffs::worst_rise(&entry.raw(), corpus::options(0.01), 1e-4, 16);
+        assert!(rise <= 1.15, "{}: {rise}", entry.name);
+    }
+}
+
+#[test]
+#[ignore = "needs BOXBONE_CORPUS"]
 fn boxes_hold_every_sphere_and_are_tight() {
     const RADIUS: f32 = 5.0;
     const STEPS: usize = 17;

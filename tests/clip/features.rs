@@ -339,13 +339,18 @@ fn metadata_is_stored_only_when_asked_for() {
 
 #[test]
 fn progress_rises_to_one_and_can_cancel_at_every_call() {
+    check_progress(&Options::default());
+    check_progress(&crate::effort::high(Options::default()));
+}
+
+fn check_progress(options: &Options) {
     let rig = Rig::new(&mut Random(9), Shape::character(4, 40));
     let mut shares = Vec::new();
     let mut record = |share| {
         shares.push(share);
         true
     };
-    clip::compress_with_progress(&rig.raw(), &Options::default(), &mut record).unwrap();
+    clip::compress_with_progress(&rig.raw(), options, &mut record).unwrap();
     assert!(
         shares.len() > 10 && shares.is_sorted() && shares[0] >= 0.0 && shares.last() == Some(&1.0)
     );
@@ -355,8 +360,7 @@ fn progress_rises_to_one_and_can_cancel_at_every_call() {
             calls += 1;
             calls < stop
         };
-        let error =
-            clip::compress_with_progress(&rig.raw(), &Options::default(), &mut count).unwrap_err();
+        let error = clip::compress_with_progress(&rig.raw(), options, &mut count).unwrap_err();
         assert_eq!((error.kind, calls), (Error::Cancelled, stop));
     }
 }

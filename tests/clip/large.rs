@@ -3,9 +3,10 @@
 use crate::oracle::compress_checked;
 use crate::rigs::{Random, Rig, Shape, Style};
 use boxbone::Allocator;
-use boxbone::clip::{self, Mode, Options};
+use boxbone::clip::{self, Effort, Mode, Options};
+use libc::c_void;
 use std::alloc::{Layout, alloc, dealloc};
-use std::{cell::Cell, ffi::c_void};
+use std::cell::Cell;
 
 thread_local! {
     /// The bytes in use, and the most that have been.
@@ -31,20 +32,24 @@ unsafe extern "C" fn deallocate(_: *mut c_void, block: *mut c_void, size: usize,
 }
 
 fn assert_peak_is_within_four_raw_clips(shape: Shape, mode: Mode) {
+    assert_peak_is_within(4, shape, mode, Effort::Normal);
+}
+
+fn assert_peak_is_within(raw_clips: usize, shape: Shape, mode: Mode, effort: Effort) {
     let rig = Rig::new(&mut Random(1), shape);
     let mut options = Options::default();
-    options.mode = mode;
+    (options.mode, options.effort) = (mode, effort);
     // SAFETY: the two functions wrap the global allocator.
     options.allocator = unsafe { Allocator::new(std::ptr::null_mut(), allocate, deallocate) };
     USE.set((0, 0));
     let report = clip::compress(&rig.raw(), &options).unwrap().report;
     let (live, peak) = USE.get();
     println!(
-        "peak {:.2}× the raw clip, compressed {:.3}×",
+        "{mode:?}, {effort:?}: peak {:.2}× the raw clip, compressed {:.3}×",
         peak as f64 / report.raw_bytes as f64,
         report.bytes as f64 / report.raw_bytes as f64
     );
-    assert!(live == 0 && peak <= 4 * report.raw_bytes);
+    assert!(live == 0 && peak <= raw_clips * report.raw_bytes);
 }
 
 #[test]
@@ -69,6 +74,18 @@ fn two_hundred_thousand_samples_compress_within_four_times_their_size() {
         },
         Mode::BlendSafe,
     );
+}
+
+/// It also holds the decoded poses, to blend them.
+#[test]
+fn the_high_effort_compresses_within_five_times_the_size() {
+    for (joints, samples) in [(1000, 100), (1, 50_000)] {
+        let shape = Shape {
+            styles: &[Style::Sway],
+            ..Shape::character(joints, samples)
+        };
+        assert_peak_is_within(5, shape, Mode::BlendSafe, Effort::High);
+    }
 }
 
 #[test]

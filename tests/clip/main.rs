@@ -3,13 +3,16 @@
 mod bad_input;
 mod bounds;
 mod cases;
+mod cliffs;
 #[cfg(feature = "import")]
 mod corpus;
 #[cfg(feature = "import")]
 mod corpus_targets;
+mod effort;
 mod features;
 mod large;
 mod oracle;
+mod packs;
 mod properties;
 mod rigs;
 mod same_bits;

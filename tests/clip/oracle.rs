@@ -131,6 +131,31 @@ pub fn errors(a: &[Exact], b: &[Exact], parents: &[i32], options: &Options) -> V
     (0..parents.len()).map(error).collect()
 }
 
+/// The largest error, in precisions, of an even blend of each pair of samples. Halfway between two
+/// opposite rotations could be on either side, so pairs that have such a joint are left out.
+pub fn worst_blend(
+    clip: &Clip,
+    raw: &RawClip,
+    options: &Options,
+    pairs: impl Iterator<Item = [usize; 2]>,
+) -> f64 {
+    let (joints, decoded, mut worst) = (raw.parents.len(), frames(clip), 0.0f64);
+    for pair in pairs {
+        let [source, decoded] = [raw.poses, &decoded]
+            .map(|poses| pair.map(|sample| exact(&poses[sample * joints..][..joints])));
+        let mut sides = source[0].iter().zip(&source[1]);
+        if sides.all(|(a, b)| a.rotation.dot(b.rotation).abs() > 0.05) {
+            let [source, decoded] = [source, decoded].map(|[a, b]| mix(&a, &b, 0.5));
+            let errors = errors(&source, &decoded, raw.parents, options);
+            for (joint, error) in errors.into_iter().enumerate() {
+                let precision = options.joint_precisions.get(joint);
+                worst = worst.max(error / f64::from(*precision.unwrap_or(&options.precision)));
+            }
+        }
+    }
+    worst
+}
+
 pub fn frames(clip: &Clip) -> Vec<Transform> {
     let info = clip.info();
     let mut poses = vec![Transform::IDENTITY; info.sample_count * info.joint_count];

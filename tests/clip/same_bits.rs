@@ -7,7 +7,7 @@ use boxbone::clip::{self, BoundsOptions, ClipBounds, Rounding};
 use crc32fast::Hasher;
 
 /// They change whenever the encoder's choices do, and must then agree on x86_64 and aarch64.
-const HASHES: [u32; 3] = [3_035_477_609, 1_571_259_305, 201_174_996];
+const HASHES: [u32; 3] = [1_000_097_870, 3_149_554_734, 2_211_095_522];
 
 #[test]
 fn blobs_poses_and_bounds_have_the_same_hashes_at_every_level() {
@@ -18,7 +18,8 @@ fn blobs_poses_and_bounds_have_the_same_hashes_at_every_level() {
             let mut options = scenario.options();
             options.simd = Some(level);
             let bytes = clip::compress(&scenario.raw(), &options).unwrap().bytes;
-            blobs.update(&bytes);
+            // A clip ends in its own CRC, which would cancel what it adds to this one.
+            blobs.update(&bytes[..bytes.len() - 4]);
 
             let clip = open(&bytes, &options);
             assert_eq!(clip.info().simd, level);

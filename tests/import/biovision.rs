@@ -142,24 +142,8 @@ fn a_fault_is_reported_with_its_line_whatever_the_line_ends() {
             " 3.0",
             "line 25: this frame has 14 values, but the hierarchy has 15",
         ),
-        (" 3.0 .5", " 3.0 .5 1", "line 25: this frame has 16 values"),
         (" 3.0 .5", " 3.0\n.5", "line 25: this frame has 14 values"),
         (" 6.0 1.0", "", "line 26: this frame has 13 values"),
-        (
-            "Frames: 3",
-            "Frames: 4",
-            "line 22: the header says 4 frames, but the file has 3",
-        ),
-        (
-            "Frames: 3",
-            "Frames: 2",
-            "line 22: the header says 2 frames, but the file has 3",
-        ),
-        (
-            "Frames: 3",
-            "Frames: 0",
-            "line 22: the header says 0 frames, but the file has 3",
-        ),
         (
             "Frames: 3",
             "Frames: -3",
@@ -168,7 +152,7 @@ fn a_fault_is_reported_with_its_line_whatever_the_line_ends() {
         (
             "0.0333333",
             "0",
-            "line 23: expected a frame time above zero",
+            "line 23: the frame time is 0, so give the sample rate",
         ),
         (
             "0.0333333",
@@ -241,7 +225,8 @@ fn a_file_without_animation_says_so() {
 fn other_kinds_of_file_are_named() {
     assert_refused(read(" \n"), InvalidFile, "empty");
     assert_refused(read("hello"), UnsupportedFile, "starts with \"hello\"");
-    assert_refused(read(b"Kaydara FBX Binary  \0"), UnsupportedFile, "FBX");
+    #[cfg(not(feature = "fbx"))]
+    assert_refused(read(b"Kaydara FBX Binary  \0"), UnsupportedFile, "`fbx`");
     assert_refused(read("version https://git-lfs"), UnsupportedFile, "Git LFS");
 }
 

@@ -4,12 +4,10 @@ use boxbone::Error;
 use boxbone::import::{Options, load};
 use std::{collections::BTreeMap, env, fs, path::Path, path::PathBuf};
 
-fn corpus() -> Option<PathBuf> {
-    let folder = env::var_os("BOXBONE_CORPUS");
-    if folder.is_none() {
-        eprintln!("skipped: BOXBONE_CORPUS is not set");
-    }
-    folder.map(PathBuf::from)
+fn corpus() -> PathBuf {
+    env::var_os("BOXBONE_CORPUS")
+        .expect("BOXBONE_CORPUS is not set")
+        .into()
 }
 
 fn gltf_files(folder: &Path) -> Vec<PathBuf> {
@@ -33,8 +31,9 @@ fn gltf_files(folder: &Path) -> Vec<PathBuf> {
 
 /// The table was made with another reader.
 #[test]
+#[ignore = "needs BOXBONE_CORPUS"]
 fn clips_have_the_joints_and_samples_that_the_corpus_lists() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let table = fs::read_to_string(corpus.join("acl-2.1.0.tsv")).unwrap();
     let mut files = BTreeMap::new();
     for row in table.lines().skip(1) {
@@ -64,8 +63,9 @@ fn clips_have_the_joints_and_samples_that_the_corpus_lists() {
 }
 
 #[test]
+#[ignore = "needs BOXBONE_CORPUS"]
 fn every_conformance_file_imports_or_has_no_animation() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let files = gltf_files(&corpus.join("conformance"));
     assert!(!files.is_empty());
     for path in files {

@@ -5,11 +5,7 @@ use boxbone::{Stepped, import::Animation};
 use serde_json::json;
 
 fn xs(animation: &Animation) -> Vec<f32> {
-    animation
-        .poses
-        .iter()
-        .map(|pose| pose.translation[0])
-        .collect()
+    track(animation, 0)
 }
 
 fn moving(how: &str, times: &[f32], xs: &[f32]) -> Gltf {
@@ -92,8 +88,8 @@ fn the_rate_is_the_one_that_the_keys_have() {
         (frames(500.0, &[0, 1, 2, 3]), 500.0, 4),
         (frames(120.0, &[0, 30_000, 30_001, 30_002]), 120.0, 30_003),
         (vec![0.0, 1.0, 2.0], 30.0, 61),
-        (vec![0.0, 0.05, 0.13, 1.0], 30.0, 31),
-        (vec![0.0, 0.499, 0.5, 1.0], 30.0, 31),
+        (vec![0.0, 0.05, 0.13, 1.0], 100.0, 101),
+        (vec![0.0, 0.499, 0.5, 1.0], 240.0, 241),
         (vec![0.0], 30.0, 1),
     ] {
         let animation = only(read(Gltf::sliding(&times).text()));

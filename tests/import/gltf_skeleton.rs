@@ -68,7 +68,6 @@ fn a_matrix_is_split_into_parts_that_give_it_back() {
 
 #[test]
 fn a_hierarchy_that_is_not_a_forest_is_refused() {
-    let sheared = [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
     for (nodes, message) in [
         (
             json!([{"children": [0]}]),
@@ -83,10 +82,6 @@ fn a_hierarchy_that_is_not_a_forest_is_refused() {
             "already a child of node 1",
         ),
         (json!([{"children": [7]}]), "node 7 does not exist"),
-        (
-            json!([{"matrix": sheared}]),
-            "node 0 \"node_0\": its matrix has shear",
-        ),
     ] {
         assert_refused(
             read(Gltf::new(nodes).slide(0, &[0.0]).text()),
@@ -94,4 +89,13 @@ fn a_hierarchy_that_is_not_a_forest_is_refused() {
             message,
         );
     }
+}
+
+#[test]
+fn a_sheared_matrix_keeps_its_place_and_gets_a_warning() {
+    let sheared = [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 4, 5, 6, 1];
+    let nodes = json!([{"matrix": sheared, "children": [1]}, {}]);
+    let animation = only(read(Gltf::new(nodes).slide(1, &[0.0]).text()));
+    assert_warns(&animation, &["node 0 \"node_0\": its matrix has shear"]);
+    assert_eq!(position(&animation, 0, 1), [4.0, 5.0, 6.0]);
 }

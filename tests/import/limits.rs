@@ -115,7 +115,7 @@ fn samples() {
         MIB,
     );
     let understated = bvh(&skeleton(1, 0), &["0"]) + &"0\n".repeat(MAX_SAMPLES);
-    assert_refused(read(understated), InvalidFile, "has more than 1048576");
+    assert_refused(read(understated), LimitExceeded, "1048577 samples");
     assert_over(Gltf::sliding(&[0.0, f32::MAX]).text(), "samples", MIB);
     for file in [ARM, WAVE] {
         assert_refused(read_at(file, f64::MAX), LimitExceeded, "samples");
@@ -124,7 +124,7 @@ fn samples() {
 
 #[test]
 fn result_size() {
-    let long = bvh(&skeleton(1, 99), &["0"]).replace("Frames: 1", "Frames: 1000000");
+    let long = bvh(&skeleton(1, 999), &vec!["0"; 30_000]);
     assert_over(long, "bytes of sampled animation", MIB);
     // Each of the two would fit alone.
     let twice = skinned(100, 5000.0)
@@ -159,30 +159,73 @@ fn keys_weights_and_array_entries() {
 }
 
 #[test]
-fn a_long_list_is_counted_before_its_entries_are_built() {
-    let file = |list: &str, count: usize| {
-        let entries = "{},".repeat(count - 1);
-        format!(r#"{{"asset": {{"version": "2.0"}}, "{list}": [{entries}{{}}]}}"#)
+fn every_kind_of_list_is_refused_past_the_limit() {
+    let file = |member: &str, entry: &str, count: usize| {
+        let member = member.replace(
+            "LIST",
+            &format!("[{}{entry}]", format!("{entry},").repeat(count - 1)),
+        );
+        format!(r#"{{"asset": {{"version": "2.0"}}, {member}}}"#)
     };
-    for list in ["nodes", "skins", "animations", "accessors", "bufferViews"] {
-        let over = file(list, MAX_ARRAY_ENTRIES + 1);
-        assert_over(over, "entries in an array", MIB);
+    let accessor = r#"{"componentType":1,"count":1,"type":""}"#;
+    let channel = r#"{"sampler":0,"target":{"path":""}}"#;
+    for (member, entry) in [
+        (r#""extensionsRequired": LIST"#, r#""""#),
+        (r#""nodes": LIST"#, "{}"),
+        (r#""nodes": [{"children": LIST}]"#, "0"),
+        (r#""nodes": [{"weights": LIST}]"#, "0"),
+        (r#""skins": LIST"#, r#"{"joints":[]}"#),
+        (r#""skins": [{"joints": LIST}]"#, "0"),
+        (r#""meshes": LIST"#, "0"),
+        (r#""animations": LIST"#, r#"{"channels":[],"samplers":[]}"#),
+        (
+            r#""animations": [{"channels": LIST, "samplers": []}]"#,
+            channel,
+        ),
+        (
+            r#""animations": [{"channels": [], "samplers": LIST}]"#,
+            r#"{"input":0,"output":0}"#,
+        ),
+        (r#""accessors": LIST"#, accessor),
+        (r#""bufferViews": LIST"#, r#"{"buffer":0,"byteLength":0}"#),
+        (r#""buffers": LIST"#, r#"{"byteLength":0}"#),
+    ] {
+        let over = file(member, entry, MAX_ARRAY_ENTRIES + 2);
+        assert_refused(read(over), LimitExceeded, "1048578 entries in an array");
     }
-    let full = file("nodes", MAX_ARRAY_ENTRIES);
+    let full = file(r#""nodes": LIST"#, "{}", MAX_ARRAY_ENTRIES);
     assert_refused(read(full), NoAnimation, "no animation");
 }
 
 #[test]
+fn a_meshs_lists_are_refused_past_the_limit() {
+    let long = |entry: &str| format!("[{}{entry}]", format!("{entry},").repeat(MAX_ARRAY_ENTRIES));
+    for mesh in [
+        format!(r#"{{"primitives": {}}}"#, long("{}")),
+        format!(r#"{{"primitives": [{{"targets": {}}}]}}"#, long("{}")),
+        format!(
+            r#"{{"primitives": [{{"targets": [{{}}]}}], "weights": {}}}"#,
+            long("0")
+        ),
+    ] {
+        let file = Gltf::new(json!([{"mesh": 0}]))
+            .with("/meshes", json!(["MESH"]))
+            .channel(0, "weights", "STEP", &[0.0], &[0.0]);
+        let imported = read(file.text().replace(r#""MESH""#, &mesh));
+        assert_refused(imported, LimitExceeded, "entries in an array");
+    }
+}
+
+#[test]
 fn a_header_that_claims_more_than_the_file_holds() {
+    let overstated = ARM.replace("Frames: 3", "Frames: 1000000");
+    let (imported, largest) = largest_allocation(|| read(&overstated));
+    assert!(only(imported).sample_count == 3 && largest < MIB);
     let wide = format!(
         "ROOT r {{ OFFSET 0 0 0 CHANNELS 1000 {}}}",
         "Xrotation ".repeat(1000)
     );
     for (file, message) in [
-        (
-            ARM.replace("Frames: 3", "Frames: 1000000"),
-            "the file has 3",
-        ),
         (
             ARM.replace("CHANNELS 3", "CHANNELS 4000000000"),
             "channel 4 of 4000000000",

@@ -1,13 +1,22 @@
-//! The Biovision and glTF readers, through the public API.
+//! The Biovision, glTF and FBX readers, through the public API.
 #![cfg(feature = "import")]
 
 mod biovision;
 mod buffers;
+mod compressed;
 mod corpus;
+#[cfg(feature = "fbx")]
+mod fbx;
+#[cfg(feature = "fbx")]
+mod fbx_writer;
 mod gltf_faults;
 mod gltf_sampling;
 mod gltf_skeleton;
+mod irregular;
 mod limits;
 mod mutation;
+mod preparing;
+mod rates;
 mod resaved;
+mod skins;
 mod support;

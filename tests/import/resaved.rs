@@ -92,6 +92,16 @@ fn gltf_forms_give_the_same_animation() {
 }
 
 #[test]
+#[cfg(feature = "fbx")]
+fn fbx_forms_give_the_same_animations() {
+    let text = include_str!("files/wave.fbx");
+    // Its names and its first line have spaces of their own.
+    for (form, bytes) in common_forms(text).into_iter().filter(|it| it.0 != "tabs") {
+        assert_eq!(read(bytes), Ok(read(text).unwrap()), "{form}");
+    }
+}
+
+#[test]
 fn forms_that_cannot_be_read_name_their_cause() {
     let (before, after) = ARM.split_once("Épaule").unwrap();
     let shift_jis = [before.as_bytes(), b"\x8c\xa8", after.as_bytes()].concat();

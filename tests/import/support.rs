@@ -19,10 +19,28 @@ pub fn read(file: impl AsRef<[u8]>) -> Imported {
     load_bytes(file.as_ref(), None, &Options::default())
 }
 
-pub fn read_at(file: impl AsRef<[u8]>, rate: f64) -> Imported {
+pub fn read_with(file: impl AsRef<[u8]>, change: impl FnOnce(&mut Options)) -> Imported {
     let mut options = Options::default();
-    options.sample_rate = Some(rate);
+    change(&mut options);
     load_bytes(file.as_ref(), None, &options)
+}
+
+pub fn read_at(file: impl AsRef<[u8]>, rate: f64) -> Imported {
+    read_with(file, |options| options.sample_rate = Some(rate))
+}
+
+/// A file of `files/cases`, each of which has one irregularity or one awkward set of keys.
+pub fn case(name: &str) -> Vec<u8> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/import/files/cases");
+    fs::read(folder.join(name)).unwrap()
+}
+
+/// A joint's x at each sample.
+pub fn track(animation: &Animation, joint: usize) -> Vec<f32> {
+    let samples = 0..animation.sample_count;
+    samples
+        .map(|sample| animation.pose(sample)[joint].translation[0])
+        .collect()
 }
 
 #[track_caller]
@@ -36,6 +54,20 @@ pub fn assert_refused(imported: Imported, kind: Error, words: &str) {
     let error = imported.map(|animations| animations.len()).unwrap_err();
     assert!(error.to_string().contains(words), "{error}\nlacks: {words}");
     assert_eq!(error.kind(), kind, "{error}");
+}
+
+/// The animation has one warning for each of `words`, in order.
+#[track_caller]
+pub fn assert_warns(animation: &Animation, words: &[&str]) {
+    let found = &animation.warnings;
+    let fits = found
+        .iter()
+        .zip(words)
+        .all(|(it, words)| it.contains(words));
+    assert!(
+        fits && found.len() == words.len(),
+        "{found:?}\nis not {words:?}"
+    );
 }
 
 #[track_caller]
@@ -121,7 +153,21 @@ impl Gltf {
     }
 
     pub fn wave() -> Self {
-        let json: Value = serde_json::from_str(WAVE).unwrap();
+        Self::parse(WAVE.as_bytes())
+    }
+
+    /// The floats of an accessor that fills its view.
+    pub fn accessor(&self, index: usize) -> Vec<f32> {
+        let whole = |value: &Value| value.as_u64().unwrap_or(0) as usize;
+        let view = &self.json["bufferViews"][whole(&self.json["accessors"][index]["bufferView"])];
+        let bytes = &self.data[whole(&view["byteOffset"])..][..whole(&view["byteLength"])];
+        let words = bytes.as_chunks().0.iter();
+        words.copied().map(f32::from_le_bytes).collect()
+    }
+
+    /// The buffer must be embedded.
+    pub fn parse(text: &[u8]) -> Self {
+        let json: Value = serde_json::from_slice(text).unwrap();
         let (_, data) = json["buffers"][0]["uri"]
             .as_str()
             .unwrap()
@@ -171,7 +217,7 @@ impl Gltf {
         self
     }
 
-    fn floats(&mut self, values: &[f32], shape: &str, width: usize) -> usize {
+    pub fn floats(&mut self, values: &[f32], shape: &str, width: usize) -> usize {
         let view = self.view(
             &values
                 .iter()

@@ -2,11 +2,19 @@
 
 mod cases;
 mod determinism;
+mod doubles;
+mod events;
+mod games;
+mod jobs;
+mod middleware;
 mod model;
+mod player;
 mod properties;
 mod quality;
 mod rounding;
 mod scene;
 mod searches;
+mod shape;
 mod snapshots;
 mod threads;
+mod upkeep;

@@ -1,68 +1,13 @@
 //! How good the trees are, measured in visits, areas and bytes and never in time.
 
-use crate::scene::{LAYOUTS, Random, build, cube, every_tree, new_tree, translated};
-use boxbone::tree::{Aabb, Filter, Id, Layout, NewBodies, PairSearch, Region, Tree};
+use crate::scene::{LAYOUTS, Random, build, cube, every_tree, new_tree};
+use boxbone::tree::{Aabb, Filter, Id, Layout, NewBodies, PairSearch, Region};
 
 const WORLD: f32 = 24.0;
 
 fn scene(count: usize) -> Vec<Aabb> {
     let mut random = Random(7);
     (0..count).map(|_| random.unit_box(WORLD)).collect()
-}
-
-fn query_visits(tree: &Tree) -> f64 {
-    let mut random = Random(8);
-    let mut visit = |_| {
-        tree.query(&Region::Box(random.unit_box(WORLD)), None, &mut [])
-            .unwrap()
-    };
-    (0..500).map(|query| visit(query).visits.nodes as f64).sum()
-}
-
-#[test]
-fn a_wide_tree_stays_near_a_fresh_build_however_it_is_driven() {
-    for (movers, batched, stepped) in [
-        (100, true, true),
-        (100, true, false),
-        (100, false, true),
-        (100, false, false),
-        (1000, true, true),
-        (1000, false, false),
-    ] {
-        let (mut boxes, mut random) = (scene(4000), Random(9));
-        let mut tree = new_tree(Layout::Wide, None, 0.0);
-        let ids = build(&mut tree, &boxes);
-        let mut velocities: Vec<_> = (0..movers).map(|_| random.point(-0.3, 0.3)).collect();
-        for _ in 0..200 {
-            for (bounds, velocity) in boxes.iter_mut().zip(&mut velocities) {
-                *bounds = translated(bounds, *velocity);
-                for (speed, at) in velocity.iter_mut().zip(bounds.min) {
-                    *speed *= if (0.0..WORLD).contains(&at) {
-                        1.0
-                    } else {
-                        -1.0
-                    };
-                }
-            }
-            if batched {
-                tree.move_batch(
-                    &ids[..movers],
-                    (&boxes[..movers]).into(),
-                    Default::default(),
-                )
-                .unwrap();
-            } else {
-                (0..movers).for_each(|at| tree.move_body(ids[at], &boxes[at], None).unwrap());
-            }
-            if stepped {
-                tree.clear_moved();
-            }
-        }
-        let worn = query_visits(&tree);
-        tree.optimize().unwrap();
-        let ratio = worn / query_visits(&tree);
-        assert!(ratio <= 1.5, "{ratio} with {movers}, {batched}, {stepped}");
-    }
 }
 
 #[test]

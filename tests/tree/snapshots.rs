@@ -104,6 +104,59 @@ fn cut_off_or_damaged_bytes_are_refused_and_change_nothing() {
 }
 
 #[test]
+fn a_refusal_says_why() {
+    let mut model = busy_model(Layout::Wide, 1, 30);
+    let id = model.tree.bodies().next().unwrap().id;
+    model.tree.set_groups(&[id], &[9]).unwrap();
+    let bytes = bytes_of(&model.tree);
+    let assert_says = |bytes: &[u8], words: &str| {
+        let error = Tree::from_snapshot_with(bytes, &Default::default()).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    };
+    let changed = |change: &dyn Fn(&mut Vec<Section>)| {
+        let mut sections = take_apart(&bytes);
+        change(&mut sections);
+        put_together(&sections)
+    };
+    assert_says(b"HIERARCHY", "not a tree snapshot");
+    assert_says(&bytes[..10], "cut off");
+    assert_says(&bytes[..100], "but 100 were given");
+    assert_says(&[&bytes[..8], &[7], &bytes[9..]].concat(), "version 7");
+    assert_says(&[&bytes[..40], &[7], &bytes[41..]].concat(), "checksum");
+    assert_says(&changed(&|all| drop(all.remove(1))), "BODY is missing");
+    assert_says(
+        &changed(&|all| all.push(all[1].clone())),
+        "BODY appears twice",
+    );
+    assert_says(
+        &changed(&|all| all[0].tag = *b"NEW\n"),
+        "NEW\\n needs a newer",
+    );
+    assert_says(
+        &changed(&|all| content(all, b"GRUP")[4] = 0),
+        "GRUP is not valid",
+    );
+    assert_says(
+        &changed(&|all| content(all, b"PAIR").extend_from_within(..8)),
+        "PAIR is not valid",
+    );
+    assert_says(
+        &changed(&|all| content(all, b"PAIR")[..8].rotate_left(4)),
+        "contradict",
+    );
+}
+
+#[test]
+fn a_pair_that_names_a_free_record_is_refused() {
+    let mut sections = take_apart(&bytes_of(&busy_model(Layout::Wide, 1, 30).tree));
+    let free = u32::from_le_bytes(content(&mut sections, b"FREE")[..4].try_into().unwrap());
+    let gone = u32::from_le_bytes(content(&mut sections, b"GONE")[..4].try_into().unwrap());
+    let pair = [free.min(gone), free.max(gone)];
+    content(&mut sections, b"PAIR").extend(pair.into_iter().flat_map(u32::to_le_bytes));
+    assert_eq!(load(&put_together(&sections)).unwrap_err(), Error::Corrupt);
+}
+
+#[test]
 fn an_unknown_section_is_skipped_unless_it_is_required() {
     let bytes = bytes_of(&busy_model(Layout::Wide, 1, 30).tree);
     let mut sections = take_apart(&bytes);
@@ -170,11 +223,13 @@ fn chain(height: usize) -> Vec<u8> {
     crate::scene::build(&mut tree, &vec![cube(0.0, 1.0); 7 * height + 1]);
     let mut sections = take_apart(&bytes_of(&tree));
     let nodes = content(&mut sections, b"NODE");
-    nodes.truncate(32);
+    nodes.truncate(20);
     let mut bodies = 0u32..;
     for level in (1..=height as u8).rev() {
         let leaves: u8 = if level == 1 { 0xff } else { 0xfe };
         nodes.extend([0xff, leaves, level, 1]);
+        // Its home is a point, and it has no wear.
+        nodes.extend([0; 32]);
         nodes.extend(
             bodies
                 .by_ref()

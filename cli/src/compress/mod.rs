@@ -1,52 +1,36 @@
 //! `boxbone compress`.
 
 mod patterns;
-mod settings;
+pub mod recipe;
+pub mod settings;
 mod unit_check;
 
-use crate::additive::BaseArgs;
 use crate::discover::{self, CLIP_ENDINGS, Found, SOURCE_ENDINGS, has_ending};
-use crate::length::{Length, parse_positive};
-use crate::output::{Existing, Problems, write_file};
-use crate::report::{self, ResultArgs};
-use crate::source::{ReadArgs, Source};
+use crate::naming;
+use crate::output::{Existing, Inputs, Problems, Progress, write_file};
+use crate::report::ResultArgs;
 use crate::summary::Summary;
-use crate::{naming, stored, subject::Subject};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use settings::Settings;
+use recipe::{Maker, Opened, Order, Recipe};
 use std::{fs, num::NonZeroUsize, path::Path, path::PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// .bvh, .gltf and .glb files, or folders to search for them
+    /// .bvh, .gltf, .glb, .vrm, .vrma and .fbx files, or folders to search for them
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// The folder for the clips, or FILE.bxb for a single clip
     #[arg(short, long, value_name = "PATH", default_value = ".")]
     output: PathBuf,
-    /// Take only the animations with this name or index. May be repeated
-    #[arg(long, value_name = "NAME")]
-    animation: Vec<String>,
-    /// Samples a second [default: the file's own rate, or else 30]
-    #[arg(long, value_name = "HZ", value_parser = parse_positive)]
-    rate: Option<f64>,
-    #[command(flatten)]
-    read: ReadArgs,
-    /// Convert the clips' lengths to this unit [default: the source's unit]
-    #[arg(long, value_name = "LENGTH", value_parser = Length::parse_unit)]
-    output_unit: Option<Length>,
     /// The number of threads [default: one for each processor]
     #[arg(short, long, value_name = "COUNT")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     results: ResultArgs,
     #[command(flatten)]
-    settings: Settings,
-    #[command(flatten)]
-    base: BaseArgs,
+    recipe: Recipe,
 }
 
 /// What came of one source file, or of all.
@@ -55,6 +39,14 @@ struct Outcome {
     summaries: Vec<Summary>,
     problems: Problems,
     has_biovision: bool,
+}
+
+/// What all of a run's files share.
+struct Run<'a> {
+    args: &'a Args,
+    maker: Maker<'a>,
+    inputs: Inputs,
+    bar: Progress,
 }
 
 pub fn run(args: &Args) -> Result<bool> {
@@ -67,9 +59,17 @@ pub fn run(args: &Args) -> Result<bool> {
             .iter()
             .map(|file| fs::metadata(&file.path).map_or(0, |about| about.len())),
     );
-    let style = ProgressStyle::with_template("compressing {wide_bar} {percent:>3}%  {elapsed}")?;
-    let bar = ProgressBar::new(weights.iter().sum()).with_style(style);
-    bar.tick();
+    let run = Run {
+        args,
+        maker: Maker::new(&args.recipe)?,
+        inputs: Inputs::new(
+            files
+                .iter()
+                .map(|file| &file.path)
+                .chain(args.recipe.other_inputs()),
+        ),
+        bar: Progress::new(weights.iter().sum())?,
+    };
 
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, NonZeroUsize::get));
@@ -78,17 +78,20 @@ pub fn run(args: &Args) -> Result<bool> {
         .zip(naming::stems(&files))
         .zip(weights)
         .with_max_len(1);
-    let work = work.map(|((file, stem), weight)| compress_file(args, file, &stem, &bar, weight));
+    let work = work.map(|((file, stem), weight)| run.compress_file(file, &stem, weight));
     let outcomes: Vec<Outcome> = threads.build()?.install(|| work.collect());
-    bar.finish_and_clear();
+    run.bar.clear();
 
     for outcome in outcomes {
         all.summaries.extend(outcome.summaries);
         all.problems.append(outcome.problems);
         all.has_biovision |= outcome.has_biovision;
     }
-    args.results
-        .finish(&all.summaries, &args.notes(&all), all.problems)
+    let notes = match all.summaries.is_empty() {
+        true => String::new(),
+        false => args.recipe.notes(all.has_biovision),
+    };
+    args.results.finish(&all.summaries, &notes, all.problems)
 }
 
 impl Args {
@@ -98,139 +101,88 @@ impl Args {
 
     /// What the parser cannot express. Exits as it would.
     fn check_usage(&self) {
-        let has_base = self.base.base.is_some() || self.base.base_sample.is_some();
         let is_one_file = self.sources.len() == 1 && !self.sources[0].is_dir();
-        let fault = if has_base && self.settings.additive.is_none() {
-            "a base is only used with --additive\n"
-        } else if self.names_one_clip() && !is_one_file {
-            "--output names one clip, so it needs one source file; name a folder instead\n"
-        } else {
-            return;
-        };
-        clap::Error::raw(ErrorKind::ArgumentConflict, fault).exit()
-    }
-
-    fn notes(&self, all: &Outcome) -> String {
-        let Settings {
-            precision, shell, ..
-        } = self.settings;
-        let unit = match self.read.unit {
-            _ if !all.has_biovision => String::new(),
-            Some(unit) => format!("; BVH unit {}", unit.unit_name()),
-            None => format!(
-                "; BVH unit {} (assumed; set it with --unit)",
-                Length::CENTIMETER.unit_name()
-            ),
-        };
-        if all.summaries.is_empty() {
-            String::new()
-        } else {
-            format!("precision {precision} at a shell of {shell}{unit}\n")
+        let too_many = (self.names_one_clip() && !is_one_file).then_some(
+            "--output names one clip, so it needs one source file; name a folder instead",
+        );
+        if let Some(fault) = self.recipe.usage_fault().or(too_many) {
+            clap::Error::raw(ErrorKind::ArgumentConflict, format!("{fault}\n")).exit()
         }
     }
+}
 
-    /// The indices of the animations to compress.
-    fn choose(&self, source: &Source) -> Result<Vec<usize>> {
-        let named = Vec::from_iter(
-            self.animation
-                .iter()
-                .flat_map(|wanted| source.select(wanted)),
-        );
-        let all = 0..source.animations.len();
-        let chosen =
-            Vec::from_iter(all.filter(|index| self.animation.is_empty() || named.contains(index)));
+impl Run<'_> {
+    fn open(&self, file: &Found, problems: &mut Problems) -> Result<Opened> {
+        let opened = self.maker.open(&file.path, problems)?;
         ensure!(
-            !chosen.is_empty(),
-            "it has no animation among {:?}",
-            self.animation
-        );
-        ensure!(
-            chosen.len() == 1 || !self.names_one_clip(),
+            opened.chosen.len() == 1 || !self.args.names_one_clip(),
             "--output names one clip, but there are {} animations; name a folder, or choose one \
              with --animation",
-            chosen.len()
+            opened.chosen.len()
         );
-        Ok(chosen)
-    }
-}
-
-fn compress_file(
-    args: &Args,
-    file: &Found,
-    stem: &Path,
-    bar: &ProgressBar,
-    weight: u64,
-) -> Outcome {
-    let mut outcome = Outcome::default();
-    let read = args.read.read(&file.path, args.rate, args.output_unit);
-    let read = read.and_then(|source| Ok((args.choose(&source)?, source)));
-    let Some((chosen, source)) = outcome.problems.check(&file.path, read) else {
-        bar.inc(weight);
-        return outcome;
-    };
-    outcome.has_biovision = !source.is_gltf;
-    let absent = args
-        .animation
-        .iter()
-        .filter(|wanted| source.select(wanted).is_empty());
-    let absent = absent.map(|wanted| format!("it has no animation {wanted:?}"));
-    let unmatched = args.settings.unmatched_patterns(&source.animations[0]);
-    for warning in unit_check::doubt(&source)
-        .into_iter()
-        .chain(absent)
-        .chain(unmatched)
-    {
-        outcome.problems.warn(&file.path, &warning);
+        Ok(opened)
     }
 
-    let paths = naming::clip_paths(stem, &source.animations, source.is_gltf);
-    let share = weight as f64 / chosen.len() as f64;
-    let results = chosen.par_iter().with_max_len(1).map(|&index| {
-        let path = match &args.output {
-            clip if args.names_one_clip() => clip.clone(),
-            here if here == Path::new(".") => paths[index].clone(),
-            folder => folder.join(&paths[index]),
+    fn compress_file(&self, file: &Found, stem: &Path, weight: u64) -> Outcome {
+        let (args, mut outcome) = (self.args, Outcome::default());
+        let opened = self.open(file, &mut outcome.problems);
+        let opened = file.check(opened, &mut outcome.problems);
+        let is_barred = args.results.strict && !outcome.problems.warnings.is_empty();
+        let Some(opened) = opened.filter(|_| !is_barred) else {
+            self.bar.part(weight as f64, |_| ());
+            return outcome;
         };
-        let mut shown = 0;
-        let mut advance = |fraction: f64| {
-            let reached = shown.max((fraction * share) as u64);
-            bar.inc(reached - std::mem::replace(&mut shown, reached));
-        };
-        let summary = compress_clip(args, &file.path, &source, index, &path, &mut advance);
-        advance(1.0);
-        summary.with_context(|| source.label(index))
-    });
-    for result in results.collect::<Vec<_>>() {
+        let source = &opened.source;
+        outcome.has_biovision = source.is_biovision();
+
+        let paths = naming::clip_paths(stem, &source.names, !source.is_biovision());
+        let share = weight as f64 / opened.chosen.len() as f64;
+        let results = opened.chosen.par_iter().with_max_len(1).map(|&index| {
+            let path = match &args.output {
+                clip if args.names_one_clip() => clip.clone(),
+                here if here == Path::new(".") => paths[index].clone(),
+                folder => folder.join(&paths[index]),
+            };
+            let compress =
+                |advance: &mut dyn FnMut(f64)| self.compress_clip(&opened, index, &path, advance);
+            let result = self.bar.part(share, compress);
+            (index, result)
+        });
+        let mut warnings = Vec::new();
+        for (index, result) in results.collect::<Vec<_>>() {
+            if let Some((summary, own)) = outcome.problems.check(&file.path, result) {
+                outcome.summaries.extend(summary);
+                warnings.push((source.label(index), own));
+            }
+        }
+        outcome.problems.warn_of_animations(&file.path, warnings);
         outcome
-            .summaries
-            .extend(outcome.problems.check(&file.path, result));
     }
-    outcome
-}
 
-fn compress_clip(
-    args: &Args,
-    source_path: &Path,
-    source: &Source,
-    index: usize,
-    path: &Path,
-    advance: &mut dyn FnMut(f64),
-) -> Result<Summary> {
-    let animation = &source.animations[index];
-    let subject = Subject::new(
-        animation,
-        args.settings.additive,
-        &args.base,
-        args.read,
-        source.unit,
-    )?;
-    let compressed = args.settings.compress(&subject, source.unit, advance)?;
-    let clip = stored::open(&compressed.bytes, Some(&animation.rest_pose))?;
-    let mut summary = Summary::new(path, &clip, source_path, animation, compressed.report.error);
-    summary.encoding = Some(compressed.report);
-    if args.results.wants_report() {
-        summary.page = report::clip_page(&summary, &clip, &subject)?;
+    /// The summary, if the clip was written, and its warnings.
+    fn compress_clip(
+        &self,
+        opened: &Opened,
+        index: usize,
+        path: &Path,
+        advance: &mut dyn FnMut(f64),
+    ) -> Result<(Option<Summary>, Vec<String>)> {
+        self.inputs.protect(path)?;
+        let order = Order {
+            opened,
+            index,
+            settings: &self.args.recipe.settings,
+            path,
+            pack_rest_pose: None,
+            wants_page: self.args.results.wants_report(),
+        };
+        let made = self.maker.make(&order, advance)?;
+        let warnings = made.animation.warnings;
+        if self.args.results.strict && !warnings.is_empty() {
+            return Ok((None, warnings));
+        }
+        let written = write_file(path, &made.bytes, Existing::Replace);
+        written.map_err(|error| opened.source.locate(index, error))?;
+        Ok((Some(made.summary), warnings))
     }
-    write_file(path, &compressed.bytes, Existing::Replace)?;
-    Ok(summary)
 }

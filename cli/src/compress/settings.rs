@@ -5,11 +5,11 @@ use crate::length::{Length, parse_positive};
 use crate::{modes::Named, subject::Subject};
 use anyhow::{Result, anyhow};
 use boxbone::clip::{
-    self, Additive, Compressed, Estimate, Looping, Mode, Options, ScaleComposition,
+    self, Additive, Compressed, Effort, Estimate, Looping, Mode, Options, ScaleComposition,
 };
-use boxbone::{SimdLevel, import::Animation};
+use boxbone::{SimdLevel, Transform, import::Animation};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Encoder")]
 pub struct Settings {
     /// How far any point of the skin may move
@@ -33,20 +33,27 @@ pub struct Settings {
     /// With `smallest`, joints cancel each other's error, which blending poses undoes
     #[arg(long, value_parser = Mode::parser(), default_value = Mode::default().word())]
     mode: Mode,
+    /// With `high`, take several times as long, for clips that are about a tenth smaller
+    #[arg(long, value_parser = Effort::parser(), default_value = Effort::default().word())]
+    effort: Effort,
     /// Leave out the splines, for faster decoding and larger clips
     #[arg(long)]
     fast_decode: bool,
     /// How the encoder first guesses its steps. The bound holds with each
     #[arg(long, value_parser = Estimate::parser(), default_value = Estimate::default().word())]
     estimate: Estimate,
-    /// How your engine composes non-uniform scale: as glTF does, or apart, as Unreal does
+    /// How your engine composes non-uniform scale: as glTF does, or apart, as Unreal does while no
+    /// scale is negative
     #[arg(long, value_name = "WAY", value_parser = ScaleComposition::parser())]
     #[arg(default_value = ScaleComposition::default().word())]
-    scale_composition: ScaleComposition,
+    pub scale_composition: ScaleComposition,
     /// With `wrap`, the last sample leads back to the first
     #[arg(long, value_name = "WAY", value_parser = Looping::parser())]
     #[arg(default_value = Looping::default().word())]
-    looping: Looping,
+    pub looping: Looping,
+    /// With `--looping wrap`, drop a last sample that repeats the first
+    #[arg(long)]
+    pub drop_repeated_end: bool,
     /// Store the difference from a base, to be applied in this way
     #[arg(long, value_name = "WAY", value_parser = Additive::parser())]
     pub additive: Option<Additive>,
@@ -55,7 +62,7 @@ pub struct Settings {
     strip_rest_pose: bool,
     /// Leave out the names of the clip, its joints and its scalar tracks
     #[arg(long)]
-    no_names: bool,
+    pub no_names: bool,
     /// Leave out the joints' parents, which playing a clip does not need
     #[arg(long)]
     no_parents: bool,
@@ -73,11 +80,39 @@ fn for_scalars(text: &str) -> Result<ForNames<f64>, String> {
 }
 
 impl Settings {
-    /// `unit` is that of the subject's lengths. `advance` is told the share of the work done.
+    /// Takes over one option from `other`, by its name on the command line. Patterns add to those
+    /// that are there. Says whether one clip of a pack can have this option to itself.
+    pub fn take(&mut self, option: &str, other: &Self) -> bool {
+        let other = other.clone();
+        match option {
+            "precision" => self.precision = other.precision,
+            "shell" => self.shell = other.shell,
+            "joint-precision" => self.joint_precision.extend(other.joint_precision),
+            "joint-shell" => self.joint_shell.extend(other.joint_shell),
+            "scalar-precision" => self.scalar_precision = other.scalar_precision,
+            "scalar-track-precision" => self
+                .scalar_track_precision
+                .extend(other.scalar_track_precision),
+            "mode" => self.mode = other.mode,
+            "effort" => self.effort = other.effort,
+            "fast-decode" => self.fast_decode = other.fast_decode,
+            "estimate" => self.estimate = other.estimate,
+            "scale-composition" => self.scale_composition = other.scale_composition,
+            "looping" => self.looping = other.looping,
+            "drop-repeated-end" => self.drop_repeated_end = other.drop_repeated_end,
+            "additive" => self.additive = other.additive,
+            _ => return false,
+        }
+        true
+    }
+
+    /// `unit` is that of the subject's lengths. A clip for a pack leaves out what the pack holds,
+    /// which includes `pack_rest_pose`. `advance` is told the share of the work done.
     pub fn compress(
         &self,
         subject: &Subject,
         unit: Length,
+        pack_rest_pose: Option<&[Transform]>,
         advance: &mut dyn FnMut(f64),
     ) -> Result<Compressed> {
         let animation = subject.animation;
@@ -106,12 +141,16 @@ impl Settings {
         options.joint_shell_distances = &shell_distances;
         options.scalar_precisions = &scalar_precisions;
         options.mode = self.mode;
+        options.effort = self.effort;
         options.fast_decode = self.fast_decode;
         options.estimate = self.estimate;
         options.scale_composition = self.scale_composition;
         options.looping = self.looping;
-        options.rest_pose = self.strip_rest_pose.then_some(&animation.rest_pose);
-        options.store_parents = !self.no_parents;
+        options.rest_pose = match pack_rest_pose {
+            Some(pose) => self.additive.is_none().then_some(pose),
+            None => self.strip_rest_pose.then_some(&animation.rest_pose),
+        };
+        options.store_parents = !self.no_parents && pack_rest_pose.is_none();
         options.meters_per_unit = Some(unit.meters as f32);
         options.simd = self.simd;
 
@@ -119,8 +158,10 @@ impl Settings {
         let [joint_names, scalar_names] = [&animation.joint_names, &animation.scalar_names]
             .map(|names| Vec::from_iter(names.iter().map(String::as_str)));
         if !self.no_names {
-            (raw.name, raw.joint_names, raw.scalar_names) =
-                (&animation.name, &joint_names, &scalar_names);
+            raw.scalar_names = &scalar_names;
+            if pack_rest_pose.is_none() {
+                (raw.name, raw.joint_names) = (&animation.name, &joint_names);
+            }
         }
         let compressed = clip::compress_with_progress(&raw, &options, &mut |done| {
             advance(done);

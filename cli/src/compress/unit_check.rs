@@ -1,9 +1,9 @@
 //! Whether a Biovision file's unit gives its skeleton a believable size.
 
 use crate::length::{Length, UNITS};
-use crate::source::Source;
+use crate::source::Units;
 use crate::subject::{bounds, positions};
-use boxbone::clip::ScaleComposition;
+use boxbone::{clip::ScaleComposition, import::Animation};
 use std::ops::RangeInclusive;
 
 /// In metres. Captured subjects run from a dog to a horse.
@@ -14,8 +14,7 @@ const HUMAN: f64 = 1.6;
 const HUMANS: RangeInclusive<f64> = 1.2..=2.2;
 
 /// A warning, if there is reason for one.
-pub fn doubt(source: &Source) -> Option<String> {
-    let animation = source.animations.first().filter(|_| !source.is_gltf)?;
+pub fn doubt(animation: &Animation, units: Units) -> Option<String> {
     let joints = positions(
         animation.pose(0),
         &animation.parents,
@@ -27,11 +26,11 @@ pub fn doubt(source: &Source) -> Option<String> {
         .take_while(|&&parent| parent >= 0)
         .count();
     let (low, high) = bounds(&joints[..count]);
-    let size = source.unit.times((high - low).max_element());
+    let size = units.clip.times((high - low).max_element());
     if size.meters == 0.0 || BELIEVABLE.contains(&size.meters) {
         return None;
     }
-    let units_across = size.over(source.file_unit);
+    let units_across = size.over(units.biovision);
     let usual = UNITS
         .iter()
         .find(|(meters, _)| HUMANS.contains(&(meters * units_across)));
@@ -41,7 +40,7 @@ pub fn doubt(source: &Source) -> Option<String> {
     Some(format!(
         "with a unit of {}, the skeleton is {size} across, so the precision may not mean what you \
          intend; a person would need about --unit {}",
-        source.file_unit.unit_name(),
+        units.biovision.unit_name(),
         fitting.unit_name().replace(' ', ""),
     ))
 }

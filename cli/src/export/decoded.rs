@@ -1,16 +1,22 @@
 //! Every sample of a clip, in metres, with whatever the source has to add.
 
 use super::Args;
-use crate::stored;
+use super::composition;
+use crate::additive::Bases;
+use crate::output::Problems;
+use crate::source::Reader;
+use crate::stored::{self, Stored};
 use anyhow::{Context, Result, ensure};
-use boxbone::clip::{Clip, Names, pose};
+use boxbone::clip::{Clip, Looping, Names, pose};
 use boxbone::import::{Animation, limits};
 use boxbone::{Stepped, Transform};
 use glam::DQuat;
+use std::path::Path;
 
 pub struct Decoded {
     pub name: String,
     pub sample_rate: f64,
+    /// A wrapped clip has its first sample again at the end.
     pub sample_count: usize,
     /// In metres.
     pub shell_distance: f32,
@@ -24,32 +30,31 @@ pub struct Decoded {
     pub scalars: Vec<f32>,
 }
 
-pub fn read(args: &Args) -> Result<Decoded> {
-    let bytes = stored::read(&args.clip)?;
-    let clip = stored::open(&bytes, None)?;
-    let (info, unit) = (clip.info(), stored::unit(&clip));
-    ensure!(stored::raw_bytes(&clip) > 0, "the clip is empty");
+pub fn check_size(raw_bytes: usize) -> Result<()> {
     ensure!(
-        stored::raw_bytes(&clip) <= limits::MAX_RESULT_BYTES,
+        raw_bytes <= limits::MAX_RESULT_BYTES,
         "its samples are over the limit of {} bytes",
         limits::MAX_RESULT_BYTES
     );
-    let read = args.read.assuming(unit);
-    let source = args
+    Ok(())
+}
+
+pub fn read(args: &Args, stored: &Stored, problems: &mut Problems) -> Result<Decoded> {
+    let (clip, is_alone) = (stored.open(None)?, stored.pack.is_none());
+    let (info, unit) = (clip.info(), stored::unit(&clip));
+    ensure!(stored::raw_bytes(&clip) > 0, "the clip is empty");
+    check_size(stored::raw_bytes(&clip))?;
+    let reader = Reader::new(&args.read)?;
+    let original = args
         .source
         .as_ref()
-        .map(|path| read.read(path, Some(info.sample_rate), Some(unit)));
-    let source = source.transpose()?;
-    let original = source.as_ref().map(|source| {
-        // Only an additive base differs between the animations of one file.
-        if source.animations.len() == 1 || info.additive.is_none() {
-            return Ok(&source.animations[0]);
-        }
-        source
-            .one(args.animation.as_deref().or(clip.name()), "--animation")
-            .context("the source")
-    });
+        .filter(|_| is_alone || info.additive.is_some())
+        .map(|path| original(args, &reader, path, stored));
     let original = original.transpose()?;
+    let original = original.as_ref();
+    if is_alone {
+        warn_of_unused_files(args, &clip, problems);
+    }
     ensure!(
         original.is_none_or(|original| fits(&clip, original)),
         "the source has other joints or scalar tracks"
@@ -66,15 +71,16 @@ pub fn read(args: &Args) -> Result<Decoded> {
     // This refuses parents that are out of range or form a loop.
     pose::to_object_transforms(&mut vec![Transform::IDENTITY; info.joint_count], &parents)?;
 
-    let rest_pose = info
-        .needs_rest_pose
-        .then(|| needing("rest pose"))
-        .transpose()?;
-    let clip = stored::open(&bytes, rest_pose.map(|original| &original.rest_pose[..]))?;
+    let resting = (info.needs_rest_pose && is_alone).then(|| needing("rest pose"));
+    let clip = stored.open(resting.transpose()?)?;
     let mut poses = vec![Transform::IDENTITY; info.sample_count * info.joint_count];
     clip.decode_samples(0, info.sample_count, &mut poses)?;
     if let Some(mode) = info.additive {
-        let mut base = args.base.poses(needing("additive base")?, read, unit)?;
+        let mut base = Bases::new(&args.base).poses(
+            &reader,
+            needing("additive base")?,
+            reader.units_for_stored(unit),
+        )?;
         ensure!(
             base.len() == poses.len(),
             "the source has another number of samples"
@@ -82,6 +88,10 @@ pub fn read(args: &Args) -> Result<Decoded> {
         pose::apply_additive(&mut base, &poses, mode)?;
         poses = base;
     }
+    let warning = composition::warning(&clip, &poses, &parents);
+    warning
+        .iter()
+        .for_each(|it| problems.warn(&stored.path, it));
     poses
         .iter_mut()
         .for_each(|transform| conform(transform, unit.meters));
@@ -96,11 +106,18 @@ pub fn read(args: &Args) -> Result<Decoded> {
         "it decodes to values that are not finite"
     );
 
+    let mut sample_count = info.sample_count;
+    if info.looping == Looping::Wrap {
+        poses.extend_from_within(..info.joint_count);
+        scalars.extend_from_within(..info.scalar_count);
+        sample_count += 1;
+    }
+
     let stem = args.clip.file_stem().unwrap_or_default().to_string_lossy();
     Ok(Decoded {
         name: clip.name().unwrap_or(&stem).to_owned(),
         sample_rate: info.sample_rate,
-        sample_count: info.sample_count,
+        sample_count,
         shell_distance: unit.times(info.shell_distance.into()).meters as f32,
         joint_names: names(
             clip.joint_names(),
@@ -120,6 +137,54 @@ pub fn read(args: &Args) -> Result<Decoded> {
         stepped_scalars: clip.stepped_scalars().collect(),
         scalars,
     })
+}
+
+/// The source's animation, as it was when the clip was made.
+fn original(args: &Args, reader: &Reader, path: &Path, stored: &Stored) -> Result<Animation> {
+    let clip = &stored.open(None)?;
+    let info = clip.info();
+    let source = reader.open(path, Some(info.sample_rate))?;
+    let units = reader.units_for_stored(stored::unit(clip));
+    // Only an additive base differs between the animations of one file.
+    if info.additive.is_none() {
+        let mut options = reader.untrimmed(&source, units)?;
+        options.trim_end = Some(0.0);
+        return Ok(source.file.sample(0, &options)?);
+    }
+    let chosen = args.animation.as_deref().filter(|_| stored.pack.is_none());
+    let wanted = chosen.or(clip.name());
+    let index = source.one(wanted.filter(|_| source.names.len() > 1), "--animation");
+    let index = index.context("the source")?;
+    let options = stored.map_sources(reader.options(&source, units)?);
+    let samplings = source.samplings(index, &options, &info);
+    Ok(source
+        .file
+        .sample(index, &samplings.context("the source")?[0])?)
+}
+
+fn warn_of_unused_files(args: &Args, clip: &Clip, problems: &mut Problems) {
+    let info = clip.info();
+    let has_joints =
+        info.joint_count == 0 || (clip.parents().is_some() && clip.joint_names().is_some());
+    let has_scalars = info.scalar_count == 0 || clip.scalar_names().is_some();
+    let is_whole = has_joints && has_scalars && !info.needs_rest_pose && info.additive.is_none();
+    if let Some(path) = args.source.as_ref().filter(|_| is_whole) {
+        problems.warn(
+            path,
+            "the source is not used, since the clip leaves nothing out",
+        );
+    }
+    if let Some(path) = args
+        .read
+        .skeleton
+        .as_ref()
+        .filter(|_| args.source.is_none())
+    {
+        problems.warn(path, "the skeleton is only used with --source");
+    }
+    if info.additive.is_none() {
+        args.base.warn_unused(problems);
+    }
 }
 
 fn fits(clip: &Clip, animation: &Animation) -> bool {

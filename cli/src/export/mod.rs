@@ -1,20 +1,24 @@
 //! `boxbone export`.
 
 mod bones;
+mod composition;
 mod decoded;
 mod glb;
+mod pack;
 mod scene;
 
 use crate::additive::BaseArgs;
 use crate::discover::has_ending;
-use crate::output::{Existing, print, printable, write_file};
+use crate::output::{Existing, Inputs, Problems, printable, write_file};
 use crate::source::ReadArgs;
+use crate::stored::{self, Stored};
 use anyhow::{Context, Result, ensure};
+use clap::error::ErrorKind;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .bxb file
+    /// A .bxb file, or a .bxp file, whose clips become the animations of one skeleton
     clip: PathBuf,
     /// The file to write or replace [default: the clip's name with .glb, in the current folder,
     /// unless that exists]
@@ -23,9 +27,13 @@ pub struct Args {
     /// The clip's source, for what the clip leaves out: rest pose, parents, names or additive base
     #[arg(long, value_name = "FILE")]
     source: Option<PathBuf>,
-    /// The source's animation, by name or index [default: the one that the clip names]
-    #[arg(long, value_name = "NAME", requires = "source")]
+    /// The source's animation, by name or index [default: the one that the clip names]. For a pack,
+    /// which of its clips to write, by name, index or pattern [default: all]
+    #[arg(long, value_name = "NAME")]
     animation: Option<String>,
+    /// Make every warning an error, and then write nothing
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -38,22 +46,33 @@ fn glb_path(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<bool> {
-    let bytes = decoded::read(args).and_then(|decoded| scene::build(&decoded));
+    let mut problems = Problems::default();
+    let is_pack = stored::is_pack(&args.clip);
+    if args.animation.is_some() && args.source.is_none() && !is_pack {
+        let fault = "--animation needs --source, unless it chooses from a pack\n";
+        clap::Error::raw(ErrorKind::MissingRequiredArgument, fault).exit()
+    }
+    let clips = match is_pack {
+        true => pack::read(args, &mut problems),
+        false => Stored::read(&args.clip)
+            .and_then(|stored| Ok(vec![decoded::read(args, &stored, &mut problems)?])),
+    };
+    let bytes = clips.and_then(|clips| scene::build(&clips));
     let bytes = bytes.with_context(|| args.clip.display().to_string())?;
+    if args.strict && !problems.warnings.is_empty() {
+        problems.fail_warnings();
+        return problems.finish(None, String::new);
+    }
 
     let default = Path::new(args.clip.file_name().unwrap_or_default()).with_extension("glb");
     let path = args.output.as_ref().unwrap_or(&default);
-    if let Ok(existing) = path.canonicalize() {
-        let shown = path.display();
-        ensure!(
-            args.output.is_some(),
-            "{shown} exists; to replace it, name it with --output"
-        );
-        let mut inputs = [&args.source, &args.base.base].into_iter().flatten();
-        let is_input =
-            inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
-        ensure!(!is_input, "{shown} is an input, and is not replaced");
-    }
+    ensure!(
+        args.output.is_some() || !path.exists(),
+        "{} exists; to replace it, name it with --output",
+        path.display()
+    );
+    let inputs = [&args.source, &args.base.base, &args.read.skeleton];
+    Inputs::new(inputs.into_iter().flatten().chain([&args.clip])).protect(path)?;
     write_file(
         path,
         &bytes,
@@ -63,6 +82,5 @@ pub fn run(args: &Args) -> Result<bool> {
             Existing::Keep
         },
     )?;
-    print(&format!("{}\n", printable(&path.to_string_lossy())))?;
-    Ok(true)
+    problems.finish(None, || format!("{}\n", printable(&path.to_string_lossy())))
 }

@@ -1,10 +1,10 @@
-//! A decoded clip as glTF nodes, skins and one animation.
+//! Decoded clips of one skeleton as glTF nodes, skins and animations.
 
 use super::{bones, decoded::Decoded, glb::Glb};
 use anyhow::{Result, ensure};
 use boxbone::Stepped;
 use serde_json::{Value, json};
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 /// Each track of a joint: its name in glTF, its stepped bit, and its place among the ten floats.
 const TRACKS: [(&str, Stepped, Range<usize>); 3] = [
@@ -14,44 +14,45 @@ const TRACKS: [(&str, Stepped, Range<usize>); 3] = [
 ];
 
 struct Scene<'a> {
-    decoded: &'a Decoded,
+    /// The clip whose first sample the nodes hold.
+    first: &'a Decoded,
     glb: Glb,
-    times: usize,
+    positions: usize,
     roots: Vec<usize>,
+    /// The node of each run of scalar tracks, by its first track and its names.
+    morphed: HashMap<(usize, &'a [String]), usize>,
+    /// These three are of the animation that is being added.
+    times: usize,
     channels: Vec<Value>,
     samplers: Vec<Value>,
 }
 
-pub fn build(decoded: &Decoded) -> Result<Vec<u8>> {
+/// There must be at least one clip.
+pub fn build(clips: &[Decoded]) -> Result<Vec<u8>> {
     let mut glb = Glb::default();
-    let times = glb.add_times(&key_times(decoded)?);
-    let positions = glb.add_positions(&bones::triangles());
     let mut scene = Scene {
-        decoded,
+        first: &clips[0],
+        positions: glb.add_positions(&bones::triangles()),
         glb,
-        times,
         roots: Vec::new(),
+        morphed: HashMap::new(),
+        times: 0,
         channels: Vec::new(),
         samplers: Vec::new(),
     };
     scene.add_joints();
     scene.add_skins();
-    scene.add_scalars(positions);
-    bones::add(&mut scene.glb, decoded, positions);
+    clips
+        .iter()
+        .try_for_each(|clip| scene.add_animation(clip))?;
+    bones::add(&mut scene.glb, scene.first, scene.positions);
+    scene.glb.add("scenes", json!({"nodes": scene.roots}));
+    scene.glb.finish()
+}
 
-    let Scene {
-        mut glb,
-        roots,
-        channels,
-        samplers,
-        ..
-    } = scene;
-    glb.add("scenes", json!({"nodes": roots}));
-    glb.add(
-        "animations",
-        json!({"name": decoded.name, "channels": channels, "samplers": samplers}),
-    );
-    glb.finish()
+/// A scalar track's node and morph target.
+fn split(name: &str) -> (&str, &str) {
+    name.split_once('/').unwrap_or(("scalars", name))
 }
 
 /// Rounded up. Readers take a key that is a little late as it is, but blend past an early one.
@@ -73,12 +74,36 @@ fn key_times(decoded: &Decoded) -> Result<Vec<f32>> {
     Ok(times)
 }
 
-impl Scene<'_> {
-    /// Joint `i` becomes node `i`. A track that does not move is only in its node.
+impl<'a> Scene<'a> {
+    /// Joint `i` becomes node `i`.
     fn add_joints(&mut self) {
-        let decoded = self.decoded;
-        for (joint, name) in decoded.joint_names.iter().enumerate() {
+        for (name, transform) in self.first.joint_names.iter().zip(&self.first.poses) {
             let mut node = json!({"name": name});
+            for (path, _, floats) in TRACKS {
+                node[path] = transform.to_array()[floats].into();
+            }
+            self.glb.add("nodes", node);
+        }
+    }
+
+    fn add_animation(&mut self, decoded: &'a Decoded) -> Result<()> {
+        self.times = self.glb.add_times(&key_times(decoded)?);
+        self.add_tracks(decoded);
+        self.add_scalars(decoded);
+        let animation = json!({
+            "name": decoded.name,
+            "channels": std::mem::take(&mut self.channels),
+            "samplers": std::mem::take(&mut self.samplers),
+            // Keys alone cannot tell a slow rate from sparse poses.
+            "extras": {"boxbone_sample_rate": decoded.sample_rate},
+        });
+        self.glb.add("animations", animation);
+        Ok(())
+    }
+
+    /// A track that stays at its node's value gets no channel.
+    fn add_tracks(&mut self, decoded: &Decoded) {
+        for joint in 0..decoded.parents.len() {
             for (path, stepped, floats) in TRACKS {
                 let samples = decoded.poses[joint..].iter().step_by(decoded.parents.len());
                 let width = floats.len();
@@ -86,28 +111,21 @@ impl Scene<'_> {
                     sample.to_array().into_iter().skip(floats.start).take(width)
                 });
                 let values: Vec<f32> = values.collect();
-                node[path] = values[..width].into();
+                let of_node = &self.first.poses[joint].to_array()[floats];
                 // The first track always gets a channel, so that a still clip keeps its length.
-                if self.channels.is_empty()
-                    || values.chunks(width).any(|value| value != &values[..width])
-                {
+                if self.channels.is_empty() || values.chunks(width).any(|value| value != of_node) {
                     let output = self.glb.add_keys(&values, width);
-                    self.add_channel(
-                        joint,
-                        path,
-                        decoded.stepped[joint].contains(stepped),
-                        output,
-                    );
+                    let is_stepped = decoded.stepped[joint].contains(stepped);
+                    self.add_channel(joint, path, is_stepped, output);
                 }
             }
-            self.glb.add("nodes", node);
         }
     }
 
     /// Links the joints. Each root gets a skin of its own, since a skin needs a common root.
     fn add_skins(&mut self) {
-        let mut children = vec![Vec::new(); self.decoded.parents.len()];
-        for (joint, &parent) in self.decoded.parents.iter().enumerate() {
+        let mut children = vec![Vec::new(); self.first.parents.len()];
+        for (joint, &parent) in self.first.parents.iter().enumerate() {
             match usize::try_from(parent) {
                 Ok(parent) => {
                     self.glb.add_child(parent, joint);
@@ -127,37 +145,36 @@ impl Scene<'_> {
     }
 
     /// Each run of tracks named `node/...` becomes the morph weights of a small mesh.
-    fn add_scalars(&mut self, positions: usize) {
-        let decoded = self.decoded;
-        let count = decoded.scalar_names.len();
-        if count == 0 {
-            return;
-        }
-        let unmoved = self.glb.add_positions(&[[0.0; 3]; bones::VERTEX_COUNT]);
-        let split = |track: usize| {
-            let name = &decoded.scalar_names[track];
-            name.split_once('/').unwrap_or(("scalars", name))
-        };
-        let group = |track: usize| (split(track).0, decoded.stepped_scalars[track]);
+    fn add_scalars(&mut self, decoded: &'a Decoded) {
+        let (names, count) = (&decoded.scalar_names, decoded.scalar_names.len());
+        let group = |track: usize| (split(&names[track]).0, decoded.stepped_scalars[track]);
         for tracks in Vec::from_iter(0..count).chunk_by(|&a, &b| group(a) == group(b)) {
-            let (name, is_stepped) = group(tracks[0]);
-            let targets = vec![json!({"POSITION": unmoved}); tracks.len()];
-            let mesh = json!({
-                "primitives": [{"attributes": {"POSITION": positions}, "targets": targets}],
-                "extras": {"targetNames": Value::from_iter(tracks.iter().map(|&track| split(track).1))},
-            });
-            let mesh = self.glb.add("meshes", mesh);
-            let node =
-                json!({"name": name, "mesh": mesh, "scale": vec![decoded.shell_distance; 3]});
-            let node = self.glb.add("nodes", node);
-            self.roots.push(node);
+            let node = self.morphed_node(tracks[0], &names[tracks[0]..][..tracks.len()]);
             let weights = decoded
                 .scalars
                 .chunks(count)
                 .flat_map(|row| &row[tracks[0]..][..tracks.len()]);
             let output = self.glb.add_keys(&weights.copied().collect::<Vec<_>>(), 1);
-            self.add_channel(node, "weights", is_stepped, output);
+            self.add_channel(node, "weights", group(tracks[0]).1, output);
         }
+    }
+
+    /// Clips with the same run of tracks share its node.
+    fn morphed_node(&mut self, first_track: usize, names: &'a [String]) -> usize {
+        *self.morphed.entry((first_track, names)).or_insert_with(|| {
+            let unmoved = self.glb.add_positions(&[[0.0; 3]; bones::VERTEX_COUNT]);
+            let targets = vec![json!({"POSITION": unmoved}); names.len()];
+            let mesh = json!({
+                "primitives": [{"attributes": {"POSITION": self.positions}, "targets": targets}],
+                "extras": {"targetNames": Value::from_iter(names.iter().map(|name| split(name).1))},
+            });
+            let (name, mesh) = (split(&names[0]).0, self.glb.add("meshes", mesh));
+            let node =
+                json!({"name": name, "mesh": mesh, "scale": vec![self.first.shell_distance; 3]});
+            let node = self.glb.add("nodes", node);
+            self.roots.push(node);
+            node
+        })
     }
 
     fn add_channel(&mut self, node: usize, path: &str, is_stepped: bool, output: usize) {

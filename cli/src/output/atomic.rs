@@ -1,7 +1,8 @@
 //! Files that appear whole or not at all.
 
-use anyhow::{Context, Result};
-use std::{fs, io, io::Write, path::Path};
+use super::interrupt;
+use anyhow::{Context, Result, ensure};
+use std::{collections::HashSet, fs, io, io::Write, path::Path, path::PathBuf};
 
 /// What to do about a file that is already there.
 #[derive(Clone, Copy)]
@@ -10,9 +11,38 @@ pub enum Existing {
     Keep,
 }
 
-/// Makes the folder if need be.
+/// The files that a run reads, which it must not write over.
+pub struct Inputs(HashSet<PathBuf>);
+
+impl Inputs {
+    pub fn new<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Self {
+        Self(paths.filter_map(|path| path.canonicalize().ok()).collect())
+    }
+
+    /// Fails if `output` is one of them, by whatever path.
+    pub fn protect(&self, output: &Path) -> Result<()> {
+        let is_input = output
+            .canonicalize()
+            .is_ok_and(|path| self.0.contains(&path));
+        ensure!(
+            !is_input,
+            "{} is an input, and is not replaced",
+            output.display()
+        );
+        Ok(())
+    }
+}
+
+/// Makes the folder if need be. A file that already has these bytes is left alone, so that its
+/// date does not make a build do its work again.
 pub fn write_file(path: &Path, bytes: &[u8], existing: Existing) -> Result<()> {
-    write(path, bytes, existing).with_context(|| format!("cannot write {}", path.display()))
+    let has_length =
+        fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() == bytes.len() as u64);
+    if has_length && fs::read(path).is_ok_and(|held| held == bytes) {
+        return Ok(());
+    }
+    interrupt::held_back(|| write(path, bytes, existing))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn write(path: &Path, bytes: &[u8], existing: Existing) -> io::Result<()> {

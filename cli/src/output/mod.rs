@@ -1,9 +1,12 @@
 //! Everything that leaves the program: files, tables and messages.
 
 mod atomic;
+mod interrupt;
 mod messages;
+mod progress;
 mod table;
 
-pub use atomic::{Existing, write_file};
-pub use messages::{Problems, print, printable};
+pub use atomic::{Existing, Inputs, write_file};
+pub use messages::{Problems, printable};
+pub use progress::Progress;
 pub use table::{Table, grouped};

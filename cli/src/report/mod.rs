@@ -13,6 +13,7 @@ use crate::summary::{self, Summary};
 use anyhow::Result;
 use boxbone::clip::{self, Clip};
 use html::Text;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -20,6 +21,9 @@ pub struct ResultArgs {
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
+    /// Make every warning an error. A clip with one is not written
+    #[arg(long)]
+    pub strict: bool,
     /// Also write a page that shows each clip's bytes and error
     #[arg(long, value_name = "FILE.html", value_parser = html_path)]
     report: Option<PathBuf>,
@@ -37,20 +41,29 @@ impl ResultArgs {
     }
 
     /// `notes` follow the table. Returns whether the command succeeded.
-    pub fn finish(
+    pub fn finish(&self, summaries: &[Summary], notes: &str, problems: Problems) -> Result<bool> {
+        self.finish_with(json!({}), summaries, notes, problems)
+    }
+
+    /// The same, with the members that the JSON has besides the clips and the problems.
+    pub fn finish_with(
         &self,
+        mut json: Value,
         summaries: &[Summary],
         notes: &str,
         mut problems: Problems,
     ) -> Result<bool> {
+        if self.strict {
+            problems.fail_warnings();
+        }
         if let Some(path) = &self.report {
             let page = page(summaries, &problems);
             problems.check(path, write_file(path, page.as_bytes(), Existing::Replace));
         }
-        let json = self
-            .json
-            .then(|| summaries.iter().map(Summary::json).collect());
-        problems.finish(json, || summary::table(summaries) + notes)
+        json["clips"] = summaries.iter().map(Summary::json).collect();
+        problems.finish(self.json.then_some(json), || {
+            summary::table(summaries) + notes
+        })
     }
 }
 
@@ -86,9 +99,11 @@ fn page(summaries: &[Summary], problems: &Problems) -> String {
 
 fn overview(summaries: &[Summary]) -> String {
     let rows = summaries.iter().enumerate().map(|(index, summary)| {
+        let [at_keys, between] = summary.curve_errors();
         format!(
-            "<tr{}><td><a href=\"#clip-{index}\">{}</a><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\n",
-            if summary.error.within_precision() {
+            "<tr{}><td><a href=\"#clip-{index}\">{}</a><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\
+             <td>{at_keys}<td>{between}\n",
+            if summary.is_true_to_keys() {
                 ""
             } else {
                 " class=\"error\""
@@ -102,8 +117,8 @@ fn overview(summaries: &[Summary]) -> String {
             summary.share_of_precision(),
         )
     });
-    let headings =
-        "<th>clip<th>joints<th>samples<th>bytes<th>ratio<th>largest error<th>of precision";
+    let headings = "<th>clip<th>joints<th>samples<th>bytes<th>ratio<th>largest error<th>of precision\
+         <th>at keys<th>between keys";
     format!(
         "<table>\n<tr>{headings}\n{}</table>\n",
         rows.collect::<String>()
@@ -122,13 +137,13 @@ pub fn clip_page(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<St
         grouped(info.sample_count),
         rounded(info.sample_rate),
     );
-    let (class, verdict) = if error.within_precision() {
-        ("pass", "Within")
-    } else {
-        ("error", "Outside")
+    let (class, verdict) = match (error.within_precision(), summary.is_true_to_keys()) {
+        (_, true) => ("pass", "Within the precision at every sample and key"),
+        (true, _) => ("error", "Outside the precision at the source's keys"),
+        _ => ("error", "Outside the precision"),
     };
     page += &format!(
-        "<p class=\"{class}\"><b>{verdict} the precision:</b> at most {} of it.",
+        "<p class=\"{class}\"><b>{verdict}.</b> The samples use at most {} of it.",
         summary.share_of_precision()
     );
     if let Some(joint) = &summary.joint {
@@ -145,6 +160,11 @@ pub fn clip_page(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<St
             Text(name)
         );
     }
+    let [at_keys, between] = summary.curve_errors();
+    page += &format!(
+        " Against the source's own curves, the error is up to {at_keys} at their keys, and \
+         {between} between them."
+    );
     page += &format!("</p>\n<h3>Bytes by section</h3>\n{}", byte_bars(clip));
     if info.joint_count > 0 {
         let mut errors = vec![0.0; subject.animation.poses.len()];

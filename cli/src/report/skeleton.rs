@@ -21,7 +21,7 @@ pub fn draw(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<String>
         |pose: &[Transform]| positions(pose, &animation.parents, summary.info.scale_composition);
     let (original, decoded) = (
         place(animation.pose(sample)),
-        place(&subject.complete(sample, decoded)?),
+        place(&subject.complete(sample as f64, decoded)?),
     );
 
     let (low, high) = bounds(&[&original[..], &decoded].concat());

@@ -30,7 +30,7 @@ fn a_biovision_file_becomes_a_clip_within_the_precision() {
 #[test]
 fn a_folder_keeps_its_shape_and_a_bad_file_does_not_stop_the_rest() {
     let folder = Folder::new();
-    folder.write("in/a.bvh", sway(5.0).replace("Frames: 40", "Frames: 41"));
+    folder.write("in/a.bvh", sway(5.0).replace("Frames: 40", "Frames: many"));
     folder.write("in/b.BVH", sway(5.0));
     folder.write("in/._b.BVH", "resource fork");
     folder.write("in/notes.txt", "not animation");
@@ -42,7 +42,7 @@ fn a_folder_keeps_its_shape_and_a_bad_file_does_not_stop_the_rest() {
         ["b.bxb", "hero/moves@Idle.bxb", "hero/moves@Run.bxb"]
     );
     output
-        .complains("a.bvh: line 6: the header says 41 frames")
+        .complains("a.bvh: line 6: expected a whole number of frames")
         .complains("rock.gltf: the file holds no animation")
         .complains("error: absent.glb: cannot be read");
     let json = output.json();

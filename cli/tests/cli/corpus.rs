@@ -1,15 +1,17 @@
-//! Real files through the whole tool, from the folder that `BOXBONE_CORPUS` names.
+//! Real files through the whole tool, from the folders that `BOXBONE_CORPUS` and `BOXBONE_STUDIO` name.
 
 use crate::support::*;
 use boxbone::import;
 use std::{env, path};
 
+fn named_by(variable: &str) -> path::PathBuf {
+    path::absolute(env::var_os(variable).expect(variable)).unwrap()
+}
+
 #[test]
+#[ignore = "needs BOXBONE_CORPUS and BOXBONE_GLTF_VALIDATOR"]
 fn real_clips_compress_verify_and_export_within_the_precision() {
-    let Some(corpus) = env::var_os("BOXBONE_CORPUS") else {
-        return eprintln!("skipped: BOXBONE_CORPUS is not set");
-    };
-    let corpus = path::absolute(corpus).unwrap();
+    let corpus = named_by("BOXBONE_CORPUS");
     let folder = Folder::new();
     for (name, unit) in [
         ("mocap/daz_07_03.bvh", 0.01),
@@ -38,4 +40,60 @@ fn real_clips_compress_verify_and_export_within_the_precision() {
         }
     }
     validate_exports(&folder.path(""));
+}
+
+#[test]
+#[ignore = "needs BOXBONE_CORPUS"]
+fn every_gltf_animation_is_within_the_precision_at_its_keys() {
+    let (corpus, folder) = (named_by("BOXBONE_CORPUS"), Folder::new());
+    let [game, conformance] = ["game", "conformance"].map(|set| corpus.join(set));
+    let words = [
+        "compress",
+        game.to_str().unwrap(),
+        conformance.to_str().unwrap(),
+        "--json",
+    ];
+    let json = folder.run_words(1, &words).json();
+    for error in json["errors"].as_array().unwrap() {
+        assert!(
+            error["message"].as_str().unwrap().contains("no animation"),
+            "{error}"
+        );
+    }
+    let clips = json["clips"].as_array().unwrap();
+    assert!(clips.len() > 200);
+    for clip in clips {
+        assert!(
+            clip["max_error_at_keys"].as_f64().unwrap() <= 0.11e-3,
+            "{clip}"
+        );
+        assert_eq!(clip["keys_within_precision"], true, "{clip}");
+    }
+}
+
+#[test]
+#[ignore = "needs BOXBONE_STUDIO"]
+fn studios_files_compress_and_verify_and_three_gaits_share_a_skeleton() {
+    let (studio, folder) = (named_by("BOXBONE_STUDIO"), Folder::new());
+    let studio = studio.to_str().unwrap();
+    folder.run_words(0, &["compress", studio, "-o", "all"]);
+    folder
+        .run_words(0, &["verify", "all", studio])
+        .says("11 clips");
+
+    let skeleton = format!("{studio}/pab_skeleton.fbx");
+    let mut options = import::Options::default();
+    options.skeleton_only = true;
+    let wanted = import::load(&skeleton, &options).unwrap().remove(0);
+    for gait in ["walk", "jog", "run"] {
+        let source = format!("{studio}/pab_{gait}.fbx");
+        folder.run_words(
+            0,
+            &["compress", &source, "--skeleton", &skeleton, "-o", "a.bxb"],
+        );
+        folder.run_words(0, &["verify", "a.bxb", &source, "--skeleton", &skeleton]);
+        let clip = folder.clip("a.bxb");
+        assert!(clip.joint_names().unwrap().eq(&wanted.joint_names));
+        assert_eq!(Vec::from_iter(clip.parents().unwrap()), wanted.parents);
+    }
 }

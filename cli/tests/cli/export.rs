@@ -3,7 +3,28 @@
 use crate::support::*;
 
 #[test]
-fn an_export_imports_again_within_the_precision_and_is_valid_gltf() {
+fn an_export_imports_again_within_the_precision() {
+    export_and_import_skeletons();
+}
+
+#[test]
+fn a_clip_of_morph_weights_alone_exports() {
+    export_and_import_morph_weights();
+}
+
+#[test]
+#[ignore = "needs BOXBONE_GLTF_VALIDATOR"]
+fn exports_are_valid_gltf() {
+    for folder in [
+        export_and_import_skeletons(),
+        export_and_import_morph_weights(),
+        crate::pack::export_and_import_a_pack(),
+    ] {
+        validate_exports(&folder.path(""));
+    }
+}
+
+fn export_and_import_skeletons() -> Folder {
     let folder = Folder::new();
     let two_roots = sway(25.0)
         .replace("JOINT Head", "} } ROOT Head")
@@ -57,11 +78,10 @@ fn an_export_imports_again_within_the_precision_and_is_valid_gltf() {
                 .all(|(a, b)| (a - b).abs() <= 1e-3)
         );
     }
-    validate_exports(&folder.path(""));
+    folder
 }
 
-#[test]
-fn a_clip_of_morph_weights_alone_exports() {
+fn export_and_import_morph_weights() -> Folder {
     let folder = Folder::new();
     let mut json: serde_json::Value = serde_json::from_str(WAVE).unwrap();
     json["skins"].as_array_mut().unwrap().clear();
@@ -74,12 +94,14 @@ fn a_clip_of_morph_weights_alone_exports() {
     folder.run(0, "export face.bxb");
     let back = folder.load("face.glb", 1.0);
     assert_eq!((back.joint_count(), back.scalars.len()), (0, 62));
-    validate_exports(&folder.path(""));
+    folder
 }
 
 #[test]
 fn what_a_clip_leaves_out_is_asked_for() {
     let folder = Folder::new();
+    let other = sway(25.0).replace("} } }", "} JOINT Hat { OFFSET 0 1 0 } } }");
+    folder.write("other.bvh", other);
     for (option, part) in [
         ("--strip-rest-pose", "rest pose"),
         ("--no-parents", "parents"),
@@ -90,7 +112,7 @@ fn what_a_clip_leaves_out_is_asked_for() {
             .run(1, "export sway.bxb")
             .complains(&format!("its {part}; give --source"));
         folder
-            .run(1, "export sway.bxb --source wave.gltf")
+            .run(1, "export sway.bxb --source other.bvh")
             .complains("other joints");
     }
     assert!(!folder.path("sway.glb").exists());
@@ -113,4 +135,47 @@ fn a_file_is_replaced_only_when_it_is_named_and_is_no_input() {
     folder
         .run(1, "export sway.bxb --source sway.glb -o ./sway.glb")
         .complains("is an input");
+}
+
+#[test]
+fn a_slow_clip_comes_back_at_its_own_rate() {
+    let folder = Folder::new();
+    folder.run(0, "compress wave.gltf --rate 8 -o slow.bxb");
+    folder.run(0, "export slow.bxb");
+    let back = folder.load("slow.glb", 1.0);
+    assert_eq!((back.sample_rate, back.sample_count), (8.0, 9));
+}
+
+#[test]
+fn a_wrapped_clip_keeps_its_closing_interval() {
+    let folder = Folder::new();
+    folder.write("loop.bvh", sliding(&[0.0, 1.0, 2.0, 1.0]));
+    folder.run(0, "compress loop.bvh --looping wrap");
+    folder.run(0, "export loop.bxb");
+    let back = folder.load("loop.glb", 1.0);
+    assert_eq!((back.duration(), back.pose(4)), (0.4, back.pose(0)));
+}
+
+#[test]
+fn separate_scale_is_warned_of_where_an_engine_or_a_viewer_would_differ() {
+    let folder = Folder::new();
+    let compress = |scale: &str| {
+        let joints = "ROOT a { OFFSET 0 0 0 CHANNELS 3 Xscale Yscale Zscale
+            JOINT b { OFFSET 0 0 0 CHANNELS 1 Zrotation JOINT c { OFFSET 50 0 0 } } }";
+        folder.write(
+            "a.bvh",
+            format!("HIERARCHY {joints} MOTION Frames: 1 Frame Time: 1\n{scale} 90"),
+        );
+        folder.run(0, "compress a.bvh --scale-composition separate")
+    };
+    assert_eq!(compress("2 2 2").err, "");
+    assert_eq!(folder.run(0, "export a.bxb -o a.glb").err, "");
+    // Kept apart, the scale of 3 reaches c's offset; in a matrix, that of 2 does.
+    assert_eq!(compress("3 2 2").err, "");
+    folder
+        .run(0, "export a.bxb -o a.glb")
+        .complains("a viewer shows joints up to 53");
+    folder.run(1, "export a.bxb -o strict.glb --strict");
+    assert!(!folder.path("strict.glb").exists());
+    compress("-2 2 2").complains("joint \"a\" has a negative scale");
 }

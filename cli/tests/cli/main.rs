@@ -3,9 +3,13 @@
 mod compress;
 mod corpus;
 mod export;
+mod fidelity;
 mod inspect;
 mod names;
 mod options;
+mod outputs;
+mod pack;
+mod preparing;
 mod report;
 mod support;
 mod verify;

@@ -44,6 +44,33 @@ fn clips_that_want_one_name_all_survive_and_lead_back_to_their_source() {
 }
 
 #[test]
+fn a_name_cannot_turn_the_text_around_it() {
+    let folder = Folder::new();
+    folder.write(
+        "a\u{202e}.gltf",
+        WAVE.replace("Épaule", "b\u{202e}")
+            .replace("Wave", "c\u{2067}"),
+    );
+    for (status, line) in [
+        (
+            0,
+            "compress a\u{202e}.gltf -o a.bxb --joint-shell \u{202e}=1m",
+        ),
+        (0, "compress a\u{202e}.gltf -o a.bxb --json"),
+        (0, "inspect a.bxb --tracks"),
+        (1, "verify a.bxb d\u{202e}.bvh"),
+    ] {
+        let Output { out, err } = folder.run(status, line);
+        let all = out + &err;
+        assert!(
+            all.contains("202e") && !all.contains(['\u{202e}', '\u{2067}']),
+            "{all}"
+        );
+    }
+    assert_eq!(folder.first("inspect a.bxb")["name"], "c\u{2067}");
+}
+
+#[test]
 fn control_characters_are_shown_escaped() {
     let folder = Folder::new();
     folder.write(

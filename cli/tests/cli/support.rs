@@ -35,6 +35,16 @@ pub fn sway(degrees: f64) -> String {
     )
 }
 
+/// A Biovision file at 10 Hz, whose one joint goes through these values of x.
+pub fn sliding(xs: &[f64]) -> String {
+    let rows = String::from_iter(xs.iter().map(|x| format!("{x}\n")));
+    let root = "ROOT Hips { OFFSET 0 0 0 CHANNELS 1 Xposition }";
+    format!(
+        "HIERARCHY {root} MOTION\nFrames: {}\nFrame Time: 0.1\n{rows}",
+        xs.len()
+    )
+}
+
 /// `WAVE`, with its animation repeated under each name. Each copy has one channel fewer.
 pub fn waves(names: &[&str]) -> String {
     let mut json: Value = serde_json::from_str(WAVE).unwrap();
@@ -71,6 +81,15 @@ impl Folder {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Copies in a file from the importers' tests, under its own name.
+    pub fn fetch(&self, path: &str) {
+        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/import/files");
+        self.write(
+            path.rsplit('/').next().unwrap(),
+            fs::read(files.join(path)).unwrap(),
+        );
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
@@ -147,7 +166,7 @@ impl Output {
 }
 
 /// The command, behind Cargo's runner when it was built for another processor.
-fn boxbone() -> Command {
+pub fn boxbone() -> Command {
     let prefix = format!("CARGO_TARGET_{}_", env::consts::ARCH.to_uppercase());
     let runner =
         env::vars().find(|(name, _)| name.starts_with(&prefix) && name.ends_with("_RUNNER"));
@@ -208,12 +227,10 @@ pub fn largest_error(source: &Animation, poses: &[Transform], shell: f64) -> f64
         .fold(0.0, f64::max)
 }
 
-/// Runs Khronos's validator on the `.glb` files in a folder, if `BOXBONE_GLTF_VALIDATOR` names the
+/// Runs Khronos's validator on the `.glb` files in a folder. `BOXBONE_GLTF_VALIDATOR` names the
 /// folder of the npm package `gltf-validator`.
 pub fn validate_exports(folder: &Path) {
-    let Some(package) = env::var_os("BOXBONE_GLTF_VALIDATOR") else {
-        return eprintln!("skipped: BOXBONE_GLTF_VALIDATOR is not set");
-    };
+    let package = env::var_os("BOXBONE_GLTF_VALIDATOR").expect("BOXBONE_GLTF_VALIDATOR is not set");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/validate.cjs");
     let output = Command::new("node")
         .arg(script)

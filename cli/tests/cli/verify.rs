@@ -65,6 +65,10 @@ fn another_source_is_told_apart() {
     folder.run(0, "compress sway.bvh");
     folder
         .run(1, "verify sway.bxb wave.gltf")
+        .complains("it has 31 samples, but the clip has 40");
+    folder.run(0, "compress sway.bvh --trim ..1 -o short.bxb");
+    folder
+        .run(1, "verify short.bxb wave.gltf")
         .complains("it has 2 scalar tracks, but the clip has 0");
     folder.write(
         "flat.bvh",
@@ -79,4 +83,59 @@ fn another_source_is_told_apart() {
     folder
         .run(1, "verify sway.bxb in")
         .complains("no file in in is its source");
+}
+
+#[test]
+fn a_fast_clip_is_verified_although_its_rate_would_not_suit_a_long_neighbour() {
+    let folder = Folder::new();
+    // The first animation keeps its second, and the other is stretched to twenty minutes.
+    let mut json: serde_json::Value = serde_json::from_str(&waves(&["short", "long"])).unwrap();
+    let long = serde_json::json!({"buffer": 1, "byteLength": 12});
+    let times = serde_json::json!({
+        "bufferView": json["bufferViews"].as_array().unwrap().len(),
+        "componentType": 5126, "count": 3, "type": "SCALAR",
+    });
+    for sampler in 0..4 {
+        json["animations"][1]["samplers"][sampler]["input"] =
+            json["accessors"].as_array().unwrap().len().into();
+    }
+    let buffer = serde_json::json!({"uri": "times.bin", "byteLength": 12});
+    for (list, entry) in [
+        ("buffers", buffer),
+        ("bufferViews", long),
+        ("accessors", times),
+    ] {
+        json[list].as_array_mut().unwrap().push(entry);
+    }
+    folder.write(
+        "times.bin",
+        [0.0f32, 600.0, 1200.0].map(f32::to_le_bytes).concat(),
+    );
+    folder.write("two.gltf", json.to_string());
+    folder
+        .run(1, "compress two.gltf --rate 1000")
+        .complains("samples are over the limit");
+    assert_eq!(
+        folder.first("verify two@short.bxb two.gltf")["sample_count"],
+        1001
+    );
+}
+
+#[test]
+fn a_clip_in_a_subfolder_finds_its_own_source_however_it_is_named() {
+    let folder = Folder::new();
+    folder.write("in/walk.bvh", sway(1.0));
+    folder.write("in/hero/walk.bvh", sway(2.0));
+    folder.write("in/orc/run.bvh", sway(3.0));
+    folder.run(0, "compress in -o out");
+    folder.write("moved/run.bxb", folder.read("out/orc/run.bxb"));
+    for (clip, source) in [
+        ("out/walk.bxb", "in/walk.bvh"),
+        ("out/hero/walk.bxb", "in/hero/walk.bvh"),
+        ("out/hero", "in/hero/walk.bvh"),
+        ("moved", "in/orc/run.bvh"),
+    ] {
+        let found = folder.first(&format!("verify {clip} in"));
+        assert_eq!(found["source"].as_str().unwrap().replace('\\', "/"), source);
+    }
 }

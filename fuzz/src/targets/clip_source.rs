@@ -1,7 +1,9 @@
 //! A rig, its motion and the encoder's options, read from bytes.
 
 use super::input::Input;
-use boxbone::clip::{Additive, Estimate, Looping, Mode, Options, RawClip, ScaleComposition};
+use boxbone::clip::{
+    Additive, Effort, Estimate, Looping, Mode, Options, RawClip, ScaleComposition,
+};
 use boxbone::{Stepped, Transform};
 
 const NAMES: [&str; 4] = ["", "Hips", "Épaule", "a name of some length"];
@@ -159,6 +161,7 @@ fn read_options(input: &mut Input) -> Options<'static> {
     options.looping = input.pick(&[Looping::Clamp, Looping::Wrap]);
     options.store_parents = input.one_in(2);
     options.meters_per_unit = input.pick(&[None, Some(0.01)]);
+    options.effort = input.pick(&[Effort::Normal, Effort::Normal, Effort::High]);
     options
 }
 

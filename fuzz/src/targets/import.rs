@@ -3,8 +3,8 @@
 //! An input is one byte that picks the options, and then the file. No other file is opened.
 
 use super::input::Input;
-use boxbone::Error;
 use boxbone::import::{Animation, Options, limits, load_bytes};
+use boxbone::{Error, Transform, clip::Looping};
 
 pub fn run(bytes: &mut [u8]) -> bool {
     let Some((&mut choice, file)) = bytes.split_first_mut() else {
@@ -13,6 +13,15 @@ pub fn run(bytes: &mut [u8]) -> bool {
     let mut options = Options::default();
     options.sample_rate = Input(&[choice]).pick(&[None, None, Some(7.5), Some(1e-3)]);
     options.length_scale = Input(&[choice >> 2]).pick(&[1.0, 1.0, 0.01, 1e30]);
+    match choice >> 4 {
+        1 => options.skeleton_only = true,
+        2 => options.trim_to_first_key = true,
+        3 => (options.trim_start, options.trim_end) = (0.05, Some(0.2)),
+        4 => (options.looping, options.drop_repeated_end) = (Looping::Wrap, true),
+        5 => options.min_sample_rate = Some(100.0),
+        6 => options.skeleton = Some(skeleton().into()),
+        _ => {}
+    }
     let length = file.len() as u32;
     if choice < 0xf0 && file.starts_with(b"glTF") && length >= 12 {
         file[8..12].copy_from_slice(&length.to_le_bytes());
@@ -28,6 +37,16 @@ pub fn run(bytes: &mut [u8]) -> bool {
             false
         }
     }
+}
+
+/// It has some of the seeds' joints, in another hierarchy.
+fn skeleton() -> Animation {
+    let names = ["Spine", "Épaule", "Hips", "node_1"].map(str::to_owned);
+    Animation::from_skeleton(
+        names.into(),
+        vec![-1, 0, 1, 0],
+        vec![Transform::IDENTITY; 4],
+    )
 }
 
 fn check_animation(animation: &Animation) {
@@ -47,7 +66,15 @@ fn check_animation(animation: &Animation) {
         assert!((-1..joint).contains(parent));
     }
     let names = animation.joint_names.iter().chain(&animation.scalar_names);
-    for name in names.chain([&animation.name]) {
+    for skin in &animation.skins {
+        assert!(skin.joints.iter().all(|&joint| (joint as usize) < joints));
+        assert!([0, skin.joints.len()].contains(&skin.inverse_binds.len()));
+    }
+    let skin_names = animation.skins.iter().map(|skin| &skin.name);
+    let others = skin_names
+        .chain(&animation.warnings)
+        .chain([&animation.name]);
+    for name in names.chain(others) {
         assert!(!name.contains('\0'), "{name:?}");
     }
     for transform in animation.poses.iter().chain(&animation.rest_pose) {

@@ -3,6 +3,8 @@
 use super::input::Random;
 
 const WAVE: &str = include_str!("../../../tests/import/files/wave.gltf");
+const MESHOPT: &[u8] = include_bytes!("../../../tests/import/files/cases/meshopt.glb");
+const FBX: &[u8] = include_bytes!("../../../tests/import/files/wave.fbx");
 
 pub fn biovision(random: &mut Random) -> Vec<u8> {
     let (mut text, mut channels) = (String::from("HIERARCHY\n"), 0);
@@ -23,7 +25,7 @@ pub fn biovision(random: &mut Random) -> Vec<u8> {
         }
         _ => text.into_bytes(),
     };
-    [vec![random.below(8) as u8], file].concat()
+    [vec![random.bits() as u8], file].concat()
 }
 
 fn biovision_joint(random: &mut Random, depth: usize, channels: &mut usize) -> String {
@@ -51,7 +53,15 @@ pub fn gltf(random: &mut Random) -> Vec<u8> {
         0 => WAVE.split_whitespace().collect::<String>().into_bytes(),
         _ => binary_gltf(random),
     };
-    [vec![random.below(8) as u8], file].concat()
+    [vec![random.bits() as u8], file].concat()
+}
+
+pub fn meshopt(random: &mut Random) -> Vec<u8> {
+    [&[random.bits() as u8], MESHOPT].concat()
+}
+
+pub fn fbx(random: &mut Random) -> Vec<u8> {
+    [&[random.bits() as u8], FBX].concat()
 }
 
 /// One channel of two or three keys.

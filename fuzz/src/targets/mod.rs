@@ -6,6 +6,7 @@ mod encoder;
 mod import;
 mod import_seeds;
 mod input;
+mod pack;
 mod tree_calls;
 mod tree_model;
 mod tree_queries;
@@ -23,11 +24,16 @@ pub struct Target {
     pub seed: fn(&mut Random) -> Vec<u8>,
 }
 
-static TARGETS: [Target; 6] = [
+static TARGETS: [Target; 9] = [
     Target {
         name: "clip_blob",
         run: clip_blob::run,
         seed: clip_blob::seed,
+    },
+    Target {
+        name: "pack",
+        run: pack::run,
+        seed: pack::seed,
     },
     Target {
         name: "tree_snapshot",
@@ -43,6 +49,16 @@ static TARGETS: [Target; 6] = [
         name: "gltf",
         run: import::run,
         seed: import_seeds::gltf,
+    },
+    Target {
+        name: "meshopt",
+        run: import::run,
+        seed: import_seeds::meshopt,
+    },
+    Target {
+        name: "fbx",
+        run: import::run,
+        seed: import_seeds::fbx,
     },
     Target {
         name: "encoder",

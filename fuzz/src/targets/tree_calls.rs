@@ -131,6 +131,7 @@ impl Run {
                 id,
                 user_data: user_data[at],
                 filter,
+                group: 0,
                 bounds: self.stored(id, &boxes[at], false),
                 is_static,
                 moved: true,
@@ -189,12 +190,13 @@ impl Run {
 
     fn change(&mut self, input: &mut Input) {
         let (ids, are_live) = self.read_ids(input);
-        let (call, user_data) = (input.below(4), u64::from(input.byte()));
+        let (call, user_data) = (input.below(5), u64::from(input.byte()));
         let (filter, is_static): (Filter, _) = (read_filter(input), input.one_in(2));
         let outcome = match call {
             0 => self.tree.set_user_data(&ids, &vec![user_data; ids.len()]),
             1 => self.tree.set_filters(&ids, &vec![filter; ids.len()]),
             2 => self.tree.set_static(&ids, &vec![is_static; ids.len()]),
+            3 => self.tree.set_groups(&ids, &vec![user_data % 3; ids.len()]),
             _ => self.tree.touch(&ids),
         };
         if !accepted(outcome, are_live) {
@@ -207,6 +209,7 @@ impl Run {
                 0 => body.user_data = user_data,
                 1 => body.filter = filter,
                 2 => body.is_static = is_static,
+                3 => body.group = user_data % 3,
                 _ => {}
             }
         }
@@ -254,7 +257,13 @@ impl Run {
     fn copy(&mut self, input: &mut Input) {
         let snapshot = self.tree.snapshot().unwrap();
         let level = Some(input.simd());
-        match input.below(3) {
+        match input.below(4) {
+            3 => {
+                let mut other = Self::start(input);
+                other.insert(input);
+                other.tree.copy_from(&self.tree).unwrap();
+                self.tree = other.tree;
+            }
             0 => self.tree = Tree::from_snapshot(&snapshot, level, Allocator::default()).unwrap(),
             1 => self.tree.restore(&snapshot).unwrap(),
             _ => self.tree = self.tree.try_clone().unwrap(),

@@ -9,6 +9,7 @@ pub struct Expected {
     pub id: Id,
     pub user_data: u64,
     pub filter: Filter,
+    pub group: u64,
     pub bounds: Aabb,
     pub is_static: bool,
     pub moved: bool,
@@ -20,6 +21,7 @@ impl From<Body> for Expected {
             id: body.id,
             user_data: body.user_data,
             filter: body.filter,
+            group: body.group,
             bounds: body.bounds,
             is_static: body.is_static,
             moved: body.moved,
@@ -31,6 +33,7 @@ impl Expected {
     pub fn pairs_with(&self, other: &Self) -> bool {
         self.bounds.overlaps(&other.bounds)
             && self.filter.matches(other.filter)
+            && (self.group == 0 || self.group != other.group)
             && !(self.is_static && other.is_static)
     }
 }

@@ -13,16 +13,15 @@
 //! seam is an interval like any other. The decoder leaves the ideal curve only by `f32` rounding,
 //! for which [`Sweeper::rounding`] grows every box at the end.
 
-use super::BoundsOptions;
 use super::motion::{Jet, Motion};
 use super::rounding::{is_finite, round_outward};
 use crate::clip::algebra::{Frame, Local, Vec3};
 use crate::clip::decode::Position;
 use crate::clip::error::require;
-use crate::clip::hierarchy::Hierarchy;
+use crate::clip::forest::Forest;
 use crate::clip::pose::blend_one;
 use crate::clip::{Clip, ClipError, Info};
-use crate::{Aabb, Buffer, Error, Transform};
+use crate::{Aabb, Allocator, Buffer, Error, Transform};
 
 /// An interval is cut until the allowance for curvature is this share of the pose's size.
 const TIGHTNESS: f64 = 0.005;
@@ -50,7 +49,7 @@ const EMPTY: Corners = [[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]];
 pub(super) struct Sweeper<'a> {
     clip: &'a Clip<'a>,
     info: Info,
-    hierarchy: Hierarchy<'a>,
+    forest: Forest<'a>,
     order: Buffer<usize>,
     radii: &'a [f32],
     base: &'a [Transform],
@@ -62,11 +61,12 @@ pub(super) struct Sweeper<'a> {
 impl<'a> Sweeper<'a> {
     pub fn new(
         clip: &'a Clip,
-        hierarchy: Hierarchy<'a>,
+        forest: Forest<'a>,
         radii: &'a [f32],
-        options: &BoundsOptions<'a>,
+        base: &'a [Transform],
+        allocator: Allocator,
     ) -> Result<Self, Error> {
-        let (info, allocator) = (clip.info(), options.allocator);
+        let info = clip.info();
         let origin = Joint {
             frame: Frame::identity(0.0),
             position: Vec3([0.0; 3]),
@@ -78,10 +78,10 @@ impl<'a> Sweeper<'a> {
         Ok(Self {
             clip,
             info,
-            hierarchy,
-            order: hierarchy.order(allocator)?,
+            forest,
+            order: forest.order(allocator)?,
             radii,
-            base: options.additive_base,
+            base,
             // One more entry, the origin, is the parent of every root.
             joints: Buffer::filled(allocator, info.joint_count + 1, origin)?,
             start: Buffer::filled(allocator, info.joint_count, Transform::IDENTITY)?,
@@ -137,14 +137,14 @@ impl<'a> Sweeper<'a> {
     /// Returns the largest bound on a position's second derivative.
     fn bound_motion(&mut self, first: usize, second: usize) -> Result<f64, ClipError> {
         self.clip
-            .decode_position(Position::at_sample(first), &mut self.start)?;
+            .decode_position(Position::at_sample(first), (&mut self.start[..]).into())?;
         self.clip.decode_position(
             Position {
                 first,
                 second,
                 alpha: 1.0,
             },
-            &mut self.pose,
+            (&mut self.pose[..]).into(),
         )?;
         let mut bend = 0.0f64;
         for &joint in self.order.iter() {
@@ -179,7 +179,8 @@ impl<'a> Sweeper<'a> {
         position: Position,
         [mut min, mut max]: Corners,
     ) -> Result<Corners, ClipError> {
-        self.clip.decode_position(position, &mut self.pose)?;
+        self.clip
+            .decode_position(position, (&mut self.pose[..]).into())?;
         let composition = self.info.scale_composition;
         for &joint in self.order.iter() {
             let mut local = Local::from(&self.pose[joint]);
@@ -224,9 +225,7 @@ impl<'a> Sweeper<'a> {
     }
 
     fn parent(&self, joint: usize) -> usize {
-        self.hierarchy
-            .parent(joint)
-            .unwrap_or(self.info.joint_count)
+        self.forest.parent(joint).unwrap_or(self.info.joint_count)
     }
 
     fn base(&self, sample: usize, joint: usize) -> &'a Transform {

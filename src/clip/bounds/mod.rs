@@ -3,11 +3,12 @@
 mod interval;
 mod motion;
 mod rounding;
+mod transform_box;
 
-pub use rounding::{transform_box, transform_box_by_matrix};
+pub use transform_box::{transform_box, transform_box_by_matrix};
 
 use super::error::require;
-use super::hierarchy::Hierarchy;
+use super::forest::Forest;
 use super::raw::{Role, check_transforms};
 use super::{Clip, ClipError, Looping};
 use crate::{Aabb, Allocator, Buffer, Error, Transform};
@@ -47,7 +48,7 @@ impl ClipBounds {
         radii: &[f32],
         options: &BoundsOptions,
     ) -> Result<Self, ClipError> {
-        let hierarchy = check(clip, parents, radii, options.additive_base)?;
+        let forest = check(clip, parents, radii, options.additive_base)?;
         let info = clip.info();
         let intervals = info
             .sample_count
@@ -55,7 +56,14 @@ impl ClipBounds {
             .max(1);
         let mut boxes = Buffer::filled(options.allocator, 2 * intervals, Aabb::default())?;
         if info.joint_count > 0 {
-            Sweeper::new(clip, hierarchy, radii, options)?.sweep(&mut boxes[intervals..])?;
+            Sweeper::new(
+                clip,
+                forest,
+                radii,
+                options.additive_base,
+                options.allocator,
+            )?
+            .sweep(&mut boxes[intervals..])?;
         }
         for index in (1..intervals).rev() {
             boxes[index] = boxes[2 * index].union(&boxes[2 * index + 1]);
@@ -120,7 +128,7 @@ fn check<'a>(
     parents: &'a [i32],
     radii: &[f32],
     base: &[Transform],
-) -> Result<Hierarchy<'a>, ClipError> {
+) -> Result<Forest<'a>, ClipError> {
     let info = clip.info();
     let joints = info.joint_count;
     require(
@@ -166,5 +174,5 @@ fn check<'a>(
         "an additive clip, and no other, needs a base of one pose or of one for each sample",
     )?;
     check_transforms(base, joints, Role::AdditiveBase)?;
-    Hierarchy::new(parents)
+    Forest::new(parents)
 }

@@ -154,7 +154,7 @@ impl Clip<'_> {
             Stepped(
                 animated
                     .filter(|&kind| is_stepped(kind))
-                    .map(|kind| 1 << kind.part())
+                    .map(|kind| kind.part().stepped().0)
                     .sum(),
             )
         })

@@ -1,29 +1,56 @@
 //! Decoding one joint, with the arithmetic of a whole pose.
 
 use super::rotation::{Hinge, Turn, blend};
+use super::sink::Sink;
 use super::tracks::{Tracks, short_translation, xyz};
 use super::window::three_channels;
-use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3};
-use crate::clip::format::{Kind, floats_at};
+use crate::clip::format::{Kind, Part, floats_at};
 use crate::simd::Simd;
 
+/// Writes `joint` as the sink's first transform.
 #[inline(always)]
-pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, joint: usize) -> Transform {
-    let mut transform = tracks
-        .rest_pose
-        .map_or(tracks.neutral(), |pose| pose[joint]);
-    let kinds = tracks.layout.kinds_of(tracks.bytes, joint);
-    if let Some(kind) = kinds.for_part(0) {
-        transform.rotation = rotation(simd, tracks, kind, joint);
+pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, joint: usize, sink: &mut impl Sink) {
+    match tracks.rest_pose {
+        Some(pose) => sink.transform(0, &pose[joint]),
+        None => sink.transform(0, &tracks.neutral()),
     }
-    if let Some(kind) = kinds.for_part(1) {
-        transform.translation = vector(simd, tracks, kind, joint);
+    // A joint has at most one kind for each part, so the search ends at the first. The common
+    // kinds come first, and each gets code of its own, in which its tables' places are constants.
+    let _ = track(simd, tracks, Kind::RotationFree, joint, sink)
+        || track(simd, tracks, Kind::RotationShort, joint, sink)
+        || track(simd, tracks, Kind::RotationHinge, joint, sink)
+        || track(simd, tracks, Kind::RotationFramed, joint, sink)
+        || track(simd, tracks, Kind::RotationExact, joint, sink)
+        || track(simd, tracks, Kind::RotationRaw, joint, sink);
+    let _ = track(simd, tracks, Kind::TranslationAlong, joint, sink)
+        || track(simd, tracks, Kind::TranslationShort, joint, sink)
+        || track(simd, tracks, Kind::TranslationMoving, joint, sink)
+        || track(simd, tracks, Kind::TranslationExact, joint, sink)
+        || track(simd, tracks, Kind::TranslationRaw, joint, sink);
+    let _ = track(simd, tracks, Kind::ScaleExact, joint, sink)
+        || track(simd, tracks, Kind::ScaleMoving, joint, sink)
+        || track(simd, tracks, Kind::ScaleRaw, joint, sink);
+}
+
+/// Writes the joint's track of this kind, and returns whether it has one.
+#[inline(always)]
+fn track<S: Simd>(
+    simd: S,
+    tracks: &Tracks,
+    kind: Kind,
+    joint: usize,
+    sink: &mut impl Sink,
+) -> bool {
+    let layout = tracks.layout;
+    if layout.count(kind) == 0 || !layout.joints(tracks.bytes, kind).contains(joint) {
+        return false;
     }
-    if let Some(kind) = kinds.for_part(2) {
-        transform.scale = vector(simd, tracks, kind, joint);
+    match kind.part() {
+        Part::Rotation => sink.rotation(0, rotation(simd, tracks, kind, joint)),
+        _ => sink.vector(kind, 0, vector(simd, tracks, kind, joint)),
     }
-    transform
+    true
 }
 
 #[inline(always)]

@@ -1,43 +1,66 @@
 //! Playing a clip. Decoding keeps no state, does not allocate, and costs the same at any time.
 
+mod fields;
+#[forbid(unsafe_code)]
+mod held;
+#[forbid(unsafe_code)]
 mod info;
+#[forbid(unsafe_code)]
 mod joint;
+#[forbid(unsafe_code)]
+mod layer;
+#[forbid(unsafe_code)]
 mod open;
+#[forbid(unsafe_code)]
 mod pose;
+#[forbid(unsafe_code)]
 mod preload;
+#[forbid(unsafe_code)]
 mod rotation;
+#[forbid(unsafe_code)]
 mod scalars;
+mod seeker;
 mod sink;
+#[forbid(unsafe_code)]
+mod some;
+#[forbid(unsafe_code)]
 mod time;
+#[forbid(unsafe_code)]
 mod tracks;
 mod unpack;
 mod window;
 
+pub(super) use fields::CallerLayout;
+pub use fields::PoseLayout;
+pub(super) use held::Held;
 pub use info::Info;
 pub use open::OpenOptions;
-pub use sink::PoseLayout;
+pub(super) use some::is_worth_picking;
 pub(super) use time::Position;
 pub use time::{Rounding, SAMPLE_TOLERANCE};
 pub(super) use unpack::evaluate_spline;
 
 use super::Looping;
 use super::format::Layout;
+use crate::memory::Output;
 use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};
-use open::Held;
-use sink::{Packed, Sink, Strided};
+use sink::Packed;
 use tracks::Tracks;
-
-/// Decoding joints one by one is faster than a pose while no more than this share are wanted.
-const FEW_JOINTS: usize = 8;
 
 /// A checked clip, ready to decode from any number of threads.
 #[derive(Debug)]
 pub struct Clip<'a> {
     bytes: Held<'a, u8>,
     rest_pose: Option<Held<'a, Transform>>,
+    /// Whether every scale is the neutral one.
+    pub(super) has_no_scale: bool,
+    /// Whether every rotation has unit length. One that is stored in full need not.
+    pub(super) has_unit_rotations: bool,
+    /// The checksum of the stored parents, to match the clip with a skeleton.
+    pub(super) parents_hash: Option<u32>,
     backend: Backend,
-    looping: Looping,
+    pub(super) looping: Looping,
     layout: Layout,
     allocator: Allocator,
 }
@@ -50,7 +73,7 @@ impl Clip<'_> {
         rounding: Rounding,
         pose: &mut [Transform],
     ) -> Result<(), Error> {
-        self.decode_position(self.position(time, rounding)?, pose)
+        self.write_pose(time, rounding, pose.into())
     }
 
     /// Decodes the pose at one sample.
@@ -65,10 +88,7 @@ impl Clip<'_> {
         count: usize,
         poses: &mut [Transform],
     ) -> Result<(), Error> {
-        let joints = self.joint_count();
-        self.for_each_row(first, count, joints, poses, |position, pose| {
-            self.decode_position(position, pose)
-        })
+        self.write_poses(first, count, poses.into())
     }
 
     /// Decodes one joint, with the same bits as in a whole pose.
@@ -78,10 +98,9 @@ impl Clip<'_> {
         rounding: Rounding,
         joint: usize,
     ) -> Result<Transform, Error> {
-        if joint >= self.joint_count() {
-            return Err(Error::OutOfRange);
-        }
-        Ok(self.decode_one(&self.tracks(self.position(time, rounding)?)?, joint))
+        let mut transform = [Transform::IDENTITY];
+        self.write_joint(time, rounding, joint, transform.as_mut_slice().into())?;
+        Ok(transform[0])
     }
 
     /// Decodes into the caller's own structs. With [`PoseLayout::slots`] this also reorders the
@@ -93,18 +112,7 @@ impl Clip<'_> {
         layout: &PoseLayout,
         output: &mut [u8],
     ) -> Result<(), Error> {
-        let tracks = self.tracks(self.position(time, rounding)?)?;
-        let (mut sink, wanted) = Strided::new(layout, self.joint_count(), output)?;
-        if wanted * FEW_JOINTS > self.joint_count() {
-            dispatch!(self.backend, |simd| pose::decode(simd, &tracks, sink));
-            return Ok(());
-        }
-        for joint in 0..self.joint_count() {
-            if sink.wants(joint) {
-                sink.transform(joint, &self.decode_one(&tracks, joint));
-            }
-        }
-        Ok(())
+        self.write_fields(time, rounding, layout, output.into())
     }
 
     /// Decodes every scalar track at `time` seconds.
@@ -114,7 +122,7 @@ impl Clip<'_> {
         rounding: Rounding,
         values: &mut [f32],
     ) -> Result<(), Error> {
-        self.decode_scalars_at(self.position(time, rounding)?, values)
+        self.write_scalars(time, rounding, values.into())
     }
 
     /// Decodes `count` rows of every scalar track, starting at sample `first`.
@@ -124,10 +132,7 @@ impl Clip<'_> {
         count: usize,
         values: &mut [f32],
     ) -> Result<(), Error> {
-        let scalars = self.layout.header.scalars.into();
-        self.for_each_row(first, count, scalars, values, |position, row| {
-            self.decode_scalars_at(position, row)
-        })
+        self.write_scalar_rows(first, count, values.into())
     }
 
     /// Decodes one scalar track, with the same bits as when decoding all.
@@ -150,14 +155,94 @@ impl Clip<'_> {
         )))
     }
 
+    /// [`Self::decode`], for memory that may be a C caller's. So are the five below.
+    #[inline]
+    pub(crate) fn write_pose(
+        &self,
+        time: f64,
+        rounding: Rounding,
+        pose: Output<Transform>,
+    ) -> Result<(), Error> {
+        self.decode_position(self.position(time, rounding)?, pose)
+    }
+
+    /// [`Self::decode_joint`].
+    #[inline(always)]
+    pub(crate) fn write_joint(
+        &self,
+        time: f64,
+        rounding: Rounding,
+        joint: usize,
+        transform: Output<Transform>,
+    ) -> Result<(), Error> {
+        if joint >= self.joint_count() {
+            return Err(Error::OutOfRange);
+        }
+        self.decode_joint_at(self.position(time, rounding)?, joint, transform)
+    }
+
+    /// [`Self::decode_samples`].
+    pub(crate) fn write_poses(
+        &self,
+        first: usize,
+        count: usize,
+        poses: Output<Transform>,
+    ) -> Result<(), Error> {
+        self.for_each_row(first, count, self.joint_count(), poses, |position, pose| {
+            self.decode_position(position, pose)
+        })
+    }
+
+    /// [`Self::decode_into`].
+    pub(crate) fn write_fields(
+        &self,
+        time: f64,
+        rounding: Rounding,
+        layout: &PoseLayout,
+        output: Output<u8>,
+    ) -> Result<(), Error> {
+        let tracks = &self.tracks(self.position(time, rounding)?)?;
+        match layout.slots {
+            [] => dispatch!(self.backend, |simd| fields::decode_in_order(
+                simd, tracks, layout, output
+            )),
+            _ => dispatch!(self.backend, |simd| fields::decode_to_slots(
+                simd, tracks, layout, output
+            )),
+        }
+    }
+
+    /// [`Self::decode_scalars`].
+    pub(crate) fn write_scalars(
+        &self,
+        time: f64,
+        rounding: Rounding,
+        values: Output<f32>,
+    ) -> Result<(), Error> {
+        self.decode_scalars_at(self.position(time, rounding)?, values)
+    }
+
+    /// [`Self::decode_scalar_samples`].
+    pub(crate) fn write_scalar_rows(
+        &self,
+        first: usize,
+        count: usize,
+        values: Output<f32>,
+    ) -> Result<(), Error> {
+        let scalars = self.layout.header.scalars.into();
+        self.for_each_row(first, count, scalars, values, |position, row| {
+            self.decode_scalars_at(position, row)
+        })
+    }
+
     #[inline]
     pub(super) fn decode_position(
         &self,
         position: Position,
-        pose: &mut [Transform],
+        mut pose: Output<Transform>,
     ) -> Result<(), Error> {
         let pose = pose
-            .get_mut(..self.joint_count())
+            .part(0, self.joint_count())
             .ok_or(Error::BufferTooSmall)?;
         let tracks = self.tracks(position)?;
         dispatch!(self.backend, |simd| pose::decode(
@@ -168,9 +253,9 @@ impl Clip<'_> {
         Ok(())
     }
 
-    fn decode_scalars_at(&self, position: Position, values: &mut [f32]) -> Result<(), Error> {
+    fn decode_scalars_at(&self, position: Position, mut values: Output<f32>) -> Result<(), Error> {
         let values = values
-            .get_mut(..self.layout.header.scalars.into())
+            .part(0, self.layout.header.scalars.into())
             .ok_or(Error::BufferTooSmall)?;
         dispatch!(self.backend, |simd| scalars::decode_all(
             simd,
@@ -182,26 +267,52 @@ impl Clip<'_> {
         Ok(())
     }
 
-    fn decode_one(&self, tracks: &Tracks, joint: usize) -> Transform {
-        dispatch!(self.backend, |simd| joint::decode(simd, tracks, joint))
+    #[inline]
+    pub(super) fn joint_at(&self, position: Position, joint: usize) -> Result<Transform, Error> {
+        let mut transform = [Transform::IDENTITY];
+        self.decode_joint_at(position, joint, transform.as_mut_slice().into())?;
+        Ok(transform[0])
     }
 
-    fn for_each_row<T>(
+    /// Writes straight to its output: a copy would have to wait for the stores of its parts.
+    #[inline(always)]
+    fn decode_joint_at(
+        &self,
+        position: Position,
+        joint: usize,
+        mut transform: Output<Transform>,
+    ) -> Result<(), Error> {
+        let transform = transform.part(0, 1).ok_or(Error::BufferTooSmall)?;
+        let tracks = &self.tracks(position)?;
+        dispatch!(self.backend, |simd| joint::decode(
+            simd,
+            tracks,
+            joint,
+            &mut Packed::new(transform)
+        ));
+        Ok(())
+    }
+
+    /// Has `decode` fill one row of `row` elements for each of `count` samples.
+    fn for_each_row<T: Copy>(
         &self,
         first: usize,
         count: usize,
         row: usize,
-        rows: &mut [T],
-        mut decode: impl FnMut(Position, &mut [T]) -> Result<(), Error>,
+        mut rows: Output<T>,
+        mut decode: impl FnMut(Position, Output<T>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if first.saturating_add(count) > self.layout.header.samples as usize {
             return Err(Error::OutOfRange);
         }
-        let rows = rows
-            .get_mut(..count.saturating_mul(row))
-            .ok_or(Error::BufferTooSmall)?;
-        let mut rows = rows.chunks_mut(row.max(1)).zip(first..);
-        rows.try_for_each(|(row, sample)| decode(Position::at_sample(sample), row))
+        if rows.len() < count.saturating_mul(row) {
+            return Err(Error::BufferTooSmall);
+        }
+        // Rows of nothing are not decoded, so they need no rest pose either.
+        (0..if row == 0 { 0 } else { count }).try_for_each(|index| {
+            let room = rows.part(index * row, row).expect("every row fits");
+            decode(Position::at_sample(first + index), room)
+        })
     }
 
     #[inline]
@@ -209,9 +320,10 @@ impl Clip<'_> {
         self.layout.header.joints.into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn position(&self, time: f64, rounding: Rounding) -> Result<Position, Error> {
-        // When the clip is not in the cache, its handle's lines then arrive together.
+        // Every decode starts here. Asking for all of this struct's cache lines at once makes a
+        // cold clip wait for memory once, and not once for each line.
         let handle = std::ptr::from_ref(self).cast::<u8>();
         (0..size_of::<Self>())
             .step_by(64)
@@ -227,8 +339,13 @@ impl Clip<'_> {
     }
 
     #[inline]
+    pub(super) fn lacks_rest_pose(&self) -> bool {
+        self.layout.header.rest_pose.is_some() && self.rest_pose.is_none()
+    }
+
+    #[inline]
     fn tracks(&self, position: Position) -> Result<Tracks<'_>, Error> {
-        if self.layout.header.rest_pose.is_some() && self.rest_pose.is_none() {
+        if self.lacks_rest_pose() {
             return Err(Error::RestPose);
         }
         Ok(Tracks {

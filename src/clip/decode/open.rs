@@ -1,12 +1,14 @@
 //! Checking stored bytes.
 
 use super::Clip;
+use super::held::Held;
+use crate::clip::algebra::Quat;
 use crate::clip::error::require;
-use crate::clip::format::{Header, Layout, rest_pose_hash};
+use crate::clip::format::{Header, Kind, Layout, Section, floats_at, rest_pose_hash};
+use crate::clip::pose::neutral;
 use crate::clip::{ClipError, Looping};
 use crate::simd::Backend;
 use crate::{Allocator, Buffer, Error, SimdLevel, Transform};
-use std::ops::Deref;
 
 /// How to open a clip.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,24 +25,6 @@ pub struct OpenOptions<'a> {
     pub simd: Option<SimdLevel>,
     /// For the copy that [`Clip::open_copy`] makes, and for measuring the clip.
     pub allocator: Allocator,
-}
-
-#[derive(Debug)]
-pub(super) enum Held<'a, T: Copy> {
-    Borrowed(&'a [T]),
-    Owned(Buffer<T>),
-}
-
-impl<T: Copy> Deref for Held<'_, T> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        match self {
-            Self::Borrowed(values) => values,
-            Self::Owned(values) => values,
-        }
-    }
 }
 
 impl<'a> Clip<'a> {
@@ -61,7 +45,21 @@ impl<'a> Clip<'a> {
             Error::RestPose,
             "this is not the rest pose that the clip was compressed with",
         )?;
+        let mut rest = rest_pose.unwrap_or_default().iter();
+        let exact = &bytes[layout.table(Kind::RotationExact).values as usize..];
+        let mut exact =
+            (0..layout.count(Kind::RotationExact)).map(|track| floats_at(exact, 16 * track));
+        let stores = |kind| layout.header.kinds.contains(kind);
+        let scales = [Kind::ScaleExact, Kind::ScaleMoving, Kind::ScaleRaw];
+        let neutral = neutral(layout.header.additive);
+        let sections = &bytes[layout.sections as usize..layout.padding as usize];
         Ok(Self {
+            has_no_scale: !scales.into_iter().any(stores)
+                && rest.clone().all(|rest| rest.scale == neutral.scale),
+            has_unit_rotations: !stores(Kind::RotationRaw)
+                && exact.all(is_unit)
+                && rest.all(|rest| is_unit(rest.rotation)),
+            parents_hash: Section::Parents.find(sections).map(crc32fast::hash),
             bytes: Held::Borrowed(bytes),
             rest_pose: rest_pose.map(Held::Borrowed),
             backend,
@@ -70,6 +68,11 @@ impl<'a> Clip<'a> {
             allocator: options.allocator,
         })
     }
+}
+
+/// Whether the length is 1, to within the rounding that a decoded rotation has too.
+fn is_unit(rotation: [f32; 4]) -> bool {
+    (Quat(rotation).dot(Quat(rotation)) - 1.0).abs() <= 4.0 * f32::EPSILON
 }
 
 impl Clip<'static> {
@@ -98,6 +101,9 @@ impl Clip<'_> {
     fn without_bytes(self) -> Result<Clip<'static>, Error> {
         let Self {
             rest_pose,
+            has_no_scale,
+            has_unit_rotations,
+            parents_hash,
             backend,
             looping,
             layout,
@@ -111,6 +117,9 @@ impl Clip<'_> {
         Ok(Clip {
             bytes: Held::Borrowed(&[]),
             rest_pose,
+            has_no_scale,
+            has_unit_rotations,
+            parents_hash,
             backend,
             looping,
             layout,

@@ -3,40 +3,37 @@
 use super::preload;
 use super::rotation::{Hinge, Turn, blend};
 use super::sink::Sink;
-use super::tracks::{Tracks, short_translation, xyz};
+use super::tracks::{Tracks, eight_shorts, short_translation, xyz};
 use super::window::{Storage, View, Window};
 use crate::clip::algebra::{Quat, Vec3};
+use crate::clip::eight::{self, separate};
 use crate::clip::format::{Kind, Members, floats_at};
-use crate::simd::{F4, F8, Simd, order, transpose};
+use crate::simd::{F8, Simd, order};
 
 #[inline(always)]
 pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, mut sink: impl Sink) {
-    // Local copies stay in registers, which the compiler cannot know of what a store might alias.
+    // A local copy of `tracks` can stay in registers. The original would be loaded again after
+    // each store to the sink, since the compiler cannot rule out that the two overlap.
     let (tracks, sink) = (&{ *tracks }, &mut sink);
     let (bytes, layout) = (tracks.bytes, tracks.layout);
     preload::tables(bytes, layout, tracks.position.first);
     let mut storage = Storage::new();
     let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
 
-    sink.reset(
-        simd,
-        layout.header.joints.into(),
-        tracks.rest_pose,
-        &tracks.neutral(),
-    );
+    sink.reset(simd, tracks);
     constant_rotations(simd, tracks, sink);
     short_translations(simd, tracks, Kind::TranslationAlong, sink);
     short_translations(simd, tracks, Kind::TranslationShort, sink);
     exact_vectors(tracks, Kind::TranslationExact, sink);
-    exact_vectors(tracks, Kind::ScaleExact, sink);
 
     hinges(simd, tracks, window, sink);
     ball_joints(simd, tracks, window, sink);
-    moving_vectors(simd, tracks, Kind::TranslationMoving, window, sink);
-    moving_vectors(simd, tracks, Kind::ScaleMoving, window, sink);
     if layout.raw_row > 0 {
         raw_tracks(&{ *tracks }, sink);
     }
+    moving_vectors(simd, tracks, Kind::TranslationMoving, window, sink);
+    moving_vectors(simd, tracks, Kind::ScaleMoving, window, sink);
+    exact_vectors(tracks, Kind::ScaleExact, sink);
 }
 
 #[inline(always)]
@@ -47,19 +44,6 @@ fn joints_of<'a>(tracks: &Tracks<'a>, kind: Kind) -> (usize, Members<'a>) {
     )
 }
 
-/// Eight rotations, each in its own four lanes.
-#[inline(always)]
-fn separate<S: Simd>(simd: S, rotations: Quat<F8<S>>) -> [F4<S>; 8] {
-    let [a, b, c, d] = transpose(rotations.0);
-    let ([a, e], [b, f], [c, g], [d, h]) = (
-        simd.halves(a),
-        simd.halves(b),
-        simd.halves(c),
-        simd.halves(d),
-    );
-    [a, b, c, d, e, f, g, h]
-}
-
 #[inline(always)]
 fn scatter<S: Simd>(
     simd: S,
@@ -68,12 +52,28 @@ fn scatter<S: Simd>(
     joints: &mut Members,
     sink: &mut impl Sink,
 ) {
-    let rotations = separate(simd, rotations);
-    for (lane, rotation) in rotations.iter().enumerate() {
-        if lane < count {
-            sink.rotation(joints.pop(), rotation.to_array());
-        }
-    }
+    let rotations = separate(simd, sink.arrange(rotations.0));
+    each_lane(
+        #[inline(always)]
+        |lane| {
+            if lane < count {
+                sink.arranged_rotation(joints.pop(), rotations[lane].to_array());
+            }
+        },
+    );
+}
+
+/// A loop that the compiler fails to unroll would pass the lanes through memory.
+#[inline(always)]
+fn each_lane(mut visit: impl FnMut(usize)) {
+    visit(0);
+    visit(1);
+    visit(2);
+    visit(3);
+    visit(4);
+    visit(5);
+    visit(6);
+    visit(7);
 }
 
 #[inline(always)]
@@ -107,7 +107,18 @@ fn short_translations<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, sink: &mut 
     // No scale has been decoded yet, so every joint still has the neutral one.
     // Adding negative zero changes no bits.
     let scale_x = simd.load4(&[-0.0, -0.0, -0.0, tracks.neutral().scale[0]]);
-    for track in 0..count {
+    let mut done = 0;
+    if kind == Kind::TranslationAlong {
+        // Eight values become floats at once. The fourth step is zero, which leaves the scale.
+        for shorts in values[..2 * count].as_chunks::<16>().0 {
+            for length in eight_shorts(simd, shorts).to_array() {
+                let translation = simd.splat4(length) * steps + scale_x;
+                sink.translation_and_scale_x(joints.pop(), translation.to_array());
+            }
+            done += 8;
+        }
+    }
+    for track in done..count {
         let translation = short_translation(simd, kind, values, track, steps);
         sink.translation_and_scale_x(joints.pop(), (translation + scale_x).to_array());
     }
@@ -126,37 +137,43 @@ fn select<S: Simd, const N: usize>(
     simd: S,
     lanes: u32,
     yes: [F8<S>; N],
-    mut no: [F8<S>; N],
+    no: [F8<S>; N],
 ) -> [F8<S>; N] {
-    let mask = simd.mask(lanes);
-    for index in 0..N {
-        no[index] = mask.select(yes[index], no[index]);
-    }
-    no
+    eight::select::<S, N>(simd.mask(lanes), yes, no)
 }
 
 #[inline(always)]
 fn hinges<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut impl Sink) {
     let (count, mut joints) = joints_of(tracks, Kind::RotationHinge);
-    let [references, bases] = tracks.references_and_bases();
     for group in 0..count.div_ceil(8) {
         let track = 8 * group;
-        let [first, second] = window.take(simd, (count - track).min(8));
-        let first = Hinge::from_parameter(simd.load(floats(first, 0)));
-        let mut hinge = first;
-        if tracks.position.is_between() {
-            hinge = first.blend(
-                Hinge::from_parameter(simd.load(floats(second, 0))),
-                simd.splat(tracks.position.alpha),
-            );
-            if let stepped @ 1.. = tracks.stepped(track) {
-                hinge = Hinge(select(simd, stepped, first.0, hinge.0));
-            }
-        }
-        let turn = Turn::hinge(hinge, bases.eight(simd, track));
-        let rotations = turn.after(references.eight(simd, track));
+        let channels = window.take(simd, (count - track).min(8));
+        let rotations = hinge_rotations(simd, tracks, track, channels);
         scatter(simd, rotations, count - track, &mut joints, sink);
     }
+}
+
+/// The eight hinges from `track` on, from both samples' channels.
+#[inline(always)]
+pub(super) fn hinge_rotations<S: Simd>(
+    simd: S,
+    tracks: &Tracks,
+    track: usize,
+    [first, second]: [&View; 2],
+) -> Quat<F8<S>> {
+    let [references, bases] = tracks.references_and_bases();
+    let first = Hinge::from_parameter(simd.load(floats(first, 0)));
+    let mut hinge = first;
+    if tracks.position.is_between() {
+        hinge = first.blend(
+            Hinge::from_parameter(simd.load(floats(second, 0))),
+            simd.splat(tracks.position.alpha),
+        );
+        if let stepped @ 1.. = tracks.stepped(track) {
+            hinge = Hinge(select(simd, stepped, first.0, hinge.0));
+        }
+    }
+    Turn::hinge(hinge, bases.eight(simd, track)).after(references.eight(simd, track))
 }
 
 /// The rotations with three channels. Those with a basis and those without share their groups.
@@ -164,45 +181,59 @@ fn hinges<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut imp
 fn ball_joints<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut impl Sink) {
     let (framed, mut joints) = joints_of(tracks, Kind::RotationFramed);
     let (free, free_joints) = joints_of(tracks, Kind::RotationFree);
-    let hinges = tracks.layout.count(Kind::RotationHinge);
-    let [references, bases] = tracks.references_and_bases();
     for group in 0..(framed + free).div_ceil(8) {
         let done = 8 * group;
-        let (track, count) = (hinges + done, (framed + free - done).min(8));
-        let [first, second] = window.take(simd, 3 * count);
-        let first = Quat::from_parameters(deinterleave(simd, first));
-        let mut turn = first;
-        if tracks.position.is_between() {
-            turn = blend(
-                first,
-                Quat::from_parameters(deinterleave(simd, second)),
-                simd.splat(tracks.position.alpha),
-            );
-            if let stepped @ 1.. = tracks.stepped(track) {
-                turn = Quat(select(simd, stepped, first.0, turn.0));
-            }
-        }
-        let mut turn = Turn::new(turn);
-        if done < framed {
-            let mut with_basis = turn.before(bases.eight(simd, track));
-            if let left @ ..8 = framed - done {
-                let lanes = (1 << left) - 1;
-                with_basis.rotation =
-                    Quat(select(simd, lanes, with_basis.rotation.0, turn.rotation.0));
-                [with_basis.length] = select(simd, lanes, [with_basis.length], [turn.length]);
-            }
-            turn = with_basis;
-        }
-        let rotations = separate(simd, turn.after(references.eight(simd, track)));
-        for (lane, rotation) in rotations.iter().enumerate() {
-            if lane < count {
-                if done + lane == framed {
-                    joints = free_joints;
+        let count = (framed + free - done).min(8);
+        let rotations = ball_rotations(simd, tracks, done, window.take(simd, 3 * count));
+        let rotations = separate(simd, sink.arrange(rotations.0));
+        each_lane(
+            #[inline(always)]
+            |lane| {
+                if lane < count {
+                    if done + lane == framed {
+                        joints = free_joints;
+                    }
+                    sink.arranged_rotation(joints.pop(), rotations[lane].to_array());
                 }
-                sink.rotation(joints.pop(), rotation.to_array());
-            }
+            },
+        );
+    }
+}
+
+/// The eight rotations with three channels that follow the first `done`.
+#[inline(always)]
+pub(super) fn ball_rotations<S: Simd>(
+    simd: S,
+    tracks: &Tracks,
+    done: usize,
+    [first, second]: [&View; 2],
+) -> Quat<F8<S>> {
+    let framed = tracks.layout.count(Kind::RotationFramed);
+    let track = tracks.layout.count(Kind::RotationHinge) + done;
+    let [references, bases] = tracks.references_and_bases();
+    let first = Quat::from_parameters(deinterleave(simd, first));
+    let mut turn = first;
+    if tracks.position.is_between() {
+        turn = blend(
+            first,
+            Quat::from_parameters(deinterleave(simd, second)),
+            simd.splat(tracks.position.alpha),
+        );
+        if let stepped @ 1.. = tracks.stepped(track) {
+            turn = Quat(select(simd, stepped, first.0, turn.0));
         }
     }
+    let mut turn = Turn::new(turn);
+    if done < framed {
+        let mut with_basis = turn.before(bases.eight(simd, track));
+        if let left @ ..8 = framed - done {
+            let lanes = (1 << left) - 1;
+            with_basis.rotation = Quat(select(simd, lanes, with_basis.rotation.0, turn.rotation.0));
+            [with_basis.length] = select(simd, lanes, [with_basis.length], [turn.length]);
+        }
+        turn = with_basis;
+    }
+    turn.after(references.eight(simd, track))
 }
 
 #[inline(always)]

@@ -1,9 +1,13 @@
 //! From channel values to a rotation, for one track or for eight.
+//!
+//! A rotation is `reference * turn * basis`. The channels give the turn, and the other two are
+//! stored once for the track. A hinge is a track that turns about x alone.
 
 use crate::clip::algebra::{Quat, Real, Vec3};
 
-/// Blends two results of [`Quat::from_parameters`], giving each the other's length so that they
-/// count equally. Parameters are never blended themselves, because they jump where a sign flips.
+/// Blends two results of [`Quat::from_parameters`], whose lengths are `1 - w`. Each is weighted by
+/// the other's length, which makes the two equally long without a division. Parameters are never
+/// blended themselves, because they jump where a quaternion's sign flips.
 #[inline(always)]
 pub(super) fn blend<T: Real>(first: Quat<T>, second: Quat<T>, alpha: T) -> Quat<T> {
     let [first_weight, second_weight] = weights(first.w(), second.w(), alpha);
@@ -55,7 +59,7 @@ impl<T: Real> Turn<T> {
         }
     }
 
-    /// A hinge's turn, already before its basis.
+    /// `hinge * basis`.
     #[inline(always)]
     pub fn hinge(Hinge([x, w]): Hinge<T>, basis: Vec3<T>) -> Self {
         let [bx, by, bz, bw] = Quat::from_parameters(basis).0;
@@ -70,6 +74,7 @@ impl<T: Real> Turn<T> {
         }
     }
 
+    /// `self * basis`.
     #[inline(always)]
     pub fn before(self, basis: Vec3<T>) -> Self {
         let basis = Quat::from_parameters(basis);
@@ -79,7 +84,7 @@ impl<T: Real> Turn<T> {
         }
     }
 
-    /// The finished unit rotation.
+    /// `reference * self`, normalised.
     #[inline(always)]
     pub fn after(self, reference: Vec3<T>) -> Quat<T> {
         let (reference, one) = (Quat::from_parameters(reference), self.length.constant(1.0));

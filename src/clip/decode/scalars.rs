@@ -5,6 +5,7 @@ use super::window::{Storage, Window, three_channels};
 use crate::clip::algebra::lerp;
 use crate::clip::format::codes::SCALAR_UNIT;
 use crate::clip::format::{Bitmap, Layout, floats_at};
+use crate::memory::Output;
 use crate::simd::Simd;
 
 struct Scalars<'a> {
@@ -71,12 +72,11 @@ pub(super) fn decode_all<S: Simd>(
     bytes: &[u8],
     layout: &Layout,
     position: Position,
-    values: &mut [f32],
+    mut values: Output<f32>,
 ) {
     let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
-    for (scalar, value) in values.iter_mut().enumerate() {
-        *value = scalars.base_and_precision(scalar)[0];
-    }
+    // A constant track is its base. The others are overwritten below.
+    let values = values.fill((0..values.len()).map(|scalar| scalars.base_and_precision(scalar)[0]));
     let mut storage = Storage::new();
     let mut window = Window::new(bytes, &table.stream, position, &mut storage);
     let mut moving = scalars.bitmap(table.moving).members();
@@ -88,6 +88,35 @@ pub(super) fn decode_all<S: Simd>(
     for track in 0..table.raw_count as usize {
         let scalar = raw.pop();
         values[scalar] = scalars.raw(scalar, track);
+    }
+}
+
+/// Replaces each of `values` with `value * keep + track * weight`.
+#[inline(always)]
+pub(super) fn mix_all<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    layout: &Layout,
+    position: Position,
+    [keep, weight]: [f32; 2],
+    values: &mut [f32],
+) {
+    let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
+    let (moving, raw) = (scalars.bitmap(table.moving), scalars.bitmap(table.raw));
+    let mut storage = Storage::new();
+    let mut window = Window::new(bytes, &table.stream, position, &mut storage);
+    let mut raw_tracks = 0;
+    for (scalar, value) in values.iter_mut().enumerate() {
+        let track = if moving.contains(scalar) {
+            let [first, second] = window.take(simd, 1);
+            scalars.moving(scalar, [first[0], second[0]])
+        } else if raw.contains(scalar) {
+            raw_tracks += 1;
+            scalars.raw(scalar, raw_tracks - 1)
+        } else {
+            scalars.base_and_precision(scalar)[0]
+        };
+        *value = *value * keep + track * weight;
     }
 }
 

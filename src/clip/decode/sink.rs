@@ -1,12 +1,20 @@
 //! Where a decoded pose goes.
 
-use crate::clip::format::Kind;
+use super::tracks::Tracks;
+use crate::Transform;
+use crate::clip::format::{Kind, Part};
+use crate::memory::Output;
 use crate::simd::Simd;
-use crate::{Error, Transform};
+use std::mem::MaybeUninit;
 
+/// Takes a pose one track at a time, in any order of joints. After a [`Self::reset`], all the
+/// rotations must come before any scale.
 pub(super) trait Sink {
-    fn wants(&self, joint: usize) -> bool;
-    fn rotation(&mut self, joint: usize, rotation: [f32; 4]);
+    /// Puts the parts of a rotation in the order in which they are written.
+    fn arrange<T>(&self, rotation: [T; 4]) -> [T; 4];
+    fn arranged_rotation(&mut self, joint: usize, rotation: [f32; 4]);
+    /// Gives every track that is not stored its value: the rest pose's, or else the neutral one.
+    fn reset<S: Simd>(&mut self, simd: S, tracks: &Tracks);
     /// Sets the translation or the scale, whichever `kind` stores.
     fn vector(&mut self, kind: Kind, joint: usize, vector: [f32; 3]);
 
@@ -24,229 +32,85 @@ pub(super) trait Sink {
         self.vector(Kind::ScaleExact, joint, transform.scale);
     }
 
-    /// Sets every joint to its rest pose, or to `neutral` when there is none.
     #[inline(always)]
-    fn reset<S: Simd>(
-        &mut self,
-        _: S,
-        joints: usize,
-        rest_pose: Option<&[Transform]>,
-        neutral: &Transform,
-    ) {
-        for joint in 0..joints {
-            self.transform(joint, rest_pose.map_or(neutral, |pose| &pose[joint]));
-        }
+    fn rotation(&mut self, joint: usize, rotation: [f32; 4]) {
+        self.arranged_rotation(joint, self.arrange(rotation));
     }
 }
 
 /// One transform for each joint, in order, as floats so that a store can span two fields.
-pub(super) struct Packed<'a>(&'a mut [[f32; 10]]);
+pub(super) struct Packed<'a>(&'a mut [[MaybeUninit<f32>; 10]]);
 
 impl<'a> Packed<'a> {
     #[inline(always)]
-    pub fn new(pose: &'a mut [Transform]) -> Self {
+    pub fn new(mut pose: Output<'a, Transform>) -> Self {
         // SAFETY: a `Transform` is `repr(C)` and ten floats, and the borrow moves to the result.
+        // Decoding writes every one of them, and writes only floats.
         Self(unsafe { std::slice::from_raw_parts_mut(pose.as_mut_ptr().cast(), pose.len()) })
     }
 }
 
 impl Sink for Packed<'_> {
     #[inline(always)]
-    fn wants(&self, _: usize) -> bool {
-        true
+    fn arrange<T>(&self, rotation: [T; 4]) -> [T; 4] {
+        rotation
     }
 
     #[inline(always)]
-    fn rotation(&mut self, joint: usize, rotation: [f32; 4]) {
-        self.0[joint][..4].copy_from_slice(&rotation);
+    fn transform(&mut self, joint: usize, transform: &Transform) {
+        self.0[joint].write_copy_of_slice(&transform.to_array());
+    }
+
+    #[inline(always)]
+    fn arranged_rotation(&mut self, joint: usize, rotation: [f32; 4]) {
+        self.0[joint][..4].write_copy_of_slice(&rotation);
     }
 
     #[inline(always)]
     fn vector(&mut self, kind: Kind, joint: usize, vector: [f32; 3]) {
-        self.0[joint][1 + 3 * kind.part()..][..3].copy_from_slice(&vector);
+        self.0[joint][if kind.part() == Part::Translation {
+            4
+        } else {
+            7
+        }..][..3]
+            .write_copy_of_slice(&vector);
     }
 
     #[inline(always)]
     fn translation_and_scale_x(&mut self, joint: usize, values: [f32; 4]) {
-        self.0[joint][4..8].copy_from_slice(&values);
+        self.0[joint][4..8].write_copy_of_slice(&values);
     }
 
     #[inline(always)]
-    fn reset<S: Simd>(
-        &mut self,
-        simd: S,
-        _: usize,
-        rest_pose: Option<&[Transform]>,
-        neutral: &Transform,
-    ) {
-        if let Some(pose) = rest_pose {
-            self.0
-                .iter_mut()
-                .zip(pose)
-                .for_each(|(floats, transform)| *floats = transform.to_array());
+    fn reset<S: Simd>(&mut self, simd: S, tracks: &Tracks) {
+        let neutral = tracks.neutral();
+        if let Some(pose) = tracks.rest_pose {
+            self.0.iter_mut().zip(pose).for_each(|(floats, transform)| {
+                floats.write_copy_of_slice(&transform.to_array());
+            });
             return;
         }
-        // Two transforms are five whole registers.
-        let scale = simd.splat4(neutral.scale[0]);
-        let registers = [
-            simd.load4(&[0.0, 0.0, 0.0, 1.0]),
-            simd.load4(&[0.0, 0.0, 0.0, 1.0]) * scale,
-            simd.load4(&[1.0, 1.0, 0.0, 0.0]) * scale,
-            simd.load4(&[0.0, 1.0, 0.0, 0.0]),
-            simd.load4(&[0.0, 1.0, 1.0, 1.0]) * scale,
-        ];
-        let (pairs, last) = self.0.as_chunks_mut::<2>();
-        for pair in pairs {
-            for (floats, register) in pair
-                .as_flattened_mut()
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(registers)
-            {
-                *floats = register.to_array();
+        // Four transforms are five whole registers.
+        let neutrals = match neutral.scale[0] {
+            1.0 => &[[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0]; 4],
+            _ => &[[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]; 4],
+        };
+        let mut registers = [simd.splat(0.0); 5];
+        for (register, floats) in registers
+            .iter_mut()
+            .zip(neutrals.as_flattened().as_chunks().0)
+        {
+            *register = simd.load(floats);
+        }
+        let (fours, last) = self.0.as_chunks_mut::<4>();
+        for four in fours {
+            let (eights, _) = four.as_flattened_mut().as_chunks_mut::<8>();
+            for (floats, register) in eights.iter_mut().zip(registers) {
+                floats.write_copy_of_slice(&register.to_array());
             }
         }
-        last.fill(neutral.to_array());
-    }
-}
-
-/// Describes an engine's own array of transforms. The default describes `[Transform]`.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct PoseLayout<'a> {
-    /// Bytes from one element to the next.
-    pub stride: usize,
-    /// The byte offset of the rotation's four floats, or `None` to leave rotations out. An offset
-    /// may exceed the stride, for separate arrays of rotations, translations and scales.
-    pub rotation: Option<usize>,
-    /// The byte offset of the translation's three floats.
-    pub translation: Option<usize>,
-    /// The byte offset of the scale's three floats.
-    pub scale: Option<usize>,
-    /// Writes rotations as w, x, y, z.
-    pub w_first: bool,
-    /// Each joint's element, or [`Self::SKIP`] to leave it out. Empty for the clip's own order.
-    pub slots: &'a [u32],
-}
-
-impl PoseLayout<'_> {
-    /// The slot of a joint that is not wanted.
-    pub const SKIP: u32 = u32::MAX;
-}
-
-impl Default for PoseLayout<'_> {
-    fn default() -> Self {
-        Self {
-            stride: 40,
-            rotation: Some(0),
-            translation: Some(16),
-            scale: Some(28),
-            w_first: false,
-            slots: &[],
+        for floats in last {
+            floats.write_copy_of_slice(&neutrals[0]);
         }
-    }
-}
-
-pub(super) struct Strided<'a> {
-    layout: PoseLayout<'a>,
-    output: &'a mut [u8],
-}
-
-impl<'a> Strided<'a> {
-    /// Checks that every write will fit. Also returns how many joints are wanted.
-    pub fn new(
-        layout: &PoseLayout<'a>,
-        joints: usize,
-        output: &'a mut [u8],
-    ) -> Result<(Self, usize), Error> {
-        let fields = [
-            (layout.rotation, 16),
-            (layout.translation, 12),
-            (layout.scale, 12),
-        ];
-        let fields = fields
-            .into_iter()
-            .filter_map(|(offset, size)| Some((offset?, size)));
-        if !crate::clip::raw::is_optional(layout.slots, joints)
-            || fields.clone().any(|(_, size)| size > layout.stride)
-        {
-            return Err(Error::InvalidArgument);
-        }
-        let (mut elements, mut wanted) = (joints, joints);
-        if !layout.slots.is_empty() {
-            elements = layout
-                .slots
-                .iter()
-                .fold(0, |most, slot| slot.wrapping_add(1).max(most))
-                as usize;
-            wanted = layout
-                .slots
-                .iter()
-                .filter(|&&slot| slot != PoseLayout::SKIP)
-                .count();
-        }
-        let reach = fields
-            .map(|(offset, size)| offset.saturating_add(size))
-            .max();
-        if let (Some(last), Some(reach)) = (elements.checked_sub(1), reach)
-            && last.saturating_mul(layout.stride).saturating_add(reach) > output.len()
-        {
-            return Err(Error::BufferTooSmall);
-        }
-        Ok((
-            Self {
-                layout: *layout,
-                output,
-            },
-            wanted,
-        ))
-    }
-
-    #[inline(always)]
-    fn slot(&self, joint: usize) -> u32 {
-        self.layout
-            .slots
-            .get(joint)
-            .copied()
-            .unwrap_or(joint as u32)
-    }
-
-    #[inline(always)]
-    fn write<const N: usize>(&mut self, joint: usize, offset: Option<usize>, values: [f32; N]) {
-        let slot = self.slot(joint);
-        if let (Some(offset), true) = (offset, slot != PoseLayout::SKIP) {
-            let at = slot as usize * self.layout.stride + offset;
-            self.output[at..at + 4 * N]
-                .copy_from_slice(values.map(f32::to_ne_bytes).as_flattened());
-        }
-    }
-}
-
-impl Sink for Strided<'_> {
-    #[inline(always)]
-    fn wants(&self, joint: usize) -> bool {
-        self.slot(joint) != PoseLayout::SKIP
-    }
-
-    #[inline(always)]
-    fn rotation(&mut self, joint: usize, [x, y, z, w]: [f32; 4]) {
-        match self.layout.w_first {
-            true => self.write(joint, self.layout.rotation, [w, x, y, z]),
-            false => self.write(joint, self.layout.rotation, [x, y, z, w]),
-        }
-    }
-
-    #[inline(always)]
-    fn vector(&mut self, kind: Kind, joint: usize, vector: [f32; 3]) {
-        self.write(
-            joint,
-            if kind.part() == 1 {
-                self.layout.translation
-            } else {
-                self.layout.scale
-            },
-            vector,
-        );
     }
 }

@@ -65,6 +65,12 @@ impl Position {
             Looping::Wrap if (0.0..count).contains(&along) => along,
             Looping::Wrap => wrap(along, count),
         };
+        Ok(Self::along(along, samples, rounding))
+    }
+
+    /// The position `along` samples from the first, which is from 0 to `samples`.
+    #[inline(always)]
+    pub fn along(along: f64, samples: usize, rounding: Rounding) -> Self {
         let first = (along as u32 as usize).min(samples - 1);
         let second = if first + 1 == samples { 0 } else { first + 1 };
         let alpha = along - f64::from(first as u32);
@@ -75,7 +81,7 @@ impl Position {
             Rounding::Ceiling => (SAMPLE_TOLERANCE, SAMPLE_TOLERANCE),
             Rounding::Nearest => (0.5, 0.5),
         };
-        Ok(match alpha {
+        match alpha {
             _ if alpha < early => Self::at_sample(first),
             _ if alpha >= late => Self::at_sample(second),
             _ => Self {
@@ -83,7 +89,7 @@ impl Position {
                 second,
                 alpha: alpha as f32,
             },
-        })
+        }
     }
 }
 

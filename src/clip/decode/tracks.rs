@@ -4,7 +4,7 @@ use super::Position;
 use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3, lerp};
 use crate::clip::format::codes::{SHORT_PARAMETER_STEP, power_of_two};
-use crate::clip::format::{Bitmap, Kind, Layout, bytes_at, floats_at};
+use crate::clip::format::{Bitmap, Kind, Layout, Part, bytes_at, floats_at};
 use crate::clip::pose::neutral;
 use crate::simd::{F4, F8, Simd};
 
@@ -50,12 +50,7 @@ impl Parameters<'_> {
             let index = axis * self.count + first;
             *parameter = match self.wide {
                 true => simd.load(&floats_at(self.bytes, 4 * index)),
-                false => {
-                    let shorts = bytes_at::<16>(self.bytes, 2 * index);
-                    let low = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 0)));
-                    let high = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 8)));
-                    simd.join(low, high).int_to_float() * SHORT_PARAMETER_STEP
-                }
+                false => eight_shorts(simd, bytes_at(self.bytes, 2 * index)) * SHORT_PARAMETER_STEP,
             };
         }
         Vec3(parameters)
@@ -67,6 +62,24 @@ impl<'a> Tracks<'a> {
     #[inline(always)]
     pub fn neutral(&self) -> Transform {
         neutral(self.layout.header.additive)
+    }
+
+    /// Visits each joint that stores no track for `part`.
+    #[inline(always)]
+    pub fn for_each_default(&self, part: Part, mut visit: impl FnMut(usize)) {
+        let joints = usize::from(self.layout.header.joints);
+        for first in (0..joints).step_by(64) {
+            let mut left = u64::MAX >> 64usize.saturating_sub(joints - first);
+            for kind in Kind::ALL {
+                if kind.part() == part && self.layout.count(kind) > 0 {
+                    left &= !self.layout.joints(self.bytes, kind).word(first);
+                }
+            }
+            while left != 0 {
+                visit(first + left.trailing_zeros() as usize);
+                left &= left - 1;
+            }
+        }
     }
 
     /// The bytes from a kind's first value to the end of the clip.
@@ -199,6 +212,14 @@ impl<'a> Tracks<'a> {
         };
         xyz::<S>(base + channels * self.channel_unit(kind))
     }
+}
+
+/// Eight signed 16-bit values, as floats.
+#[inline(always)]
+pub(super) fn eight_shorts<S: Simd>(simd: S, shorts: &[u8; 16]) -> F8<S> {
+    let low = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 0)));
+    let high = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 8)));
+    simd.join(low, high).int_to_float()
 }
 
 /// One track of [`Kind::TranslationAlong`] or [`Kind::TranslationShort`].

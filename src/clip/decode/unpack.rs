@@ -2,7 +2,7 @@
 
 use crate::clip::algebra::Real;
 use crate::clip::format::codes::{SCALE, STEP, WIDTHS};
-use crate::clip::format::{SEGMENT, StreamLayout, bytes_at};
+use crate::clip::format::{OVERREAD, SEGMENT, StreamLayout, bytes_at};
 use crate::simd::{F4, F8, Simd};
 use std::mem::MaybeUninit;
 
@@ -10,16 +10,22 @@ const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 /// The most groups of eight channels that are unpacked at once. Most characters need fewer.
 pub(super) const BATCH: usize = 40;
 const MANTISSA_BITS: i32 = 23;
+/// What [`Fields::read`] loads: 16 bytes for the second four fields, which start up to 12 bytes in.
+const READ_BYTES: usize = 12 + 16;
+const _: () = assert!(READ_BYTES <= OVERREAD);
 
 /// Where eight neighbouring fields are in every row that shares their widths.
 ///
-/// A field is masked but never shifted down, since SSE4.1 cannot shift lanes by different counts.
-/// It stays a multiple of a power of two, which is exact, and the step is divided by that instead.
+/// A field is one channel's code, of up to 24 bits and at any bit of the row. It is masked but
+/// never shifted down, since SSE4.1 cannot shift lanes by different counts. It stays multiplied by
+/// a power of two, which is exact, and the step is divided by that instead.
 struct Fields<S: Simd> {
     /// The byte at which each group of four starts.
     bytes: [usize; 2],
+    /// The byte shuffle that gives each lane the four bytes around its field.
     picker: F8<S>,
     mask: F8<S>,
+    /// The masked value that stands for zero.
     middle: F8<S>,
     /// Each field's power of two, as a difference of float bits.
     shift: F8<S>,
@@ -50,8 +56,7 @@ impl<S: Simd> Fields<S> {
     }
 
     /// # Safety
-    /// 28 bytes must be readable from where the first field starts in the row at `row`: the
-    /// second half starts up to 12 bytes further on.
+    /// [`READ_BYTES`] must be readable from where the first field starts in the row at `row`.
     #[inline(always)]
     unsafe fn read(&self, simd: S, row: *const u8) -> F8<S> {
         // SAFETY: the caller's contract.
@@ -120,8 +125,11 @@ impl<'a> Rows<'a> {
             segment.rows + samples[0] % SEGMENT * segment.row,
             segment.rows + samples[1] % SEGMENT * segment.row,
         ];
-        // The layout measured every row, so this only fails for a sample that is not in the clip.
-        assert!(residuals[0].max(residuals[1]) + segment.row <= stream.end as usize);
+        // Unpacking reads without checks, up to `READ_BYTES` past a row. The layout measured every
+        // row and the bytes after them, so only a bug fails these assertions.
+        let end = stream.end as usize;
+        assert!(end <= bytes.len().saturating_sub(READ_BYTES));
+        assert!(residuals[0].max(residuals[1]) + segment.row <= end);
         let (mut knots, mut weights) = ([0; 3], [[0.0; 2]; 2]);
         if let Some(spline) = stream.spline {
             let span = spline.span_of(samples[0], stream.spans as usize);
@@ -129,6 +137,7 @@ impl<'a> Rows<'a> {
             for (row, knot) in knots.iter_mut().zip(spline.knots_of(span)) {
                 *row = stream.knots as usize + knot * stream.knot_row as usize;
             }
+            assert!(knots[2] + stream.knot_row as usize <= end);
             weights = [
                 spline.weights(samples[0] - start),
                 spline.weights(samples[1] - start),
@@ -144,15 +153,12 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// The cursor at the even `channel`.
+    /// Moves `cursor`, which is as for [`Self::unpack`], on to the even `channel`.
     #[inline(always)]
-    pub fn seek<S: Simd>(&self, simd: S, channel: usize) -> Cursor {
-        assert!(channel.is_multiple_of(2) && channel < self.stream.channels as usize);
-        let mut cursor = Cursor {
-            channel,
-            ..Cursor::default()
-        };
-        let mut at = 0;
+    pub fn seek<S: Simd>(&self, simd: S, mut cursor: Cursor, channel: usize) -> Cursor {
+        assert!(channel.is_multiple_of(2));
+        assert!(cursor.channel <= channel && channel < self.stream.channels as usize);
+        let mut at = std::mem::replace(&mut cursor.channel, channel) / 2;
         while at < channel / 2 {
             let wanted = u128::MAX >> (8 * 16usize.saturating_sub(channel / 2 - at));
             cursor.bit += sum_widths(simd, bytes_at(self.bytes, self.segment + 1 + at), wanted);
@@ -233,7 +239,7 @@ impl<'a> Rows<'a> {
             let step = fields.steps(simd, u64::from_le_bytes(steps[group])) * scale;
             for sample in 0..samples {
                 // SAFETY: the group's first channel is in the stream, so its field starts inside a
-                // row that the layout measured, and `OVERREAD` bytes follow the last such row.
+                // row, and `new` asserted that `READ_BYTES` follow each of its rows.
                 let codes = unsafe { fields.read(simd, residuals[sample]) };
                 outputs[sample][group].write(((codes - fields.middle) * step).to_array());
             }
@@ -247,7 +253,7 @@ impl<'a> Rows<'a> {
             let step = fields.steps(simd, u64::from_le_bytes(knot_steps[group]));
             let mut knots = [step; 3];
             for (knot, row) in knots.iter_mut().zip(knot_rows) {
-                // SAFETY: as above; `span_of` keeps the three rows among the stream's knots.
+                // SAFETY: as above.
                 *knot = unsafe { fields.read(simd, row) };
             }
             let knots = [
@@ -301,9 +307,39 @@ fn sum_widths<S: Simd>(simd: S, nibbles: &[u8; 16], wanted: u128) -> usize {
         &WIDTHS,
         &(u128::from_le_bytes(*nibbles) & wanted).to_le_bytes(),
     );
-    let mut total = 0;
-    for width in widths {
-        total += usize::from(width);
+    // Four widths fit a byte, and all of them fit sixteen bits.
+    const LOW_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
+    let mut sums = 0;
+    for &word in widths.as_chunks().0 {
+        sums += u64::from_le_bytes(word);
     }
-    total
+    (((sums & LOW_BYTES) + (sums >> 8 & LOW_BYTES)).wrapping_mul(0x0001_0001_0001_0001) >> 48)
+        as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One channel of no bits: two directory entries, then a scale and a width.
+    fn rows_with_spare(bytes: usize) {
+        let stream = StreamLayout {
+            channels: 1,
+            segments: 8,
+            end: 10,
+            ..StreamLayout::default()
+        };
+        Rows::new(&vec![0; 10 + bytes], &stream, [0, 0]);
+    }
+
+    #[test]
+    fn rows_accept_the_formats_padding() {
+        rows_with_spare(OVERREAD);
+    }
+
+    #[test]
+    #[should_panic(expected = "READ_BYTES")]
+    fn rows_refuse_bytes_that_they_would_read_past() {
+        rows_with_spare(27);
+    }
 }

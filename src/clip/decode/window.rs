@@ -1,4 +1,5 @@
-//! A fixed amount of stack that slides over any number of channels.
+//! Unpacking any number of channels with a fixed amount of stack: a window holds one batch of
+//! them, and is refilled as the decoder takes them in order.
 
 use super::unpack::{BATCH, Cursor, Rows};
 use super::{Position, preload};
@@ -8,7 +9,8 @@ use std::mem::MaybeUninit;
 
 /// The values that can be read at once: eight tracks of three channels, and room to overread.
 const VIEW: usize = 32;
-/// What is left of the last batch, a batch, and zeros after the stream's end.
+/// The groups of eight values in a window: those still unread from the last batch, a new batch,
+/// and zeros to read after the stream's end.
 const GROUPS: usize = VIEW / 8 + 1 + BATCH + VIEW / 8;
 
 pub(super) type View = [f32; VIEW];
@@ -23,10 +25,10 @@ impl Storage {
     }
 }
 
-/// Unpacks the next channels of both samples, or from `seek` on when that is given. Leaves the
-/// second slice alone when the position is one sample.
+/// Unpacks the next channels of both samples. With `seek`, it unpacks from that channel on, and
+/// leaves the cursors there. Leaves the second slice alone when the position is one sample.
 #[inline(always)]
-fn unpack<S: Simd>(
+pub(super) fn unpack<S: Simd>(
     simd: S,
     (bytes, stream, position): (&[u8], &StreamLayout, Position),
     seek: Option<usize>,
@@ -36,18 +38,30 @@ fn unpack<S: Simd>(
     let Position { first, second, .. } = position;
     if second == first + 1 && !second.is_multiple_of(SEGMENT) {
         let rows = Rows::new(bytes, stream, [first, second]);
-        if let Some(channel) = seek {
-            cursors[0] = rows.seek(simd, channel);
-        }
-        return rows.unpack::<S, true>(simd, &mut cursors[0], values);
+        return seek_and_unpack::<S, true>(simd, &rows, seek, &mut cursors[0], values);
     }
     // One sample, or two across a segment's end or a loop's seam.
     for index in 0..1 + usize::from(position.is_between()) {
         let rows = Rows::new(bytes, stream, [[first, second][index]; 2]);
-        if let Some(channel) = seek {
-            cursors[index] = rows.seek(simd, channel);
+        let values = [&mut *values[index], &mut []];
+        seek_and_unpack::<S, false>(simd, &rows, seek, &mut cursors[index], values);
+    }
+}
+
+#[inline(always)]
+fn seek_and_unpack<S: Simd, const PAIR: bool>(
+    simd: S,
+    rows: &Rows,
+    seek: Option<usize>,
+    cursor: &mut Cursor,
+    values: [&mut [MaybeUninit<[f32; 8]>]; 2],
+) {
+    match seek {
+        Some(channel) => {
+            *cursor = rows.seek(simd, *cursor, channel);
+            rows.unpack::<S, PAIR>(simd, &mut { *cursor }, values);
         }
-        rows.unpack::<S, false>(simd, &mut cursors[index], [values[index], &mut []]);
+        None => rows.unpack::<S, PAIR>(simd, cursor, values),
     }
 }
 

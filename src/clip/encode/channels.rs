@@ -1,10 +1,12 @@
 //! The values of a stream's channels, and quantising them one segment at a time.
 
-use super::curves::Curves;
 use super::job::Job;
 use crate::clip::format::codes::{STEP, WIDTHS, width_nibble};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error};
+
+/// The widest code holds 2²³ steps each way. This leaves room for a segment's scale to halve them.
+const MOST_STEPS: f32 = (1 << 22) as f32;
 
 /// Whether a residual may lie a little outside its width's range.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +60,16 @@ impl Channels {
     pub fn step(&self, channel: usize) -> f32 {
         STEP.value(self.steps[channel])
     }
+
+    /// Coarsens the steps at which the widest code could not hold a channel's largest value.
+    pub fn make_steps_reach(&mut self) {
+        for channel in 0..self.count() {
+            let values = self.values(channel).as_flattened().iter();
+            let largest = values.fold(0.0, |largest, value| value.abs().max(largest));
+            let finest = STEP.at_most(largest / MOST_STEPS);
+            self.steps[channel] = self.steps[channel].max(finest);
+        }
+    }
 }
 
 /// One channel over one segment.
@@ -69,24 +81,16 @@ pub(super) struct Strip {
     pub predicted: [[f32; 8]; 2],
     /// From the last [`Self::quantise`].
     pub codes: [[f32; 8]; 2],
+    /// The code for their width in bits.
     pub nibble: u8,
 }
 
 impl Strip {
-    /// Loads every channel's strip. With no curves, the prediction is zero.
-    pub fn load_all<S: Simd>(
-        simd: S,
-        strips: &mut [Self],
-        channels: &Channels,
-        blocks: [usize; 2],
-        curves: Option<&Curves>,
-    ) {
+    /// Loads every channel's strip. The prediction is zero until a spline sets it.
+    pub fn load_all(strips: &mut [Self], channels: &Channels, blocks: [usize; 2]) {
         for (channel, strip) in strips.iter_mut().enumerate() {
             strip.values = blocks.map(|block| channels.values(channel)[block]);
             strip.predicted = [[0.0; 8]; 2];
-        }
-        if let Some(curves) = curves {
-            curves.predict(simd, blocks, strips);
         }
     }
 
@@ -107,13 +111,24 @@ impl Strip {
             (targets[1] - decoded[1]) * per_step,
         ];
         let levels = 2.0 * simd.largest(residuals[0].abs().max(residuals[1].abs())) - overhang;
-        // The exponent of the next float down is the base-2 logarithm rounded up, less one.
+        // The bits needed are ceil(log2(levels)): one more than the exponent of the next float
+        // down.
         self.nibble = width_nibble(((levels.max(1.0).to_bits() - 1) >> 23) - 126);
         let middle = simd.splat(middle_code(self.nibble));
         for half in 0..2 {
             let level = (residuals[half].floor() + 0.5).min(middle).max(-middle);
             self.codes[half] = (level + middle).to_array();
             decoded[half] = decoded[half] + level * step;
+        }
+        decoded
+    }
+
+    /// What the decoder will make of the codes.
+    #[inline(always)]
+    pub fn decode<S: Simd>(&self, simd: S, step: f32) -> [F8<S>; 2] {
+        let mut decoded = [simd.load(&self.predicted[0]), simd.load(&self.predicted[1])];
+        for (decoded, codes) in decoded.iter_mut().zip(&self.codes) {
+            *decoded = *decoded + (simd.load(codes) - middle_code(self.nibble)) * step;
         }
         decoded
     }

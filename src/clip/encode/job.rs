@@ -2,16 +2,20 @@
 
 use super::Options;
 use crate::clip::error::require;
+use crate::clip::forest::Forest;
 use crate::clip::format::{SEGMENT, is_tolerance};
-use crate::clip::hierarchy::Hierarchy;
 use crate::clip::raw::{Role, check_transforms, is_optional};
 use crate::clip::{ClipError, RawClip, pose};
 use crate::{Allocator, Buffer, Error, Transform};
 
+/// Lengths above this, or below its inverse, are beyond the encoder's arithmetic: the squares that
+/// phase 1 sums could overflow or vanish in `f32`.
+pub(super) const TAME: f32 = 1e12;
+
 pub(super) struct Job<'a> {
     pub raw: RawClip<'a>,
     pub options: Options<'a>,
-    pub hierarchy: Hierarchy<'a>,
+    pub forest: Forest<'a>,
     /// Every joint, parents first.
     pub order: Buffer<usize>,
     pub allocator: Allocator,
@@ -19,14 +23,14 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(raw: &RawClip<'a>, options: &Options<'a>) -> Result<Self, ClipError> {
-        let hierarchy = raw.check()?;
+        let forest = raw.check()?;
         check_options(raw, options)?;
         let allocator = options.allocator;
         Ok(Self {
             raw: *raw,
             options: *options,
-            hierarchy,
-            order: hierarchy.order(allocator)?,
+            forest,
+            order: forest.order(allocator)?,
             allocator,
         })
     }
@@ -50,8 +54,15 @@ impl<'a> Job<'a> {
         2 * self.segments()
     }
 
+    /// The precision to work to. Its square, and one over that, fit an `f32`.
     #[inline(always)]
     pub fn precision(&self, joint: usize) -> f32 {
+        self.given_precision(joint).clamp(1.0 / TAME, TAME)
+    }
+
+    /// The precision that the caller asked for.
+    #[inline(always)]
+    pub fn given_precision(&self, joint: usize) -> f32 {
         *self
             .options
             .joint_precisions

@@ -1,45 +1,50 @@
-//! The encoder. Lanes run across time, eight samples to a block.
+//! The encoder. Each step of [`make_bytes`] has a folder:
 //!
-//! Phase 1 guesses each channel's step from how far its error moves the skin. Phase 2 measures each
-//! segment in object space and scales the steps until the bound holds. Both work in `f32`, so the
-//! finished bytes are then decoded and measured in `f64`, and any failure starts over with more
-//! caution, as far as storing every track in full.
+//! | folder | what it does |
+//! |---|---|
+//! | `source` | measures each track's reach: how far an error in it moves the skin |
+//! | `classify` | finds the constant tracks, and turns the moving ones into channels |
+//! | `steps` | phase 1: guesses each channel's step from its effect on the skin |
+//! | `splines` | fits a spline to each channel |
+//! | `segments` | phase 2: measures each segment, and scales its steps until the bound holds |
+//! | `write` | puts the bytes together |
+//!
+//! Both phases work in `f32`, so the finished bytes are then decoded and measured in `f64`. If they
+//! miss the bound, the encoder starts over with more [`Caution`], as far as storing every track in
+//! full. The high effort, in `high`, then tries to better that clip.
+//!
+//! A *channel* is one number that changes over time. It is stored as a spline plus, at each sample,
+//! a *residual* that is rounded to the channel's *step*. A *segment* is 16 samples, for which each
+//! channel has one width in bits. SIMD lanes run across time, so a segment is two *blocks* of
+//! eight.
 
-mod basis;
 mod caution;
 mod channels;
-mod curves;
-mod estimate;
+mod classify;
+mod high;
 mod job;
+mod log2;
 mod options;
-mod plan;
 mod progress;
-mod reach;
-mod rotations;
 mod scalars;
-mod search;
-mod sensitivity;
-mod simulate;
-mod solver;
-mod spline;
-mod stage;
-mod stream;
-mod vectors;
+mod segments;
+mod source;
+mod splines;
+mod steps;
+mod verify;
 mod write;
 
-pub use options::{Compressed, Estimate, Mode, Options, Report};
+pub use options::{Compressed, Effort, Estimate, Mode, Options, Report, SizeWarning};
 
-use super::measure::measure;
-use super::{Clip, ClipError, MeasureReport, OpenOptions, RawClip};
-use crate::Error;
+use super::{ClipError, RawClip};
 use crate::simd::{Backend, Simd, dispatch};
+use crate::{Buffer, Error};
 use caution::{Caution, Stop};
+use classify::Plan;
 use job::Job;
-use plan::Plan;
 use progress::{Phase, Progress};
-use reach::Reach;
-use simulate::Simulator;
-use stage::Stage;
+use source::{Reach, Stage};
+use steps::Simulator;
 
 /// Compresses a clip. The result has been decoded and found to be within the precision.
 pub fn compress(raw: &RawClip, options: &Options) -> Result<Compressed, ClipError> {
@@ -61,21 +66,30 @@ pub fn compress_with_progress(
 
 #[inline(never)]
 fn encode<S: Simd>(simd: S, job: &Job, progress: &mut Progress) -> Result<Compressed, ClipError> {
+    let high = job.options.effort == Effort::High;
+    if high {
+        progress.schedule = &progress::BEFORE_HIGH;
+    }
     let mut stage = Stage::new(simd, job)?;
-    let reach = reach::over_clip(&mut stage, progress)?;
-    let mut caution = Caution::new(job, &reach);
+    let reach = source::measure_reach(&mut stage, progress)?;
+    let mut caution = Caution::default();
     let mut report = Report {
         raw_bytes: size_of_val(job.raw.poses) + size_of_val(job.raw.scalars),
         ..Report::default()
     };
-    loop {
+    let mut best = loop {
         match attempt(&mut stage, &reach, &caution, &mut report, progress) {
-            Ok(compressed) => return progress.finish().map(|()| compressed),
+            Ok(compressed) => break compressed,
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Retry(_)) if caution.stores_in_full() => return Err(Error::Internal.into()),
             Err(Stop::Retry(setback)) => caution.learn(setback),
         }
+    };
+    if high && !caution.stores_in_full() {
+        progress.schedule = &progress::HIGH;
+        best = high::improve(&mut stage, &reach, &caution, best, progress)?;
     }
+    progress.finish().map(|()| best)
 }
 
 fn attempt<S: Simd>(
@@ -85,55 +99,46 @@ fn attempt<S: Simd>(
     report: &mut Report,
     progress: &mut Progress,
 ) -> Result<Compressed, Stop> {
-    let (simd, job) = (stage.simd, stage.job);
-    let scalars = scalars::encode(simd, job, caution, progress)?;
-    let (plan, channels) = Plan::classify(simd, job, reach, caution, progress)?;
-    let mut simulator = Simulator::new(stage, &plan, channels)?;
-    let mut joints = crate::Buffer::new(job.allocator);
-    if !caution.stores_in_full() {
-        caution.check_constants(simulator.error_of_constants(progress)?)?;
-        estimate::choose_steps(&mut simulator, reach);
-        let curves = spline::fit_best(simd, job, &simulator.channels, &mut |done| {
-            progress.report(Phase::Splines, done)
-        })?;
-        joints = search::encode_joints(
-            &mut simulator,
-            &curves,
-            reach,
-            caution.limit(&plan, reach),
-            report,
-            progress,
-        )?;
-    }
-    drop(simulator);
-
-    let bytes = write::assemble(job, &plan, joints, scalars)?;
+    let (plan, bytes) = make_bytes(stage, reach, caution, report, progress)?;
     report.bytes = bytes.len();
-    report.error = verify(job, &bytes, progress)?;
+    report.error = verify::verify(stage.job, &bytes, progress)?;
     caution::check_verified(&report.error)?;
+    report.warning = classify::explain_raw_tracks(stage, &plan)?;
     Ok(Compressed {
         bytes,
         report: *report,
     })
 }
 
-fn verify(job: &Job, bytes: &[u8], progress: &mut Progress) -> Result<MeasureReport, ClipError> {
-    let Options {
-        rest_pose,
-        simd,
-        allocator,
-        ..
-    } = job.options;
-    let clip = Clip::open(
-        bytes,
-        &OpenOptions {
-            rest_pose,
-            simd,
-            allocator,
-            ..OpenOptions::default()
-        },
-    )?;
-    measure(&clip, &job.raw, job.hierarchy, None, &mut |sample| {
-        progress.count(Phase::Verifying, sample, job.samples())
-    })
+/// Not inlined, so that its frame is off the stack before the decoder's goes on it.
+#[inline(never)]
+fn make_bytes<S: Simd>(
+    stage: &mut Stage<S>,
+    reach: &[Reach],
+    caution: &Caution,
+    report: &mut Report,
+    progress: &mut Progress,
+) -> Result<(Plan, Buffer<u8>), Stop> {
+    let (simd, job) = (stage.simd, stage.job);
+    let scalars = scalars::encode(simd, job, caution, Effort::Normal, progress)?;
+    let (plan, channels) = classify::classify(simd, job, reach, caution, progress)?;
+    let mut simulator = Simulator::new(stage, &plan, channels)?;
+    let mut joints = Buffer::new(job.allocator);
+    if !caution.stores_in_full() {
+        let lever = segments::rounded_lever(&plan, reach);
+        caution.check_constants(simulator.error_of_constants(progress)?, lever)?;
+        steps::choose_steps(&mut simulator, reach);
+        if caution.fears_clamping {
+            simulator.channels.make_steps_reach();
+        }
+        let curves = splines::fit_best(simd, job, &simulator.channels, &mut |done| {
+            progress.report(Phase::Splines, done)
+        })?;
+        joints =
+            segments::encode_joints(&mut simulator, &curves, reach, caution, report, progress)?;
+    }
+    drop(simulator);
+
+    let bytes = write::assemble(job, &plan, &joints, &scalars)?;
+    Ok((plan, bytes))
 }

@@ -2,6 +2,7 @@
 
 use crate::clip::{Looping, MeasureReport, ScaleComposition};
 use crate::{Allocator, Buffer, SimdLevel, Transform};
+use std::fmt;
 
 /// Whether joints may cancel each other's error. Both modes keep the bound at every sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,6 +14,17 @@ pub enum Mode {
     /// Children are steered to cancel their parents' error. Clips are smaller, but blending two
     /// poses undoes the cancellation and can show many times the precision.
     Smallest,
+}
+
+/// How long the encoder looks for a smaller clip. The bound and the format are the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// Quick enough to run on every save.
+    #[default]
+    Normal,
+    /// Takes several times as long, for clips that are about a tenth smaller and never larger.
+    High,
 }
 
 /// How phase 1 guesses each channel's step. Phase 2 then measures and keeps the bound regardless.
@@ -46,6 +58,8 @@ pub struct Options<'a> {
     pub scalar_precisions: &'a [f32],
     /// Whether joints may cancel each other's error.
     pub mode: Mode,
+    /// How long to look for a smaller clip.
+    pub effort: Effort,
     /// Leaves out the splines, for faster decoding and larger clips.
     pub fast_decode: bool,
     /// How phase 1 guesses the steps.
@@ -76,6 +90,7 @@ impl Default for Options<'_> {
             scalar_precision: 1e-3,
             scalar_precisions: &[],
             mode: Mode::default(),
+            effort: Effort::default(),
             fast_decode: false,
             estimate: Estimate::default(),
             scale_composition: ScaleComposition::default(),
@@ -103,6 +118,38 @@ pub struct Report {
     pub starting_ratio: f64,
     /// How often phase 2 measured one joint over one segment in object space.
     pub evaluations: u64,
+    /// Set when `f32` cannot round some tracks within the precision, so that they are stored in
+    /// full and the clip is large.
+    pub warning: Option<SizeWarning>,
+}
+
+/// Why some tracks are stored in full. It displays as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SizeWarning {
+    /// How many tracks are stored in full for this reason.
+    pub tracks: usize,
+    /// The joint that asks the most of them: it is far from its parent, greatly scaled, or held to
+    /// a very fine precision.
+    pub joint: usize,
+    /// The sample at which it does.
+    pub sample: usize,
+}
+
+impl fmt::Display for SizeWarning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            tracks,
+            joint,
+            sample,
+        } = self;
+        let plural = if *tracks == 1 { "" } else { "s" };
+        write!(
+            out,
+            "joint {joint} at sample {sample} reaches too far for its precision, which forces \
+             {tracks} track{plural} to be stored in full"
+        )
+    }
 }
 
 /// A verified clip.

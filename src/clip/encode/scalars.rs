@@ -1,15 +1,17 @@
-//! Encoding the scalar tracks, which have a stream of their own.
+//! Encoding the scalar tracks, which have a stream of their own. A scalar's error is its own, so
+//! these need no phase 1: every step is about twice the track's precision.
 
-use super::caution::{Caution, Stop, is_tame};
+use super::Effort;
+use super::caution::{Caution, Stop};
 use super::channels::{Channels, Clamping, Strip};
-use super::job::Job;
+use super::job::{Job, TAME};
 use super::progress::{Phase, Progress};
-use super::search::find_scale;
-use super::spline::fit_best;
-use super::stage::{blocks_of, samples_of};
-use super::stream::{StreamWriter, write_bitmap, write_floats};
+use super::segments::find_scale;
+use super::source::{blocks_of, samples_of};
+use super::splines::{fit_best, fit_tightly};
+use super::write::{ScalarPart, StreamWriter, write_bitmap, write_floats};
 use crate::Buffer;
-use crate::clip::format::codes::{SCALAR_UNIT, STEP};
+use crate::clip::format::codes::{SCALAR_UNIT, SCALE, STEP};
 use crate::simd::Simd;
 
 /// In precisions. The rest covers the rounding of the `f32` subtraction that measures the error.
@@ -47,7 +49,7 @@ impl Track {
             )
         });
         let (precision, base) = (job.scalar_precision(index), low + (high * 0.5 - low * 0.5));
-        let exact = !is_tame(precision)
+        let exact = !(1.0 / TAME..TAME).contains(&precision)
             || caution.needs_exact(low.abs().max(high.abs()) * f32::EPSILON / precision);
         let storage = match exact {
             _ if low == high => Storage::Constant,
@@ -74,17 +76,11 @@ impl Track {
     }
 }
 
-/// The part of a clip that holds the scalar tracks.
-pub(super) struct ScalarPart {
-    pub bytes: Buffer<u8>,
-    /// How many of the bytes come after the stream.
-    pub after_stream: usize,
-}
-
 pub(super) fn encode<S: Simd>(
     simd: S,
     job: &Job,
     caution: &Caution,
+    effort: Effort,
     progress: &mut Progress,
 ) -> Result<ScalarPart, Stop> {
     let tracks = (0..job.raw.scalar_count).map(|index| Track::classify(job, index, caution));
@@ -105,7 +101,7 @@ pub(super) fn encode<S: Simd>(
         .try_for_each(|track| write_floats(&mut bytes, &[track.base, track.precision]))?;
     let moving = Buffer::collect(job.allocator, stored_as(Storage::Moving).copied())?;
     if !moving.is_empty() {
-        bytes.extend_from_slice(&encode_stream(simd, job, &moving, progress)?)?;
+        bytes.extend_from_slice(&encode_stream(simd, job, &moving, effort, progress)?)?;
     }
     let raw = Buffer::collect(job.allocator, stored_as(Storage::Raw).copied())?;
     let after_stream = 4 * raw.len() * job.samples();
@@ -124,6 +120,7 @@ fn encode_stream<S: Simd>(
     simd: S,
     job: &Job,
     tracks: &[Track],
+    effort: Effort,
     progress: &mut Progress,
 ) -> Result<Buffer<u8>, Stop> {
     let mut channels = Channels::new(job, tracks.len(), Clamping::Forbidden)?;
@@ -137,21 +134,21 @@ fn encode_stream<S: Simd>(
                 .map(|value| (value - track.base) / (track.precision * SCALAR_UNIT));
         }
     }
-    let curves = fit_best(simd, job, &channels, &mut |done| {
-        progress.report(Phase::Scalars, 0.5 * done)
-    })?;
+    let mut report = |done| progress.report(Phase::Scalars, 0.5 * done);
+    let curves = match effort {
+        Effort::Normal => fit_best(simd, job, &channels, &mut report)?,
+        Effort::High => {
+            let scales = job.filled(job.segments(), SCALE.at_most(1.0))?;
+            fit_tightly(simd, job, &channels, &scales, &mut report)?
+        }
+    };
     let mut writer = StreamWriter::new(job, &channels, &curves)?;
     let mut strips = job.filled(tracks.len(), Strip::default())?;
     let mut sources = job.filled(tracks.len(), [[0.0; 8]; 2])?;
     for segment in 0..job.segments() {
         progress.count(Phase::Scalars, job.segments() + segment, 2 * job.segments())?;
-        Strip::load_all(
-            simd,
-            &mut strips,
-            &channels,
-            blocks_of(segment),
-            Some(&curves),
-        );
+        Strip::load_all(&mut strips, &channels, blocks_of(segment));
+        curves.predict(simd, blocks_of(segment), &mut strips);
         for (source, track) in sources.iter_mut().zip(tracks) {
             *source = blocks_of(segment).map(|block| track.block(job, block));
         }

@@ -7,8 +7,9 @@ use super::bytes_at;
 pub(in crate::clip) struct Bitmap<'a>(pub &'a [u8]);
 
 impl<'a> Bitmap<'a> {
+    /// The 64 bits from `first` on, which is a multiple of eight. They may run past the bitmap.
     #[inline(always)]
-    fn word(self, first: usize) -> u64 {
+    pub fn word(self, first: usize) -> u64 {
         u64::from_le_bytes(*bytes_at(self.0, first / 8))
     }
 
@@ -54,8 +55,10 @@ pub(in crate::clip) struct Members<'a> {
 impl Members<'_> {
     #[inline(always)]
     pub fn pop(&mut self) -> usize {
-        if self.word == 0 {
-            (self.first, self.word) = next_word(self.bitmap, self.first);
+        while self.word == 0 {
+            rarely();
+            self.first += 64;
+            self.word = self.bitmap.word(self.first);
         }
         let member = self.first + self.word.trailing_zeros() as usize;
         self.word &= self.word - 1;
@@ -63,13 +66,8 @@ impl Members<'_> {
     }
 }
 
-/// The next word after `first` that has members. Most skeletons fit in one word.
+/// Marks a path as unlikely, at no cost. A real call would save and restore every register of
+/// lanes, several times in each pose of more than 64 joints.
 #[cold]
-fn next_word(bitmap: Bitmap, mut first: usize) -> (usize, u64) {
-    loop {
-        first += 64;
-        if let word @ 1.. = bitmap.word(first) {
-            return (first, word);
-        }
-    }
-}
+#[inline(always)]
+fn rarely() {}

@@ -1,4 +1,9 @@
 //! The ways in which a track can be stored.
+//!
+//! A channel is one number that is quantised over time. A moving rotation is
+//! `reference * turn * basis`: its channels give the turn, and the other two are constant.
+
+use super::Part;
 
 /// A track with no kind has its default: the identity's value, or the rest pose's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,11 +70,15 @@ impl Kind {
         ScaleRaw,
     ];
 
-    /// 0 for a rotation, 1 for a translation and 2 for a scale.
     #[inline(always)]
-    pub const fn part(self) -> usize {
-        (self as usize >= TranslationAlong as usize) as usize
-            + (self as usize >= ScaleExact as usize) as usize
+    pub const fn part(self) -> Part {
+        match self {
+            RotationShort | RotationExact | RotationHinge | RotationFramed | RotationFree
+            | RotationRaw => Part::Rotation,
+            TranslationAlong | TranslationShort | TranslationExact | TranslationMoving
+            | TranslationRaw => Part::Translation,
+            ScaleExact | ScaleMoving | ScaleRaw => Part::Scale,
+        }
     }
 
     #[inline(always)]
@@ -102,14 +111,5 @@ impl Kinds {
     #[inline(always)]
     pub fn contains(self, kind: Kind) -> bool {
         self.0 >> kind as u16 & 1 == 1
-    }
-
-    /// The first member that stores `part` of a transform; see [`Kind::part`].
-    #[inline(always)]
-    pub fn for_part(self, part: usize) -> Option<Kind> {
-        const PARTS: [u16; 3] = [0x003f, 0x07c0, 0x3800];
-        Kind::ALL
-            .get((self.0 & PARTS[part]).trailing_zeros() as usize)
-            .copied()
     }
 }

@@ -5,7 +5,9 @@ pub(super) mod codes;
 mod header;
 mod kind;
 mod layout;
+mod part;
 mod reader;
+mod relabel;
 mod sections;
 mod stream;
 
@@ -14,9 +16,13 @@ pub(super) use header::{Header, is_sample_rate, is_tolerance};
 pub(super) use kind::{Kind, Kinds};
 pub use layout::ByteCounts;
 pub(super) use layout::{Layout, rest_pose_hash};
-pub(super) use reader::{bytes_at, floats_at};
+pub(super) use part::{ByPart, Part};
+pub(super) use reader::{Reader, bytes_at, floats_at, intact};
+pub(super) use relabel::with_sections;
 pub use sections::Names;
-pub(super) use sections::{NO_PARENT, Section};
+pub(super) use sections::{
+    NO_PARENT, Section, holds_names, next_section, write_names, write_section,
+};
 pub(super) use stream::{Spline, StreamLayout};
 
 /// The version of the format that this library writes, and the newest that it reads.

@@ -20,12 +20,12 @@ pub(in crate::clip) fn floats_at<const N: usize>(bytes: &[u8], at: usize) -> [f3
 }
 
 /// Fails as damaged unless the condition holds.
-pub(super) fn intact(holds: bool, detail: &'static str) -> Result<(), ClipError> {
+pub(in crate::clip) fn intact(holds: bool, detail: &'static str) -> Result<(), ClipError> {
     require(holds, Error::Corrupt, detail)
 }
 
 /// A position in bytes that have not been checked yet. There are fewer than 4 GiB of them.
-pub(super) struct Reader<'a> {
+pub(in crate::clip) struct Reader<'a> {
     pub bytes: &'a [u8],
     pub at: usize,
 }
@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
         let length = count.saturating_mul(size);
         intact(
             length <= self.remaining(),
-            "a table runs past the end of the clip",
+            "a table runs past the end of the stored data",
         )?;
         self.at += length;
         Ok((self.at - length) as u32)

@@ -35,13 +35,7 @@ impl Section {
         out: &mut Buffer<u8>,
         write_body: impl FnOnce(&mut Buffer<u8>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        out.extend_from_slice(&(self as u16).to_le_bytes())?;
-        out.extend_from_slice(&[0; 4])?;
-        let start = out.len();
-        write_body(out)?;
-        let length = (out.len() - start) as u32;
-        out[start - 4..start].copy_from_slice(&length.to_le_bytes());
-        Ok(())
+        write_section(out, self as u16, write_body)
     }
 
     /// The body of the first such section among `sections`, which [`check`] accepted.
@@ -50,7 +44,7 @@ impl Section {
             bytes: sections,
             at: 0,
         };
-        std::iter::from_fn(|| next(&mut reader).ok().flatten())
+        std::iter::from_fn(|| next_section(&mut reader).ok().flatten())
             .find(|&(tag, _)| tag == self as u16)
             .map(|(_, body)| body)
     }
@@ -82,8 +76,34 @@ impl Section {
     }
 }
 
+/// [`Section::write`] for any tag.
+pub(in crate::clip) fn write_section(
+    out: &mut Buffer<u8>,
+    tag: u16,
+    write_body: impl FnOnce(&mut Buffer<u8>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    out.extend_from_slice(&tag.to_le_bytes())?;
+    out.extend_from_slice(&[0; 4])?;
+    let start = out.len();
+    write_body(out)?;
+    let length = (out.len() - start) as u32;
+    out[start - 4..start].copy_from_slice(&length.to_le_bytes());
+    Ok(())
+}
+
+/// Appends each name and a NUL.
+pub(in crate::clip) fn write_names<'a>(
+    out: &mut Buffer<u8>,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Result<(), Error> {
+    let mut pieces = names.into_iter().flat_map(|name| [name.as_bytes(), &[0]]);
+    pieces.try_for_each(|piece| out.extend_from_slice(piece))
+}
+
 /// The next tag and body. Padding, which reads as tag 0 or is too short for a tag, ends them.
-fn next<'a>(reader: &mut Reader<'a>) -> Result<Option<(u16, &'a [u8])>, ClipError> {
+pub(in crate::clip) fn next_section<'a>(
+    reader: &mut Reader<'a>,
+) -> Result<Option<(u16, &'a [u8])>, ClipError> {
     if reader.remaining() < HEAD_BYTES || reader.bytes[reader.at..].starts_with(&[0, 0]) {
         return Ok(None);
     }
@@ -93,7 +113,7 @@ fn next<'a>(reader: &mut Reader<'a>) -> Result<Option<(u16, &'a [u8])>, ClipErro
 
 /// Steps over the sections, checking those that this version knows.
 pub(super) fn check(reader: &mut Reader, header: &Header) -> Result<(), ClipError> {
-    while let Some((tag, body)) = next(reader)? {
+    while let Some((tag, body)) = next_section(reader)? {
         let known = Section::ALL
             .into_iter()
             .find(|&section| section as u16 == tag);
@@ -105,13 +125,13 @@ pub(super) fn check(reader: &mut Reader, header: &Header) -> Result<(), ClipErro
     Ok(())
 }
 
-fn holds_names(body: &[u8], count: usize) -> bool {
+pub(in crate::clip) fn holds_names(body: &[u8], count: usize) -> bool {
     str::from_utf8(body).is_ok()
         && body.last().is_none_or(|&last| last == 0)
         && body.iter().filter(|&&byte| byte == 0).count() == count
 }
 
-/// The names stored in a clip. In the clip's bytes, a NUL follows each.
+/// The names stored in a clip or a pack. In its bytes, a NUL follows each.
 #[derive(Clone, Debug)]
 pub struct Names<'a>(std::str::SplitTerminator<'a, char>);
 

@@ -1,20 +1,23 @@
 //! Compressing clips.
 
 use super::handle::into_handle;
-use super::modes::{bxb_compress_mode, bxb_estimate, bxb_looping, bxb_scale_composition};
+use super::modes::{
+    bxb_compress_mode, bxb_effort, bxb_estimate, bxb_looping, bxb_scale_composition,
+};
 use super::raw::with_raw_clip;
 use super::{bxb_clip, bxb_raw_clip};
 use crate::Error;
 use crate::clip::{self, Clip, ClipError, OpenOptions, Options, RawClip};
 use crate::ffi::boundary::status;
+use crate::ffi::c_types::{c_char, c_void};
 use crate::ffi::code::Code;
-use crate::ffi::diagnostic::diagnosed;
+use crate::ffi::diagnostic::{diagnosed, write_sentence};
 use crate::ffi::sized::{self, Growable, Report};
 use crate::ffi::{
     BXB_SIMD_AUTO, BXB_STOP, bxb_allocator, bxb_diagnostic, bxb_simd, bxb_status, bxb_transform,
     pointers,
 };
-use std::{ffi::c_void, ptr};
+use std::{mem::offset_of, ptr};
 
 /// Gets the share of the work that is done, which never falls and ends at 1. Returns
 /// `BXB_CONTINUE`, or `BXB_STOP` to cancel.
@@ -64,10 +67,16 @@ pub struct bxb_compress_options {
     pub progress_context: *mut c_void,
     /// For the new clip and all scratch memory.
     pub allocator: bxb_allocator,
+    /// Default `BXB_EFFORT_NORMAL`.
+    pub effort: bxb_effort,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and nullable pointers.
-unsafe impl Growable for bxb_compress_options {}
+unsafe impl Growable for bxb_compress_options {
+    const FIRST_SIZE: usize = offset_of!(Self, effort);
+}
 
 impl Default for bxb_compress_options {
     fn default() -> Self {
@@ -92,6 +101,8 @@ impl Default for bxb_compress_options {
             progress: None,
             progress_context: ptr::null_mut(),
             allocator: bxb_allocator::default(),
+            effort: options.effort.to_c(),
+            reserved: 0,
         }
     }
 }
@@ -101,6 +112,9 @@ impl bxb_compress_options {
     /// The pointers must follow the conventions, with an entry for each of the tracks of `raw`.
     unsafe fn to_options<'a>(self, raw: &RawClip) -> Result<Options<'a>, Error> {
         let joints = raw.parents.len();
+        if self.reserved != 0 {
+            return Err(Error::StructSize);
+        }
         // SAFETY: the caller's contract.
         unsafe {
             let rest_pose = pointers::optional_array(self.rest_pose.cast(), joints)?;
@@ -118,6 +132,7 @@ impl bxb_compress_options {
                     raw.scalar_count,
                 )?,
                 mode: Code::from_c(self.mode)?,
+                effort: Code::from_c(self.effort)?,
                 fast_decode: pointers::flag(self.fast_decode)?,
                 estimate: Code::from_c(self.estimate)?,
                 scale_composition: Code::from_c(self.scale_composition)?,
@@ -158,13 +173,26 @@ pub struct bxb_compress_report {
     pub raw_bytes: u64,
     /// The size of the clip.
     pub bytes: u64,
+    /// With a warning: the joint that it names.
+    pub warning_joint: u32,
+    /// With a warning: the sample that it names.
+    pub warning_sample: u32,
+    /// Empty, or a NUL-terminated sentence that says which joint and sample force tracks to be
+    /// stored in full, which makes the clip large.
+    pub warning: [c_char; 256],
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers.
-unsafe impl Growable for bxb_compress_report {}
+unsafe impl Growable for bxb_compress_report {
+    const FIRST_SIZE: usize = offset_of!(Self, warning_joint);
+}
 
 impl From<&clip::Report> for bxb_compress_report {
     fn from(report: &clip::Report) -> Self {
+        let mut warning = [0; 256];
+        if let Some(sentence) = report.warning {
+            write_sentence(&mut warning, sentence);
+        }
         Self {
             size: 0,
             joint: report.error.joint as u32,
@@ -177,6 +205,9 @@ impl From<&clip::Report> for bxb_compress_report {
             evaluations: report.evaluations,
             raw_bytes: report.raw_bytes as u64,
             bytes: report.bytes as u64,
+            warning_joint: report.warning.map_or(0, |warning| warning.joint as u32),
+            warning_sample: report.warning.map_or(0, |warning| warning.sample as u32),
+            warning,
         }
     }
 }

@@ -3,12 +3,14 @@
 use super::bxb_clip;
 use super::handle::read;
 use super::modes::bxb_rounding;
+use crate::Error;
 use crate::clip::PoseLayout;
 use crate::ffi::boundary::status;
+use crate::ffi::c_types::c_void;
 use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_status, bxb_transform, pointers};
-use std::{ffi::c_void, ptr};
+use std::ptr;
 
 /// In a `bxb_pose_layout`: a field or a joint that is not wanted.
 pub const BXB_SKIP: u32 = 0xFFFF_FFFF;
@@ -57,6 +59,27 @@ impl Default for bxb_pose_layout {
     }
 }
 
+/// # Safety
+/// `layout` and its slots must follow the conventions for `'a`.
+#[inline]
+pub(super) unsafe fn read_layout<'a>(
+    layout: *const bxb_pose_layout,
+) -> Result<PoseLayout<'a>, Error> {
+    // SAFETY: the caller's contract.
+    unsafe {
+        let given = sized::read(layout)?;
+        let offset = |offset: u32| (offset != BXB_SKIP).then_some(offset as usize);
+        Ok(PoseLayout {
+            stride: given.stride as usize,
+            rotation: offset(given.rotation_offset),
+            translation: offset(given.translation_offset),
+            scale: offset(given.scale_offset),
+            w_first: pointers::flag(given.w_first)?,
+            slots: pointers::array(given.slots, given.slot_count)?,
+        })
+    }
+}
+
 /// Fills in the defaults. `size` is your `sizeof(bxb_pose_layout)`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_pose_layout_init(
@@ -80,7 +103,7 @@ pub unsafe extern "C" fn bxb_clip_decode(
     // SAFETY: the conventions; `Transform` has the layout of `bxb_transform`.
     unsafe {
         read(clip, |clip| {
-            clip.decode(
+            clip.write_pose(
                 time,
                 Code::from_c(rounding)?,
                 pointers::output_array(pose.cast(), capacity)?,
@@ -102,7 +125,7 @@ pub unsafe extern "C" fn bxb_clip_decode_samples(
     // SAFETY: the conventions; `Transform` has the layout of `bxb_transform`.
     unsafe {
         read(clip, |clip| {
-            clip.decode_samples(
+            clip.write_poses(
                 first,
                 count,
                 pointers::output_array(poses.cast(), capacity)?,
@@ -123,18 +146,15 @@ pub unsafe extern "C" fn bxb_clip_decode_joint(
     // SAFETY: the conventions; `Transform` has the layout of `bxb_transform`.
     unsafe {
         read(clip, |clip| {
-            pointers::output(transform.cast())?.write(clip.decode_joint(
-                time,
-                Code::from_c(rounding)?,
-                joint,
-            )?);
-            Ok(())
+            let transform = pointers::output_array(transform.cast(), 1)?;
+            clip.write_joint(time, Code::from_c(rounding)?, joint, transform)
         })
     }
 }
 
 /// Decodes into your own structs, which may be at any address. With `slots` this also reorders the
-/// joints or decodes a subset of them. Bytes outside the named fields are left alone. A null
+/// joints or decodes a subset of them. Bytes outside the named fields are neither read nor
+/// written, so calls that fill different joints or fields of one array may run at once. A null
 /// `layout` is the default one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_clip_decode_into(
@@ -148,17 +168,8 @@ pub unsafe extern "C" fn bxb_clip_decode_into(
     // SAFETY: the conventions.
     unsafe {
         read(clip, |clip| {
-            let given = sized::read(layout)?;
-            let offset = |offset: u32| (offset != BXB_SKIP).then_some(offset as usize);
-            let layout = PoseLayout {
-                stride: given.stride as usize,
-                rotation: offset(given.rotation_offset),
-                translation: offset(given.translation_offset),
-                scale: offset(given.scale_offset),
-                w_first: pointers::flag(given.w_first)?,
-                slots: pointers::array(given.slots, given.slot_count)?,
-            };
-            clip.decode_into(
+            let layout = read_layout(layout)?;
+            clip.write_fields(
                 time,
                 Code::from_c(rounding)?,
                 &layout,
@@ -180,7 +191,7 @@ pub unsafe extern "C" fn bxb_clip_decode_scalars(
     // SAFETY: the conventions.
     unsafe {
         read(clip, |clip| {
-            clip.decode_scalars(
+            clip.write_scalars(
                 time,
                 Code::from_c(rounding)?,
                 pointers::output_array(values, capacity)?,
@@ -201,7 +212,7 @@ pub unsafe extern "C" fn bxb_clip_decode_scalar_samples(
     // SAFETY: the conventions.
     unsafe {
         read(clip, |clip| {
-            clip.decode_scalar_samples(first, count, pointers::output_array(values, capacity)?)
+            clip.write_scalar_rows(first, count, pointers::output_array(values, capacity)?)
         })
     }
 }

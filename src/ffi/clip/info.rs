@@ -5,10 +5,11 @@ use super::handle::read;
 use super::modes::{bxb_additive, bxb_looping, bxb_scale_composition};
 use crate::Error;
 use crate::clip::{Clip, Names};
+use crate::ffi::c_types::c_char;
 use crate::ffi::code::Code;
 use crate::ffi::sized::{Growable, Report};
 use crate::ffi::{bxb_simd, bxb_status, pointers};
-use std::{ffi::c_char, ptr};
+use std::ptr;
 
 /// A clip's shape, its settings, and where its bytes go. Set `size` first.
 #[repr(C)]
@@ -171,14 +172,11 @@ unsafe fn fill<T: Copy>(
     values: impl ExactSizeIterator<Item = T>,
 ) -> Result<(), Error> {
     // SAFETY: the caller's contract.
-    let output = unsafe { pointers::output_array(output, capacity) }?;
-    let output = output
-        .get_mut(..values.len())
-        .ok_or(Error::BufferTooSmall)?;
-    output
-        .iter_mut()
-        .zip(values)
-        .for_each(|(slot, value)| *slot = value);
+    let mut output = unsafe { pointers::output_array(output, capacity) }?;
+    if values.len() > capacity {
+        return Err(Error::BufferTooSmall);
+    }
+    output.fill(values);
     Ok(())
 }
 

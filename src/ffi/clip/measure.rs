@@ -3,7 +3,7 @@
 use super::handle::read_diagnosed;
 use super::raw::with_raw_clip;
 use super::{bxb_clip, bxb_raw_clip};
-use crate::clip::measure_error;
+use crate::clip::write_errors;
 use crate::ffi::sized::{Growable, Report};
 use crate::ffi::{bxb_diagnostic, bxb_status, pointers};
 
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn bxb_clip_measure_error(
             let wanted = !errors.is_null();
             let errors = pointers::output_array(errors, capacity)?;
             let measured = with_raw_clip(source, clip.allocator(), |source| {
-                measure_error(clip, source, wanted.then_some(errors))
+                write_errors(clip, source, wanted.then_some(errors))
             })?;
             if let Some(report) = report {
                 report.write(&bxb_measure_report {

@@ -1,7 +1,7 @@
 //! The modes of clips.
 
 use crate::Stepped;
-use crate::clip::{Additive, Estimate, Looping, Mode, Rounding, ScaleComposition};
+use crate::clip::{Additive, Effort, Estimate, Looping, Mode, Rounding, ScaleComposition};
 use crate::ffi::code::codes;
 
 /// One of the `BXB_MODE_` values. Both keep the bound at every sample.
@@ -11,6 +11,14 @@ pub const BXB_MODE_BLEND_SAFE: bxb_compress_mode = 0;
 /// Children cancel their parents' error. Clips are smaller, but a blend of two poses can show
 /// many times the precision.
 pub const BXB_MODE_SMALLEST: bxb_compress_mode = 1;
+
+/// One of the `BXB_EFFORT_` values: how long the encoder looks for a smaller clip. The bound and
+/// the format are the same.
+pub type bxb_effort = u32;
+/// Quick enough to run on every save.
+pub const BXB_EFFORT_NORMAL: bxb_effort = 0;
+/// Takes several times as long, for clips that are about a tenth smaller and never larger.
+pub const BXB_EFFORT_HIGH: bxb_effort = 1;
 
 /// One of the `BXB_ESTIMATE_` values: how phase 1 guesses the steps. The bound holds under all.
 pub type bxb_estimate = u32;
@@ -25,7 +33,8 @@ pub const BXB_ESTIMATE_OWN_SHELL: bxb_estimate = 2;
 pub type bxb_scale_composition = u32;
 /// Transforms multiply as matrices, as in glTF.
 pub const BXB_SCALE_MATRIX: bxb_scale_composition = 0;
-/// Rotations multiply, and scales multiply axis by axis, as in Unreal.
+/// Rotations multiply, and scales multiply axis by axis. Unreal and ACL do this too, except under
+/// a negative scale, where they compose through a matrix.
 pub const BXB_SCALE_SEPARATE: bxb_scale_composition = 1;
 
 /// One of the `BXB_LOOP_` values: what happens outside a clip's duration.
@@ -77,6 +86,10 @@ codes! {
     Mode {
         BXB_MODE_BLEND_SAFE = [Mode::BlendSafe],
         BXB_MODE_SMALLEST = [Mode::Smallest],
+    }
+    Effort {
+        BXB_EFFORT_NORMAL = [Effort::Normal],
+        BXB_EFFORT_HIGH = [Effort::High],
     }
     Estimate {
         BXB_ESTIMATE_ALL_DESCENDANTS = [Estimate::AllDescendants],

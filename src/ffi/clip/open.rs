@@ -2,13 +2,14 @@
 
 use super::handle::{bxb_clip, into_handle, read};
 use super::modes::bxb_looping;
+use crate::Error;
 use crate::clip::{Clip, ClipError, OpenOptions};
 use crate::ffi::boundary::status;
+use crate::ffi::c_types::c_void;
 use crate::ffi::code::Code;
 use crate::ffi::diagnostic::diagnosed;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_allocator, bxb_diagnostic, bxb_simd, bxb_status, bxb_transform, pointers};
-use std::ffi::c_void;
 
 /// The bytes to store. They live as long as the clip.
 #[unsafe(no_mangle)]
@@ -28,7 +29,7 @@ pub unsafe extern "C" fn bxb_clip_get_bytes(
     }
 }
 
-/// How a clip is opened.
+/// How a clip or a pack is opened.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct bxb_open_options {
@@ -56,6 +57,29 @@ pub struct bxb_open_options {
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and nullable pointers.
 unsafe impl Growable for bxb_open_options {}
 
+/// The options, and whether they ask for a copy.
+///
+/// # Safety
+/// `options` and the pointers in it must follow the conventions for `'a`.
+pub(super) unsafe fn read_open_options<'a>(
+    options: *const bxb_open_options,
+) -> Result<(OpenOptions<'a>, bool), Error> {
+    // SAFETY: the caller's contract; `Transform` has the layout of `bxb_transform`.
+    unsafe {
+        let given = sized::read(options)?;
+        let rest_pose =
+            pointers::array(given.rest_pose.cast(), given.rest_pose_joint_count as usize)?;
+        let options = OpenOptions {
+            rest_pose: (!given.rest_pose.is_null()).then_some(rest_pose),
+            looping: Code::from_c(given.looping)?,
+            skip_checksum: pointers::flag(given.skip_checksum)?,
+            simd: Code::from_c(given.simd)?,
+            allocator: given.allocator.to_allocator()?,
+        };
+        Ok((options, pointers::flag(given.copy)?))
+    }
+}
+
 /// Fills in the defaults. `size` is your `sizeof(bxb_open_options)`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_open_options_init(
@@ -81,19 +105,9 @@ pub unsafe extern "C" fn bxb_clip_open(
         diagnosed(diagnostic, || -> Result<(), ClipError> {
             let output = pointers::output(clip)?;
             let bytes = pointers::array(bytes.cast(), byte_count)?;
-            let given = sized::read(options)?;
-            let rest_pose =
-                pointers::array(given.rest_pose.cast(), given.rest_pose_joint_count as usize)?;
-            let options = OpenOptions {
-                rest_pose: (!given.rest_pose.is_null()).then_some(rest_pose),
-                looping: Code::from_c(given.looping)?,
-                skip_checksum: pointers::flag(given.skip_checksum)?,
-                simd: Code::from_c(given.simd)?,
-                allocator: given.allocator.to_allocator()?,
-            };
-            let opened = match pointers::flag(given.copy)? {
-                true => Clip::open_copy(bytes, &options)?,
-                false => Clip::open(bytes, &options)?,
+            let opened = match read_open_options(options)? {
+                (options, true) => Clip::open_copy(bytes, &options)?,
+                (options, false) => Clip::open(bytes, &options)?,
             };
             output.write(into_handle(opened)?);
             Ok(())

@@ -25,7 +25,7 @@ unsafe fn combine(
         // SAFETY: the caller's contract, and the two do not overlap.
         let (pose, other) = unsafe {
             (
-                pointers::output_array(pose.cast(), count)?,
+                pointers::array_mut(pose.cast(), count)?,
                 pointers::array(other.cast(), count)?,
             )
         };
@@ -102,7 +102,7 @@ pub unsafe extern "C" fn bxb_pose_to_object_matrices(
             pointers::array(local.cast(), count)?,
             pointers::array(parents, count)?,
         );
-        pose::to_object_matrices(
+        pose::write_object_matrices(
             local,
             parents,
             pointers::output_array(object.cast(), count)?,
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn bxb_pose_to_object_transforms(
     // SAFETY: the conventions; `Transform` has the layout of `bxb_transform`.
     status(|| unsafe {
         let (pose, parents) = (
-            pointers::output_array(pose.cast(), count)?,
+            pointers::array_mut(pose.cast(), count)?,
             pointers::array(parents, count)?,
         );
         pose::to_object_transforms(pose, parents).map_err(|error| error.kind)

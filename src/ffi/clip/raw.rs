@@ -3,11 +3,11 @@
 use super::modes::bxb_additive;
 use crate::clip::{ClipError, RawClip, check_counts};
 use crate::ffi::boundary::status;
+use crate::ffi::c_types::c_char;
 use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_status, bxb_transform, pointers};
 use crate::{Allocator, Buffer, Error};
-use std::ffi::c_char;
 
 /// Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
 /// may be null. Nothing here is needed after the call that takes it.

@@ -1,18 +1,20 @@
 //! Importing files, which needs a library built with the `import` feature (the default).
 
-use super::animation::Imported;
+use super::imported::Imported;
+use super::{bxb_animation, skeleton};
 use crate::ffi::boundary::{Handle, status};
+use crate::ffi::c_types::{c_char, c_void};
+use crate::ffi::clip::bxb_looping;
+use crate::ffi::code::Code;
 use crate::ffi::diagnostic::{Diagnose, diagnosed};
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_diagnostic, bxb_status, pointers};
 use crate::import::{self, Animation, ImportError, Options};
 use crate::{Allocator, Error};
-use std::{
-    ffi::{c_char, c_void},
-    path::Path,
-};
+use std::{path::Path, ptr, sync::Arc};
 
-/// The animations of one Biovision (.bvh) or glTF 2.0 (.gltf, .glb) file.
+/// The animations of one Biovision (.bvh), glTF 2.0 (.gltf, .glb, .vrm, .vrma) or FBX file. FBX
+/// and meshopt-compressed glTF need a library with the features `fbx` and `meshopt`.
 pub struct bxb_import {}
 
 /// How a file is read.
@@ -24,14 +26,36 @@ pub struct bxb_import_options {
     /// A flag that lets a glTF file name buffers outside its own folder. Default 0. Nothing is
     /// ever fetched from a URL.
     pub allow_outside_buffers: u32,
-    /// Samples a second. The default, 0, is the file's own rate, or 30 for glTF keys without one.
+    /// Samples a second. The default, 0, is a rate that has a sample on every key.
     pub sample_rate: f64,
     /// Multiplies every translation before it is rounded to a float. Above zero; default 1.
     pub length_scale: f64,
+    /// A slower rate is raised to the first multiple of itself that reaches this. Default 0.
+    pub min_sample_rate: f64,
+    /// Starts each animation at the sample nearest to this many seconds. Default 0.
+    pub trim_start: f64,
+    /// Ends it at the sample nearest to this many seconds. The default, 0, keeps the end.
+    pub trim_end: f64,
+    /// A flag that first moves time 0 to each animation's first key. Default 0.
+    pub trim_to_first_key: u32,
+    /// How the clips will be played. `BXB_LOOP_WRAP` adds warnings about the seam.
+    pub looping: bxb_looping,
+    /// A flag that drops a last sample which repeats the first. Default 0.
+    pub drop_repeated_end: u32,
+    /// A flag that gives one animation of one sample, the rest pose, even if the file has no
+    /// animation. Default 0.
+    pub skeleton_only: u32,
+    /// Maps every animation onto this one's joints, by name. Only its joint count, names, parents,
+    /// rest pose, unit and skins are read, and only during the call. Default null.
+    pub skeleton: *const bxb_animation,
+    /// Unused.
+    pub reserved: usize,
 }
 
-// SAFETY: `repr(C)`, starts with its size, and holds only numbers.
-unsafe impl Growable for bxb_import_options {}
+// SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.
+unsafe impl Growable for bxb_import_options {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, min_sample_rate);
+}
 
 impl Default for bxb_import_options {
     fn default() -> Self {
@@ -41,6 +65,15 @@ impl Default for bxb_import_options {
             allow_outside_buffers: options.allow_outside_buffers.into(),
             sample_rate: options.sample_rate.unwrap_or(0.0),
             length_scale: options.length_scale,
+            min_sample_rate: 0.0,
+            trim_start: 0.0,
+            trim_end: 0.0,
+            trim_to_first_key: 0,
+            looping: 0,
+            drop_repeated_end: 0,
+            skeleton_only: 0,
+            skeleton: ptr::null(),
+            reserved: 0,
         }
     }
 }
@@ -120,10 +153,20 @@ unsafe fn create(
         diagnosed(diagnostic, || -> Result<(), ImportError> {
             let output = pointers::output(imported)?;
             let options = sized::read(options)?;
+            let given = |value: f64| Some(value).filter(|&value| value != 0.0);
+            let skeleton = (!options.skeleton.is_null()).then(|| skeleton::read(options.skeleton));
             let animations = load(&Options {
-                sample_rate: Some(options.sample_rate).filter(|&rate| rate != 0.0),
+                sample_rate: given(options.sample_rate),
                 length_scale: options.length_scale,
                 allow_outside_buffers: pointers::flag(options.allow_outside_buffers)?,
+                min_sample_rate: given(options.min_sample_rate),
+                skeleton_only: pointers::flag(options.skeleton_only)?,
+                skeleton: skeleton.transpose()?.map(Arc::new),
+                trim_to_first_key: pointers::flag(options.trim_to_first_key)?,
+                trim_start: options.trim_start,
+                trim_end: given(options.trim_end),
+                looping: Option::from_c(options.looping)?.unwrap_or_default(),
+                drop_repeated_end: pointers::flag(options.drop_repeated_end)?,
             })?;
             output.write(Handle::create(Allocator::default(), Imported::new(animations))?.cast());
             Ok(())

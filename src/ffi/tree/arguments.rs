@@ -2,10 +2,11 @@
 //!
 //! The safety contract of each function is that of the conventions, for the pointers it is given.
 
-use super::*;
+use super::{bxb_filter, bxb_id};
 use crate::{
     Aabb, Error,
     ffi::{bxb_box, pointers},
+    memory::Output,
     tree::{self, Strided},
 };
 
@@ -17,10 +18,11 @@ pub(super) unsafe trait Mirror: Sized {
     type Rust: Copy;
 }
 
+/// Implements [`Mirror`] for each `C type = Rust type;`.
 macro_rules! mirrors {
     ($($c:ty = $rust:ty;)*) => {$(
         // SAFETY: both are `repr(C)` structs of numbers, with matching fields.
-        unsafe impl Mirror for $c {
+        unsafe impl $crate::ffi::tree::arguments::Mirror for $c {
             type Rust = $rust;
         }
         const _: () = assert!(
@@ -29,17 +31,13 @@ macro_rules! mirrors {
     )*};
 }
 
+pub(super) use mirrors;
+
 mirrors! {
+    usize = usize;
     bxb_id = tree::Id;
     bxb_box = Aabb;
     bxb_filter = tree::Filter;
-    bxb_hit = tree::Hit;
-    bxb_plane = tree::Plane;
-    bxb_neighbor = tree::Neighbor;
-    bxb_ray = tree::Ray;
-    bxb_sweep = tree::Sweep;
-    bxb_cast_hit = tree::CastHit;
-    bxb_pair = tree::Pair;
 }
 
 #[inline(always)]
@@ -80,7 +78,7 @@ pub(super) unsafe fn values<'a, C: Mirror>(
 pub(super) unsafe fn results<'a, C: Mirror>(
     pointer: *mut C,
     count: usize,
-) -> Result<&'a mut [C::Rust], Error> {
+) -> Result<Output<'a, C::Rust>, Error> {
     // SAFETY: the module's contract, and `Mirror`'s.
     unsafe { pointers::output_array(pointer.cast(), count) }
 }

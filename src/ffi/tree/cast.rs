@@ -1,15 +1,16 @@
 //! Rays and swept boxes.
 
 use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, bxb_visits, handle::*, output::*};
+use crate::ffi::c_types::c_void;
 use crate::{
     Error,
     ffi::{
         bxb_box, bxb_status,
         code::{Code, codes},
     },
-    tree::{CastHit, CastMode, Sweep},
+    tree::{CastHit, CastMode, Ray, Sweep},
 };
-use std::{ffi::c_void, ptr};
+use std::ptr;
 
 /// The points `origin + t * direction` for `t` from 0 to `max_t`.
 #[repr(C)]
@@ -49,6 +50,12 @@ pub struct bxb_cast_hit {
     pub reserved: u32,
 }
 
+mirrors! {
+    bxb_ray = Ray;
+    bxb_sweep = Sweep;
+    bxb_cast_hit = CastHit;
+}
+
 /// One of the `BXB_CAST_` values.
 pub type bxb_cast_mode = u32;
 
@@ -84,7 +91,7 @@ unsafe fn cast<P: Mirror<Rust: Into<Sweep>>>(
     unsafe {
         read(tree, |tree| {
             filling(output, visits, |hits| {
-                tree.cast(
+                tree.cast_into(
                     *value(path)?,
                     CastMode::from_c(mode)?,
                     filter_of(filter)?,
@@ -124,11 +131,11 @@ unsafe fn cast_batch<P: Mirror<Rust: Into<Sweep>>>(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        read(tree, |tree| {
+        read_batch(tree, |tree| {
             let paths = strided(paths.cast::<P::Rust>(), count, stride)?;
             let (mode, offsets) = (CastMode::from_c(mode)?, offsets_of(offsets, count)?);
             filling(output, visits, |hits| {
-                tree.cast_batch(paths, mode, filter_of(filter)?, hits, offsets)
+                tree.cast_batch_into(paths, mode, filter_of(filter)?, hits, offsets)
             })
         })
     }

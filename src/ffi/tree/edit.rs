@@ -1,27 +1,34 @@
-//! Adding, moving, changing and removing bodies.
+//! Changing trees: one body, many bodies, or all of them.
 
 use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, handle::*};
 use crate::{
     Error,
     ffi::{bxb_box, bxb_status, pointers},
-    tree::{Aabb, Id, NewBodies, Strided},
+    tree::{Aabb, Id, NewBodies, Strided, Tree},
 };
 use std::ptr;
 
-unsafe fn new_bodies(
-    boxes: Strided<'_, Aabb>,
+/// One byte for each flag.
+fn flags_of<'a>(tree: &Tree, bytes: &'a [u8]) -> Result<&'a [bool], Error> {
+    tree.check_each_row(bytes, |&byte| pointers::flag(byte.into()).map(drop))?;
+    pointers::flags(bytes)
+}
+
+unsafe fn new_bodies<'a>(
+    tree: &Tree,
+    boxes: Strided<'a, Aabb>,
     user_data: *const u64,
     filters: *const bxb_filter,
     is_static: *const u8,
-) -> Result<NewBodies<'_>, Error> {
+) -> Result<NewBodies<'a>, Error> {
     let count = boxes.len();
     // SAFETY: the conventions.
     unsafe {
         Ok(NewBodies {
-            boxes,
             user_data: pointers::optional_array(user_data, count)?,
             filters: pointers::optional_array(filters.cast(), count)?,
-            is_static: pointers::flags(pointers::optional_array(is_static, count)?)?,
+            is_static: flags_of(tree, pointers::optional_array(is_static, count)?)?,
+            ..NewBodies::new(boxes)
         })
     }
 }
@@ -78,10 +85,48 @@ pub unsafe extern "C" fn bxb_tree_insert_batch(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        write(tree, |tree| {
+        bxb_tree_insert_batch_with(
+            tree,
+            boxes,
+            count,
+            stride,
+            user_data,
+            filters,
+            is_static,
+            ptr::null(),
+            ptr::null(),
+            ids,
+        )
+    }
+}
+
+/// As `bxb_tree_insert_batch`. Each of `margins` is used for its box in place of the tree's
+/// margin, and is not remembered: pass it with each move too. `groups` are as in
+/// `bxb_tree_set_group`. Either may be null. A large batch into a wide tree is as quick as
+/// `bxb_tree_build`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_insert_batch_with(
+    tree: *mut bxb_tree,
+    boxes: *const bxb_box,
+    count: usize,
+    stride: usize,
+    user_data: *const u64,
+    filters: *const bxb_filter,
+    is_static: *const u8,
+    margins: *const f32,
+    groups: *const u64,
+    ids: *mut bxb_id,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        write_batch(tree, |tree| {
             let boxes = strided(boxes.cast(), count, stride)?;
-            let bodies = new_bodies(boxes, user_data, filters, is_static)?;
-            tree.insert_batch(&bodies, results(ids, count)?)
+            let bodies = NewBodies {
+                margins: pointers::optional_array(margins, count)?,
+                groups: pointers::optional_array(groups, count)?,
+                ..new_bodies(tree, boxes, user_data, filters, is_static)?
+            };
+            tree.add_many(&bodies, results(ids, count)?, false)
         })
     }
 }
@@ -101,53 +146,10 @@ pub unsafe extern "C" fn bxb_tree_build(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        write(tree, |tree| {
+        write_batch(tree, |tree| {
             let boxes = strided(boxes.cast(), count, stride)?;
-            let bodies = new_bodies(boxes, user_data, filters, is_static)?;
-            tree.build(&bodies, results(ids, count)?)
-        })
-    }
-}
-
-/// Gives a body a new box. `displacement` (x, y, z, or null) stretches the stored box along the
-/// expected motion.
-///
-/// With a margin, nothing happens while the box stays inside the stored one, unless that has become
-/// several margins too large. Otherwise the body is marked as moved.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_move(
-    tree: *mut bxb_tree,
-    id: bxb_id,
-    bounds: *const bxb_box,
-    displacement: *const f32,
-) -> bxb_status {
-    // SAFETY: the conventions.
-    unsafe {
-        write(tree, |tree| {
-            tree.move_body(Id(id), value(bounds)?, optional(displacement.cast())?)
-        })
-    }
-}
-
-/// Moves `count` different bodies, much faster than one by one. `displacements` holds x, y and z
-/// for each, or is null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_move_batch(
-    tree: *mut bxb_tree,
-    ids: *const bxb_id,
-    count: usize,
-    boxes: *const bxb_box,
-    box_stride: usize,
-    displacements: *const f32,
-    displacement_stride: usize,
-) -> bxb_status {
-    // SAFETY: the conventions.
-    unsafe {
-        write(tree, |tree| {
-            let boxes = strided(boxes.cast(), count, box_stride)?;
-            let given = if displacements.is_null() { 0 } else { count };
-            let displacements = strided(displacements.cast(), given, displacement_stride)?;
-            tree.move_batch(values(ids, count)?, boxes, displacements)
+            let bodies = new_bodies(tree, boxes, user_data, filters, is_static)?;
+            tree.add_many(&bodies, results(ids, count)?, true)
         })
     }
 }
@@ -167,7 +169,7 @@ pub unsafe extern "C" fn bxb_tree_remove_batch(
     count: usize,
 ) -> bxb_status {
     // SAFETY: the conventions.
-    unsafe { write(tree, |tree| tree.remove_batch(values(ids, count)?)) }
+    unsafe { write_batch(tree, |tree| tree.remove_batch(values(ids, count)?)) }
 }
 
 /// Changes a body's user data.
@@ -191,7 +193,7 @@ pub unsafe extern "C" fn bxb_tree_set_user_data_batch(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        write(tree, |tree| {
+        write_batch(tree, |tree| {
             tree.set_user_data(values(ids, count)?, pointers::array(user_data, count)?)
         })
     }
@@ -218,8 +220,37 @@ pub unsafe extern "C" fn bxb_tree_set_filter_batch(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        write(tree, |tree| {
+        write_batch(tree, |tree| {
             tree.set_filters(values(ids, count)?, values(filters, count)?)
+        })
+    }
+}
+
+/// Puts a body into a group, and marks it as moved. Two bodies with the same group never pair, in
+/// one tree or between two, unless that group is 0, which is the default. Give the colliders of
+/// one rigid body its address or its number plus one. Queries and casts ignore groups.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_set_group(
+    tree: *mut bxb_tree,
+    id: bxb_id,
+    group: u64,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe { bxb_tree_set_group_batch(tree, &id, 1, &group) }
+}
+
+/// Changes the groups of `count` different bodies, and marks them as moved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_set_group_batch(
+    tree: *mut bxb_tree,
+    ids: *const bxb_id,
+    count: usize,
+    groups: *const u64,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        write_batch(tree, |tree| {
+            tree.set_groups(values(ids, count)?, pointers::array(groups, count)?)
         })
     }
 }
@@ -249,11 +280,9 @@ pub unsafe extern "C" fn bxb_tree_set_static_batch(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        write(tree, |tree| {
-            tree.set_static(
-                values(ids, count)?,
-                pointers::flags(pointers::array(is_static, count)?)?,
-            )
+        write_batch(tree, |tree| {
+            let is_static = flags_of(tree, pointers::array(is_static, count)?)?;
+            tree.set_static(values(ids, count)?, is_static)
         })
     }
 }
@@ -273,5 +302,47 @@ pub unsafe extern "C" fn bxb_tree_touch_batch(
     count: usize,
 ) -> bxb_status {
     // SAFETY: the conventions.
-    unsafe { write(tree, |tree| tree.touch(values(ids, count)?)) }
+    unsafe { write_batch(tree, |tree| tree.touch(values(ids, count)?)) }
+}
+
+/// Makes room for `bodies` in all, and for the nodes that so many usually need.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_reserve(tree: *mut bxb_tree, bodies: usize) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe { write(tree, |tree| tree.reserve(bodies)) }
+}
+
+/// Removes every body and keeps the memory. Kept pairs end at the next update.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_clear(tree: *mut bxb_tree) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        write(tree, |tree| {
+            tree.clear();
+            Ok(())
+        })
+    }
+}
+
+/// Rebuilds the nodes from scratch, which changes speed and the order of results and nothing else.
+/// A tree stays fast without it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_optimize(tree: *mut bxb_tree) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe { write(tree, |tree| tree.optimize()) }
+}
+
+/// Subtracts `origin` (x, y, z) from every box, rounding outward. A box that had to be rounded has
+/// grown, so it is marked as moved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_shift_origin(
+    tree: *mut bxb_tree,
+    origin: *const f64,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        write(tree, |tree| {
+            tree.shift_origin(*pointers::input(origin.cast())?)
+        })
+    }
 }

@@ -1,6 +1,7 @@
 //! Inspecting a tree: bodies, nodes and statistics.
 
 use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, bxb_tree_layout, handle::*, output::*};
+use crate::ffi::c_types::c_void;
 use crate::{
     Error,
     ffi::{
@@ -12,7 +13,7 @@ use crate::{
     },
     tree::{Body, Id, NodeInfo},
 };
-use std::{ffi::c_void, ops::ControlFlow};
+use std::ops::ControlFlow;
 
 /// A body as the tree holds it.
 #[repr(C)]
@@ -170,12 +171,42 @@ pub unsafe extern "C" fn bxb_tree_get_body_batch(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        read(tree, |tree| {
-            let (ids, bodies) = (values(ids, count)?, pointers::output_array(bodies, count)?);
-            ids.iter().try_for_each(|&id| tree.get(id).map(drop))?;
-            for (body, &id) in bodies.iter_mut().zip(ids) {
-                *body = tree.get(id)?.into();
+        read_batch(tree, |tree| {
+            let (ids, mut bodies) = (values(ids, count)?, pointers::output_array(bodies, count)?);
+            tree.check_each_row(ids, |&id| tree.get(id).map(drop))?;
+            for (index, &id) in ids.iter().enumerate() {
+                bodies.set(index, tree.get(id)?.into());
             }
+            Ok(())
+        })
+    }
+}
+
+/// A body's group, or 0 if it is in none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_get_group(
+    tree: *const bxb_tree,
+    id: bxb_id,
+    group: *mut u64,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        read(tree, |tree| {
+            pointers::output(group)?.write(tree.get(Id(id))?.group);
+            Ok(())
+        })
+    }
+}
+
+/// After a call on many bodies or searches has refused a box, a number, a flag or an id: the row
+/// at fault, counted from 0. It is -1 if no row of that call was at fault. Where several threads
+/// search in batches at once, the last such call may be another thread's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_get_bad_row(tree: *const bxb_tree, row: *mut i64) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        read(tree, |tree| {
+            pointers::output(row)?.write(tree.bad_row().map_or(-1, |row| row as i64));
             Ok(())
         })
     }
@@ -192,10 +223,8 @@ pub unsafe extern "C" fn bxb_tree_get_bodies(
     // SAFETY: the conventions.
     unsafe {
         read(tree, |tree| {
-            listing((bodies, capacity, count), tree.len(), |bodies| {
-                for (place, body) in bodies.iter_mut().zip(tree.bodies()) {
-                    *place = body.into();
-                }
+            listing((bodies, capacity, count), tree.len(), |mut bodies| {
+                bodies.fill(tree.bodies().map(Into::into));
             })
         })
     }
@@ -216,11 +245,11 @@ pub unsafe extern "C" fn bxb_tree_walk(
             listing(
                 (nodes, capacity, count),
                 tree.node_count() + tree.len(),
-                |nodes| {
-                    let mut places = nodes.iter_mut();
+                |mut nodes| {
+                    let mut places = 0..nodes.len();
                     tree.walk(|node| {
                         if let Some(place) = places.next() {
-                            *place = node.into();
+                            nodes.set(place, node.into());
                         }
                         ControlFlow::Continue(())
                     });

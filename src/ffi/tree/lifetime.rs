@@ -1,14 +1,13 @@
 //! Making, copying and destroying trees.
 
-use super::{bxb_tree, handle::*};
+use super::{bxb_tree, handle::*, jobs::bxb_job_system};
 use crate::{
     Error,
     ffi::{
         BXB_ERROR_BUSY,
-        boundary::status,
+        boundary::{result_of, status},
         bxb_allocator, bxb_simd, bxb_status,
         code::{Code, codes},
-        pointers,
         sized::{self, Growable},
     },
     tree::{Layout, Options, Tree},
@@ -17,7 +16,7 @@ use crate::{
 /// One of the `BXB_LAYOUT_` values. It changes speed and the order of results, never the results.
 pub type bxb_tree_layout = u32;
 
-/// Eight children a node. The default and the fastest; it rebuilds itself as it wears.
+/// Eight children a node. The default and the fastest; it keeps itself in shape.
 pub const BXB_LAYOUT_WIDE: bxb_tree_layout = 0;
 /// Two children a node, with rotations that keep near boxes together. Every edit takes
 /// logarithmic time, and the tree never rebuilds unless it is told to.
@@ -48,10 +47,14 @@ pub struct bxb_tree_options {
     pub margin: f32,
     /// The default is the process's heap.
     pub allocator: bxb_allocator,
+    /// The default is the calling thread.
+    pub job_system: bxb_job_system,
 }
 
 // SAFETY: `repr(C)`, numbers and nullable pointers only, and the size comes first.
-unsafe impl Growable for bxb_tree_options {}
+unsafe impl Growable for bxb_tree_options {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, job_system);
+}
 
 pub(super) unsafe fn read_options(options: *const bxb_tree_options) -> Result<Options, Error> {
     // SAFETY: the conventions.
@@ -62,6 +65,8 @@ pub(super) unsafe fn read_options(options: *const bxb_tree_options) -> Result<Op
         simd: Code::from_c(options.simd)?,
         // SAFETY: the conventions.
         allocator: unsafe { options.allocator.to_allocator() }?,
+        // SAFETY: the conventions.
+        job_system: unsafe { options.job_system.to_job_system() },
     })
 }
 
@@ -85,7 +90,8 @@ pub unsafe extern "C" fn bxb_tree_create(
     unsafe { status(|| publish(tree, || Tree::new(&read_options(options)?))) }
 }
 
-/// Makes a copy on the same allocator, with the same ids, which behaves the same from here on.
+/// Makes a copy on the same allocator and job system, with the same ids, which behaves the same
+/// from here on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_clone(
     tree: *const bxb_tree,
@@ -93,6 +99,26 @@ pub unsafe extern "C" fn bxb_tree_clone(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe { read(tree, |tree| publish(copy, || tree.try_clone())) }
+}
+
+/// Makes `tree` what a clone of `source` would be, at the speed of copying memory. This is the
+/// quickest rollback. It keeps its own allocator, SIMD level and job system, and allocates only if
+/// it lacks room, or if only one of the two is wide. Copying a tree onto itself does nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_copy_from(
+    tree: *mut bxb_tree,
+    source: *const bxb_tree,
+) -> bxb_status {
+    let is_itself = std::ptr::eq(tree, source);
+    // SAFETY: the conventions, and the source is read only if it is a different tree.
+    unsafe {
+        write(tree, |tree| {
+            if is_itself {
+                return Ok(());
+            }
+            result_of(read(source, |source| tree.copy_from(source)))
+        })
+    }
 }
 
 /// Frees a tree. Inside one of the tree's own callbacks it fails, and the tree lives on.
@@ -107,44 +133,27 @@ pub unsafe extern "C" fn bxb_tree_destroy(tree: *mut bxb_tree) -> bxb_status {
     }
 }
 
-/// Makes room for `bodies` in all, and for the nodes that so many usually need.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_reserve(tree: *mut bxb_tree, bodies: usize) -> bxb_status {
-    // SAFETY: the conventions.
-    unsafe { write(tree, |tree| tree.reserve(bodies)) }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ffi::{BXB_ERROR_INTERNAL, BXB_OK};
+    use std::ptr;
 
-/// Removes every body and keeps the memory. Kept pairs end at the next update.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_clear(tree: *mut bxb_tree) -> bxb_status {
-    // SAFETY: the conventions.
-    unsafe {
-        write(tree, |tree| {
-            tree.clear();
-            Ok(())
-        })
-    }
-}
-
-/// Rebuilds the nodes from scratch, which changes speed and the order of results and nothing else.
-/// A tree stays fast without it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_optimize(tree: *mut bxb_tree) -> bxb_status {
-    // SAFETY: the conventions.
-    unsafe { write(tree, |tree| tree.optimize()) }
-}
-
-/// Subtracts `origin` (x, y, z) from every box, rounding outward. A box that had to be rounded has
-/// grown, so it is marked as moved.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_tree_shift_origin(
-    tree: *mut bxb_tree,
-    origin: *const f64,
-) -> bxb_status {
-    // SAFETY: the conventions.
-    unsafe {
-        write(tree, |tree| {
-            tree.shift_origin(*pointers::input(origin.cast())?)
-        })
+    #[test]
+    fn a_tree_that_is_poisoned_during_a_search_stays_busy_until_it_ends() {
+        let mut tree = ptr::null_mut();
+        // SAFETY: the tree is live until the last line, and the nested calls are a callback's.
+        unsafe {
+            assert_eq!(bxb_tree_create(ptr::null(), &mut tree), BXB_OK);
+            let searched = read_guarded(tree, |_| {
+                assert_eq!(read(tree, |_| panic!("a bug")), BXB_ERROR_INTERNAL);
+                assert_eq!(write(tree, |_| Ok(())), BXB_ERROR_BUSY);
+                assert_eq!(bxb_tree_destroy(tree), BXB_ERROR_BUSY);
+                Ok(())
+            });
+            assert_eq!(searched, BXB_OK);
+            assert_eq!(write(tree, |_| Ok(())), BXB_ERROR_INTERNAL);
+            assert_eq!(bxb_tree_destroy(tree), BXB_OK);
+        }
     }
 }

@@ -2,18 +2,18 @@
 
 mod arguments;
 mod cast;
+mod doubles;
 mod edit;
 mod handle;
 mod inspect;
+mod jobs;
 mod lifetime;
+mod moves;
 mod output;
 mod pairs;
 mod query;
 mod snapshot;
 mod types;
 
-pub use cast::*;
 pub use lifetime::*;
-pub use pairs::*;
-pub use query::*;
 pub use types::*;

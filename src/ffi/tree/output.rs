@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Error,
     ffi::{pointers, sized::Report},
+    memory::Output,
     tree::{Found, Visits},
 };
 
@@ -16,12 +17,12 @@ use crate::{
 pub(super) unsafe fn offsets_of<'a>(
     offsets: *mut usize,
     count: usize,
-) -> Result<&'a mut [usize], Error> {
+) -> Result<Output<'a, usize>, Error> {
     // SAFETY: the module's contract.
-    unsafe { pointers::output_array(offsets, count.saturating_add(1)) }
+    unsafe { results(offsets, count.saturating_add(1)) }
 }
 
-/// The body of a callback form: checks `visits`, searches, and reports.
+/// The body of a search with a callback: checks `visits`, searches, and fills `visits` in.
 #[inline(always)]
 pub(super) unsafe fn reporting(
     visits: *mut bxb_visits,
@@ -40,12 +41,13 @@ pub(super) unsafe fn reporting(
     Ok(())
 }
 
-/// The body of a buffer form: checks the outputs, searches, and says if the results did not fit.
+/// The body of a search into a buffer: checks the outputs, searches, and fails if the results
+/// did not fit.
 #[inline(always)]
 pub(super) unsafe fn filling<C: Mirror>(
     (buffer, capacity, count): (*mut C, usize, *mut usize),
     visits: *mut bxb_visits,
-    search: impl FnOnce(&mut [C::Rust]) -> Result<Found, Error>,
+    search: impl FnOnce(Output<C::Rust>) -> Result<Found, Error>,
 ) -> Result<(), Error> {
     // SAFETY: the module's contract.
     unsafe {
@@ -64,7 +66,7 @@ pub(super) unsafe fn filling<C: Mirror>(
 pub(super) unsafe fn listing<T: Copy>(
     (buffer, capacity, count): (*mut T, usize, *mut usize),
     needed: usize,
-    fill: impl FnOnce(&mut [T]),
+    fill: impl FnOnce(Output<T>),
 ) -> Result<(), Error> {
     // SAFETY: the module's contract.
     let (buffer, count) = unsafe {
@@ -74,7 +76,7 @@ pub(super) unsafe fn listing<T: Copy>(
         )
     };
     fits(*count.write(needed), capacity)?;
-    fill(&mut buffer[..needed]);
+    fill(buffer);
     Ok(())
 }
 

@@ -1,12 +1,13 @@
 //! Pair searches, and the begin and end events.
 
-use super::{bxb_id, bxb_tree, bxb_visits, handle::*, output::*};
+use super::{arguments::mirrors, bxb_id, bxb_tree, bxb_visits, handle::*, output::*};
+use crate::ffi::c_types::c_void;
 use crate::{
     Error,
     ffi::{boundary::result_of, bxb_status, callback::flow, pointers},
     tree::{Pair, PairSearch},
 };
-use std::{ffi::c_void, ops::ControlFlow, ptr};
+use std::{ops::ControlFlow, ptr};
 
 /// Two bodies whose stored boxes overlap, whose filters match, and that are not both static.
 /// Within one tree, the same two always come in the same order.
@@ -17,6 +18,10 @@ pub struct bxb_pair {
     pub ids: [bxb_id; 2],
     /// Their user data, in the same order.
     pub user_data: [u64; 2],
+}
+
+mirrors! {
+    bxb_pair = Pair;
 }
 
 /// One of the `BXB_PAIRS_` values.
@@ -56,9 +61,11 @@ unsafe fn copy_events(
 ) -> Result<(), Error> {
     // SAFETY: the conventions.
     unsafe {
-        listing((pairs.cast(), capacity, count), events.len(), |pairs| {
-            pairs.copy_from_slice(events)
-        })
+        listing(
+            (pairs.cast(), capacity, count),
+            events.len(),
+            |mut pairs| pairs.copy_from(0, events),
+        )
     }
 }
 
@@ -82,7 +89,7 @@ pub unsafe extern "C" fn bxb_tree_find_pairs(
         read(tree, |tree| {
             let search = search_from_c(mode, part, part_count)?;
             filling((pairs, capacity, count), visits, |pairs| {
-                tree.find_pairs(search, pairs)
+                tree.collect_pairs(None, search, pairs)
             })
         })
     }
@@ -130,7 +137,7 @@ pub unsafe extern "C" fn bxb_tree_find_pairs_with(
             let search = search_from_c(mode, part, part_count)?;
             result_of(read(other, |other| {
                 filling((pairs, capacity, count), visits, |pairs| {
-                    tree.find_pairs_with(other, search, pairs)
+                    tree.collect_pairs(Some(other), search, pairs)
                 })
             }))
         })
@@ -198,7 +205,8 @@ pub unsafe extern "C" fn bxb_tree_update_pairs(
     }
 }
 
-/// Copies the pairs that began in the last update.
+/// Copies the pairs that began in the last update, sorted by `ids[0]` and then by `ids[1]`. So
+/// their order does not depend on that of the moves.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_get_began_pairs(
     tree: *const bxb_tree,
@@ -214,7 +222,8 @@ pub unsafe extern "C" fn bxb_tree_get_began_pairs(
     }
 }
 
-/// Copies the pairs that ended in the last update. A removed member has its old id and user data.
+/// Copies the pairs that ended in the last update, sorted likewise. A removed member has its old id
+/// and user data.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_get_ended_pairs(
     tree: *const bxb_tree,

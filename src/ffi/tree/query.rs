@@ -1,12 +1,12 @@
 //! Searches in a region and around a point.
 
 use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, bxb_visits, handle::*, output::*};
+use crate::ffi::c_types::c_void;
 use crate::{
     Error,
     ffi::{bxb_box, bxb_status, callback::flow},
-    tree::{Hit, Region},
+    tree::{Hit, Neighbor, Plane, Region},
 };
-use std::ffi::c_void;
 
 /// A body that a query found.
 #[repr(C)]
@@ -46,10 +46,16 @@ pub struct bxb_neighbor {
 pub type bxb_hit_callback =
     Option<unsafe extern "C" fn(context: *mut c_void, hit: *const bxb_hit) -> u32>;
 
+mirrors! {
+    bxb_hit = Hit;
+    bxb_plane = Plane;
+    bxb_neighbor = Neighbor;
+}
+
 #[inline(always)]
-unsafe fn query(
+unsafe fn query<'a>(
     tree: *const bxb_tree,
-    region: Result<Region, Error>,
+    region: impl FnOnce() -> Result<Region<'a>, Error>,
     filter: *const bxb_filter,
     output: (*mut bxb_hit, usize, *mut usize),
     visits: *mut bxb_visits,
@@ -58,27 +64,30 @@ unsafe fn query(
     unsafe {
         read(tree, |tree| {
             filling(output, visits, |hits| {
-                tree.query(&region?, filter_of(filter)?, hits)
+                tree.query_into(&region()?, filter_of(filter)?, hits)
             })
         })
     }
 }
 
 #[inline(always)]
-unsafe fn query_each(
+unsafe fn query_each<'a>(
     tree: *const bxb_tree,
-    region: Result<Region, Error>,
+    region: impl FnOnce() -> Result<Region<'a>, Error>,
     filter: *const bxb_filter,
     (callback, context): (bxb_hit_callback, *mut c_void),
     visits: *mut bxb_visits,
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        read_guarded(tree, |tree| {
+        read_guarded_on_demand(tree, |tree, guard| {
             let callback = callback.ok_or(Error::NullPointer)?;
-            let visit = |hit: Hit| flow(callback(context, (&raw const hit).cast()));
+            let visit = |hit: Hit| {
+                guard.enter();
+                flow(callback(context, (&raw const hit).cast()))
+            };
             reporting(visits, || {
-                tree.query_each(&region?, filter_of(filter)?, visit)
+                tree.query_each(&region()?, filter_of(filter)?, visit)
             })
         })
     }
@@ -97,7 +106,7 @@ pub unsafe extern "C" fn bxb_tree_query_box(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        let region = value(bounds).map(|bounds| Region::Box(*bounds));
+        let region = || value(bounds).map(|bounds| Region::Box(*bounds));
         query(tree, region, filter, (hits, capacity, count), visits)
     }
 }
@@ -114,7 +123,7 @@ pub unsafe extern "C" fn bxb_tree_query_box_each(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        let region = value(bounds).map(|bounds| Region::Box(*bounds));
+        let region = || value(bounds).map(|bounds| Region::Box(*bounds));
         query_each(tree, region, filter, (callback, context), visits)
     }
 }
@@ -132,7 +141,7 @@ pub unsafe extern "C" fn bxb_tree_query_point(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        let region = vector(point).map(|point| Region::Point(*point));
+        let region = || vector(point).map(|point| Region::Point(*point));
         query(tree, region, filter, (hits, capacity, count), visits)
     }
 }
@@ -149,7 +158,7 @@ pub unsafe extern "C" fn bxb_tree_query_point_each(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        let region = vector(point).map(|point| Region::Point(*point));
+        let region = || vector(point).map(|point| Region::Point(*point));
         query_each(tree, region, filter, (callback, context), visits)
     }
 }
@@ -168,7 +177,7 @@ pub unsafe extern "C" fn bxb_tree_query_sphere(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        let region = vector(center).map(|&center| Region::Sphere { center, radius });
+        let region = || vector(center).map(|&center| Region::Sphere { center, radius });
         query(tree, region, filter, (hits, capacity, count), visits)
     }
 }
@@ -186,7 +195,7 @@ pub unsafe extern "C" fn bxb_tree_query_sphere_each(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        let region = vector(center).map(|&center| Region::Sphere { center, radius });
+        let region = || vector(center).map(|&center| Region::Sphere { center, radius });
         query_each(tree, region, filter, (callback, context), visits)
     }
 }
@@ -206,7 +215,7 @@ pub unsafe extern "C" fn bxb_tree_query_frustum(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        let region = values(planes, plane_count).map(Region::Frustum);
+        let region = || values(planes, plane_count).map(Region::Frustum);
         query(tree, region, filter, (hits, capacity, count), visits)
     }
 }
@@ -224,7 +233,7 @@ pub unsafe extern "C" fn bxb_tree_query_frustum_each(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        let region = values(planes, plane_count).map(Region::Frustum);
+        let region = || values(planes, plane_count).map(Region::Frustum);
         query_each(tree, region, filter, (callback, context), visits)
     }
 }
@@ -246,10 +255,10 @@ pub unsafe extern "C" fn bxb_tree_query_box_batch(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        read(tree, |tree| {
+        read_batch(tree, |tree| {
             let boxes = strided(boxes.cast(), box_count, stride)?;
             filling((hits, capacity, count), visits, |hits| {
-                tree.query_batch(
+                tree.query_batch_into(
                     boxes,
                     filter_of(filter)?,
                     hits,
@@ -277,7 +286,7 @@ pub unsafe extern "C" fn bxb_tree_query_nearest(
     unsafe {
         read(tree, |tree| {
             filling((neighbors, k, count), visits, |neighbors| {
-                tree.nearest(*vector(point)?, max_distance, filter_of(filter)?, neighbors)
+                tree.nearest_into(*vector(point)?, max_distance, filter_of(filter)?, neighbors)
             })
         })
     }

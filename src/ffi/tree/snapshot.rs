@@ -1,11 +1,16 @@
 //! Snapshots of trees.
 
 use super::{bxb_tree, bxb_tree_options, handle::*, lifetime::read_options};
+use crate::ffi::c_types::c_void;
 use crate::{
-    ffi::{boundary::status, bxb_status, pointers},
-    tree::Tree,
+    Error,
+    ffi::{
+        bxb_diagnostic, bxb_status,
+        diagnostic::{Diagnose, diagnosed},
+        pointers,
+    },
+    tree::{SnapshotError, Tree},
 };
-use std::ffi::c_void;
 
 /// The size of the snapshot that the tree would give now.
 #[unsafe(no_mangle)]
@@ -34,15 +39,18 @@ pub unsafe extern "C" fn bxb_tree_snapshot(
     // SAFETY: the conventions.
     unsafe {
         read(tree, |tree| {
-            let bytes = pointers::output_array(bytes.cast(), capacity)?;
-            pointers::output(byte_count)?.write(tree.snapshot_size());
-            tree.write_snapshot(bytes).map(drop)
+            let mut bytes = pointers::output_array(bytes.cast(), capacity)?;
+            let size = *pointers::output(byte_count)?.write(tree.snapshot_size());
+            let mut bytes = bytes.part(0, size).ok_or(Error::BufferTooSmall)?;
+            // The tree takes a slice, which must be initialised.
+            tree.write_snapshot(bytes.fill(std::iter::repeat(0)))
+                .map(drop)
         })
     }
 }
 
 /// Makes a tree from a snapshot, which is checked in full: any bytes are safe to pass. The layout
-/// and the margin are the snapshot's, and only the SIMD level and the allocator are the options'.
+/// and the margin are the snapshot's, and the rest comes from the options.
 ///
 /// Within one version of the library, the tree has the same ids, order of results and snapshots as
 /// the original, after the same edits too.
@@ -54,21 +62,39 @@ pub unsafe extern "C" fn bxb_tree_load(
     tree: *mut *mut bxb_tree,
 ) -> bxb_status {
     // SAFETY: the conventions.
+    unsafe { bxb_tree_load_with(bytes, byte_count, options, tree, std::ptr::null_mut()) }
+}
+
+/// As `bxb_tree_load`, with a diagnostic that says what is wrong with a refused snapshot. It refuses
+/// the same bytes as `bxb_tree_restore`, so it can explain that call's failure too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_tree_load_with(
+    bytes: *const c_void,
+    byte_count: usize,
+    options: *const bxb_tree_options,
+    tree: *mut *mut bxb_tree,
+    diagnostic: *mut bxb_diagnostic,
+) -> bxb_status {
+    // SAFETY: the conventions.
     unsafe {
-        status(|| {
+        diagnosed(diagnostic, || -> Result<(), SnapshotError> {
             let (bytes, options) = (
                 pointers::array(bytes.cast(), byte_count)?,
                 read_options(options)?,
             );
-            publish(tree, || {
-                Tree::from_snapshot(bytes, options.simd, options.allocator)
-            })
+            publish(tree, || Tree::from_snapshot_with(bytes, &options))
         })
     }
 }
 
-/// As `bxb_tree_load`, into a tree that exists, which keeps its SIMD level and its allocator. Ids
-/// that were given out after the snapshot will be given out again, so forget them.
+impl Diagnose for SnapshotError {
+    fn locate(&self, diagnostic: &mut bxb_diagnostic) {
+        self.kind.locate(diagnostic);
+    }
+}
+
+/// As `bxb_tree_load`, into a tree that exists, which keeps its SIMD level, allocator and job
+/// system. Ids that were given out after the snapshot will be given out again, so forget them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_restore(
     tree: *mut bxb_tree,

@@ -15,6 +15,14 @@ pub struct bxb_tree {
 /// Names a body in one tree, and in its clones and snapshots.
 pub type bxb_id = u64;
 
+/// A small number for indexing arrays of your own. It is the id's low 32 bits. No two living bodies
+/// share one. A removed body's is reused, but not before any end events that name it are out. So it
+/// stays below about the most bodies that the tree has held at once.
+#[unsafe(no_mangle)]
+pub extern "C" fn bxb_id_index(id: bxb_id) -> u32 {
+    tree::Id(id).index()
+}
+
 /// The largest magnitude of a coordinate, direction, radius, margin or plane coefficient. A
 /// larger one gets `BXB_ERROR_OUT_OF_RANGE`.
 pub const BXB_MAX_COORDINATE: f32 = 1e18;
@@ -28,9 +36,9 @@ pub const BXB_MAX_HEIGHT: u32 = 64;
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct bxb_filter {
-    /// The groups that this one belongs to.
+    /// The categories that this one belongs to.
     pub category: u64,
-    /// The groups that this one sees.
+    /// The categories that this one sees.
     pub mask: u64,
 }
 

@@ -1,8 +1,8 @@
 //! The `HIERARCHY` section: joints, their offsets and their channels.
 
 use super::scanner::Scanner;
-use crate::import::{ImportError, error::quoted, limits, pose::Exact};
-use crate::{Error, Transform};
+use crate::Error;
+use crate::import::{ImportError, Options, error::quoted, limits, pose::Exact};
 use glam::DVec3;
 
 #[derive(Default)]
@@ -10,7 +10,6 @@ pub(super) struct Skeleton {
     pub names: Vec<String>,
     pub parents: Vec<i32>,
     pub offsets: Vec<Exact>,
-    pub rest_pose: Vec<Transform>,
     /// In the order of a frame's values.
     pub channels: Vec<Channel>,
 }
@@ -37,10 +36,10 @@ struct Open {
 }
 
 /// Reads up to and including the word `MOTION`.
-pub(super) fn read(scanner: &mut Scanner, length_scale: f64) -> Result<Skeleton, ImportError> {
+pub(super) fn read(scanner: &mut Scanner, options: &Options) -> Result<Skeleton, ImportError> {
     if !scanner.accept("HIERARCHY") {
         let message = format!(
-            "not a Biovision or glTF file: it starts with {}, not with HIERARCHY or {{",
+            "not a Biovision, glTF or FBX file: it starts with {}, not with HIERARCHY or {{",
             quoted(scanner.word())
         );
         return Err(scanner.here(ImportError::unsupported(message)));
@@ -48,13 +47,14 @@ pub(super) fn read(scanner: &mut Scanner, length_scale: f64) -> Result<Skeleton,
     let mut skeleton = Skeleton::default();
     scanner.expect("ROOT")?;
     loop {
-        skeleton.read_root(scanner, length_scale)?;
+        skeleton.read_root(scanner, options.length_scale)?;
         if scanner.accept("MOTION") {
             return Ok(skeleton);
         }
         // Some writers repeat the heading for each root.
         scanner.accept("HIERARCHY");
         match scanner.word() {
+            "" if options.skeleton_only => return Ok(skeleton),
             "" => {
                 let message = "the file holds no animation: it has no MOTION section";
                 return Err(scanner.here(ImportError::new(Error::NoAnimation, message)));
@@ -78,7 +78,7 @@ impl Skeleton {
                 self.once(&mut current.has_offset, joint, scanner)?;
                 self.offsets[joint].translation = read_offset(scanner)?;
                 let rounded = self.offsets[joint].round(length_scale);
-                self.rest_pose[joint] = rounded.map_err(|error| scanner.here(error))?;
+                rounded.map_err(|error| scanner.here(error))?;
             } else if scanner.accept("CHANNELS") {
                 self.once(&mut current.has_channels, joint, scanner)?;
                 self.read_channels(scanner, joint)?;
@@ -105,7 +105,6 @@ impl Skeleton {
         self.parents
             .push(above.last().map_or(-1, |parent| parent.joint as i32));
         self.offsets.push(Exact::IDENTITY);
-        self.rest_pose.push(Transform::IDENTITY);
         scanner.expect("{")?;
         Ok(Open {
             joint,

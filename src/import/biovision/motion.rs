@@ -1,87 +1,57 @@
-//! The `MOTION` section: frames, turned into poses as they are read.
+//! The `MOTION` section: a header, and then a row of values for each frame.
 
-use super::hierarchy::{Property, Skeleton};
+use super::frames::Frames;
+use super::hierarchy::Skeleton;
 use super::scanner::{LINE_ENDS, Scanner};
-use crate::import::{ImportError, Options, limits, pose::Exact, rate};
-use crate::{Error, Transform};
-use glam::DQuat;
+use crate::Error;
+use crate::import::error::Warnings;
+use crate::import::keys::Keys;
+use crate::import::take::{Place, Take};
+use crate::import::{ImportError, Options, limits, rate, text};
 
-/// In frames. Keeps the rounding of a ratio of rates from losing the last sample.
-const SLACK: f64 = 1e-6;
-
-pub(super) struct Motion {
-    pub sample_rate: f64,
-    pub sample_count: usize,
-    pub poses: Vec<Transform>,
-}
-
-struct Header<'a> {
+struct Header {
     frame_count: usize,
-    frame_rate: f64,
-    /// Where the count stands in the text.
-    count_word: &'a str,
+    /// Where the count stands.
+    line: usize,
+    /// `None` for a frame time of zero.
+    frame_rate: Option<f64>,
+    rate_line: usize,
 }
 
 pub(super) fn read(
     scanner: &mut Scanner,
     skeleton: &Skeleton,
+    name: &str,
     options: &Options,
-) -> Result<Motion, ImportError> {
+) -> Result<Take, ImportError> {
     let header = read_header(scanner)?;
-    let at_count = |error: ImportError| error.at_line(scanner.line_of(header.count_word));
-    let sample_rate = options.sample_rate.unwrap_or(header.frame_rate);
-    let frames_per_sample = (header.frame_rate / sample_rate).min(f64::MAX);
-    let last_frame = header.frame_count.saturating_sub(1) as f64;
-    let last_sample = ((last_frame + SLACK) / frames_per_sample) as u64;
-    let sample_count = limits::SAMPLES
-        .check(last_sample.saturating_add(1))
-        .map_err(at_count)?;
-    let bytes = limits::result_bytes(sample_count, &skeleton.names, &[]);
-    limits::RESULT.check(bytes).map_err(at_count)?;
-
-    check_frame_count(scanner, skeleton, &header)?;
-    if header.frame_count == 0 || skeleton.channels.is_empty() {
-        let message = "the file holds no animation: it has no frames or no channels";
-        return Err(at_count(ImportError::new(Error::NoAnimation, message)));
-    }
-
-    let mut poses = limits::with_room(sample_count * skeleton.offsets.len())?;
-    let (mut previous, mut current) = (skeleton.offsets.clone(), skeleton.offsets.clone());
-    let mut sample = 0;
-    for (frame, row) in rows(scanner).enumerate() {
-        std::mem::swap(&mut previous, &mut current);
-        read_frame(scanner, skeleton, row, &mut current)?;
-        while sample < sample_count {
-            let position = (sample as f64 * frames_per_sample).min(last_frame);
-            let behind = frame as f64 - position;
-            if behind < -SLACK {
-                break;
-            }
-            for (from, to) in previous.iter().zip(&current) {
-                let pose = if behind > SLACK {
-                    from.towards(to, 1.0 - behind)
-                } else {
-                    *to
-                };
-                let rounded = pose.round(options.length_scale);
-                poses.push(rounded.map_err(|error| error.at_line(scanner.line_of(row)))?);
-            }
-            sample += 1;
-        }
-    }
-    Ok(Motion {
-        sample_rate,
-        sample_count,
-        poses,
+    let mut warnings = Warnings::default();
+    let frame_count = count_frames(scanner, skeleton, &header, &mut warnings)?;
+    let rate = frame_rate(&header, frame_count, options, &mut warnings)?;
+    let frames = read_frames(scanner, skeleton, frame_count, rate, &mut warnings)?;
+    let mut keys = Keys::default();
+    keys.add((0..frame_count).map(|frame| frame as f64 / rate))?;
+    Ok(Take {
+        name: name.to_owned(),
+        place: Place::Line(header.line),
+        start: 0.0,
+        end: (frame_count - 1) as f64 / rate,
+        keys: keys.finish(),
+        preferred_rate: rate,
+        fallback_rate: None,
+        least_rate: 0.0,
+        never_overshoots: true,
+        warnings: warnings.sentences(),
+        curves: Box::new(frames),
     })
 }
 
-fn read_header<'a>(scanner: &mut Scanner<'a>) -> Result<Header<'a>, ImportError> {
+fn read_header(scanner: &mut Scanner) -> Result<Header, ImportError> {
     scanner.expect("Frames")?;
     scanner.accept(":");
     let frame_count = limits::SAMPLES.check(scanner.count("frames")?);
     let frame_count = frame_count.map_err(|error| scanner.here(error))?;
-    let count_word = scanner.last();
+    let line = scanner.line_of(scanner.last());
 
     if !(scanner.accept("FrameTime") || (scanner.accept("Frame") && scanner.accept("Time"))) {
         scanner.word();
@@ -89,21 +59,38 @@ fn read_header<'a>(scanner: &mut Scanner<'a>) -> Result<Header<'a>, ImportError>
     }
     scanner.accept(":");
     let seconds = scanner.number()?;
-    // A lone pose is often saved with a frame time of zero.
-    let is_still = seconds == 0.0 && frame_count <= 1;
-    let frame_rate = if is_still {
-        rate::DEFAULT
-    } else {
-        rate::from_frame_time(seconds)
-    };
-    if !((frame_rate as f32).is_normal() && frame_rate > 0.0) {
+    let frame_rate = (seconds != 0.0).then(|| rate::from_frame_time(seconds));
+    if frame_rate.is_some_and(|rate| !((rate as f32).is_normal() && rate > 0.0)) {
         return Err(scanner.unexpected("a frame time above zero"));
     }
     Ok(Header {
         frame_count,
+        line,
         frame_rate,
-        count_word,
+        rate_line: scanner.line_of(scanner.last()),
     })
+}
+
+fn frame_rate(
+    header: &Header,
+    frame_count: usize,
+    options: &Options,
+    warnings: &mut Warnings,
+) -> Result<f64, ImportError> {
+    match (header.frame_rate, options.sample_rate) {
+        (Some(rate), _) => Ok(rate),
+        // A lone pose is often saved with a frame time of zero.
+        (None, _) if frame_count == 1 => Ok(rate::DEFAULT),
+        (None, Some(rate)) => {
+            let cause = || format!("line {}: the frame time is 0", header.rate_line);
+            warnings.add(cause, "each frame is taken as one sample at the given rate");
+            Ok(rate)
+        }
+        (None, None) => {
+            let message = "the frame time is 0, so give the sample rate to read the frames at";
+            Err(ImportError::invalid(message).at_line(header.rate_line))
+        }
+    }
 }
 
 /// The lines that are not blank.
@@ -117,41 +104,78 @@ fn rows<'a>(scanner: &Scanner<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     lines.filter(|line| !line.trim_start().is_empty())
 }
 
-/// Makes sure that the text can hold what the header claims, before memory is set aside for it.
-fn check_frame_count(
+/// The number of rows, which counts for more than the header's word.
+fn count_frames(
     scanner: &Scanner,
     skeleton: &Skeleton,
     header: &Header,
-) -> Result<(), ImportError> {
-    let found = rows(scanner).take(limits::MAX_SAMPLES + 1).count();
-    // A value takes a digit and a separator at least.
-    let least_bytes = 2 * header.frame_count as u64 * skeleton.channels.len() as u64;
-    let fits = least_bytes <= scanner.rest().len() as u64;
-    if fits && found == header.frame_count || found == 0 && skeleton.channels.is_empty() {
-        return Ok(());
+    warnings: &mut Warnings,
+) -> Result<usize, ImportError> {
+    let at_count = |error: ImportError| error.at_line(header.line);
+    let (claimed, channels) = (header.frame_count, skeleton.channels.len());
+    let found = limits::SAMPLES.check(rows(scanner).count() as u64);
+    let found = found.map_err(at_count)?;
+    let disagreement = || format!("the header says {claimed} frames, but the file has {found}");
+    if found == 0 && claimed > 0 && channels > 0 {
+        return Err(at_count(ImportError::invalid(disagreement())));
     }
-    // A line of the wrong length, such as a wrapped one, is the better explanation.
-    if found == header.frame_count {
-        return rows(scanner).try_for_each(|row| check_value_count(scanner, skeleton, row));
+    if found == 0 || channels == 0 {
+        let message = "the file holds no animation: it has no frames or no channels";
+        return Err(at_count(ImportError::new(Error::NoAnimation, message)));
     }
-    let mut claimed = rows(scanner).take(found.saturating_sub(1).min(header.frame_count));
-    claimed.try_for_each(|row| check_value_count(scanner, skeleton, row))?;
-    let found = match found {
-        ..=limits::MAX_SAMPLES => found.to_string(),
-        _ => format!("more than {}", limits::MAX_SAMPLES),
-    };
-    let message = format!(
-        "the header says {} frames, but the file has {found}",
-        header.frame_count
-    );
-    Err(ImportError::invalid(message).at_line(scanner.line_of(header.count_word)))
+    // A value takes a digit and a separator at least. Where the text is too short for that, a row
+    // is at fault, and it is found before memory is set aside. So are frames that share a row.
+    let fits = 2 * found as u64 * channels as u64 <= scanner.rest().len() as u64;
+    if !fits || found < claimed {
+        let is_faulty = |row: &&str| {
+            let values = row.split_ascii_whitespace().count();
+            values < channels || (found < claimed && values >= 2 * channels)
+        };
+        if let Some(row) = rows(scanner).find(is_faulty) {
+            return Err(wrong_value_count(scanner, skeleton, row));
+        }
+    }
+    if found != claimed {
+        let cause = || format!("line {}: {}", header.line, disagreement());
+        warnings.add(cause, "those are read");
+    }
+    Ok(found)
 }
 
-fn check_value_count(scanner: &Scanner, skeleton: &Skeleton, row: &str) -> Result<(), ImportError> {
-    if row.split_ascii_whitespace().count() != skeleton.channels.len() {
-        return Err(wrong_value_count(scanner, skeleton, row));
+fn read_frames(
+    scanner: &mut Scanner,
+    skeleton: &Skeleton,
+    frame_count: usize,
+    rate: f64,
+    warnings: &mut Warnings,
+) -> Result<Frames, ImportError> {
+    let channels = skeleton.channels.len();
+    let mut frames = Frames {
+        rate,
+        channels: skeleton.channels.clone(),
+        values: limits::with_room(frame_count * channels)?,
+        lines: limits::with_room(frame_count)?,
+    };
+    let rest = scanner.rest();
+    let (mut line, mut counted) = (scanner.line_of(rest), 0);
+    for row in rows(scanner) {
+        let start = row.as_ptr().addr() - rest.as_ptr().addr();
+        line += text::last_line(&rest.as_bytes()[counted..start]) - 1;
+        counted = start + row.len();
+        frames.lines.push(line as u32);
+
+        let mut words = row.split_ascii_whitespace();
+        for _ in 0..channels {
+            let word = words.next();
+            let word = word.ok_or_else(|| wrong_value_count(scanner, skeleton, row))?;
+            frames.values.push(scanner.parse(word)?);
+        }
+        if words.next().is_some() {
+            let cause = || wrong_value_count(scanner, skeleton, row).to_string();
+            warnings.add(cause, "the spare values at its end are left out");
+        }
     }
-    Ok(())
+    Ok(frames)
 }
 
 fn wrong_value_count(scanner: &Scanner, skeleton: &Skeleton, row: &str) -> ImportError {
@@ -170,45 +194,4 @@ fn wrong_value_count(scanner: &Scanner, skeleton: &Skeleton, row: &str) -> Impor
     let message =
         format!("this frame has {found} values, but the hierarchy has {expected} channels{hint}");
     ImportError::invalid(message).at_line(scanner.line_of(row))
-}
-
-/// Rotations multiply in the order of the channels; a position replaces its part of the offset.
-fn read_frame<'a>(
-    scanner: &mut Scanner<'a>,
-    skeleton: &Skeleton,
-    row: &'a str,
-    pose: &mut [Exact],
-) -> Result<(), ImportError> {
-    // Only joints with channels ever change, so the work stays in step with the text.
-    for joint in skeleton
-        .channels
-        .iter()
-        .map(|channel| usize::from(channel.joint))
-    {
-        pose[joint].rotation = DQuat::IDENTITY;
-    }
-    let mut words = row.split_ascii_whitespace();
-    for channel in &skeleton.channels {
-        let word = words
-            .next()
-            .ok_or_else(|| wrong_value_count(scanner, skeleton, row))?;
-        let value = scanner.parse(word)?;
-        let (joint, axis) = (
-            &mut pose[usize::from(channel.joint)],
-            usize::from(channel.axis),
-        );
-        match channel.property {
-            Property::Position => joint.translation[axis] = value,
-            Property::Scale => joint.scale[axis] = value,
-            Property::Rotation => {
-                let mut turn = [0.0; 4];
-                (turn[axis], turn[3]) = libm::sincos(value.to_radians() / 2.0);
-                joint.rotation *= DQuat::from_array(turn);
-            }
-        }
-    }
-    match words.next() {
-        Some(_) => Err(wrong_value_count(scanner, skeleton, row)),
-        None => Ok(()),
-    }
 }

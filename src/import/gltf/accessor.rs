@@ -1,6 +1,6 @@
 //! Typed views of buffer data, checked once and then read in place.
 
-use super::buffers::Buffers;
+use super::buffers::{Buffers, Bytes};
 use super::document::{self, Document, Whole};
 use crate::import::{ImportError, error::quoted};
 
@@ -63,16 +63,15 @@ impl Number {
 }
 
 /// Elements of one number type, all of which lie within `bytes`.
-#[derive(Clone, Copy)]
-struct Elements<'a> {
-    bytes: &'a [u8],
+struct Elements {
+    bytes: Bytes,
     stride: usize,
     number: Number,
 }
 
-impl<'a> Elements<'a> {
+impl Elements {
     fn new(
-        (view, stride): (&'a [u8], Option<Whole>),
+        (view, stride): (Bytes, Option<Whole>),
         offset: Whole,
         count: Whole,
         number: Number,
@@ -91,7 +90,7 @@ impl<'a> Elements<'a> {
             return Err(ImportError::invalid(message));
         }
         Ok(Self {
-            bytes: &view[offset.get()..],
+            bytes: view.skip(offset.get()),
             stride,
             number,
         })
@@ -104,16 +103,16 @@ impl<'a> Elements<'a> {
 }
 
 /// The elements that replace some of the dense ones.
-struct Sparse<'a> {
+struct Sparse {
     count: usize,
-    indices: Elements<'a>,
-    values: Elements<'a>,
+    indices: Elements,
+    values: Elements,
 }
 
-impl<'a> Sparse<'a> {
+impl Sparse {
     fn new(
         sparse: &document::Sparse,
-        buffers: &'a Buffers,
+        buffers: &Buffers,
         dense_count: usize,
         number: Number,
         width: usize,
@@ -159,20 +158,20 @@ impl<'a> Sparse<'a> {
     }
 }
 
-pub(super) struct Accessor<'a> {
+pub(super) struct Accessor {
     /// At least 1.
     pub count: usize,
     number: Number,
     /// Without a view, every element that is not replaced is zero.
-    dense: Option<Elements<'a>>,
-    sparse: Option<Box<Sparse<'a>>>,
+    dense: Option<Elements>,
+    sparse: Option<Box<Sparse>>,
 }
 
-impl<'a> Accessor<'a> {
-    /// `width` is the number of components that an element must have: 1, 3 or 4.
+impl Accessor {
+    /// `width` is the number of components that an element must have: 1, 3, 4 or 16.
     pub(super) fn new(
         document: &Document,
-        buffers: &'a Buffers,
+        buffers: &Buffers,
         index: Whole,
         width: usize,
     ) -> Result<Self, ImportError> {
@@ -183,14 +182,15 @@ impl<'a> Accessor<'a> {
 
     fn checked(
         source: &document::Accessor,
-        buffers: &'a Buffers,
+        buffers: &Buffers,
         width: usize,
     ) -> Result<Self, ImportError> {
-        let shape = if width == 1 {
-            "SCALAR".to_owned()
-        } else {
-            format!("VEC{width}")
+        let shape = match width {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{width}"),
         };
+        buffers.required.check(&source.extensions)?;
         if source.shape != shape {
             let message = format!(
                 "its type is {}, where {shape} is needed",
@@ -230,11 +230,16 @@ impl<'a> Accessor<'a> {
         self.number == Number::F32
     }
 
+    pub(super) fn same_as<const N: usize>(&self, other: &Self) -> bool {
+        self.count == other.count
+            && (0..self.count).all(|at| self.get::<N>(at) == other.get::<N>(at))
+    }
+
     /// `N` must be the width that the accessor was made with, and `element` below its count.
     pub(super) fn get<const N: usize>(&self, element: usize) -> [f64; N] {
         let sparse = self.sparse.as_ref();
-        let replaced = sparse.and_then(|sparse| Some((sparse.values, sparse.entry_of(element)?)));
-        match replaced.or(self.dense.map(|dense| (dense, element))) {
+        let replaced = sparse.and_then(|sparse| Some((&sparse.values, sparse.entry_of(element)?)));
+        match replaced.or(self.dense.as_ref().map(|dense| (dense, element))) {
             Some((elements, at)) => {
                 std::array::from_fn(|component| self.number.normalise(elements.read(at, component)))
             }

@@ -1,18 +1,20 @@
-//! A document's buffers, each fetched when an animation first needs it.
+//! A document's buffers, each fetched when an animation or a skin first needs it.
 
 use super::container::Container;
 use super::document::{Document, Whole};
-use super::extensions;
+use super::{extensions::Required, meshopt};
 use crate::Error;
 use crate::import::{ImportError, error::quoted, file, limits};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
+use serde_json::value::RawValue;
 use std::{
-    borrow::Cow,
-    cell::{Cell, OnceCell},
-    ops::Range,
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    ops::{Deref, Range},
     path::{Component, Path, PathBuf},
+    sync::Arc,
 };
 
 /// The buffer data of a container.
@@ -21,13 +23,70 @@ pub(in crate::import) struct BinaryChunk<'a> {
     pub range: Range<usize>,
 }
 
+/// A part of a buffer, which it keeps alive.
+#[derive(Clone)]
+pub(super) struct Bytes {
+    whole: Arc<Vec<u8>>,
+    range: Range<usize>,
+}
+
+impl Bytes {
+    fn new(whole: Vec<u8>) -> Self {
+        Self {
+            range: 0..whole.len(),
+            whole: Arc::new(whole),
+        }
+    }
+
+    /// `count` must be at most the length.
+    pub(super) fn skip(mut self, count: usize) -> Self {
+        self.range.start += count;
+        self
+    }
+
+    fn part(&self, offset: Whole, length: Whole) -> Option<Self> {
+        self.get(offset.get()..)?.get(..length.get())?;
+        let mut part = self.clone().skip(offset.get());
+        part.range.end = part.range.start + length.get();
+        Some(part)
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.whole[self.range.clone()]
+    }
+}
+
 pub(super) struct Buffers<'a> {
     document: &'a Document<'a>,
+    pub required: Required<'a>,
     binary_chunk: Option<BinaryChunk<'a>>,
     folder: Option<&'a Path>,
     allow_outside: bool,
-    loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
+    /// What came of each buffer and view that was asked for, by index.
+    buffers: Cache,
+    views: Cache,
     loaded_bytes: Cell<u64>,
+}
+
+#[derive(Default)]
+struct Cache(RefCell<BTreeMap<usize, Result<Bytes, ImportError>>>);
+
+impl Cache {
+    fn get(
+        &self,
+        index: Whole,
+        make: impl FnOnce() -> Result<Bytes, ImportError>,
+    ) -> Result<Bytes, ImportError> {
+        self.0
+            .borrow_mut()
+            .entry(index.get())
+            .or_insert_with(make)
+            .clone()
+    }
 }
 
 impl<'a> Buffers<'a> {
@@ -39,44 +98,77 @@ impl<'a> Buffers<'a> {
     ) -> Self {
         Self {
             document,
+            required: Required::new(document),
             binary_chunk,
             folder,
             allow_outside,
-            loaded: vec![OnceCell::new(); document.buffers.len()],
+            buffers: Cache::default(),
+            views: Cache::default(),
             loaded_bytes: Cell::new(0),
         }
     }
 
     /// A view's bytes, and its stride if it states one.
-    pub(super) fn view(&self, index: Whole) -> Result<(&[u8], Option<Whole>), ImportError> {
+    pub(super) fn view(&self, index: Whole) -> Result<(Bytes, Option<Whole>), ImportError> {
         let view = self.document.buffer_views.find(index, "buffer view")?;
-        extensions::check_view(self.document, view)?;
-        let buffer = self.buffer(view.buffer)?;
-        let from_start = buffer.get(view.byte_offset.get()..);
-        let bytes = from_start.and_then(|bytes| bytes.get(..view.byte_length.get()));
-        let past_end = || {
-            format!(
-                "buffer view {} runs past the end of its buffer",
-                index.get()
-            )
-        };
-        let bytes = bytes.ok_or_else(|| ImportError::invalid(past_end()))?;
+        let bytes = self.views.get(index, || {
+            self.required.check(&view.extensions)?;
+            let plain = || self.part(index, view.buffer, view.byte_offset, view.byte_length);
+            let extensions = view.extensions.by_name();
+            let mut names = meshopt::NAMES.into_iter();
+            match names.find_map(|name| Some((name, extensions.get(name)?))) {
+                None => plain(),
+                Some((name, json)) if self.required.has(name) => self.decompress(index, name, json),
+                // An optional extension should have plain data beside it.
+                Some((name, json)) => plain().or_else(|_| self.decompress(index, name, json)),
+            }
+        })?;
         Ok((bytes, view.byte_stride))
     }
 
-    fn buffer(&self, index: Whole) -> Result<&[u8], ImportError> {
+    fn decompress(&self, view: Whole, name: &str, json: &RawValue) -> Result<Bytes, ImportError> {
+        let about =
+            |error: ImportError| error.about(format_args!("buffer view {}: {name}", view.get()));
+        let stream = meshopt::Stream::parse(json).map_err(about)?;
+        let packed = self.part(view, stream.buffer, stream.byte_offset, stream.byte_length)?;
+        self.count_bytes(stream.decoded_bytes())?;
+        stream.decode(&packed).map(Bytes::new).map_err(about)
+    }
+
+    fn part(
+        &self,
+        view: Whole,
+        buffer: Whole,
+        offset: Whole,
+        length: Whole,
+    ) -> Result<Bytes, ImportError> {
+        self.buffer(buffer)?.part(offset, length).ok_or_else(|| {
+            let view = view.get();
+            ImportError::invalid(format!(
+                "buffer view {view} runs past the end of its buffer"
+            ))
+        })
+    }
+
+    fn buffer(&self, index: Whole) -> Result<Bytes, ImportError> {
         let buffer = self.document.buffers.find(index, "buffer")?;
-        let (slot, length) = (&self.loaded[index.get()], buffer.byte_length);
-        if let Some(bytes) = slot.get() {
-            return Ok(&bytes[..length.get()]);
-        }
-        let uri = buffer.uri.as_ref().map(|uri| &*uri.0);
-        let fetched = self.fetch(index, uri, length);
-        let bytes = fetched.map_err(|error| match uri.filter(|uri| data_of(uri).is_none()) {
-            Some(uri) => error.about(format_args!("buffer {}", quoted(uri))),
-            None => error.about(format_args!("buffer {}", index.get())),
-        })?;
-        Ok(&slot.get_or_init(|| bytes)[..length.get()])
+        self.buffers.get(index, || {
+            self.required.check(&buffer.extensions)?;
+            let uri = buffer.uri.as_ref().map(|uri| &*uri.0);
+            let fetched = self.fetch(index, uri, buffer.byte_length);
+            let mut bytes =
+                fetched.map_err(|error| match uri.filter(|uri| data_of(uri).is_none()) {
+                    Some(uri) => error.about(format_args!("buffer {}", quoted(uri))),
+                    None => error.about(format_args!("buffer {}", index.get())),
+                })?;
+            bytes.truncate(buffer.byte_length.get());
+            Ok(Bytes::new(bytes))
+        })
+    }
+
+    fn count_bytes(&self, more: u64) -> Result<(), ImportError> {
+        self.loaded_bytes.update(|bytes| bytes.saturating_add(more));
+        limits::BUFFERS.check(self.loaded_bytes.get()).map(drop)
     }
 
     /// At least `length` bytes.
@@ -85,7 +177,7 @@ impl<'a> Buffers<'a> {
         index: Whole,
         uri: Option<&str>,
         length: Whole,
-    ) -> Result<Cow<'a, [u8]>, ImportError> {
+    ) -> Result<Vec<u8>, ImportError> {
         let Some(uri) = uri else {
             let chunk = self.binary_chunk.as_ref().filter(|_| index.get() == 0);
             let missing = || ImportError::invalid("it has no uri and no GLB chunk");
@@ -93,16 +185,15 @@ impl<'a> Buffers<'a> {
             check_length(length, range.len() as u64)?;
             return container.read(range.start..range.start + length.get());
         };
-        self.loaded_bytes.update(|bytes| bytes + length.wide());
-        limits::BUFFERS.check(self.loaded_bytes.get())?;
+        self.count_bytes(length.wide())?;
         if let Some(data) = data_of(uri) {
             let bytes = decode_data(data)?;
             check_length(length, bytes.len() as u64)?;
-            return Ok(bytes.into());
+            return Ok(bytes);
         }
         let path = self.resolve(uri)?;
         check_length(length, file::size(&path)?)?;
-        file::read(&path, 0..length.get()).map(Cow::Owned)
+        file::read(&path, 0..length.get())
     }
 
     fn resolve(&self, uri: &str) -> Result<PathBuf, ImportError> {
@@ -122,7 +213,8 @@ impl<'a> Buffers<'a> {
             return Ok(folder.join(name));
         }
 
-        // The spelling is checked first, so that an error never tells what exists outside.
+        // The path's text is checked before the disk is, so that an error never reveals which
+        // files exist outside the folder.
         let outside = || refuse("it is outside the file's folder, and that was not allowed");
         if climbs_out(Path::new(&name)) {
             return Err(outside());
@@ -164,7 +256,7 @@ fn decode_data(data: &str) -> Result<Vec<u8>, ImportError> {
     Ok(bytes)
 }
 
-/// One letter before the colon is a Windows drive.
+/// Whether `uri` starts with a scheme, such as `https:`. A single letter is a Windows drive.
 fn has_scheme(uri: &str) -> bool {
     let is_scheme_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte);
     let scheme = uri.split_once(':').map(|(scheme, _)| scheme);

@@ -2,12 +2,14 @@
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::document::{self, Document};
-use crate::import::{ImportError, error::quoted, limits};
-use std::collections::BTreeSet;
+use super::document::{self, Document, Whole};
+use crate::import::error::{Warnings, quoted};
+use crate::import::{ImportError, limits};
+use serde::Deserialize;
+use std::collections::{BTreeMap, btree_map::Entry};
 
-/// Seconds by which a key may be late and still count as reached, since its time is an `f32`.
-pub(super) const KEY_SLACK: f64 = 1e-5;
+pub(super) const POINTER: &str = "KHR_animation_pointer";
+const LEFT_OUT: &str = "it is left out";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Property {
@@ -26,108 +28,127 @@ pub(super) enum Interpolation {
 }
 
 /// One glTF animation.
-pub(super) struct Timeline<'a> {
-    index: usize,
-    pub name: &'a str,
-    pub channels: Vec<Channel<'a>>,
+pub(super) struct Timeline {
+    pub index: usize,
+    pub name: String,
+    /// The rate that `boxbone export` wrote down.
+    pub stated_rate: Option<f64>,
+    pub channels: Vec<Channel>,
+    /// The times of the channels that are left out, which still count towards the duration.
+    pub unused: Vec<Times>,
+    pub warnings: Warnings,
 }
 
-pub(super) struct Channel<'a> {
-    /// Finite, not negative, and never decreasing.
-    times: Accessor<'a>,
-    /// A channel that drives nothing known still counts towards the duration.
-    pub target: Option<Target<'a>>,
-}
+/// Finite, and never decreasing.
+pub(super) struct Times(Accessor);
 
-pub(super) struct Target<'a> {
+pub(super) struct Channel {
+    /// Its place in the file's list.
+    pub index: usize,
+    pub times: Times,
     pub node: usize,
     pub property: Property,
+    /// Set when a pointer drives one morph weight, and not all of a node's.
+    pub only_weight: Option<usize>,
     pub interpolation: Interpolation,
     /// The tracks that share each key: one for each morph target, and otherwise 1.
     pub track_count: usize,
-    pub values: Accessor<'a>,
+    pub values: Accessor,
 }
 
-impl Timeline<'_> {
-    pub(super) fn duration(&self) -> f64 {
-        let ends = self
-            .channels
-            .iter()
-            .map(|channel| channel.time(channel.key_count() - 1));
-        ends.fold(0.0, f64::max)
-    }
+/// A node, its property, and perhaps one of its weights.
+type Target = (usize, Property, Option<usize>);
 
-    /// Each target with the index of its channel.
-    pub(super) fn targets(&self) -> impl Iterator<Item = (usize, &Target<'_>)> {
-        let channels = self.channels.iter().enumerate();
-        channels.filter_map(|(index, channel)| Some((index, channel.target.as_ref()?)))
+impl Timeline {
+    pub(super) fn all_times(&self) -> impl Iterator<Item = &Times> {
+        let used = self.channels.iter().map(|channel| &channel.times);
+        used.chain(&self.unused)
     }
 
     pub(super) fn locate(&self, error: ImportError) -> ImportError {
-        error.in_animation(self.index, self.name)
+        error.in_animation(self.index, &self.name)
     }
 }
 
-impl Channel<'_> {
-    pub(super) fn key_count(&self) -> usize {
-        self.times.count
-    }
-
-    pub(super) fn time(&self, key: usize) -> f64 {
-        self.times.get::<1>(key)[0]
-    }
-
-    pub(super) fn times(&self) -> impl Iterator<Item = f64> + Clone {
-        (0..self.key_count()).map(|key| self.time(key))
-    }
-
-    fn check_times(&self) -> Result<(), ImportError> {
-        if !self.times.holds_floats() {
+impl Times {
+    fn new(accessor: Accessor) -> Result<Self, ImportError> {
+        if !accessor.holds_floats() {
             return Err(ImportError::invalid("key times must be floats"));
         }
-        let mut earliest = -KEY_SLACK;
-        for (key, time) in self.times().enumerate() {
+        let (times, mut earliest) = (Self(accessor), f64::MIN);
+        for (key, time) in times.iter().enumerate() {
             if !(time.is_finite() && time >= earliest) {
-                let time = time as f32;
-                let rule = "times must be finite, start at 0 or later, and never decrease";
+                let (time, rule) = (time as f32, "times must be finite, and never decrease");
                 return Err(ImportError::invalid(format!(
                     "key {key} is at {time} s, but {rule}"
                 )));
             }
             earliest = time;
         }
-        Ok(())
+        Ok(times)
+    }
+
+    /// At least 1.
+    pub(super) fn count(&self) -> usize {
+        self.0.count
+    }
+
+    pub(super) fn get(&self, key: usize) -> f64 {
+        self.0.get::<1>(key)[0]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = f64> + Clone {
+        (0..self.count()).map(|key| self.get(key))
     }
 }
 
-pub(super) fn read_timelines<'a>(
-    document: &'a Document,
-    buffers: &'a Buffers,
-) -> Result<Vec<Timeline<'a>>, ImportError> {
+impl Channel {
+    fn same_as(&self, other: &Self) -> bool {
+        let same_values = match self.property {
+            Property::Rotation => Accessor::same_as::<4>,
+            Property::Translation | Property::Scale => Accessor::same_as::<3>,
+            Property::Weights => Accessor::same_as::<1>,
+        };
+        self.interpolation == other.interpolation
+            && self.times.0.same_as::<1>(&other.times.0)
+            && same_values(&self.values, &other.values)
+    }
+}
+
+pub(super) fn read_timelines(
+    document: &Document,
+    buffers: &Buffers,
+) -> Result<Vec<Timeline>, ImportError> {
     check_key_total(document)?;
     let mut timelines = limits::with_room(document.animations.len())?;
     for (index, animation) in document.animations.iter().enumerate() {
         let mut timeline = Timeline {
             index,
-            name: animation.name.as_deref().unwrap_or_default(),
+            name: animation.name.clone().unwrap_or_default(),
+            stated_rate: stated_rate(animation),
             channels: limits::with_room(animation.channels.len())?,
+            unused: Vec::new(),
+            warnings: Warnings::default(),
         };
-        let mut driven = BTreeSet::new();
-        for (index, source) in animation.channels.iter().enumerate() {
-            let locate = |error: ImportError| timeline.locate(error.in_channel(index));
-            let channel = read_channel(document, buffers, animation, source).map_err(locate)?;
-            if let Some(Target { node, property, .. }) = channel.target
-                && !driven.insert((node, property))
-            {
-                let path = &source.target.path;
-                let message = format!("an earlier channel also drives the {path} of node {node}");
-                return Err(locate(ImportError::invalid(message)));
-            }
-            timeline.channels.push(channel);
+        let checked = buffers.required.check(&animation.extensions);
+        checked.map_err(|error| timeline.locate(error))?;
+        let mut driven = BTreeMap::new();
+        for index in 0..animation.channels.len() {
+            let added = timeline.add_channel(document, buffers, animation, index, &mut driven);
+            added.map_err(|error| timeline.locate(error.in_channel(index)))?;
         }
         timelines.push(timeline);
     }
     Ok(timelines)
+}
+
+fn stated_rate(animation: &document::Animation) -> Option<f64> {
+    #[derive(Deserialize)]
+    struct Extras {
+        boxbone_sample_rate: f64,
+    }
+    let extras: Extras = serde_json::from_str(animation.extras.as_ref()?.get()).ok()?;
+    Some(extras.boxbone_sample_rate).filter(|&rate| (rate as f32).is_normal() && rate > 0.0)
 }
 
 /// Channels can share accessors, so the size of the file does not bound the work.
@@ -150,56 +171,145 @@ fn check_key_total(document: &Document) -> Result<(), ImportError> {
     Ok(())
 }
 
-fn read_channel<'a>(
-    document: &Document,
-    buffers: &'a Buffers,
-    animation: &document::Animation,
-    source: &document::Channel,
-) -> Result<Channel<'a>, ImportError> {
-    let sampler = animation.samplers.find(source.sampler, "sampler")?;
-    let mut channel = Channel {
-        times: Accessor::new(document, buffers, sampler.input, 1)?,
-        target: None,
-    };
-    channel.check_times()?;
-    // The specification has readers ignore a channel without a node.
-    let Some(node) = source.target.node else {
-        return Ok(channel);
-    };
-    document.nodes.find(node, "node")?;
+impl Timeline {
+    /// `driven` has the place in `channels` of each target so far.
+    fn add_channel(
+        &mut self,
+        document: &Document,
+        buffers: &Buffers,
+        animation: &document::Animation,
+        index: usize,
+        driven: &mut BTreeMap<Target, usize>,
+    ) -> Result<(), ImportError> {
+        let source = &animation.channels[index];
+        let sampler = animation.samplers.find(source.sampler, "sampler")?;
+        for extensions in [
+            &source.extensions,
+            &source.target.extensions,
+            &sampler.extensions,
+        ] {
+            buffers.required.check(extensions)?;
+        }
+        let times = Times::new(Accessor::new(document, buffers, sampler.input, 1)?)?;
+        let target @ (node, property, only_weight) = match find_target(document, &source.target)? {
+            Ok(target) => target,
+            Err(cause) => {
+                self.warnings
+                    .add(|| format!("channel {index} {cause}"), LEFT_OUT);
+                self.unused.push(times);
+                return Ok(());
+            }
+        };
 
-    let unknown = |what, name| ImportError::invalid(format!("{} is not {what}", quoted(name)));
-    let (property, width) = match source.target.path.as_str() {
-        "rotation" => (Property::Rotation, 4),
-        "translation" => (Property::Translation, 3),
-        "scale" => (Property::Scale, 3),
-        "weights" => (Property::Weights, 1),
-        other => return Err(unknown("rotation, translation, scale or weights", other)),
-    };
-    let (interpolation, elements_per_key) = match sampler.interpolation.as_deref() {
-        Some("STEP") => (Interpolation::Step, 1),
-        Some("LINEAR") | None => (Interpolation::Linear, 1),
-        Some("CUBICSPLINE") => (Interpolation::CubicSpline, 3),
-        Some(other) => return Err(unknown("STEP, LINEAR or CUBICSPLINE", other)),
-    };
-    let values = Accessor::new(document, buffers, sampler.output, width)?;
-    let per_track = channel.key_count() * elements_per_key;
-    let track_count = if property == Property::Weights {
-        values.count / per_track
-    } else {
-        1
-    };
-    if values.count != per_track * track_count {
-        let (keys, found) = (channel.key_count(), values.count);
-        let message = format!("{keys} keys need {per_track} values a track, but there are {found}");
-        return Err(ImportError::invalid(message));
+        let interpolation = read_interpolation(sampler)?;
+        let width = match property {
+            Property::Rotation => 4,
+            Property::Translation | Property::Scale => 3,
+            Property::Weights => 1,
+        };
+        let values = Accessor::new(document, buffers, sampler.output, width)?;
+        let is_cubic = interpolation == Interpolation::CubicSpline;
+        let per_track = times.count() * if is_cubic { 3 } else { 1 };
+        let has_several = property == Property::Weights && only_weight.is_none();
+        let track_count = if has_several {
+            values.count / per_track
+        } else {
+            1
+        };
+        if values.count != per_track * track_count {
+            let (keys, found) = (times.count(), values.count);
+            let message =
+                format!("{keys} keys need {per_track} values a track, but there are {found}");
+            return Err(ImportError::invalid(message));
+        }
+        let channel = Channel {
+            index,
+            times,
+            node,
+            property,
+            only_weight,
+            interpolation,
+            track_count,
+            values,
+        };
+        match driven.entry(target) {
+            Entry::Vacant(place) => {
+                place.insert(self.channels.len());
+                self.channels.push(channel);
+            }
+            Entry::Occupied(place) => {
+                let earlier = &self.channels[*place.get()];
+                if !earlier.same_as(&channel) {
+                    let first = earlier.index;
+                    let cause = || {
+                        format!("channels {first} and {index} drive one target with different keys")
+                    };
+                    self.warnings.add(cause, "the first is used");
+                }
+            }
+        }
+        Ok(())
     }
-    channel.target = Some(Target {
-        node: node.get(),
-        property,
-        interpolation,
-        track_count,
-        values,
-    });
-    Ok(channel)
+}
+
+fn read_interpolation(sampler: &document::Sampler) -> Result<Interpolation, ImportError> {
+    let name = sampler.interpolation.as_deref().unwrap_or("LINEAR");
+    match name.to_ascii_uppercase().as_str() {
+        "STEP" => Ok(Interpolation::Step),
+        "LINEAR" => Ok(Interpolation::Linear),
+        "CUBICSPLINE" => Ok(Interpolation::CubicSpline),
+        _ => {
+            let message = format!("{} is not STEP, LINEAR or CUBICSPLINE", quoted(name));
+            Err(ImportError::invalid(message))
+        }
+    }
+}
+
+/// What a channel drives, or else why it is of no use.
+fn find_target(
+    document: &Document,
+    target: &document::Target,
+) -> Result<Result<Target, String>, ImportError> {
+    #[derive(Deserialize)]
+    struct Pointer {
+        pointer: String,
+    }
+    let pointer = target.extensions.by_name().remove(POINTER);
+    let pointer = pointer.and_then(|json| serde_json::from_str::<Pointer>(json.get()).ok());
+    let pointer = pointer
+        .filter(|_| target.path == "pointer")
+        .map(|it| it.pointer);
+    let (node, path) = match (&pointer, target.node) {
+        (Some(pointer), _) => split_pointer(pointer).unzip(),
+        (None, Some(node)) => (Some(node), Some(target.path.as_str())),
+        (None, None) => return Ok(Err("has no node".to_owned())),
+    };
+    let weight = path.and_then(|path| path.strip_prefix("weights/")?.parse().ok());
+    let property = match path {
+        Some("rotation") => Some(Property::Rotation),
+        Some("translation") => Some(Property::Translation),
+        Some("scale") => Some(Property::Scale),
+        Some("weights") => Some(Property::Weights),
+        _ => weight.map(|_| Property::Weights),
+    };
+    let Some((node, property)) = node.zip(property) else {
+        let what = quoted(pointer.as_ref().unwrap_or(&target.path));
+        return Ok(Err(format!(
+            "drives {what}, which is not a node's transform or weights"
+        )));
+    };
+    let has_mesh = document.nodes.find(node, "node")?.mesh.is_some();
+    if property == Property::Weights && !has_mesh {
+        return Ok(Err(format!(
+            "drives the weights of node {}, which has no mesh",
+            node.get()
+        )));
+    }
+    Ok(Ok((node.get(), property, weight)))
+}
+
+/// `/nodes/3/rotation` as 3 and `rotation`.
+fn split_pointer(pointer: &str) -> Option<(Whole, &str)> {
+    let (node, path) = pointer.strip_prefix("/nodes/")?.split_once('/')?;
+    Some((f64::from(node.parse::<u32>().ok()?).try_into().ok()?, path))
 }

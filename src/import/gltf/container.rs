@@ -1,6 +1,6 @@
 //! The binary container (`.glb`): a header, a JSON chunk, and usually a chunk of buffer data.
 
-use crate::import::{ImportError, file};
+use crate::import::{ImportError, file, limits};
 use std::{borrow::Cow, ops::Range, path::Path};
 
 pub(in crate::import) const BINARY_MAGIC: &[u8] = b"glTF";
@@ -14,13 +14,13 @@ pub(in crate::import) const JSON_START: usize = HEADER_BYTES + CHUNK_HEADER_BYTE
 /// A container whose JSON is in memory. Its buffer data, which is mostly meshes and textures, may
 /// still be on the disk.
 pub(in crate::import) struct Container<'a> {
-    /// At least all that comes before the buffer data.
+    /// The start of the file, at least up to where the buffer data begins.
     start: Cow<'a, [u8]>,
     length: usize,
     path: Option<&'a Path>,
 }
 
-/// What a file's first bytes say that its JSON takes, if they start a container.
+/// The length that a file's first bytes state for its JSON, or `None` if it is not a `.glb`.
 pub(in crate::import) fn json_length(start: &[u8]) -> Option<usize> {
     let length = start.get(HEADER_BYTES..)?.first_chunk()?;
     let is_container = start.starts_with(BINARY_MAGIC);
@@ -78,10 +78,14 @@ impl<'a> Container<'a> {
     }
 
     /// `range` must be a part of the buffer data.
-    pub(super) fn read(&self, range: Range<usize>) -> Result<Cow<'_, [u8]>, ImportError> {
+    pub(super) fn read(&self, range: Range<usize>) -> Result<Vec<u8>, ImportError> {
         match self.path {
-            Some(path) => file::read(path, range).map(Cow::Owned),
-            None => Ok(self.start[range].into()),
+            Some(path) => file::read(path, range),
+            None => {
+                let mut bytes = limits::with_room(range.len())?;
+                bytes.extend_from_slice(&self.start[range]);
+                Ok(bytes)
+            }
         }
     }
 

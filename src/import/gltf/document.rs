@@ -5,9 +5,9 @@
 use crate::Error;
 use crate::import::{ImportError, error::quoted, limits, text};
 use serde::Deserialize;
-use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use std::{borrow::Cow, fmt, marker::PhantomData, ops::Deref};
+use std::{borrow::Cow, collections::BTreeMap, fmt, marker::PhantomData, ops::Deref};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a glTF document")]
@@ -55,6 +55,10 @@ pub(super) struct Node {
 #[derive(Deserialize)]
 pub(super) struct Skin {
     pub joints: List<Whole>,
+    /// These two are parsed later, so that a fault in them costs only a warning.
+    pub name: Option<Box<RawValue>>,
+    #[serde(rename = "inverseBindMatrices")]
+    pub inverse_binds: Option<Box<RawValue>>,
 }
 
 #[derive(Deserialize)]
@@ -62,18 +66,25 @@ pub(super) struct Animation {
     pub name: Option<String>,
     pub channels: List<Channel>,
     pub samplers: List<Sampler>,
+    pub extras: Option<Box<RawValue>>,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Channel {
     pub sampler: Whole,
     pub target: Target,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Target {
     pub node: Option<Whole>,
     pub path: String,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 #[derive(Deserialize)]
@@ -81,6 +92,8 @@ pub(super) struct Sampler {
     pub input: Whole,
     pub output: Whole,
     pub interpolation: Option<String>,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +109,8 @@ pub(super) struct Accessor {
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Box<Sparse>>,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 #[derive(Deserialize)]
@@ -125,15 +140,19 @@ pub(super) struct BufferView {
     pub byte_length: Whole,
     pub byte_stride: Option<Whole>,
     #[serde(default)]
-    pub extensions: ViewExtensions,
+    pub extensions: Extensions,
 }
 
+/// An object's extensions, which are parsed only when animation uses the object.
 #[derive(Default, Deserialize)]
-pub(super) struct ViewExtensions {
-    #[serde(rename = "EXT_meshopt_compression")]
-    pub ext_meshopt: Option<IgnoredAny>,
-    #[serde(rename = "KHR_meshopt_compression")]
-    pub khr_meshopt: Option<IgnoredAny>,
+pub(super) struct Extensions(Option<Box<RawValue>>);
+
+impl Extensions {
+    /// Each one's JSON. Anything but an object counts as none.
+    pub(super) fn by_name(&self) -> BTreeMap<String, &RawValue> {
+        let parsed = self.0.as_ref().map(|json| serde_json::from_str(json.get()));
+        parsed.and_then(Result::ok).unwrap_or_default()
+    }
 }
 
 #[derive(Deserialize)]
@@ -142,6 +161,8 @@ pub(super) struct Buffer<'a> {
     #[serde(borrow)]
     pub uri: Option<Uri<'a>>,
     pub byte_length: Whole,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 /// Borrowed where it can be, because it may hold a whole buffer.
@@ -150,23 +171,46 @@ pub(super) struct Uri<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 impl<'a> Document<'a> {
     pub(super) fn parse(json: &'a str) -> Result<Self, ImportError> {
-        check_list_lengths(json)?;
         let document: Self = serde_json::from_str(json).map_err(|error| {
-            // Version 1 has objects where version 2 has arrays. Say so, and not that.
+            // A glTF 1.0 file fails here, as it has objects where 2.0 has arrays. Its version is
+            // the more useful thing to report.
             #[derive(Deserialize)]
             struct OnlyAsset {
                 asset: Asset,
             }
-            let error = describe(&error, json);
-            let only =
-                (error.kind() == Error::InvalidFile).then(|| serde_json::from_str(json).ok());
-            only.flatten()
-                .and_then(|only: OnlyAsset| only.asset.check().err())
-                .unwrap_or(error)
+            let only = serde_json::from_str::<OnlyAsset>(json).ok();
+            only.and_then(|only| only.asset.check().err())
+                .unwrap_or_else(|| describe(&error, json))
         })?;
+        document.check_lists()?;
         let not_gltf = || ImportError::unsupported("this JSON is not glTF: it has no \"asset\"");
         document.asset.as_ref().ok_or_else(not_gltf)?.check()?;
         Ok(document)
+    }
+
+    fn check_lists(&self) -> Result<(), ImportError> {
+        self.extensions_required.check("extensionsRequired")?;
+        self.nodes.check("nodes")?;
+        self.skins.check("skins")?;
+        self.meshes.check("meshes")?;
+        self.animations.check("animations")?;
+        self.accessors.check("accessors")?;
+        self.buffer_views.check("bufferViews")?;
+        self.buffers.check("buffers")?;
+        for node in self.nodes.iter() {
+            node.children.check("a node's children")?;
+            node.weights
+                .iter()
+                .try_for_each(|weights| weights.check("a node's weights"))?;
+        }
+        for skin in self.skins.iter() {
+            skin.joints.check("a skin's joints")?;
+        }
+        for animation in self.animations.iter() {
+            animation.channels.check("an animation's channels")?;
+            animation.samplers.check("an animation's samplers")?;
+        }
+        Ok(())
     }
 }
 
@@ -192,32 +236,7 @@ impl Node {
     }
 }
 
-/// Skipping entries is far cheaper than building them, so a huge document is counted first.
-fn check_list_lengths(json: &str) -> Result<(), ImportError> {
-    #[derive(Default, Deserialize)]
-    #[serde(default, rename_all = "camelCase")]
-    struct Skipped {
-        nodes: List<IgnoredAny>,
-        skins: List<IgnoredAny>,
-        animations: List<IgnoredAny>,
-        accessors: List<IgnoredAny>,
-        buffer_views: List<IgnoredAny>,
-    }
-    // A list past the limit has at least this many commas.
-    if json
-        .matches(',')
-        .nth(limits::MAX_ARRAY_ENTRIES - 1)
-        .is_none()
-    {
-        return Ok(());
-    }
-    match serde_json::from_str::<Skipped>(json).map_err(|error| describe(&error, json)) {
-        Err(error) if error.kind() == Error::LimitExceeded => Err(error),
-        // The full parse explains other faults better.
-        _ => Ok(()),
-    }
-}
-
+/// Gives a fault in the JSON the line and column that an editor shows.
 fn describe(error: &serde_json::Error, json: &str) -> ImportError {
     /// A longer cause quotes a long string from the file.
     const LONGEST: usize = 200;
@@ -232,22 +251,12 @@ fn describe(error: &serde_json::Error, json: &str) -> ImportError {
     let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let before = &json.as_bytes()[..offset.min(json.len())];
 
-    // A `List` can only hand its own errors to the parser as text.
-    let own = [too_long(), Error::OutOfMemory.into()]
-        .into_iter()
-        .find(|own| own.to_string() == cause);
     let cause = &cause[..cause.floor_char_boundary(LONGEST)];
-    let kind = if error.is_data() { "glTF" } else { "JSON" };
-    own.unwrap_or_else(|| {
-        let in_line = |byte: &&u8| !b"\r\n".contains(byte);
-        let column = 1 + before.iter().rev().take_while(in_line).count();
-        ImportError::invalid(format!("not valid {kind} at column {column}: {cause}"))
-    })
-    .at_line(text::last_line(before))
-}
-
-fn too_long() -> ImportError {
-    limits::ARRAY_ENTRIES.exceeded(limits::MAX_ARRAY_ENTRIES as u64 + 1)
+    let language = if error.is_data() { "glTF" } else { "JSON" };
+    let in_line = |byte: &&u8| !b"\r\n".contains(byte);
+    let column = 1 + before.iter().rev().take_while(in_line).count();
+    ImportError::invalid(format!("not valid {language} at column {column}: {cause}"))
+        .at_line(text::last_line(before))
 }
 
 /// An index, a count or an offset. The specification lets it be written as `3.0` too.
@@ -279,10 +288,27 @@ impl TryFrom<f64> for Whole {
     }
 }
 
-/// An array that stops at the limit on entries.
-pub(super) struct List<T>(Box<[T]>);
+/// An array that keeps no more than the limit on entries.
+///
+/// serde's errors carry only text, so an array that cannot be kept parses without an error, and
+/// reads as empty. Whoever parses a `List` must then call [`Self::check`].
+pub(super) enum List<T> {
+    Kept(Box<[T]>),
+    /// It has this many entries.
+    TooLong(u64),
+    OutOfMemory,
+}
 
 impl<T> List<T> {
+    /// Fails if the entries were not kept. `name` is what the array is called.
+    pub(super) fn check(&self, name: &str) -> Result<(), ImportError> {
+        match *self {
+            Self::Kept(_) => Ok(()),
+            Self::TooLong(count) => Err(limits::ARRAY_ENTRIES.exceeded(count).about(name)),
+            Self::OutOfMemory => Err(Error::OutOfMemory.into()),
+        }
+    }
+
     /// The entry that another part of the file refers to. `kind` is what an entry is called.
     pub(super) fn find(&self, index: Whole, kind: &str) -> Result<&T, ImportError> {
         let (index, count) = (index.get(), self.len());
@@ -294,7 +320,7 @@ impl<T> List<T> {
 
 impl<T> Default for List<T> {
     fn default() -> Self {
-        Self(Box::default())
+        Self::Kept(Box::default())
     }
 }
 
@@ -302,7 +328,10 @@ impl<T> Deref for List<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        &self.0
+        match self {
+            Self::Kept(entries) => entries,
+            _ => &[],
+        }
     }
 }
 
@@ -324,13 +353,20 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<List<T>, A::Error> {
         let mut list = Vec::new();
         while let Some(entry) = entries.next_element()? {
-            if list.len() == limits::MAX_ARRAY_ENTRIES {
-                return Err(de::Error::custom(too_long()));
+            let is_full = list.len() == limits::MAX_ARRAY_ENTRIES;
+            if is_full || list.try_reserve(1).is_err() {
+                let mut count = list.len() as u64 + 1;
+                while entries.next_element::<IgnoredAny>()?.is_some() {
+                    count += 1;
+                }
+                return Ok(if is_full {
+                    List::TooLong(count)
+                } else {
+                    List::OutOfMemory
+                });
             }
-            list.try_reserve(1)
-                .map_err(|_| de::Error::custom(Error::OutOfMemory))?;
             list.push(entry);
         }
-        Ok(List(list.into()))
+        Ok(List::Kept(list.into()))
     }
 }

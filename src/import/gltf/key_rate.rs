@@ -1,10 +1,9 @@
-//! The rate at which an animation was keyed.
+//! The rate that an animation's keys suggest. It stands if it has a sample on each of them, and
+//! otherwise `grid` searches further.
 
-use super::channel::{KEY_SLACK, Timeline};
-use crate::import::rate;
+use super::channel::{Timeline, Times};
+use crate::import::{grid::SLOWEST_KEYED, keys::KEY_SLACK, rate};
 
-/// Slower keys are poses with curves between them, which sampling only the keys would flatten.
-const SLOWEST: f64 = 10.0;
 /// Above this, a few close keys are more likely a cut than a frame rate.
 const FASTEST_WHEN_SPARSE: f64 = 120.0;
 /// In frames: how far from the grid a key may lie, besides the rounding of its time.
@@ -23,11 +22,13 @@ pub(super) fn choose(timelines: &[Timeline]) -> Vec<f64> {
 }
 
 fn own_rate(timeline: &Timeline) -> Option<f64> {
+    if timeline.stated_rate.is_some() {
+        return timeline.stated_rate;
+    }
     let gaps = || {
         let pairs = timeline
-            .channels
-            .iter()
-            .flat_map(|c| c.times().zip(c.times().skip(1)));
+            .all_times()
+            .flat_map(|times| times.iter().zip(times.iter().skip(1)));
         pairs
             .map(|(earlier, later)| later - earlier)
             .filter(|&gap| gap > KEY_SLACK)
@@ -37,16 +38,16 @@ fn own_rate(timeline: &Timeline) -> Option<f64> {
     let single = gaps().filter(|&gap| gap < 1.5 * shortest);
     let (count, total) = single.fold((0, 0.0), |(count, total), gap| (count + 1, total + gap));
     let mut candidates = rate::candidates(count as f64 / total).into_iter();
-    let rate = candidates.find(|&rate| rate >= SLOWEST && is_on_grid(timeline, rate))?;
+    let rate = candidates.find(|&rate| rate >= SLOWEST_KEYED && is_on_grid(timeline, rate))?;
     (rate <= FASTEST_WHEN_SPARSE || 2 * count > gaps().count()).then_some(rate)
 }
 
 fn is_on_grid(timeline: &Timeline, rate: f64) -> bool {
     let mut frames = timeline
-        .channels
-        .iter()
-        .flat_map(|c| c.times())
+        .all_times()
+        .flat_map(Times::iter)
         .map(|time| time * rate);
-    frames
-        .all(|frame| (frame - frame.round()).abs() <= GRID_SLACK + frame * f64::from(f32::EPSILON))
+    frames.all(|frame| {
+        (frame - frame.round()).abs() <= GRID_SLACK + frame.abs() * f64::from(f32::EPSILON)
+    })
 }

@@ -1,4 +1,4 @@
-//! glTF 2.0: every animation of a file, sampled over one skeleton.
+//! glTF 2.0: every animation of a file, as curves over one skeleton.
 
 mod accessor;
 mod buffers;
@@ -7,17 +7,24 @@ mod container;
 mod document;
 mod extensions;
 mod key_rate;
+mod meshopt;
+#[cfg(feature = "meshopt")]
+mod meshopt_codec;
 mod morphs;
 mod node_transform;
 mod sample;
 mod skeleton;
+mod skins;
 
 pub(super) use container::{BINARY_MAGIC, Container, JSON_START, json_length};
 
-use super::{Animation, ImportError, Options, limits, text};
+use super::error::Warnings;
+use super::keys::{KEY_SLACK, Keys};
+use super::take::{Contents, Place, Rig, Take};
+use super::{ImportError, Options, limits, rate, text};
 use crate::Error;
 use buffers::{BinaryChunk, Buffers};
-use channel::Timeline;
+use channel::{Interpolation, Property, Timeline};
 use document::Document;
 use morphs::Morphs;
 use skeleton::Skeleton;
@@ -27,7 +34,7 @@ pub(super) fn read_binary(
     container: &Container,
     folder: Option<&Path>,
     options: &Options,
-) -> Result<Vec<Animation>, ImportError> {
+) -> Result<Contents, ImportError> {
     let (json, data) = container.chunks()?;
     let binary = data.map(|range| BinaryChunk { container, range });
     read_json(&text::decode(json)?, binary, folder, options)
@@ -38,55 +45,97 @@ pub(super) fn read_json(
     binary: Option<BinaryChunk>,
     folder: Option<&Path>,
     options: &Options,
-) -> Result<Vec<Animation>, ImportError> {
+) -> Result<Contents, ImportError> {
     let document = Document::parse(json)?;
-    extensions::check_required(&document)?;
-    if document.animations.is_empty() {
+    if document.animations.is_empty() && !options.skeleton_only {
         return Err(Error::NoAnimation.into());
     }
     let buffers = Buffers::new(&document, binary, folder, options.allow_outside_buffers);
+    let mut warnings = Warnings::default();
+    buffers.required.warn(&mut warnings);
     let timelines = channel::read_timelines(&document, &buffers)?;
-    let skeleton = Skeleton::new(&document, &timelines, options.length_scale)?;
+    let skeleton = Skeleton::new(&document, &timelines, options, &mut warnings)?;
     let morphs = Morphs::new(&document, &timelines)?;
-    if timelines
-        .iter()
-        .flat_map(|timeline| &timeline.channels)
-        .all(|c| c.target.is_none())
-    {
+    if !options.skeleton_only && timelines.iter().all(|it| it.channels.is_empty()) {
         let message = "the file holds no animation of a node or a morph weight";
         return Err(ImportError::new(Error::NoAnimation, message));
     }
 
-    let rates = match options.sample_rate {
-        Some(rate) => vec![rate; timelines.len()],
-        None => key_rate::choose(&timelines),
-    };
-    let counts = sample_counts(&timelines, &rates, &skeleton, &morphs)?;
-    let mut animations = limits::with_room(timelines.len())?;
-    for ((timeline, rate), count) in timelines.iter().zip(rates).zip(counts) {
-        let sampled = sample::animation(timeline, rate, count, &skeleton, &morphs, options);
-        animations.push(sampled.map_err(|error| timeline.locate(error))?);
+    let rates = key_rate::choose(&timelines);
+    let mut takes = limits::with_room(timelines.len())?;
+    for (timeline, rate) in timelines.into_iter().zip(rates) {
+        takes.push(to_take(timeline, rate, &skeleton, &morphs)?);
     }
-    Ok(animations)
+    let rig = Rig {
+        skins: skins::read(&document, &buffers, &skeleton, options, &mut warnings)?,
+        joint_names: skeleton.names,
+        parents: skeleton.parents,
+        rest_pose: skeleton.rest_pose,
+        scalar_names: morphs.names,
+        rest_scalars: morphs.defaults,
+        meters_per_unit: Some(1.0),
+    };
+    Ok(Contents {
+        rig,
+        takes,
+        warnings: warnings.sentences(),
+    })
 }
 
-/// Checks the size of the whole result, before any of it is made.
-fn sample_counts(
-    timelines: &[Timeline],
-    rates: &[f64],
+fn to_take(
+    mut timeline: Timeline,
+    preferred_rate: f64,
     skeleton: &Skeleton,
     morphs: &Morphs,
-) -> Result<Vec<usize>, ImportError> {
-    let mut bytes = 0;
-    let count = |(timeline, rate): (&Timeline, &f64)| {
-        let last = (timeline.duration() * rate + 0.5) as u64;
-        let checked = limits::SAMPLES
-            .check(last.saturating_add(1))
-            .and_then(|count| {
-                bytes += limits::result_bytes(count, &skeleton.names, &morphs.names);
-                limits::RESULT.check(bytes).map(|_| count)
-            });
-        checked.map_err(|error| timeline.locate(error))
-    };
-    timelines.iter().zip(rates).map(count).collect()
+) -> Result<Take, ImportError> {
+    let mut keys = Keys::default();
+    for channel in &timeline.channels {
+        keys.add(channel.times.iter())?;
+    }
+    let keys = keys.finish();
+    let early = keys
+        .times
+        .first()
+        .copied()
+        .filter(|&time| time < -KEY_SLACK);
+    if let Some(time) = early {
+        let cause = || format!("its first key is at {} s", time as f32);
+        timeline
+            .warnings
+            .add(cause, "the animation is moved to start there");
+    }
+    let start = early.unwrap_or(0.0);
+    let ends = timeline
+        .all_times()
+        .map(|times| times.get(times.count() - 1));
+    let end = ends.fold(start, f64::max);
+    let mut kinds = timeline
+        .channels
+        .iter()
+        .map(|channel| channel.interpolation);
+    let is_curved = kinds.any(|kind| kind == Interpolation::CubicSpline);
+
+    let channels = timeline.channels.into_iter().map(|channel| {
+        let at = match channel.property {
+            Property::Weights => {
+                morphs.first_track_of(channel.node) + channel.only_weight.unwrap_or(0)
+            }
+            _ => skeleton.joint_of(channel.node),
+        };
+        (channel, at)
+    });
+    Ok(Take {
+        name: text::name(&timeline.name),
+        place: Place::Animation(timeline.index),
+        start,
+        end,
+        keys,
+        preferred_rate,
+        fallback_rate: None,
+        // Samples on the keys alone would flatten what lies between them.
+        least_rate: if is_curved { rate::DEFAULT } else { 0.0 },
+        never_overshoots: false,
+        warnings: timeline.warnings.sentences(),
+        curves: Box::new(sample::Channels(channels.collect())),
+    })
 }

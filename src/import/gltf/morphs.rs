@@ -1,6 +1,6 @@
 //! Morph weights as scalar tracks.
 
-use super::channel::{Property, Timeline};
+use super::channel::{Channel, Property, Timeline};
 use super::document::{Document, List};
 use crate::import::{ImportError, limits, pose, text};
 use serde::{Deserialize, de::IgnoredAny};
@@ -50,10 +50,11 @@ impl Morphs {
         let mut meshes = BTreeMap::new();
         let mut mesh_of_node = BTreeMap::new();
         for timeline in timelines {
-            for (channel, target) in timeline.targets() {
+            for target in &timeline.channels {
                 if target.property == Property::Weights {
-                    let mesh = check_target(document, &mut meshes, target.node, target.track_count);
-                    let mesh = mesh.map_err(|error| timeline.locate(error.in_channel(channel)))?;
+                    let mesh = check_target(document, &mut meshes, target);
+                    let mesh =
+                        mesh.map_err(|error| timeline.locate(error.in_channel(target.index)))?;
                     mesh_of_node.insert(target.node, mesh);
                 }
             }
@@ -101,9 +102,9 @@ impl Morphs {
 fn check_target(
     document: &Document,
     meshes: &mut BTreeMap<usize, Targets>,
-    node: usize,
-    track_count: usize,
+    target: &Channel,
 ) -> Result<usize, ImportError> {
+    let (node, track_count) = (target.node, target.track_count);
     let no_mesh = || ImportError::invalid(format!("node {node} has no mesh, and so no weights"));
     let mesh = document.nodes[node].mesh.ok_or_else(no_mesh)?;
     let count = match meshes.entry(mesh.get()) {
@@ -114,7 +115,12 @@ fn check_target(
                 .count
         }
     };
-    if count != track_count {
+    if let Some(weight) = target.only_weight {
+        if weight >= count {
+            let message = format!("it drives weight {weight}, but node {node} has {count}");
+            return Err(ImportError::invalid(message));
+        }
+    } else if count != track_count {
         let message = format!("it drives {track_count} weights, but node {node} has {count}");
         return Err(ImportError::invalid(message));
     }
@@ -124,6 +130,13 @@ fn check_target(
 fn read_targets(mesh: &RawValue) -> Result<Targets, ImportError> {
     let mesh: Mesh = serde_json::from_str(mesh.get())
         .map_err(|_| ImportError::invalid("its primitives or weights are malformed"))?;
+    mesh.primitives.check("its primitives")?;
+    mesh.weights.check("its weights")?;
+    for primitive in mesh.primitives.iter() {
+        primitive.targets.check("its targets")?;
+    }
+    // The names are optional, so a list of them that was not kept is left out, like a malformed
+    // one.
     let extras = mesh
         .extras
         .and_then(|extras| serde_json::from_str::<Extras>(extras.get()).ok());

@@ -1,117 +1,43 @@
-//! From keys to samples at a fixed rate.
+//! An animation's channels, evaluated at any time.
 
-use super::channel::{Channel, Interpolation, KEY_SLACK, Property, Target, Timeline};
-use super::{morphs::Morphs, skeleton::Skeleton};
+use super::channel::{Channel, Interpolation, Property};
 use crate::Stepped;
-use crate::import::{Animation, ImportError, Options, limits, pose, text};
+use crate::import::take::{Curves, Frame, Player, Rig, Time};
+use crate::import::{ImportError, keys, pose};
 use glam::DQuat;
 use std::array;
 
-pub(super) fn animation(
-    timeline: &Timeline,
-    sample_rate: f64,
-    sample_count: usize,
-    skeleton: &Skeleton,
-    morphs: &Morphs,
-    options: &Options,
-) -> Result<Animation, ImportError> {
-    let joint_count = skeleton.parents.len();
-    let mut animation = Animation {
-        name: text::name(timeline.name),
-        joint_names: skeleton.names.clone(),
-        parents: skeleton.parents.clone(),
-        sample_rate,
-        sample_count,
-        poses: repeated(&skeleton.rest_pose, sample_count)?,
-        stepped: vec![Stepped::NONE; joint_count],
-        rest_pose: skeleton.rest_pose.clone(),
-        scalar_names: morphs.names.clone(),
-        scalars: repeated(&morphs.defaults, sample_count)?,
-        stepped_scalars: vec![false; morphs.names.len()],
-        meters_per_unit: Some(1.0 / options.length_scale),
-    };
-    for (index, target) in timeline.targets() {
-        let moments = moments(&timeline.channels[index], sample_rate, sample_count);
-        let filled = if target.property == Property::Weights {
-            fill_weights(
-                &mut animation,
-                morphs.first_track_of(target.node),
-                target,
-                moments,
-            )
-        } else {
-            let joint = skeleton.joint_of(target.node);
-            fill_joint(&mut animation, joint, target, moments, options.length_scale)
-        };
-        filled.map_err(|error| error.in_channel(index))?;
-    }
-    pose::align_signs(&mut animation.poses, joint_count);
-    Ok(animation)
-}
+/// Each channel with the joint, or the first scalar track, that it drives.
+pub(super) struct Channels(pub Vec<(Channel, usize)>);
 
-fn repeated<T: Copy>(row: &[T], count: usize) -> Result<Vec<T>, ImportError> {
-    let mut rows = limits::with_room(row.len() * count)?;
-    (0..count).for_each(|_| rows.extend_from_slice(row));
-    Ok(rows)
-}
-
-fn fill_joint(
-    animation: &mut Animation,
-    joint: usize,
-    target: &Target,
-    moments: impl Iterator<Item = Moment>,
-    length_scale: f64,
-) -> Result<(), ImportError> {
-    let track = animation.poses[joint..]
-        .iter_mut()
-        .step_by(animation.parents.len());
-    let mut stepped = Stepped::NONE;
-    for (transform, moment) in track.zip(moments) {
-        let vector = |scale: f64| pose::round(moment.value(target, 0).map(|part| part * scale));
-        stepped = match target.property {
-            Property::Rotation => {
-                let rotation = moment
-                    .rotation(target)
-                    .map_err(|error| moment.locate(error))?;
-                transform.rotation = rotation.to_array().map(|part| part as f32);
-                Stepped::ROTATION
+impl Curves for Channels {
+    fn mark_steps(&self, joints: &mut [Stepped], scalars: &mut [bool]) {
+        for &(ref channel, at) in &self.0 {
+            let is_stepped = channel.interpolation == Interpolation::Step;
+            match channel.property {
+                Property::Weights => scalars[at..][..channel.track_count].fill(is_stepped),
+                _ if !is_stepped => {}
+                Property::Rotation => joints[at] = joints[at] | Stepped::ROTATION,
+                Property::Translation => joints[at] = joints[at] | Stepped::TRANSLATION,
+                Property::Scale => joints[at] = joints[at] | Stepped::SCALE,
             }
-            Property::Translation => {
-                transform.translation =
-                    vector(length_scale).map_err(|error| moment.locate(error))?;
-                Stepped::TRANSLATION
-            }
-            _ => {
-                transform.scale = vector(1.0).map_err(|error| moment.locate(error))?;
-                Stepped::SCALE
-            }
-        };
-    }
-    if target.interpolation == Interpolation::Step {
-        animation.stepped[joint] = animation.stepped[joint] | stepped;
-    }
-    Ok(())
-}
-
-fn fill_weights(
-    animation: &mut Animation,
-    first: usize,
-    target: &Target,
-    moments: impl Iterator<Item = Moment>,
-) -> Result<(), ImportError> {
-    let tracks = first..first + target.track_count;
-    animation.stepped_scalars[tracks.clone()].fill(target.interpolation == Interpolation::Step);
-    let rows = animation.scalars.chunks_mut(animation.scalar_names.len());
-    for (row, moment) in rows.zip(moments) {
-        for (track, weight) in row[tracks.clone()].iter_mut().enumerate() {
-            let rounded = pose::round(moment.value(target, track));
-            [*weight] = rounded.map_err(|error| moment.locate(error))?;
         }
     }
-    Ok(())
+
+    fn player<'a>(&'a self, _: &'a Rig, length_scale: f64) -> Player<'a> {
+        let mut reached_keys = vec![0; self.0.len()];
+        Box::new(move |time: Time, frame: &mut Frame| {
+            for ((channel, at), key) in self.0.iter().zip(&mut reached_keys) {
+                let moment = Moment::find(channel, time.seconds(), key);
+                let written = moment.write(channel, frame, *at, length_scale);
+                written.map_err(|error| moment.locate(error).in_channel(channel.index))?;
+            }
+            Ok(())
+        })
+    }
 }
 
-/// Where a sample falls among a channel's keys.
+/// Where a time falls among a channel's keys.
 struct Moment {
     key: usize,
     /// From 0 at `key` to 1 at the next. It is 0 outside the keys, where the nearest one holds.
@@ -120,31 +46,56 @@ struct Moment {
     gap: f64,
 }
 
-fn moments(channel: &Channel, rate: f64, count: usize) -> impl Iterator<Item = Moment> {
-    let (mut key, last) = (0, channel.key_count() - 1);
-    (0..count).map(move |sample| {
-        let time = sample as f64 / rate;
-        // After a minute or two, one step of an `f32` is more than the fixed slack.
-        let reached = time + KEY_SLACK.max(time * f64::from(f32::EPSILON));
-        while key < last && channel.time(key + 1) <= reached {
-            key += 1;
+impl Moment {
+    /// The search starts at `key`, and leaves its result there.
+    fn find(channel: &Channel, time: f64, key: &mut usize) -> Self {
+        let (times, reached) = (&channel.times, time + keys::slack_at(time));
+        let last = times.count() - 1;
+        while *key > 0 && times.get(*key) > reached {
+            *key -= 1;
         }
-        let start = channel.time(key);
-        let gap = channel.time(last.min(key + 1)) - start;
+        while *key < last && times.get(*key + 1) <= reached {
+            *key += 1;
+        }
+        let (key, start) = (*key, times.get(*key));
+        let gap = times.get(last.min(key + 1)) - start;
         let fraction = if gap > 0.0 {
             ((time - start) / gap).clamp(0.0, 1.0)
         } else {
             0.0
         };
-        Moment { key, fraction, gap }
-    })
-}
+        Self { key, fraction, gap }
+    }
 
-impl Moment {
-    fn value<const N: usize>(&self, target: &Target, track: usize) -> [f64; N] {
-        let element = |index: usize| target.values.get::<N>(index * target.track_count + track);
+    fn write(
+        &self,
+        channel: &Channel,
+        frame: &mut Frame,
+        at: usize,
+        length_scale: f64,
+    ) -> Result<(), ImportError> {
+        let vector = |scale: f64| pose::round(self.value(channel, 0).map(|part| part * scale));
+        match channel.property {
+            Property::Rotation => {
+                frame.pose[at].rotation =
+                    self.rotation(channel)?.to_array().map(|part| part as f32);
+            }
+            Property::Translation => frame.pose[at].translation = vector(length_scale)?,
+            Property::Scale => frame.pose[at].scale = vector(1.0)?,
+            Property::Weights => {
+                let weights = &mut frame.scalars[at..][..channel.track_count];
+                for (track, weight) in weights.iter_mut().enumerate() {
+                    [*weight] = pose::round(self.value(channel, track))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn value<const N: usize>(&self, channel: &Channel, track: usize) -> [f64; N] {
+        let element = |index: usize| channel.values.get::<N>(index * channel.track_count + track);
         let (key, t) = (self.key, self.fraction);
-        match target.interpolation {
+        match channel.interpolation {
             Interpolation::Linear if t > 0.0 => {
                 let (from, to) = (element(key), element(key + 1));
                 array::from_fn(|part| from[part] + (to[part] - from[part]) * t)
@@ -162,12 +113,12 @@ impl Moment {
         }
     }
 
-    fn rotation(&self, target: &Target) -> Result<DQuat, ImportError> {
-        if target.interpolation == Interpolation::Linear && self.fraction > 0.0 {
-            let at = |key| pose::unit(DQuat::from_array(target.values.get(key)));
+    fn rotation(&self, channel: &Channel) -> Result<DQuat, ImportError> {
+        if channel.interpolation == Interpolation::Linear && self.fraction > 0.0 {
+            let at = |key| pose::unit(DQuat::from_array(channel.values.get(key)));
             return pose::unit(pose::slerp(at(self.key)?, at(self.key + 1)?, self.fraction));
         }
-        pose::unit(DQuat::from_array(self.value(target, 0)))
+        pose::unit(DQuat::from_array(self.value(channel, 0)))
     }
 
     fn locate(&self, error: ImportError) -> ImportError {

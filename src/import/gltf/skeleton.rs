@@ -3,15 +3,15 @@
 use super::channel::{Property, Timeline};
 use super::document::Document;
 use super::node_transform;
-use crate::Transform;
-use crate::import::{ImportError, error::quoted, limits};
+use crate::import::error::{Warnings, quoted};
+use crate::import::{ImportError, Options, limits, pose::Exact};
 
 /// Every skin's joints, every animated node, and their ancestors. The order is depth first, with
 /// roots by node index and children as listed.
 pub(super) struct Skeleton {
     pub names: Vec<String>,
     pub parents: Vec<i32>,
-    pub rest_pose: Vec<Transform>,
+    pub rest_pose: Vec<Exact>,
     /// For each node, its joint, or -1.
     joints: Vec<i32>,
 }
@@ -20,10 +20,15 @@ impl Skeleton {
     pub(super) fn new(
         document: &Document,
         timelines: &[Timeline],
-        length_scale: f64,
+        options: &Options,
+        warnings: &mut Warnings,
     ) -> Result<Self, ImportError> {
         let above = node_parents(document)?;
         let mut unplaced = select(document, timelines, &above)?;
+        // With no skin and no animation, nothing tells a skeleton's joints from other nodes.
+        if options.skeleton_only && !unplaced.contains(&true) {
+            unplaced.fill(true);
+        }
         limits::JOINTS.check(unplaced.iter().filter(|&&is_joint| is_joint).count() as u64)?;
 
         let mut skeleton = Self {
@@ -39,8 +44,13 @@ impl Skeleton {
             let name = node.name(index);
             let about = |error: ImportError| error.about(format!("node {index} {}", quoted(&name)));
             limits::DEPTH.check(depth).map_err(about)?;
-            let rest = node_transform::read(node).and_then(|exact| exact.round(length_scale));
-            skeleton.rest_pose.push(rest.map_err(about)?);
+            let (rest, is_sheared) = node_transform::read(node);
+            rest.round(options.length_scale).map_err(about)?;
+            if is_sheared {
+                let cause = || format!("node {index} {}: its matrix has shear", quoted(&name));
+                warnings.add(cause, "the nearest rotation and scale stand for it");
+            }
+            skeleton.rest_pose.push(rest);
             skeleton
                 .parents
                 .push(above[index].map_or(-1, |parent| skeleton.joints[parent]));
@@ -62,7 +72,7 @@ impl Skeleton {
         Ok(skeleton)
     }
 
-    /// `node` must be one whose transform is animated.
+    /// `node` must be one whose transform is animated, or in a skin.
     pub(super) fn joint_of(&self, node: usize) -> usize {
         self.joints[node] as usize
     }
@@ -104,7 +114,7 @@ fn select(
             add_with_ancestors(joint.get());
         }
     }
-    for (_, target) in timelines.iter().flat_map(Timeline::targets) {
+    for target in timelines.iter().flat_map(|timeline| &timeline.channels) {
         if target.property != Property::Weights {
             add_with_ancestors(target.node);
         }

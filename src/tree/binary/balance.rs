@@ -1,18 +1,12 @@
 //! The two rotations that keep the heights of siblings within one of each other.
 
-use super::{Binary, Bulk};
-use crate::tree::{hierarchy::Hierarchy, node::Entry};
+use super::layout::{Binary, Rule};
+use crate::{
+    Aabb,
+    tree::nodes::{Bvh, Entry},
+};
 
-/// How a rotation picks the grandchild that joins the shorter child.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::tree) enum Rule {
-    /// The shorter grandchild, wherever it lies.
-    Height,
-    /// The grandchild that makes the smaller box.
-    Volume,
-}
-
-impl Hierarchy<Binary> {
+impl Bvh<Binary> {
     /// Makes a balanced subtree of two balanced ones and the spare node `index`.
     ///
     /// A rotation lifts the taller child, the *pivot*, and joins a part of it to the other, the
@@ -68,11 +62,16 @@ impl Hierarchy<Binary> {
 
     fn nearer_child_first(&self, index: u32, keep: &Entry) -> [Entry; 2] {
         let [first, second] = self.children(index);
-        let with_keep = |child: &Entry| Bulk::of(&child.bounds.union(&keep.bounds));
+        let with_keep = |child: &Entry| size_of_box(&child.bounds.union(&keep.bounds));
         if with_keep(&second) < with_keep(&first) {
             [second, first]
         } else {
             [first, second]
         }
     }
+}
+
+/// Boxes compare by volume. Flat ones have none, so their areas break the tie, and then lengths.
+fn size_of_box(bounds: &Aabb) -> (f64, f64, f32) {
+    (bounds.volume(), bounds.surface_area(), bounds.girth())
 }

@@ -1,11 +1,14 @@
 //! The pairs between two trees, whose layouts may differ: the bodies of one query the other.
 
-use super::{PairSearch, Sink, share::Share};
+use super::{
+    pair::{PairSearch, Sink},
+    share::Share,
+};
 use crate::tree::{
-    Region, Tree, Visits,
-    hierarchy::Hierarchy,
-    node::{DYNAMIC, Entry, LEAF, MOVED, Width, slots},
-    on_layout,
+    bodies::Records,
+    handle::{Tree, on_layout},
+    nodes::{Bvh, DYNAMIC, Entry, LEAF, MOVED, Width, slots},
+    query::{Region, Visits},
 };
 use std::ops::ControlFlow;
 
@@ -38,7 +41,7 @@ impl Tree {
                 visits: &mut visits,
                 sink,
             };
-            if on_layout!(&source.hierarchy, |source| pass.run(source)).is_break() {
+            if on_layout!(&source.bvh, |source| pass.run(source)).is_break() {
                 break;
             }
         }
@@ -46,14 +49,14 @@ impl Tree {
     }
 
     fn marks_of(&self, index: u32) -> u32 {
-        on_layout!(&self.hierarchy, |hierarchy| {
-            hierarchy.entry(hierarchy.records.location(index)).marks
+        on_layout!(&self.bvh, |bvh| {
+            bvh.entry(bvh.records.location(index)).marks
         })
     }
 }
 
 impl Pass<'_, '_> {
-    fn run<W: Width>(&mut self, source: &Hierarchy<W>) -> ControlFlow<()> {
+    fn run<W: Width>(&mut self, source: &Bvh<W>) -> ControlFlow<()> {
         let Some(reach) = self.target.bounds() else {
             return ControlFlow::Continue(());
         };
@@ -61,21 +64,24 @@ impl Pass<'_, '_> {
             let node = source.node(index);
             for leaf in slots(own & node.marked(LEAF)).map(|at| node.entry(at)) {
                 if leaf.bounds.overlaps(&reach) {
-                    self.probe(&leaf, &source.records.filter(leaf.child))?;
+                    self.probe(&leaf, &source.records)?;
                 }
             }
         }
         ControlFlow::Continue(())
     }
 
-    fn probe(&mut self, leaf: &Entry, filter: &crate::tree::Filter) -> ControlFlow<()> {
+    fn probe(&mut self, leaf: &Entry, records: &Records) -> ControlFlow<()> {
+        let (filter, group) = (&records.filter(leaf.child), records.group(leaf.child));
         let required = !leaf.marks & DYNAMIC;
         let checked = required | (MOVED * u32::from(self.skip_moved));
         let (target, own) = (self.target, [leaf.child]);
         let mut flow = ControlFlow::Continue(());
-        *self.visits += target.search_region(&Region::Box(leaf.bounds), Some(filter), &mut |run| {
-            let eligible =
-                |index: &&u32| checked == 0 || target.marks_of(**index) & checked == required;
+        *self.visits += target.search_region(&Region::Box(leaf.bounds), Some(filter), |run| {
+            let eligible = |&&index: &&u32| {
+                (checked == 0 || target.marks_of(index) & checked == required)
+                    && (group == 0 || group != target.records().group(index))
+            };
             flow = run.iter().filter(eligible).try_for_each(|&index| {
                 if self.target_is_first {
                     (self.sink)(&[index], &own)

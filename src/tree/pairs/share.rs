@@ -1,18 +1,14 @@
 //! Dealing a tree's slots out among the parts of a search.
 
-use super::PairSearch;
-use crate::tree::{
-    MAX_HEIGHT,
-    hierarchy::Hierarchy,
-    node::{MOVED, Node, Width, slots},
-};
+use super::pair::PairSearch;
+use crate::tree::nodes::{Bvh, MAX_HEIGHT, MOVED, Node, Width, slots};
 
 /// A subtree of at most this many bodies goes to one part whole, so the others need not walk it.
 const BODIES_PER_DEAL: usize = 64;
 
 /// One part's slots, among the active ones.
 pub(super) struct Share<'a, W: Width> {
-    hierarchy: &'a Hierarchy<W>,
+    bvh: &'a Bvh<W>,
     search: PairSearch,
     /// Which part gets the next slot or small subtree, as a fraction of all parts.
     turn: u32,
@@ -35,12 +31,12 @@ impl PairSearch {
 }
 
 impl<'a, W: Width> Share<'a, W> {
-    pub(super) fn new(hierarchy: &'a Hierarchy<W>, search: PairSearch) -> Self {
+    pub(super) fn new(bvh: &'a Bvh<W>, search: PairSearch) -> Self {
         Self {
-            hierarchy,
+            bvh,
             search,
             turn: 0,
-            stack: [hierarchy.root; _],
+            stack: [bvh.root; _],
             len: 1,
             own_from: usize::MAX,
         }
@@ -53,7 +49,9 @@ impl<'a, W: Width> Share<'a, W> {
             return (active, true);
         }
         self.own_from = usize::MAX;
-        if u32::from(node.height) > BODIES_PER_DEAL.ilog(W::SLOTS) {
+        if u32::from(node.height) > BODIES_PER_DEAL.ilog(W::SLOTS)
+            && node.height > self.search.whole_height
+        {
             let own = slots(active).filter(|_| self.takes_turn());
             (own.map(|slot| 1 << slot).sum(), true)
         } else if self.takes_turn() {
@@ -81,7 +79,7 @@ impl<W: Width> Iterator for Share<'_, W> {
         loop {
             self.len = self.len.checked_sub(1)?;
             let index = self.stack[self.len];
-            let node = self.hierarchy.node(index);
+            let node = self.bvh.node(index);
             let active = self.search.active(node);
             let (own, descend) = self.deal(node, active);
             if descend {

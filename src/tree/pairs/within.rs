@@ -4,15 +4,19 @@
 //! that is a body goes on down that node's subtree. A probe that is a node swaps sides: each child
 //! that it overlaps becomes a probe against it, so the two subtrees are opened in turn.
 
-use super::{PairSearch, Sink, share::Share};
+use super::{
+    pair::{PairSearch, Sink},
+    share::Share,
+};
 use crate::{
     simd::{Simd, dispatch},
     tree::{
-        Tree, Visits,
-        hierarchy::Hierarchy,
-        node::{BoxLanes, DYNAMIC, LEAF, Location, MOVED, Node, Width, slots},
-        on_layout,
-        work_list::{QUEUE_ROWS, WorkList, rows_to_walk, storage},
+        bodies::Location,
+        nodes::{
+            BoxLanes, Bvh, DYNAMIC, LEAF, MOVED, Node, QUEUE_ROWS, Width, WorkList, rows_to_walk,
+            slots, storage,
+        },
+        query::Visits,
     },
 };
 use std::ops::ControlFlow;
@@ -20,6 +24,9 @@ use std::ops::ControlFlow;
 /// With fewer than one body in this many moved, sending each down from the root is quicker than
 /// walking the tree against itself.
 const BODIES_PER_MOVER: usize = 3;
+/// With fewer movers, sampling them would cost more than the choice of search can save.
+const FEWEST_MOVERS_TO_SAMPLE: usize = 128;
+const SAMPLED_PATHS: usize = 24;
 /// New tasks are made until there are this many: enough to overlap their waits for memory, and
 /// few enough that they and their offspring usually stay in the queue.
 const SEEDS: usize = 24;
@@ -33,7 +40,7 @@ type Tasks<'a> = WorkList<'a, 2, { rows_to_walk(2) }>;
 
 struct Search<'a, S: Simd, W: Width> {
     simd: S,
-    hierarchy: &'a Hierarchy<W>,
+    bvh: &'a Bvh<W>,
     nodes: &'a [Node<W>],
     /// The marks that each pair needs on at least one side.
     needed: u32,
@@ -46,18 +53,18 @@ struct Search<'a, S: Simd, W: Width> {
     visits: Visits,
 }
 
-impl Tree {
+impl<W: Width> Bvh<W> {
     pub(super) fn search_within(&self, search: PairSearch, sink: Sink) -> Visits {
-        on_layout!(&self.hierarchy, |tree| dispatch!(tree.backend, |simd| {
+        let from_root = search.moved_only && self.has_scattered_movers();
+        dispatch!(self.backend, |simd| {
             let (mut nodes, mut bodies, mut found) = (storage(), storage(), storage());
-            let few_moved = tree.moved * BODIES_PER_MOVER < tree.records.live();
             let mut state = Search {
                 simd,
-                hierarchy: tree,
-                nodes: &tree.nodes,
+                bvh: self,
+                nodes: &self.nodes,
                 needed: DYNAMIC | (MOVED * u32::from(search.moved_only)),
-                has_filters: tree.records.has_filters(),
-                from_root: search.moved_only && few_moved,
+                has_filters: self.records.has_filters(),
+                from_root,
                 node_probes: WorkList::new(&mut nodes),
                 body_probes: WorkList::new(&mut bodies),
                 found: WorkList::new(&mut found),
@@ -65,14 +72,43 @@ impl Tree {
             };
             let _ = state.run(search, sink);
             state.visits
-        }))
+        })
+    }
+
+    /// Whether few of a moved body's neighbours moved too, judged by following some moved marks
+    /// down. Movers that keep together may be a small share of a large level.
+    fn has_scattered_movers(&self) -> bool {
+        if self.moved * BODIES_PER_MOVER >= self.records.live() {
+            return false;
+        }
+        if self.moved < FEWEST_MOVERS_TO_SAMPLE {
+            return true;
+        }
+        let (mut neighbours, mut moved_neighbours) = (0, 0);
+        let mut random = 0u32;
+        for _ in 0..SAMPLED_PATHS {
+            let mut node = self.node(self.root);
+            loop {
+                let moved = node.marked(MOVED);
+                random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+                let choice = ((random >> 16) * moved.count_ones()) >> 16;
+                let slot = slots(moved).nth(choice as usize).unwrap_or_default();
+                if node.slot_marks(slot) & LEAF != 0 {
+                    neighbours += node.used.count_ones() as usize - 1;
+                    moved_neighbours += moved.count_ones() as usize - 1;
+                    break;
+                }
+                node = self.node(node.child(slot));
+            }
+        }
+        moved_neighbours * BODIES_PER_MOVER < neighbours
     }
 }
 
 impl<S: Simd, W: Width> Search<'_, S, W> {
     #[inline(always)]
     fn run(&mut self, search: PairSearch, sink: Sink) -> ControlFlow<()> {
-        let mut share = Share::new(self.hierarchy, search);
+        let mut share = Share::new(self.bvh, search);
         let mut seeding = true;
         while seeding || !self.node_probes.is_empty() {
             while self.node_probes.extent() + self.body_probes.extent() < SEEDS
@@ -113,7 +149,7 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
         let (active, leaves) = (search.active(node), node.marked(LEAF));
         if self.from_root {
             self.body_probes
-                .push_slots(self.simd, index, own & leaves, self.hierarchy.root);
+                .push_slots(self.simd, index, own & leaves, self.bvh.root);
             return;
         }
         for slot in slots(own) {
@@ -133,12 +169,7 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
     fn test(&mut self, probe: Location, target: u32) -> u8 {
         let (holder, slot) = (&self.nodes[probe.node() as usize], probe.slot() % W::SLOTS);
         let target = &self.nodes[target as usize];
-        if self.has_filters
-            && !self
-                .hierarchy
-                .slot_filter(holder, slot)
-                .matches(target.filter)
-        {
+        if self.has_filters && !self.bvh.slot_filter(holder, slot).matches(target.filter) {
             return 0;
         }
         self.visits.nodes += 1;
@@ -184,7 +215,7 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
         self.nodes[location.node() as usize].child(location.slot())
     }
 
-    /// Puts the lower index first, drops pairs whose filters do not match, and calls the sink.
+    /// Puts the lower index first, drops pairs that filters or groups forbid, and calls the sink.
     #[inline(always)]
     fn hand_on(&mut self, sink: Sink) -> ControlFlow<()> {
         let [firsts, seconds] = self.found.take();
@@ -193,13 +224,13 @@ impl<S: Simd, W: Width> Search<'_, S, W> {
         for (first, second) in firsts.iter_mut().zip(seconds.iter_mut()) {
             (*first, *second) = ((*first).min(*second), (*first).max(*second));
         }
-        if self.has_filters {
-            let records = &self.hierarchy.records;
+        let records = &self.bvh.records;
+        if self.has_filters || records.has_groups() {
             count = 0;
             for at in 0..firsts.len() {
                 let (first, second) = (firsts[at], seconds[at]);
                 (firsts[count], seconds[count]) = (first, second);
-                count += usize::from(records.filter(first).matches(records.filter(second)));
+                count += usize::from(records.may_pair(first, second));
             }
         }
         sink(&firsts[..count], &seconds[..count])

@@ -1,21 +1,26 @@
 //! Rays and swept boxes.
 
 use super::{
-    Found, ROUNDING, Visits, check_offsets,
     ordered::{Metric, Sink},
-    run_batch,
+    results::{Found, Visits, check_offsets, run_batch},
 };
 use crate::{
-    Error,
+    Aabb, Error,
     aabb::{greater, lesser},
+    memory::{Output, Tally},
     simd::{F8, Simd, dispatch},
     tree::{
-        Aabb, Filter, Id, Strided, Tree,
-        coordinates::{check_coordinates, check_reach},
-        node::{Node, Width, splat3},
-        on_layout,
+        bad_row::check_rows,
+        bodies::{Filter, Id},
+        geometry::{Strided, check_coordinates, check_reach},
+        handle::{Tree, on_layout},
+        nodes::{Node, Width, splat3},
     },
 };
+
+/// The relative error that comparing two times allows for: seven half-ulps from the operations
+/// behind them, and two from a direction that was rounded from double precision.
+const TIME_ROUNDING: f32 = 5.0 * f32::EPSILON;
 
 /// The points `origin + t * direction` for `t` from 0 to `max_t`.
 #[repr(C)]
@@ -65,7 +70,7 @@ impl From<Ray> for Sweep {
 
 impl Sweep {
     #[inline(always)]
-    fn check(&self) -> Result<(), Error> {
+    pub(super) fn check(&self) -> Result<(), Error> {
         self.bounds.check()?;
         check_coordinates(&self.direction)?;
         check_reach(self.max_t)
@@ -110,6 +115,17 @@ impl Tree {
         filter: Option<&Filter>,
         hits: &mut [CastHit],
     ) -> Result<Found, Error> {
+        self.cast_into(path, mode, filter, hits.into())
+    }
+
+    #[inline]
+    pub(crate) fn cast_into(
+        &self,
+        path: impl Into<Sweep>,
+        mode: CastMode,
+        filter: Option<&Filter>,
+        hits: Output<CastHit>,
+    ) -> Result<Found, Error> {
         let sweep = path.into();
         sweep.check()?;
         Ok(self.collect_cast(&sweep, mode, filter, hits))
@@ -140,8 +156,21 @@ impl Tree {
         hits: &mut [CastHit],
         offsets: &mut [usize],
     ) -> Result<Found, Error> {
-        check_offsets(paths.len(), offsets)?;
-        paths.iter().try_for_each(|&path| path.into().check())?;
+        self.cast_batch_into(paths, mode, filter, hits.into(), offsets.into())
+    }
+
+    #[inline]
+    pub(crate) fn cast_batch_into<P: Copy + Into<Sweep>>(
+        &self,
+        paths: Strided<P>,
+        mode: CastMode,
+        filter: Option<&Filter>,
+        hits: Output<CastHit>,
+        offsets: Output<usize>,
+    ) -> Result<Found, Error> {
+        let checked = check_offsets(paths.len(), &offsets);
+        self.bad_row
+            .note(checked.and_then(|()| check_rows(paths.iter(), |&path| path.into().check())))?;
         Ok(run_batch(paths.iter(), hits, offsets, |&path, hits| {
             self.collect_cast(&path.into(), mode, filter, hits)
         }))
@@ -152,20 +181,17 @@ impl Tree {
         sweep: &Sweep,
         mode: CastMode,
         filter: Option<&Filter>,
-        hits: &mut [CastHit],
+        hits: Output<CastHit>,
     ) -> Found {
         let order = |hit: &CastHit| (hit.t.to_bits(), hit.id);
-        let mut count = 0;
+        let mut hits = Tally::new(hits);
         let visits = self.visit_cast(sweep, filter, |hit, max_t| {
-            if mode == CastMode::Nearest && count > 0 {
-                if let Some(best) = hits.first_mut().filter(|best| order(hit) < order(best)) {
-                    *best = *hit;
-                }
-            } else {
-                if let Some(place) = hits.get_mut(count) {
-                    *place = *hit;
-                }
-                count += 1;
+            if mode != CastMode::Nearest || hits.count() == 0 {
+                hits.push(*hit);
+            } else if let [best] = hits.stored()
+                && order(hit) < order(best)
+            {
+                *best = *hit;
             }
             match mode {
                 CastMode::Nearest => hit.t,
@@ -173,8 +199,9 @@ impl Tree {
                 CastMode::All => max_t,
             }
         });
-        if let Some(hits) = hits.get_mut(..count) {
-            hits.sort_unstable_by_key(order);
+        let count = hits.count();
+        if hits.stored().len() == count {
+            hits.stored().sort_unstable_by_key(order);
         }
         Found { count, visits }
     }
@@ -203,7 +230,7 @@ impl Tree {
     }
 
     fn search_path(&self, sweep: &Sweep, filter: Option<&Filter>, sink: Sink) -> Visits {
-        on_layout!(&self.hierarchy, |tree| dispatch!(tree.backend, |simd| {
+        on_layout!(&self.bvh, |tree| dispatch!(tree.backend, |simd| {
             let slabs = Slabs::new(simd, sweep);
             tree.nearest_first(simd, &slabs, limit(sweep.max_t), filter, sink)
         }))
@@ -214,7 +241,7 @@ impl Tree {
 /// `t` stands for a slab that is never entered.
 #[inline(always)]
 fn limit(max_t: f32) -> f32 {
-    lesser(max_t * (1.0 + ROUNDING) + f32::MIN_POSITIVE, f32::MAX)
+    lesser(max_t * (1.0 + TIME_ROUNDING) + f32::MIN_POSITIVE, f32::MAX)
 }
 
 /// On each axis, the path is inside a box from its `entry` face to its `exit` face.
@@ -245,7 +272,7 @@ impl<S: Simd> Slabs<S> {
             let rate = 1.0 / speed;
             let finite_rate = lesser(greater(rate, f32::MIN), f32::MAX);
             entry_rate[axis] = if speed == 0.0 { rate } else { finite_rate };
-            exit_rate[axis] = rate * (1.0 + ROUNDING);
+            exit_rate[axis] = rate * (1.0 + TIME_ROUNDING);
         }
         Self {
             entry: Faces {

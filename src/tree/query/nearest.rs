@@ -1,19 +1,20 @@
 //! The k bodies nearest to a point.
 
 use super::{
-    Found, Visits,
     ordered::{Metric, Sink},
     region::{PointLanes, generous_square},
+    results::{Found, Visits},
 };
 use crate::{
     Error,
     aabb::lesser,
+    memory::{Output, Tally},
     simd::{F8, Simd, dispatch},
     tree::{
-        Filter, Id, Tree,
-        coordinates::{check_coordinates, check_reach},
-        node::{Node, Width},
-        on_layout,
+        bodies::{Filter, Id},
+        geometry::{check_coordinates, check_reach},
+        handle::{Tree, on_layout},
+        nodes::{Node, Width},
     },
 };
 
@@ -46,6 +47,17 @@ impl Tree {
         filter: Option<&Filter>,
         neighbors: &mut [Neighbor],
     ) -> Result<Found, Error> {
+        self.nearest_into(point, max_distance, filter, neighbors.into())
+    }
+
+    #[inline]
+    pub(crate) fn nearest_into(
+        &self,
+        point: impl Into<[f32; 3]>,
+        max_distance: f32,
+        filter: Option<&Filter>,
+        neighbors: Output<Neighbor>,
+    ) -> Result<Found, Error> {
         let point = point.into();
         check_coordinates(&point)?;
         check_reach(max_distance)?;
@@ -57,15 +69,15 @@ impl Tree {
         point: [f32; 3],
         max_distance: f32,
         filter: Option<&Filter>,
-        heap: &mut [Neighbor],
+        room: Output<Neighbor>,
     ) -> Found {
-        if heap.is_empty() {
+        if room.len() == 0 {
             return Found::default();
         }
         // Distances stay squared until the end. Once full, the buffer is a heap, furthest on top.
         let records = self.records();
         let reach = lesser(generous_square(max_distance), f32::MAX);
-        let mut count = 0;
+        let mut found = Tally::new(room);
         let visits = self.search_around(point, reach, filter, &mut |index, distance| {
             let body = records.hit(index);
             let neighbor = Neighbor {
@@ -74,20 +86,22 @@ impl Tree {
                 distance,
                 reserved: 0,
             };
-            if count < heap.len() {
-                heap[count] = neighbor;
-                count += 1;
-                if count < heap.len() {
+            if !found.is_full() {
+                found.push(neighbor);
+                if !found.is_full() {
                     return reach;
                 }
-                (0..count / 2).rev().for_each(|at| sift_down(heap, at));
-            } else if neighbor.rank() < heap[0].rank() {
+                let heap = found.stored();
+                (0..heap.len() / 2).rev().for_each(|at| sift_down(heap, at));
+            } else if let heap = found.stored()
+                && neighbor.rank() < heap[0].rank()
+            {
                 heap[0] = neighbor;
                 sift_down(heap, 0);
             }
-            heap[0].distance
+            found.stored()[0].distance
         });
-        let found = &mut heap[..count];
+        let (count, found) = (found.count(), found.stored());
         for neighbor in found.iter_mut() {
             neighbor.distance = lesser(neighbor.distance.sqrt(), max_distance.abs());
         }
@@ -102,7 +116,7 @@ impl Tree {
         filter: Option<&Filter>,
         sink: Sink,
     ) -> Visits {
-        on_layout!(&self.hierarchy, |tree| dispatch!(tree.backend, |simd| {
+        on_layout!(&self.bvh, |tree| dispatch!(tree.backend, |simd| {
             tree.nearest_first(simd, &PointLanes::new(simd, point), reach, filter, sink)
         }))
     }

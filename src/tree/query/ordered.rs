@@ -1,12 +1,11 @@
 //! The walk that visits nearer children first and skips whatever lies past a shrinking limit.
 
-use super::Visits;
+use super::results::Visits;
 use crate::{
-    simd::{F8, Simd, prefetch},
+    simd::{F8, Simd},
     tree::{
-        Filter, MAX_HEIGHT,
-        hierarchy::Hierarchy,
-        node::{LEAF, Node, Width, slots},
+        bodies::Filter,
+        nodes::{Bvh, LEAF, MAX_HEIGHT, Node, Width, slots},
     },
 };
 use std::mem::MaybeUninit;
@@ -132,7 +131,7 @@ impl Stack<'_> {
     }
 }
 
-impl<W: Width> Hierarchy<W> {
+impl<W: Width> Bvh<W> {
     #[inline(always)]
     pub(super) fn nearest_first<S: Simd>(
         &self,
@@ -166,12 +165,7 @@ impl<W: Width> Hierarchy<W> {
                 let child = |slot: usize| Candidate::new(distances[slot % 8], tags[slot % 8]);
                 let fetch = |next: Candidate| {
                     if next.is_body() {
-                        prefetch(
-                            self.records
-                                .table
-                                .as_ptr()
-                                .wrapping_add(next.index() as usize),
-                        );
+                        self.records.prefetch(next.index());
                     } else {
                         self.prefetch_node(next.index());
                     }

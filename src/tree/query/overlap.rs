@@ -1,20 +1,19 @@
 //! Every body in a region.
 
 use super::{
-    Found, Hit, Region, Visits, check_offsets,
-    region::{SphereLanes, Test},
-    run_batch,
+    region::{Plane, Region, SphereLanes, Test},
+    results::{Found, Visits, check_offsets, run_batch},
 };
 use crate::{
-    Error,
+    Aabb, Error,
+    memory::{Output, Tally},
     simd::{Simd, dispatch},
     tree::{
-        Aabb, Filter, Strided, Tree,
-        coordinates::check_boxes,
-        hierarchy::Hierarchy,
-        node::{BoxLanes, LEAF, Width},
-        on_layout,
-        work_list::{WorkList, rows_to_walk, storage},
+        bodies::{Filter, Hit},
+        geometry::{Strided, check_boxes},
+        handle::{AnyBvh, Tree, on_layout},
+        jobs::JobSystem,
+        nodes::{BoxLanes, Bvh, LEAF, Width, WorkList, rows_to_walk, slots, storage},
     },
 };
 use std::ops::ControlFlow;
@@ -37,12 +36,22 @@ impl Tree {
         filter: Option<&Filter>,
         hits: &mut [Hit],
     ) -> Result<Found, Error> {
+        self.query_into(region, filter, hits.into())
+    }
+
+    #[inline(always)]
+    pub(crate) fn query_into(
+        &self,
+        region: &Region,
+        filter: Option<&Filter>,
+        hits: Output<Hit>,
+    ) -> Result<Found, Error> {
         region.check()?;
         Ok(self.collect_region(region, filter, hits))
     }
 
     /// Calls `visit` for each body that touches `region`, until it breaks.
-    #[inline]
+    #[inline(always)]
     pub fn query_each(
         &self,
         region: &Region,
@@ -51,7 +60,7 @@ impl Tree {
     ) -> Result<Visits, Error> {
         region.check()?;
         let records = self.records();
-        Ok(self.search_region(region, filter, &mut |run| {
+        Ok(self.search_region(region, filter, |run| {
             run.iter().try_for_each(|&index| visit(records.hit(index)))
         }))
     }
@@ -65,45 +74,79 @@ impl Tree {
         hits: &mut [Hit],
         offsets: &mut [usize],
     ) -> Result<Found, Error> {
-        check_offsets(boxes.len(), offsets)?;
-        check_boxes(self.backend(), boxes)?;
+        self.query_batch_into(boxes, filter, hits.into(), offsets.into())
+    }
+
+    #[inline]
+    pub(crate) fn query_batch_into(
+        &self,
+        boxes: Strided<Aabb>,
+        filter: Option<&Filter>,
+        hits: Output<Hit>,
+        offsets: Output<usize>,
+    ) -> Result<Found, Error> {
+        let checked = check_offsets(boxes.len(), &offsets);
+        // Searches may run at once, so they do not use the job system.
+        self.bad_row.note(
+            checked.and_then(|()| check_boxes(self.backend(), JobSystem::default(), boxes)),
+        )?;
         Ok(run_batch(boxes.iter(), hits, offsets, |bounds, hits| {
             self.collect_region(&Region::Box(*bounds), filter, hits)
         }))
     }
 
-    #[inline]
-    fn collect_region(&self, region: &Region, filter: Option<&Filter>, hits: &mut [Hit]) -> Found {
-        let records = self.records();
-        let mut count = 0;
-        let visits = self.search_region(region, filter, &mut |run| {
-            let room = hits.get_mut(count..).unwrap_or_default();
-            for (hit, &index) in room.iter_mut().zip(run) {
-                *hit = records.hit(index);
-            }
-            count += run.len();
-            ControlFlow::Continue(())
-        });
-        Found { count, visits }
-    }
-
     #[inline(always)]
-    pub(in crate::tree) fn search_region(
-        &self,
-        region: &Region,
-        filter: Option<&Filter>,
-        sink: Sink,
-    ) -> Visits {
-        match *region {
-            Region::Box(ref bounds) => self.search_box(bounds, filter, sink),
-            Region::Point(point) => self.search_box(&Aabb::new(point, point), filter, sink),
-            Region::Sphere { center, radius } => self.search_sphere(center, radius, filter, sink),
-            Region::Frustum(planes) => self.search_frustum(planes, filter, sink),
+    fn collect_region(&self, region: &Region, filter: Option<&Filter>, hits: Output<Hit>) -> Found {
+        let (records, mut hits) = (self.records(), Tally::new(hits));
+        let visits = self.search_region(
+            region,
+            filter,
+            #[inline(always)]
+            |run| {
+                hits.extend(run.len(), |at| records.hit(run[at]));
+                ControlFlow::Continue(())
+            },
+        );
+        Found {
+            count: hits.count(),
+            visits,
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn search_region(
+        &self,
+        region: &Region,
+        filter: Option<&Filter>,
+        mut sink: impl FnMut(&[u32]) -> ControlFlow<()>,
+    ) -> Visits {
+        let bounds = match *region {
+            Region::Box(ref bounds) => bounds,
+            Region::Point(point) => &Aabb::new(point, point),
+            Region::Sphere { center, radius } => {
+                return self.search_sphere(center, radius, filter, &mut sink);
+            }
+            Region::Frustum(planes) => return self.search_frustum(planes, filter, &mut sink),
+        };
+        // Engines query many trees of a few bodies, for which starting a walk is most of the time.
+        if let AnyBvh::Wide(bvh) = &self.bvh
+            && let root = bvh.node(bvh.root)
+            && root.inner() == 0
+            && filter.is_none()
+        {
+            let met = dispatch!(bvh.backend, |simd| root
+                .overlapping(simd, &BoxLanes::new(simd, bounds)));
+            let _ = slots(met).try_for_each(|slot| sink(&[root.child(slot)]));
+            return Visits {
+                nodes: 1,
+                leaves: met.count_ones().into(),
+            };
+        }
+        self.search_box(bounds, filter, &mut sink)
+    }
+
     fn search_box(&self, bounds: &Aabb, filter: Option<&Filter>, sink: Sink) -> Visits {
-        on_layout!(&self.hierarchy, |tree| dispatch!(tree.backend, |simd| {
+        on_layout!(&self.bvh, |tree| dispatch!(tree.backend, |simd| {
             tree.overlap(simd, &BoxLanes::new(simd, bounds), filter, sink)
         }))
     }
@@ -115,24 +158,19 @@ impl Tree {
         filter: Option<&Filter>,
         sink: Sink,
     ) -> Visits {
-        on_layout!(&self.hierarchy, |tree| dispatch!(tree.backend, |simd| {
+        on_layout!(&self.bvh, |tree| dispatch!(tree.backend, |simd| {
             tree.overlap(simd, &SphereLanes::new(simd, center, radius), filter, sink)
         }))
     }
 
-    fn search_frustum(
-        &self,
-        planes: &[super::Plane],
-        filter: Option<&Filter>,
-        sink: Sink,
-    ) -> Visits {
-        on_layout!(&self.hierarchy, |tree| dispatch!(tree.backend, |simd| {
+    fn search_frustum(&self, planes: &[Plane], filter: Option<&Filter>, sink: Sink) -> Visits {
+        on_layout!(&self.bvh, |tree| dispatch!(tree.backend, |simd| {
             tree.overlap(simd, &planes, filter, sink)
         }))
     }
 }
 
-impl<W: Width> Hierarchy<W> {
+impl<W: Width> Bvh<W> {
     #[inline(always)]
     fn overlap<S: Simd>(
         &self,
@@ -154,8 +192,13 @@ impl<W: Width> Hierarchy<W> {
                     visits.nodes += 1;
                     let (met, leaves) = (test.meets(simd, node), node.marked(LEAF));
                     let children = node.child_lanes(simd);
-                    pending.push(simd, 0, children, met & !leaves);
                     found.push(simd, 0, children, met & leaves);
+                    // A lone path needs no queue, whose stores and loads would delay each step.
+                    if pending.is_empty() & (met & !leaves).is_power_of_two() {
+                        index = node.child((met & !leaves).trailing_zeros() as usize);
+                        continue;
+                    }
+                    pending.push(simd, 0, children, met & !leaves);
                 }
                 let Some([next]) = pending.pop() else {
                     done = true;

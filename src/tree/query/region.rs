@@ -1,15 +1,16 @@
 //! The regions that a query can name, and their tests against a node's children.
 
-use super::ROUNDING;
 use crate::{
-    Error,
+    Aabb, Error,
     simd::{F8, Simd},
     tree::{
-        Aabb,
-        coordinates::{check_coordinates, check_reach},
-        node::{BoxLanes, Node, Width, splat3},
+        geometry::{check_coordinates, check_reach},
+        nodes::{BoxLanes, Node, Width, splat3},
     },
 };
+
+/// Covers the rounding of the few `f32` operations behind any one comparison: eight half-ulps.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// A half-space: the points `p` with `normal · p + offset >= 0`.
 #[repr(C)]

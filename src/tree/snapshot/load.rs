@@ -1,58 +1,88 @@
 //! Reading a snapshot, trusting none of it.
 
 use super::{
-    bytes::{Reader, require},
-    *,
+    error::{Fault, SnapshotError},
+    format::{
+        BEGAN, BODIES, ENDED, FREE, GROUPS, LAYOUTS, MAGIC, NODES, PAIRS, REQUIRED, RETIRED,
+        SETTINGS, STORED_MARKS, Tag, VERSION,
+    },
 };
 use crate::{
-    Allocator, Buffer, Error, SimdLevel,
+    Allocator, Error, SimdLevel,
     tree::{
-        Aabb, AnyHierarchy, Filter, Id, MAX_BODIES, Options, Pair, Tree,
-        margin::Margin,
-        node::{Entry, LEAF},
-        on_layout,
-        records::{Record, Records},
+        bodies::StoredBody,
+        bytes::{Reader, require},
+        geometry::Margin,
+        handle::{Tree, on_layout},
+        nodes::{Entry, LEAF},
+        options::Options,
     },
 };
 
-const KNOWN: [Tag; 8] = [SETTINGS, BODIES, FREE, RETIRED, PAIRS, BEGAN, ENDED, NODES];
-
-// While loading, a dead record's `link` says which list has claimed it.
-const UNLISTED: u32 = 0;
-const ON_FREE_LIST: u32 = 1;
-const ON_RETIRED_LIST: u32 = 2;
+const KNOWN: [Tag; 9] = [
+    SETTINGS, BODIES, FREE, RETIRED, PAIRS, BEGAN, ENDED, GROUPS, NODES,
+];
 
 struct Sections<'a>([Option<Reader<'a>>; KNOWN.len()]);
 
-impl<'a> Sections<'a> {
-    fn find(bytes: &'a [u8]) -> Result<Self, Error> {
-        let mut reader = Reader(bytes);
-        require(reader.take()? == MAGIC)?;
-        let version = reader.u32()?;
-        if version > VERSION {
-            return Err(Error::NewerFormat);
-        }
-        let checksum = reader.u32()?;
-        let covered = reader.0;
-        require(version == VERSION && reader.u64()? == bytes.len() as u64)?;
-        require(crc32fast::hash(covered) == checksum)?;
+/// Checks the header, and returns what follows it.
+fn skip_header(bytes: &[u8]) -> Result<Reader<'_>, SnapshotError> {
+    Fault::NotASnapshot
+        .unless(!bytes.is_empty() && bytes.iter().zip(MAGIC).all(|(&a, b)| a == b))?;
+    let cut = |kind| Fault::CutHeader.explains(kind);
+    let mut reader = Reader(bytes);
+    reader.split_off(MAGIC.len() as u64).map_err(cut)?;
+    let version = reader.u32().map_err(cut)?;
+    if version > VERSION {
+        return Err(Fault::Version(version).explains(Error::NewerFormat));
+    }
+    Fault::Version(version).unless(version == VERSION)?;
+    let checksum = reader.u32().map_err(cut)?;
+    let covered = reader.0;
+    let (stated, actual) = (reader.u64().map_err(cut)?, bytes.len());
+    Fault::Size { stated, actual }.unless(stated == actual as u64)?;
+    Fault::Checksum.unless(crc32fast::hash(covered) == checksum)?;
+    Ok(reader)
+}
 
-        let mut sections = Self([None; _]);
+fn take_section<'a>(reader: &mut Reader<'a>) -> Result<(Tag, u32, Reader<'a>), Error> {
+    let (tag, flags, len) = (*reader.take()?, reader.u32()?, reader.u64()?);
+    Ok((tag, flags, reader.split_off(len)?))
+}
+
+impl<'a> Sections<'a> {
+    fn find(bytes: &'a [u8]) -> Result<Self, SnapshotError> {
+        let (mut reader, mut sections) = (skip_header(bytes)?, Self([None; _]));
         while !reader.0.is_empty() {
-            let (tag, flags, len) = (reader.take()?, reader.u32()?, reader.u64()?);
-            let content = reader.split_off(len)?;
+            let (tag, flags, content) =
+                take_section(&mut reader).map_err(|kind| Fault::Framing.explains(kind))?;
             match KNOWN.iter().position(|&known| known == tag) {
-                Some(at) => require(sections.0[at].replace(content).is_none())?,
-                None if flags & REQUIRED != 0 => return Err(Error::NewerFormat),
+                Some(at) => {
+                    Fault::Repeated(tag).unless(sections.0[at].replace(content).is_none())?
+                }
+                None if flags & REQUIRED != 0 => {
+                    return Err(Fault::Unknown(tag).explains(Error::NewerFormat));
+                }
                 None => {}
             }
         }
         Ok(sections)
     }
 
-    fn get(&self, tag: Tag) -> Result<Reader<'a>, Error> {
-        let at = KNOWN.iter().position(|&known| known == tag);
-        at.and_then(|at| self.0[at]).ok_or(Error::Corrupt)
+    fn get(&self, tag: Tag) -> Option<Reader<'a>> {
+        self.0[KNOWN.iter().position(|&known| known == tag)?]
+    }
+
+    /// Reads a section that must be there, and blames it if that fails.
+    fn read<T>(
+        &self,
+        tag: Tag,
+        read: impl FnOnce(Reader<'a>) -> Result<T, Error>,
+    ) -> Result<T, SnapshotError> {
+        let section = self
+            .get(tag)
+            .ok_or(Fault::Missing(tag).explains(Error::Corrupt))?;
+        read(section).map_err(|kind| Fault::Invalid(tag).explains(kind))
     }
 }
 
@@ -66,8 +96,46 @@ impl Tree {
         simd: Option<SimdLevel>,
         allocator: Allocator,
     ) -> Result<Self, Error> {
+        Self::from_snapshot_with(
+            bytes,
+            &Options {
+                simd,
+                allocator,
+                ..Options::default()
+            },
+        )
+        .map_err(|error| error.kind)
+    }
+
+    /// As [`Self::from_snapshot`], with an error that says what is wrong with the bytes. All of
+    /// `options` but the layout and the margin apply.
+    pub fn from_snapshot_with(bytes: &[u8], options: &Options) -> Result<Self, SnapshotError> {
         let sections = Sections::find(bytes)?;
-        let mut settings = sections.get(SETTINGS)?;
+        let mut tree =
+            sections.read(SETTINGS, |settings| Self::from_settings(settings, options))?;
+        let (records, kept) = (
+            on_layout!(&mut tree.bvh, |bvh| &mut bvh.records),
+            &mut tree.kept,
+        );
+        let leaves = sections.read(BODIES, |bodies| records.load_bodies(bodies, leaf_of))?;
+        sections.read(FREE, |free| records.load_free_list(free))?;
+        sections.read(RETIRED, |retired| records.load_retired_list(retired))?;
+        if sections.get(GROUPS).is_some() {
+            sections.read(GROUPS, |groups| records.load_groups(groups))?;
+        }
+        sections.read(PAIRS, |pairs| kept.load_pairs(pairs, records))?;
+        sections.read(BEGAN, |events| kept.load_began(events))?;
+        sections.read(ENDED, |events| kept.load_ended(events))?;
+        let leaf = |index: u32| leaves.get(index as usize).copied().filter(Entry::is_leaf);
+        Fault::Inconsistent.unless(records.is_consistent() && kept.agrees_with(records, leaf))?;
+        on_layout!(&mut tree.bvh, |bvh| bvh
+            .load_nodes(sections.get(NODES), leaves))
+        .map_err(|kind| Fault::Invalid(NODES).explains(kind))?;
+        debug_assert_eq!(tree.validate(), Ok(()));
+        Ok(tree)
+    }
+
+    fn from_settings(mut settings: Reader, options: &Options) -> Result<Self, Error> {
         let layout = *LAYOUTS
             .get(settings.u32()? as usize)
             .ok_or(Error::Corrupt)?;
@@ -76,146 +144,34 @@ impl Tree {
         let mut tree = Self::new(&Options {
             layout,
             margin,
-            simd,
-            allocator,
+            ..*options
         })?;
-        tree.kept.is_behind = settings.flag()?;
-        settings.finish()?;
-
-        let records = on_layout!(&mut tree.hierarchy, |hierarchy| &mut hierarchy.records);
-        let leaves = read_bodies(&sections, records)?;
-        read_lists_and_pairs(&sections, records, &mut tree.kept.pairs)?;
-        read_events(sections.get(BEGAN)?, &mut tree.kept.began)?;
-        read_events(sections.get(ENDED)?, &mut tree.kept.ended)?;
-        tree.read_shape(sections.get(NODES).ok(), leaves)?;
-        require(tree.validate().is_ok())?;
-        Ok(tree)
+        if settings.flag()? {
+            tree.kept.fall_behind();
+        }
+        settings.finish().map(|()| tree)
     }
 
-    /// Becomes the tree that a snapshot holds, keeping its own allocator and SIMD level.
+    /// Becomes the tree that a snapshot holds, keeping its own allocator, SIMD level and job system.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        *self = Self::from_snapshot(bytes, Some(self.simd()), self.allocator())?;
+        *self = Self::from_snapshot_with(bytes, &self.options()).map_err(|error| error.kind)?;
         Ok(())
     }
-
-    fn read_shape(&mut self, nodes: Option<Reader>, leaves: Buffer<Entry>) -> Result<(), Error> {
-        let Some(mut nodes) =
-            nodes.filter(|nodes| nodes.0.starts_with(&NODE_REVISION.to_le_bytes()))
-        else {
-            return on_layout!(&mut self.hierarchy, |hierarchy| hierarchy
-                .build_nodes(leaves));
-        };
-        nodes.u32()?;
-        if let AnyHierarchy::Wide(wide) = &mut self.hierarchy {
-            let upkeep = &mut wide.state;
-            upkeep.best_cost = f64::from_bits(nodes.u64()?);
-            require(upkeep.best_cost >= 0.0)?;
-            upkeep.wear_since_review = nodes.u32()?;
-            upkeep.changes_in_step = nodes.u32()?;
-            upkeep.reviews = nodes.u32()?;
-            upkeep.repaired_since_review = nodes.flag()?;
-            upkeep.is_stepped = nodes.flag()?;
-        }
-        on_layout!(&mut self.hierarchy, |hierarchy| hierarchy
-            .read_nodes(nodes, leaves))
-    }
 }
 
-/// Fills the records, and returns an entry for each, which is empty for a dead one.
-fn read_bodies(sections: &Sections, records: &mut Records) -> Result<Buffer<Entry>, Error> {
-    let bodies = sections.get(BODIES)?.elements::<BODY_SIZE>()?;
-    if bodies.len() > MAX_BODIES {
-        return Err(Error::LimitExceeded);
-    }
-    records.reserve(bodies.len())?;
-    let mut leaves = Buffer::with_capacity(records.table.allocator(), bodies.len())?;
-    for (body, index) in bodies.iter().zip(0..) {
-        let mut reader = Reader(body);
-        let (generation, flags, user_data) = (reader.u32()?, reader.u32()?, reader.u64()?);
-        let record = Record {
-            user_data,
-            generation,
-            link: UNLISTED,
-        };
-        records.table.push_reserved(record);
-        if !record.is_live() {
-            require(flags == 0 && reader.0.iter().all(|&byte| byte == 0))?;
-            leaves.push_reserved(Entry::EMPTY);
-            continue;
-        }
-        records.live += 1;
-        let (category, mask) = (reader.u64()?, reader.u64()?);
-        records.set_filter(index, Filter { category, mask });
-        let mut bounds = Aabb::EMPTY;
-        for value in bounds.min.iter_mut().chain(&mut bounds.max) {
-            *value = f32::from_bits(reader.u32()?);
-        }
-        require(bounds.check().is_ok() && flags >> STORED_MARKS.len() == 0)?;
-        let marks = STORED_MARKS
-            .iter()
-            .zip(0..)
-            .map(|(mark, bit)| mark * (flags >> bit & 1));
-        leaves.push_reserved(Entry {
-            bounds,
-            child: index,
-            marks: LEAF | marks.sum::<u32>(),
-        });
-    }
-    Ok(leaves)
-}
-
-/// These go together because a pair may name a retired record, but no other dead one.
-fn read_lists_and_pairs(
-    sections: &Sections,
-    records: &mut Records,
-    pairs: &mut Buffer<[u32; 2]>,
-) -> Result<(), Error> {
-    let free = sections.get(FREE)?.elements::<4>()?;
-    let retired = sections.get(RETIRED)?.elements::<4>()?;
-    for (list, claim) in [(free, ON_FREE_LIST), (retired, ON_RETIRED_LIST)] {
-        for &index in list {
-            let record = records.table.get_mut(u32::from_le_bytes(index) as usize);
-            let unlisted = record.filter(|record| !record.is_live() && record.link == UNLISTED);
-            unlisted.ok_or(Error::Corrupt)?.link = claim;
-        }
-    }
-
-    let stored = sections.get(PAIRS)?.elements::<8>()?;
-    require(stored.len() < u32::MAX as usize)?;
-    pairs.reserve_exact(stored.len())?;
-    for pair in stored {
-        let mut reader = Reader(pair);
-        let pair = [reader.u32()?, reader.u32()?];
-        require(pair.iter().all(|&index| {
-            let record = records.table.get(index as usize);
-            record.is_some_and(|record| record.is_live() || record.link == ON_RETIRED_LIST)
-        }))?;
-        pairs.push_reserved(pair);
-    }
-    let keys = stored.iter().map(|&pair| u64::from_le_bytes(pair));
-    let mut sorted = Buffer::collect(pairs.allocator(), keys)?;
-    sorted.sort_unstable();
-    require(sorted.windows(2).all(|two| two[0] != two[1]))?;
-
-    for (list, indices) in [(&mut records.free, free), (&mut records.retired, retired)] {
-        for &index in indices.iter().rev() {
-            list.push(&mut records.table, u32::from_le_bytes(index));
-        }
-    }
-    Ok(())
-}
-
-fn read_events(section: Reader, events: &mut Buffer<Pair>) -> Result<(), Error> {
-    let stored = section.elements::<EVENT_SIZE>()?;
-    events.reserve_exact(stored.len())?;
-    for event in stored {
-        let mut reader = Reader(event);
-        let ids = [Id(reader.u64()?), Id(reader.u64()?)];
-        require(ids[0].index() < ids[1].index() && ids.iter().all(|id| id.generation() % 2 == 1))?;
-        events.push_reserved(Pair {
-            ids,
-            user_data: [reader.u64()?, reader.u64()?],
-        });
-    }
-    Ok(())
+/// A stored body's entry, which is empty for a dead one.
+fn leaf_of(index: u32, body: Option<StoredBody>) -> Result<Entry, Error> {
+    let Some(StoredBody { flags, bounds }) = body else {
+        return Ok(Entry::EMPTY);
+    };
+    require(flags >> STORED_MARKS.len() == 0)?;
+    let marks = STORED_MARKS
+        .iter()
+        .zip(0..)
+        .map(|(mark, bit)| mark * (flags >> bit & 1));
+    Ok(Entry {
+        bounds,
+        child: index,
+        marks: LEAF | marks.sum::<u32>(),
+    })
 }

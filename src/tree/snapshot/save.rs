@@ -1,33 +1,30 @@
 //! Writing a snapshot.
 
-use super::{bytes::Writer, *};
+use super::format::{
+    BEGAN, BODIES, CHECKSUM_AT, ENDED, FREE, GROUPS, HEADER_SIZE, LAYOUTS, MAGIC, NODE_REVISION,
+    NODES, PAIRS, REQUIRED, RETIRED, SECTION_HEADER_SIZE, SETTINGS, STORED_MARKS, Tag, VERSION,
+};
 use crate::{
     Buffer, Error,
     tree::{
-        AnyHierarchy, Pair, Tree,
-        hierarchy::Hierarchy,
-        node::{LEAF, Width, slots},
-        on_layout,
-        records::List,
+        bodies::StoredBody,
+        bytes::Writer,
+        handle::{Tree, on_layout},
+        nodes::{Bvh, Entry, LEAF, LayoutState, Width, slots},
     },
 };
 
 impl Tree {
     /// The size of [`Self::snapshot`].
     pub fn snapshot_size(&self) -> usize {
-        let (records, kept) = (self.records(), &self.kept);
-        let nodes = on_layout!(&self.hierarchy, |hierarchy| hierarchy.node_count());
+        let sections = 8 + usize::from(self.records().has_groups());
         let mut fixed = Writer {
             bytes: &mut [],
-            len: HEADER_SIZE + 8 * SECTION_HEADER_SIZE,
+            len: HEADER_SIZE + sections * SECTION_HEADER_SIZE,
         };
         self.write_settings(&mut fixed);
-        self.write_upkeep(&mut fixed);
-        fixed.len
-            + records.table.len() * BODY_SIZE
-            + (records.free.len + records.retired.len + nodes + records.live()) * size_of::<u32>()
-            + size_of_val(&kept.pairs[..])
-            + (kept.began.len() + kept.ended.len()) * EVENT_SIZE
+        let nodes = on_layout!(&self.bvh, |bvh| bvh.saved_size_of_nodes());
+        fixed.len + self.records().saved_size() + self.kept.saved_size() + nodes
     }
 
     /// The whole tree as bytes, which are the same on every platform and SIMD level.
@@ -48,26 +45,21 @@ impl Tree {
         out.u64(size as u64);
 
         let (records, kept) = (self.records(), &self.kept);
-        let list = |list: List, out: &mut Writer| {
-            list.iter(&records.table).for_each(|index| out.u32(index));
-        };
         section(&mut out, SETTINGS, &|out| self.write_settings(out));
         section(&mut out, BODIES, &|out| {
-            on_layout!(&self.hierarchy, |hierarchy| hierarchy.write_bodies(out));
+            on_layout!(&self.bvh, |bvh| bvh.write_bodies(out));
         });
-        section(&mut out, FREE, &|out| list(records.free, out));
-        section(&mut out, RETIRED, &|out| list(records.retired, out));
-        section(&mut out, PAIRS, &|out| {
-            kept.pairs
-                .as_flattened()
-                .iter()
-                .for_each(|&index| out.u32(index));
-        });
-        section(&mut out, BEGAN, &|out| write_events(&kept.began, out));
-        section(&mut out, ENDED, &|out| write_events(&kept.ended, out));
+        section(&mut out, FREE, &|out| records.save_free_list(out));
+        section(&mut out, RETIRED, &|out| records.save_retired_list(out));
+        section(&mut out, PAIRS, &|out| kept.save_pairs(out));
+        section(&mut out, BEGAN, &|out| kept.save_began(out));
+        section(&mut out, ENDED, &|out| kept.save_ended(out));
+        // Left out where it can be, since readers from before groups must refuse it.
+        if records.has_groups() {
+            section(&mut out, GROUPS, &|out| records.save_groups(out));
+        }
         section(&mut out, NODES, &|out| {
-            self.write_upkeep(out);
-            on_layout!(&self.hierarchy, |hierarchy| hierarchy.write_nodes(out));
+            on_layout!(&self.bvh, |bvh| bvh.write_nodes(out));
         });
 
         assert_eq!(out.len, size);
@@ -82,20 +74,7 @@ impl Tree {
             .take_while(|&&layout| layout != self.layout());
         out.u32(earlier.count() as u32);
         out.u32(self.margin().to_bits());
-        out.u32(self.kept.is_behind.into());
-    }
-
-    fn write_upkeep(&self, out: &mut Writer) {
-        out.u32(NODE_REVISION);
-        if let AnyHierarchy::Wide(wide) = &self.hierarchy {
-            let upkeep = &wide.state;
-            out.u64(upkeep.best_cost.to_bits());
-            out.u32(upkeep.wear_since_review);
-            out.u32(upkeep.changes_in_step);
-            out.u32(upkeep.reviews);
-            out.u32(upkeep.repaired_since_review.into());
-            out.u32(upkeep.is_stepped.into());
-        }
+        out.u32(self.kept.is_behind().into());
     }
 }
 
@@ -111,49 +90,33 @@ fn section(out: &mut Writer, tag: Tag, write: &dyn Fn(&mut Writer)) {
     );
 }
 
-fn write_events(events: &[Pair], out: &mut Writer) {
-    for event in events {
-        event.ids.iter().for_each(|id| out.u64(id.0));
-        event.user_data.iter().for_each(|&value| out.u64(value));
-    }
-}
-
-impl<W: Width> Hierarchy<W> {
+impl<W: Width> Bvh<W> {
     fn write_bodies(&self, out: &mut Writer) {
-        let (records, start) = (&self.records, out.len);
-        for (record, index) in records.table.iter().zip(0..) {
-            out.u32(record.generation);
-            if !record.is_live() {
-                out.put([0; BODY_SIZE - 4]);
-                continue;
-            }
-            let (leaf, filter) = (self.entry(records.location(index)), records.filter(index));
-            let flags = STORED_MARKS.iter().zip(0..);
-            out.u32(
-                flags
-                    .map(|(mark, bit)| u32::from(leaf.marks & mark != 0) << bit)
-                    .sum(),
-            );
-            out.u64(record.user_data);
-            out.u64(filter.category);
-            out.u64(filter.mask);
-            for value in [leaf.bounds.min, leaf.bounds.max].as_flattened() {
-                out.u32(value.to_bits());
-            }
-        }
-        for index in records.retired.iter(&records.table) {
-            let user_data = records.table[index as usize].user_data;
-            out.patch(
-                start + index as usize * BODY_SIZE + 8,
-                user_data.to_le_bytes(),
-            );
-        }
+        self.records.save_bodies(out, |location| {
+            let Entry { bounds, marks, .. } = self.entry(location);
+            let flag = |(mark, bit)| u32::from(marks & mark != 0) << bit;
+            let flags = STORED_MARKS.into_iter().zip(0..).map(flag).sum();
+            StoredBody { flags, bounds }
+        });
     }
 
-    /// Only the shape is stored. Boxes, marks and filters of nodes follow from the bodies.
+    fn saved_size_of_nodes(&self) -> usize {
+        let mut state = Writer {
+            bytes: &mut [],
+            len: 0,
+        };
+        self.state.save(&mut state);
+        let words = 1 + self.node_count() + self.records.live();
+        state.len + words * size_of::<u32>() + self.node_count() * W::State::SAVED_NODE_SIZE
+    }
+
+    /// Boxes, marks and filters of nodes are not stored, since they follow from the bodies.
     fn write_nodes(&self, out: &mut Writer) {
-        self.descend(&mut |_, node| {
+        out.u32(NODE_REVISION);
+        self.state.save(out);
+        self.descend(&mut |index, node| {
             out.put([node.used, node.marked(LEAF), node.height, node.worn.into()]);
+            self.state.save_node(index, out);
             slots(node.marked(LEAF)).for_each(|slot| out.u32(node.children[slot]));
             W::ALL
         });

@@ -1,208 +1,163 @@
-//! The bulk build: split at midpoints on the way down, and gather nodes on the way up.
-//!
-//! An entry's key is its centre and its size. Splitting on size too keeps large boxes from
-//! stretching the nodes of small ones.
+//! Planning a bulk build, on one thread or in jobs. Both give the same nodes.
 
-use super::Wide;
+use super::splitter::{Loose, SLOTS, SMALLEST_NODE, Splitter};
 use crate::{
-    Allocator, Buffer, Error,
-    aabb::greater,
-    simd::{Backend, Simd, dispatch},
+    Error,
+    simd::{Backend, dispatch},
     tree::{
-        MAX_BODIES, MAX_HEIGHT,
-        node::{Entry, Width},
-        rebuild::Plan,
+        bodies::MAX_BODIES,
+        jobs::JobSystem,
+        nodes::{Entry, Key, MAX_HEIGHT, MOST_BRANCHES, Plan, Run},
     },
 };
+use std::mem::take;
 
-/// Fewer entries than this join their parent's node and do not get one of their own.
-pub(super) const SMALLEST_NODE: usize = 4;
 /// Midpoints can peel off one entry at a time, so past this depth the splits are at medians.
 const MOST_MIDPOINT_LEVELS: u32 = 32;
-/// Keeps the size in a key clear of denormals, whose order depends on the floating-point mode.
-const SMALLEST_SIZE: f32 = 1e-20;
-const SIZE_AXIS: usize = 3;
+/// For jobs, the keys are cut until no part has more than one in this many.
+const FEWEST_PARTS: usize = 20;
+/// Bounds the nodes that join the parts, and their members: each part leaves a node's worth loose.
+const TRUNK_ROOM: usize = 2 * SLOTS * MOST_BRANCHES;
 
 // Each level of splits adds at most one level of nodes.
 const _: () = assert!((MOST_MIDPOINT_LEVELS + MAX_BODIES.ilog2()) as usize + 2 <= MAX_HEIGHT);
 
-/// Twice the centre, and twice the longest edge with the entry's index in its low bits.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Key([f32; 4]);
-
-/// Entries that are not in a node yet.
-#[derive(Clone, Copy)]
-struct Loose {
-    /// Twice a node's worth, so that lists are joined by a copy of fixed size.
-    members: [u32; 2 * Wide::SLOTS],
-    len: usize,
-    height: usize,
+/// The most nodes over so many entries, the top one aside.
+fn most_nodes(entries: usize) -> usize {
+    entries / (SMALLEST_NODE - 1)
 }
 
-struct Planner {
-    plan: Plan,
-    index_mask: u32,
-}
-
-/// A plan over `entries`, and the number of levels in it.
-pub(super) fn plan(
+/// Plans the nodes over `entries`, and returns the number of levels.
+pub(super) fn plan_by_midpoints(
     backend: Backend,
-    allocator: Allocator,
+    jobs: JobSystem,
     entries: &[Entry],
-) -> Result<(Plan, usize), Error> {
-    let index_bits = entries.len().next_power_of_two().ilog2();
-    let mut planner = Planner {
-        plan: Plan::new(allocator, entries.len())?,
+    plan: &mut Plan,
+) -> Result<usize, Error> {
+    let (count, jobs) = (entries.len(), jobs.for_size(entries.len()));
+    let spare = if jobs.is_parallel() { TRUNK_ROOM } else { 1 };
+    let (keys, nodes) = plan.start(count, most_nodes(count) + spare)?;
+    let index_bits = count.next_power_of_two().ilog2();
+    let mut splitter = Splitter {
+        nodes,
         index_mask: (1 << index_bits) - 1,
     };
-    let mut keys = Buffer::with_capacity(allocator, entries.len())?;
-    for (index, entry) in entries.iter().enumerate() {
-        keys.push_reserved(planner.key(index as u32, entry));
-    }
+    jobs.append(keys, count, |at| splitter.key(at as u32, &entries[at]));
     let midpoint_levels = (2 * index_bits).min(MOST_MIDPOINT_LEVELS);
-    let mut top = if entries.len() <= Wide::SLOTS {
-        planner.list(&keys)
+    if jobs.is_parallel() {
+        let mut runs = [Run::default(); MOST_BRANCHES];
+        let (mut top, parts) = split_in_jobs(
+            backend,
+            jobs,
+            &mut splitter,
+            keys,
+            midpoint_levels,
+            &mut runs,
+        );
+        splitter.close(&mut top);
+        plan.trunk = splitter.nodes.run();
+        return plan
+            .branches
+            .extend_from_slice(&runs[..parts])
+            .map(|()| top.height);
+    }
+    let mut top = if count <= SLOTS {
+        splitter.list(keys)
     } else {
-        dispatch!(backend, |simd| planner.split(
-            simd,
-            &mut keys,
-            midpoint_levels
-        ))
+        dispatch!(backend, |simd| splitter.split(simd, keys, midpoint_levels))
     };
-    planner.close(&mut top);
-    Ok((planner.plan, top.height))
+    splitter.close(&mut top);
+    plan.trunk = splitter.nodes.run();
+    Ok(top.height)
 }
 
-impl Planner {
-    #[inline(always)]
-    fn key(&self, index: u32, entry: &Entry) -> Key {
-        let (min, max) = (entry.bounds.min, entry.bounds.max);
-        let longest = greater(greater(max[0] - min[0], max[1] - min[1]), max[2] - min[2]);
-        let size = (2.0 * longest + SMALLEST_SIZE).to_bits() & !self.index_mask;
-        let tagged_size = f32::from_bits(size | index);
-        Key([
-            min[0] + max[0],
-            min[1] + max[1],
-            min[2] + max[2],
-            tagged_size,
-        ])
-    }
-
-    /// Plans the nodes under more than a node's worth of keys, and returns at least two members.
-    fn split<S: Simd>(&mut self, simd: S, keys: &mut [Key], midpoint_levels: u32) -> Loose {
-        simd.enter(
-            #[inline(always)]
-            || {
-                let (axis, midpoint) = self.widest_axis(simd, keys);
-                let mut cut = 0;
-                if midpoint_levels > 0 {
-                    cut = partition(keys, axis, midpoint);
-                }
-                if cut == 0 || cut == keys.len() {
-                    cut = partition_at_median(keys, axis);
-                }
-                let (low, high) = keys.split_at_mut(cut);
-                let low = self.side(simd, low, midpoint_levels.saturating_sub(1));
-                let high = self.side(simd, high, midpoint_levels.saturating_sub(1));
-                self.join(low, high)
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn side<S: Simd>(&mut self, simd: S, keys: &mut [Key], midpoint_levels: u32) -> Loose {
-        if keys.len() > Wide::SLOTS {
-            return self.split(simd, keys, midpoint_levels);
-        }
-        let mut loose = self.list(keys);
-        if loose.len >= SMALLEST_NODE {
-            self.close(&mut loose);
-        }
-        loose
-    }
-
-    #[inline(always)]
-    fn list(&self, keys: &[Key]) -> Loose {
-        let mut members = [0; 2 * Wide::SLOTS];
-        for (member, key) in members.iter_mut().zip(keys) {
-            *member = key.0[SIZE_AXIS].to_bits() & self.index_mask;
-        }
-        Loose {
-            members,
-            len: keys.len(),
-            height: 0,
-        }
-    }
-
-    /// Puts loose entries into a node, which takes their place.
-    #[inline(always)]
-    fn close(&mut self, loose: &mut Loose) {
-        self.plan.add_node(&loose.members[..loose.len]);
-        loose.len = 1;
-        loose.height += 1;
-    }
-
-    #[inline(always)]
-    fn join(&mut self, mut low: Loose, mut high: Loose) -> Loose {
-        if low.len + high.len > Wide::SLOTS {
-            // One of the two has over half a node's worth, so the rest then fit.
-            if low.len >= SMALLEST_NODE {
-                self.close(&mut low);
-            }
-            if high.len >= SMALLEST_NODE {
-                self.close(&mut high);
-            }
-        }
-        low.members[low.len..][..Wide::SLOTS].copy_from_slice(&high.members[..Wide::SLOTS]);
-        low.len += high.len;
-        low.height = low.height.max(high.height);
-        low
-    }
-
-    /// The axis along which the keys spread furthest, and the middle of that spread.
-    #[inline(always)]
-    fn widest_axis<S: Simd>(&self, simd: S, keys: &[Key]) -> (usize, f32) {
-        let last = simd.load4(&keys[keys.len() - 1].0);
-        let (mut min, mut max) = ([last; 2], [last; 2]);
-        for two in keys.as_chunks::<2>().0 {
-            for side in 0..2 {
-                let key = simd.load4(&two[side].0);
-                (min[side], max[side]) = (min[side].min(key), max[side].max(key));
-            }
-        }
-        let untag = simd.load4(&[!0, !0, !0, !self.index_mask].map(f32::from_bits));
-        let (min, max) = (min[0].min(min[1]) & untag, max[0].max(max[1]) & untag);
-        let spread = (max - min).to_array();
-        let (mut axis, mut widest) = (0, spread[0]);
-        for (other, &width) in spread.iter().enumerate().skip(1) {
-            axis = std::hint::select_unpredictable(width > widest, other, axis);
-            widest = greater(width, widest);
-        }
-        (axis, ((min + max) * 0.5).to_array()[axis])
-    }
+/// The keys on one side of each of the first few cuts.
+#[derive(Default)]
+struct Part<'a> {
+    keys: &'a mut [Key],
+    /// The number of those cuts.
+    depth: u32,
+    /// Where the keys are cut next, or 0.
+    cut: usize,
+    splitter: Splitter<'a>,
+    loose: Loose,
 }
 
-/// Moves the keys below `midpoint` to the front, without a branch, and returns how many.
-#[inline(always)]
-fn partition(keys: &mut [Key], axis: usize, midpoint: f32) -> usize {
-    let mut cut = 0;
-    for at in 0..keys.len() {
-        let below = keys[at].0[axis % 4] < midpoint;
-        keys.swap(at, cut);
-        cut += usize::from(below);
-    }
-    cut
-}
-
+/// As [`Splitter::split`], with a job for each part. It also returns how many `runs` it planned.
 #[inline(never)]
-fn partition_at_median(keys: &mut [Key], axis: usize) -> usize {
-    // A full sort by a total order, so that the result does not depend on the standard library.
-    keys.sort_unstable_by(|a, b| {
-        let by_tag = || a.0[SIZE_AXIS].total_cmp(&b.0[SIZE_AXIS]);
-        (a.0[axis] + 0.0)
-            .total_cmp(&(b.0[axis] + 0.0))
-            .then_with(by_tag)
+fn split_in_jobs<'a>(
+    backend: Backend,
+    jobs: JobSystem,
+    trunk: &mut Splitter<'a>,
+    keys: &'a mut [Key],
+    midpoint_levels: u32,
+    runs: &mut [Run; MOST_BRANCHES],
+) -> (Loose, usize) {
+    let largest = keys.len() / FEWEST_PARTS;
+    let levels_of = |part: &Part| midpoint_levels.saturating_sub(part.depth);
+    let mut parts: [Part; MOST_BRANCHES] = std::array::from_fn(|_| Part::default());
+    let mut len = 1;
+    parts[0].keys = keys;
+    loop {
+        let is_large = |part: &Part| part.keys.len() > largest;
+        let large = parts[..len].iter().filter(|part| is_large(part)).count();
+        if large == 0 || len + large > MOST_BRANCHES {
+            break;
+        }
+        jobs.for_each(&mut parts[..len], |_, part| {
+            if is_large(part) {
+                let levels = levels_of(part);
+                part.cut = dispatch!(backend, |simd| trunk.cut(simd, part.keys, levels));
+            }
+        });
+        divide(&mut parts[..len + large], len);
+        len += large;
+    }
+
+    let parts = &mut parts[..len];
+    for part in parts.iter_mut() {
+        let count = part.keys.len();
+        part.splitter = Splitter {
+            nodes: trunk.nodes.split_off(count, most_nodes(count)),
+            index_mask: trunk.index_mask,
+        };
+    }
+    jobs.for_each(parts, |_, part| {
+        // A copy on this job's stack, whose counts share no cache line with another job's.
+        let (mut splitter, levels) = (take(&mut part.splitter), levels_of(part));
+        part.loose = dispatch!(backend, |simd| splitter.side(simd, part.keys, levels));
+        part.splitter = splitter;
     });
-    keys.len() / 2
+    for (run, part) in runs.iter_mut().zip(parts.iter()) {
+        *run = part.splitter.nodes.run();
+    }
+    (join(trunk, &mut &*parts, 0), len)
+}
+
+/// Replaces each of the first `len` parts that was cut with its two sides, which fills `parts`.
+fn divide(parts: &mut [Part], len: usize) {
+    let mut end = parts.len();
+    for at in (0..len).rev() {
+        let Part {
+            keys, depth, cut, ..
+        } = take(&mut parts[at]);
+        let (low, high) = keys.split_at_mut(cut);
+        for keys in [high, low].into_iter().filter(|keys| !keys.is_empty()) {
+            end -= 1;
+            (parts[end].keys, parts[end].depth) = (keys, depth + u32::from(cut > 0));
+        }
+    }
+}
+
+/// Takes the parts under one cut at this depth off the front, and joins them as the cuts made them.
+fn join(trunk: &mut Splitter, parts: &mut &[Part], depth: u32) -> Loose {
+    if let [first, rest @ ..] = parts
+        && first.depth == depth
+    {
+        *parts = rest;
+        return first.loose;
+    }
+    let low = join(trunk, parts, depth + 1);
+    let high = join(trunk, parts, depth + 1);
+    trunk.join(low, high)
 }

@@ -1,26 +1,42 @@
 //! Insertion: descend to the node that grows least, and split full nodes as a B-tree does.
 
-use super::Wide;
+use super::{
+    layout::Wide,
+    split::{LARGEST_HALF, box_costs},
+    wear::Wear,
+};
 use crate::{
-    simd::{F8, Simd, transpose},
+    simd::Simd,
     tree::{
-        Aabb,
-        corners::Corners,
-        hierarchy::Hierarchy,
-        node::{BoxLanes, Entry, Location, Node, Width},
+        bodies::Location,
+        nodes::{BoxLanes, Bvh, Entry, MAX_HEIGHT, Node, Width},
     },
 };
 
-/// The share of a child's own area in its cost, so that the smallest of those that fit wins.
-const AREA_WEIGHT: f32 = 0.002;
-/// The fewest entries on either side of a split; fewer leaves nodes too empty.
-const SMALLEST_HALF: usize = 3;
-const OVERFULL: usize = Wide::SLOTS + 1;
-const LARGEST_HALF: usize = OVERFULL - SMALLEST_HALF;
-/// The possible sizes of the first half, the most even first.
-const CUTS: [usize; 4] = [4, 5, SMALLEST_HALF, LARGEST_HALF];
+// A child costs what the body adds to its box. The next two terms only settle ties.
 
-impl Hierarchy<Wide> {
+/// The weight of the distance between the centres. Where two children overlap, each gets the
+/// bodies on its own side, so the overlap empties. At 0.01 it outweighs the growth of long nodes.
+const DISTANCE_WEIGHT: f32 = 3e-4;
+/// The weight of a child's own cost, so that a huge child loses to a small one.
+const SIZE_WEIGHT: f32 = 5e-6;
+/// A body that would multiply even the cheapest child's cost by this is put beside that child.
+const OVERGROWTH: f32 = 6.0;
+/// In a taller tree, every body goes all the way down and stays there; see `height_after_attaching`.
+const TALLEST_TO_STOP_EARLY: usize = MAX_HEIGHT / 2;
+
+impl Bvh<Wide> {
+    /// A bound on the height after `count` insertions.
+    ///
+    /// Only a split of the root adds a level. While every body goes all the way down, each such
+    /// split takes over twice the insertions of the last.
+    #[inline(always)]
+    pub(super) fn height_after_attaching(&self, count: usize) -> usize {
+        let height = usize::from(self.node(self.root).height);
+        let doublings = (usize::BITS - count.leading_zeros()) as usize;
+        (height + count).min(height.max(TALLEST_TO_STOP_EARLY) + doublings)
+    }
+
     /// A bound on the nodes that `count` insertions can add.
     #[inline(always)]
     pub(super) fn most_new_nodes(&self, count: usize) -> usize {
@@ -45,30 +61,62 @@ impl Hierarchy<Wide> {
         let filter = self.records.filter(leaf.child);
         let inherited = leaf.summary_marks();
         let mut index = self.root;
+        let may_stop = usize::from(self.node(index).height) < TALLEST_TO_STOP_EARLY;
         loop {
             let node = self.node_mut(index);
-            node.worn = true;
             if node.inner() == 0 {
                 break;
             }
-            let slot = cheapest_child(simd, node, &lanes);
-            node.set_slot_bounds(slot, &node.slot_bounds(slot).union(&leaf.bounds));
+            let holders = node.containing(simd, &lanes) & node.inner();
+            let mut slot = holders.trailing_zeros() as usize;
+            if !holders.is_power_of_two() {
+                let overgrows;
+                (slot, overgrows) = cheapest_child(simd, node, &lanes);
+                let child = node.slot_bounds(slot);
+                // Only a large body is worth splitting a full node for. One that is merely far
+                // away may be the first of many.
+                if overgrows
+                    && may_stop
+                    && (node.used != Wide::ALL || leaf.bounds.girth() > child.girth())
+                {
+                    break;
+                }
+                node.set_slot_bounds(slot, &child.union(&leaf.bounds));
+            }
             node.marks |= inherited << slot;
             node.filter = node.filter.union(filter);
-            index = node.children[slot];
+            index = node.child(slot);
+            self.state.accounts().prefetch(index);
+            self.prefetch_node(index);
         }
-        self.add_entry(simd, index, *leaf);
+        let node = self.node(index);
+        let (before, has_entries) = (node.corners(simd).to_aabb(), node.used != 0);
+        self.state
+            .accounts_mut()
+            .admit(index, has_entries.then_some(&before), &leaf.bounds);
+        self.note_wear(index, Wear::InsertionOrRemoval);
+        self.add_entry(simd, index, *leaf, may_stop);
     }
 
+    /// Puts an entry into a node. A full node passes one on to its parent: a giant, if
+    /// `may_lift`, or else a new node with about half of its entries.
     #[inline(always)]
-    fn add_entry<S: Simd>(&mut self, simd: S, mut index: u32, mut entry: Entry) {
+    fn add_entry<S: Simd>(&mut self, simd: S, mut index: u32, mut entry: Entry, may_lift: bool) {
         while self.node(index).used == Wide::ALL {
             let parent = self.node(index).parent;
-            let halves = self.split(simd, index, &entry);
+            let giant = if may_lift {
+                self.giant(simd, index, &entry)
+            } else {
+                None
+            };
+            let halves = match giant {
+                Some(slot) => self.lift_out(index, slot, &entry),
+                None => self.split(simd, index, &entry),
+            };
             if parent == Location::NONE {
                 self.root = self.new_node();
-                self.fill(self.root, halves.iter());
-                self.node_mut(self.root).worn = true;
+                let root = self.fill(self.root, halves.iter());
+                self.open_account(&root, self.state.accounts().wear_per_body(index));
                 return;
             }
             self.put(parent, &halves[0]);
@@ -77,117 +125,30 @@ impl Hierarchy<Wide> {
         let slot = self.node(index).used.trailing_ones() as usize;
         self.put(Location::new(index, slot), &entry);
     }
-
-    /// Shares a full node's entries and one more between that node and a new one.
-    #[inline(always)]
-    fn split<S: Simd>(&mut self, simd: S, index: u32, extra: &Entry) -> [Entry; 2] {
-        let node = self.node(index);
-        let mut entries = [*extra; OVERFULL];
-        for (slot, entry) in entries[..Wide::SLOTS].iter_mut().enumerate() {
-            *entry = node.entry(slot);
-        }
-        let mut boxes = [Corners::gather(simd, &extra.bounds); OVERFULL];
-        boxes[..Wide::SLOTS].copy_from_slice(&all_corners(simd, node));
-        let (mut orders, mut best) = ([[0; OVERFULL]; 3], u64::MAX);
-        for (axis, order) in orders.iter_mut().enumerate() {
-            *order = order_along(simd, node, &extra.bounds, axis);
-            // Costs are not negative, so their bits sort as they do. Even cuts win ties.
-            for (rank, cost) in cut_costs(simd, &boxes, order).into_iter().enumerate() {
-                best = best.min(u64::from(cost.to_bits()) << 32 | (rank * 4 + axis) as u64);
-            }
-        }
-        let (best_order, best_size) = (&orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
-        *self.node_mut(index) = Node::empty();
-        let (first, second) = best_order.split_at(best_size);
-        let mut halves = [Entry::EMPTY; 2];
-        let targets = [(index, first), (self.new_node(), second)];
-        for (half, (target, members)) in halves.iter_mut().zip(targets) {
-            *half = self.fill(target, members.iter().map(|&at| &entries[usize::from(at)]));
-            self.node_mut(target).worn = true;
-        }
-        halves
-    }
 }
 
-/// Half the surface area of boxes with these extents.
+/// The inner child whose cost grows least, and whether the body would overgrow it.
 #[inline(always)]
-pub(super) fn half_areas<S: Simd>([x, y, z]: [F8<S>; 3]) -> F8<S> {
-    x * y + z * (x + y)
-}
-
-/// The inner child whose area grows least.
-#[inline(always)]
-fn cheapest_child<S: Simd>(simd: S, node: &Node<Wide>, leaf: &BoxLanes<S>) -> usize {
+fn cheapest_child<S: Simd>(simd: S, node: &Node<Wide>, leaf: &BoxLanes<S>) -> (usize, bool) {
     let mut before = [simd.splat(0.0); 3];
     let mut after = before;
+    let mut distance = simd.splat(0.0);
     for axis in 0..3 {
         let (min, max) = (node.row(simd, axis), node.row(simd, axis + 3));
         before[axis] = max - min;
+        let apart = (min + max) - (leaf.min[axis] + leaf.max[axis]);
+        distance = distance + apart * apart;
         after[axis] = max.max(leaf.max[axis]) - min.min(leaf.min[axis]);
     }
-    let costs = half_areas::<S>(after) - half_areas::<S>(before) * (1.0 - AREA_WEIGHT);
+    let (before, after) = (box_costs::<S>(before), box_costs::<S>(after));
+    let costs = (after - before) + (before * SIZE_WEIGHT + distance * DISTANCE_WEIGHT);
     let costs = simd
         .mask(node.inner().into())
         .select(costs, simd.splat(f32::INFINITY));
     let cheapest = costs.le(simd.splat(simd.smallest(costs)));
-    cheapest.bits().trailing_zeros() as usize % Wide::SLOTS
-}
-
-/// A full node's slots, and `extra` as the ninth, sorted by their centres.
-#[inline(always)]
-fn order_along<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb, axis: usize) -> [u8; OVERFULL] {
-    let centres = node.row(simd, axis) + node.row(simd, axis + 3);
-    let extra_centre = simd.splat(extra.min[axis] + extra.max[axis]);
-    // A true comparison is the integer -1, so subtracting it counts those that come earlier.
-    let mut ranks = simd.splat_int(0).int_sub(extra_centre.lt(centres));
-    for (slot, centre) in centres.to_array().into_iter().enumerate() {
-        let centre = simd.splat(centre);
-        let wins_tie = centre.le(centres) & simd.mask(0xfe << slot);
-        ranks = ranks.int_sub(centre.lt(centres) | wins_tie);
-    }
-    let mut order = [Wide::SLOTS as u8; OVERFULL];
-    for (slot, rank) in simd.to_ints(ranks).into_iter().enumerate() {
-        order[rank as usize] = slot as u8;
-    }
-    order
-}
-
-/// The box of each slot.
-#[inline(always)]
-fn all_corners<S: Simd>(simd: S, node: &Node<Wide>) -> [Corners<S>; Wide::SLOTS] {
-    let (z, far_z) = (node.row(simd, 2), node.row(simd, 5));
-    let mins = transpose([node.row(simd, 0), node.row(simd, 1), z, z]);
-    let maxes = transpose([node.row(simd, 3), node.row(simd, 4), far_z, far_z]);
-    let mut boxes = [Corners::gather(simd, &Aabb::EMPTY); Wide::SLOTS];
-    for slot in 0..4 {
-        let (min, max) = (simd.halves(mins[slot]), simd.halves(maxes[slot]));
-        boxes[slot] = Corners {
-            min: min[0],
-            max: max[0],
-        };
-        boxes[slot + 4] = Corners {
-            min: min[1],
-            max: max[1],
-        };
-    }
-    boxes
-}
-
-/// For each of `CUTS`, half the total area of the two halves of this order.
-#[inline(always)]
-fn cut_costs<S: Simd>(simd: S, boxes: &[Corners<S>; OVERFULL], order: &[u8; OVERFULL]) -> [f32; 4] {
-    let mut fronts = [boxes[usize::from(order[0])]; LARGEST_HALF + 1];
-    let mut backs = [boxes[usize::from(order[OVERFULL - 1])]; LARGEST_HALF + 1];
-    for size in 2..=LARGEST_HALF {
-        fronts[size] = fronts[size - 1].union(boxes[usize::from(order[size - 1])]);
-        backs[size] = backs[size - 1].union(boxes[usize::from(order[OVERFULL - size])]);
-    }
-    let mut extents = [simd.splat(0.0); 4];
-    for (both, size) in extents.iter_mut().zip(CUTS) {
-        let (front, back) = (fronts[size], backs[OVERFULL - size]);
-        *both = simd.join(front.max - front.min, back.max - back.min);
-    }
-    let [x, y, z, _] = transpose(extents);
-    let [front, back] = simd.halves(half_areas::<S>([x, y, z]));
-    (front + back).abs().to_array()
+    let slot = cheapest.bits().trailing_zeros() as usize % Wide::SLOTS;
+    (
+        slot,
+        (before * OVERGROWTH).lt(after).bits() >> slot & 1 == 1,
+    )
 }

@@ -1,17 +1,17 @@
 //! Removal and moves, which change a leaf and then fit the boxes above it.
 
-use super::Wide;
+use super::{layout::Wide, wear::Wear};
 use crate::{
+    Aabb,
     simd::{Simd, dispatch},
     tree::{
-        Aabb,
-        corners::Corners,
-        hierarchy::Hierarchy,
-        node::{Location, MOVED, Node, slots},
+        bodies::Location,
+        geometry::Corners,
+        nodes::{Bvh, MOVED, Node, slots},
     },
 };
 
-impl Hierarchy<Wide> {
+impl Bvh<Wide> {
     #[inline(always)]
     pub(super) fn remove_leaf<S: Simd>(&mut self, simd: S, location: Location) {
         let mut index = location.node();
@@ -21,8 +21,7 @@ impl Hierarchy<Wide> {
         node.clear_slot(location.slot());
         if node.used == 0 {
             *node = Node::empty();
-            // The past must not shape the next bodies, or the same round could need more nodes.
-            return self.restart_upkeep();
+            return self.state.forget(index);
         } else if node.used.is_power_of_two() {
             let only_child = node.entry(node.used.trailing_zeros() as usize);
             if parent != Location::NONE {
@@ -35,6 +34,7 @@ impl Hierarchy<Wide> {
                 return;
             }
         }
+        self.note_wear(index, Wear::InsertionOrRemoval);
         if self.records.has_filters() {
             self.refresh_filters(index);
         }
@@ -45,7 +45,6 @@ impl Hierarchy<Wide> {
     #[inline(always)]
     pub(super) fn refit_path<S: Simd>(&mut self, simd: S, index: u32) {
         let mut node = self.node_mut(index);
-        node.worn = true;
         while node.parent != Location::NONE {
             let (bounds, marks) = (node.corners(simd), node.summary_marks());
             let slot = node.parent.slot();
@@ -53,23 +52,29 @@ impl Hierarchy<Wide> {
             node = self.node_mut(parent);
             let old = Corners::gather(simd, &node.slot_bounds(slot));
             let same_box = old.contains(bounds) & bounds.contains(old);
-            if same_box & (node.slot_marks(slot) == marks) & node.worn {
+            if same_box & (node.slot_marks(slot) == marks) {
                 return;
             }
             node.set_slot_bounds(slot, &bounds.to_aabb());
             node.set_slot_marks(slot, marks);
-            node.worn = true;
         }
+    }
+
+    /// Replaces a leaf's box and marks it as moved, but leaves the nodes above it alone.
+    #[inline(always)]
+    pub(super) fn set_moved_box(&mut self, location: Location, bounds: &Aabb) -> &mut Node<Wide> {
+        let (node, slot) = (&mut self.nodes[location.node() as usize], location.slot());
+        self.moved += usize::from(node.slot_marks(slot) & MOVED == 0);
+        node.set_slot_bounds(slot, bounds);
+        node.marks |= MOVED << slot;
+        node
     }
 
     /// Replaces a leaf's box, and leaves its path for `refit_stale`.
     #[inline(always)]
     pub(super) fn overwrite(&mut self, mut location: Location, bounds: &Aabb) {
-        let node = &mut self.nodes[location.node() as usize];
         let slot = location.slot();
-        self.moved += usize::from(node.slot_marks(slot) & MOVED == 0);
-        node.set_slot_bounds(slot, bounds);
-        node.marks |= MOVED << slot;
+        let node = self.set_moved_box(location, bounds);
         node.stale |= 1 << slot;
         // Whether a body's own node was stale is a coin toss, so its parent is marked regardless.
         location = node.parent;
@@ -96,13 +101,12 @@ impl Hierarchy<Wide> {
             || {
                 let node = self.node_mut(index);
                 let stale = std::mem::take(&mut node.stale) & node.inner();
-                node.worn = true;
                 node.marks |= MOVED * u32::from(stale);
                 let children = node.children;
                 for slot in slots(stale) {
                     let child = self.node_mut(children[slot]);
                     if child.stale & child.inner() == 0 {
-                        (child.stale, child.worn) = (0, true);
+                        child.stale = 0;
                     } else {
                         self.refit_below(simd, children[slot]);
                     }

@@ -1,209 +1,137 @@
-//! When to rebuild a wide tree, and how much of it.
-//!
-//! After a step in which few bodies changed, only their paths are rebuilt, which spreads the work.
-//! The summed area is also reviewed now and then, and the whole tree is rebuilt once that has
-//! grown. Only counts decide, never time or capacity, so equal edits give equal trees.
+//! What a wide tree remembers for its upkeep.
 
-use super::{Wide, build, insert::half_areas};
+use super::accounts::Accounts;
 use crate::{
-    Buffer, Error,
-    simd::{Simd, dispatch},
+    Aabb, Allocator, Error,
     tree::{
-        MAX_HEIGHT,
-        hierarchy::Hierarchy,
-        node::{Entry, Location, slots},
+        bytes::{Reader, Writer},
+        copy::copy_fields,
+        nodes::LayoutState,
     },
 };
 
-/// The growth in area at which the time lost in searches starts to exceed that of a rebuild.
-const TOLERATED_GROWTH: f64 = 1.15;
-/// Repairs leave a somewhat looser tree than a rebuild, and must not bring one on by themselves.
-const TOLERATED_GROWTH_UNDER_REPAIR: f64 = 1.4;
-/// Below this many changes, a repair is not worth starting.
-const FEWEST_CHANGES: u32 = 16;
-/// A review is due at this much wear for every two bodies, which is one drift for every two. That
-/// makes its cost a small constant for each change.
-const WEAR_OF_TWO_BODIES_AT_REVIEW: usize = Change::Drift as usize;
-/// Past one change for this many bodies, their paths are most of the tree.
-const BODIES_PER_CHANGE_AT_REPAIR: usize = 20;
-/// When bodies start to move, their paths are most of the tree until repairs have gathered them.
-/// This spreads that work over several steps. At 3, repairs fall behind and queries slow down.
-const REPAIRED_ENTRIES_PER_CHANGE: usize = 4;
-/// A few changes need more entries each, since they share less of their paths.
-const SMALLEST_REPAIR_BUDGET: usize = 2048;
-/// One huge box can hide any growth in the sum, so this many reviews rebuild regardless.
-const MOST_REVIEWS: u32 = 64;
-
-/// A kind of change, and how much it wears the tree.
-#[derive(Clone, Copy)]
-pub(super) enum Change {
-    /// Leaves a node emptier, but grows no box.
-    Removal = 1,
-    /// Goes where it grows the boxes least.
-    Insertion = 2,
-    /// Stretches its path a little.
-    Drift = 3,
-    /// A move clear of the old box, which may stretch its path across the world.
-    Jump = 24,
+/// The edits since a step last ended.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Changes {
+    pub(super) insertions: u32,
+    pub(super) moves_and_removals: u32,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(in crate::tree) struct Upkeep {
-    /// The lowest cost since the last rebuild.
-    pub(in crate::tree) best_cost: f64,
-    pub(in crate::tree) wear_since_review: u32,
-    pub(in crate::tree) changes_in_step: u32,
-    /// Reviews since the last rebuild that followed no repair.
-    pub(in crate::tree) reviews: u32,
-    pub(in crate::tree) repaired_since_review: bool,
-    /// Whether the caller commits steps. Until then, each batch of moves is taken as one.
-    pub(in crate::tree) is_stepped: bool,
+pub(crate) struct Upkeep {
+    accounts: Accounts,
+    changes: Changes,
+    /// Picks the changes whose wear is charged.
+    sampler: u32,
+    /// Whether the caller commits steps.
+    is_stepped: bool,
 }
 
 impl Upkeep {
+    pub(crate) fn new(allocator: Allocator) -> Self {
+        Self {
+            accounts: Accounts::new(allocator),
+            changes: Changes::default(),
+            sampler: 0,
+            is_stepped: false,
+        }
+    }
+
     #[inline(always)]
-    pub(super) fn note(&mut self, change: Change) {
-        self.wear_since_review = self.wear_since_review.saturating_add(change as u32);
-        self.changes_in_step = self.changes_in_step.saturating_add(1);
+    pub(super) fn accounts(&self) -> &Accounts {
+        &self.accounts
+    }
+
+    #[inline(always)]
+    pub(super) fn accounts_mut(&mut self) -> &mut Accounts {
+        &mut self.accounts
+    }
+
+    /// An emptied tree forgets its wear, so that filling it again behaves as a new tree does.
+    pub(super) fn forget(&mut self, root: u32) {
+        self.accounts.close(root);
+        (self.changes, self.sampler) = (Changes::default(), 0);
+    }
+
+    /// True for `chances` calls in `out_of`. Steps of the golden ratio spread those evenly, and
+    /// cannot fall in with a period of the caller's, such as a removal before each insertion.
+    #[inline(always)]
+    pub(super) fn draw(&mut self, chances: u32, out_of: u32) -> bool {
+        self.sampler = self.sampler.wrapping_add(0x9e37_79b9);
+        self.sampler < u32::MAX / out_of * chances
+    }
+
+    #[inline(always)]
+    pub(super) fn count_insertion(&mut self) {
+        self.changes.insertions = self.changes.insertions.saturating_add(1);
+    }
+
+    #[inline(always)]
+    pub(super) fn count_move_or_removal(&mut self) {
+        self.count_moves(1);
+    }
+
+    #[inline(always)]
+    pub(super) fn count_moves(&mut self, moves: u32) {
+        self.changes.moves_and_removals = self.changes.moves_and_removals.saturating_add(moves);
+    }
+
+    #[inline(always)]
+    pub(super) fn changes(&self) -> Changes {
+        self.changes
+    }
+
+    pub(super) fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.changes)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_stepped(&self) -> bool {
+        self.is_stepped
+    }
+
+    pub(super) fn note_commit(&mut self) {
+        self.is_stepped = true;
     }
 }
 
-impl Hierarchy<Wide> {
-    pub(super) fn restart_upkeep(&mut self) {
-        self.state = Upkeep {
-            best_cost: self.cost(),
-            is_stepped: self.state.is_stepped,
-            ..Upkeep::default()
-        };
+copy_fields!([] Upkeep, [accounts], [changes, sampler, is_stepped]);
+
+impl LayoutState for Upkeep {
+    fn allocated_bytes(&self) -> usize {
+        self.accounts.allocated_bytes()
     }
 
     #[inline(always)]
-    pub(super) fn review_if_due(&mut self) {
-        let bodies = self.records.live().max(2 * FEWEST_CHANGES as usize);
-        if self.state.wear_since_review as usize >= bodies / 2 * WEAR_OF_TWO_BODIES_AT_REVIEW {
-            self.review();
-        }
+    fn reserve_nodes(&mut self, total: usize) -> Result<(), Error> {
+        self.accounts.reserve(total)
     }
 
-    #[cold]
-    fn review(&mut self) {
-        let cost = self.cost();
-        let state = &mut self.state;
-        state.wear_since_review = 0;
-        state.best_cost = state.best_cost.min(cost);
-        let tolerated = if std::mem::take(&mut state.repaired_since_review) {
-            TOLERATED_GROWTH_UNDER_REPAIR
-        } else {
-            state.reviews = state.reviews.saturating_add(1);
-            TOLERATED_GROWTH
-        };
-        if cost > tolerated * state.best_cost || state.reviews >= MOST_REVIEWS {
-            // Without memory the tree stays as it is, which is only slower.
-            let _ = self.rebuild();
-        }
+    fn note_shifted(&mut self, index: u32, bounds: &Aabb) {
+        self.accounts.set_home_around(index, bounds);
     }
 
-    /// The area of the nodes under the root, scaled so that it hardly depends on the body count.
-    fn cost(&self) -> f64 {
-        let area = dispatch!(self.backend, |simd| self.area_below(simd, self.root));
-        area / libm::cbrt(self.records.live().max(1) as f64)
+    fn save(&self, out: &mut Writer) {
+        out.u32(self.changes.insertions);
+        out.u32(self.changes.moves_and_removals);
+        out.u32(self.sampler);
+        out.u32(self.is_stepped.into());
     }
 
-    fn area_below<S: Simd>(&self, simd: S, index: u32) -> f64 {
-        simd.enter(
-            #[inline(always)]
-            || {
-                let node = self.node(index);
-                let mut extents = [simd.splat(0.0); 3];
-                for (axis, extent) in extents.iter_mut().enumerate() {
-                    *extent = node.row(simd, axis + 3) - node.row(simd, axis);
-                }
-                let areas = half_areas::<S>(extents) & simd.mask(node.inner().into());
-                let mut total = f64::from(simd.sum(areas));
-                // The children of a node of height 2 hold only bodies.
-                if node.height > 2 {
-                    for slot in slots(node.inner()) {
-                        total += self.area_below(simd, node.children[slot]);
-                    }
-                }
-                total
-            },
-        )
+    fn load(&mut self, reader: &mut Reader) -> Result<(), Error> {
+        self.changes.insertions = reader.u32()?;
+        self.changes.moves_and_removals = reader.u32()?;
+        self.sampler = reader.u32()?;
+        self.is_stepped = reader.flag()?;
+        Ok(())
     }
 
-    pub(super) fn end_batch(&mut self) {
-        if !self.state.is_stepped {
-            self.repair_if_few_changed();
-        }
+    const SAVED_NODE_SIZE: usize = Accounts::SAVED_SIZE;
+
+    fn save_node(&self, index: u32, out: &mut Writer) {
+        self.accounts.save(index, out);
     }
 
-    pub(super) fn repair_if_few_changed(&mut self) {
-        let changes = self.state.changes_in_step;
-        if changes < FEWEST_CHANGES {
-            return;
-        }
-        self.state.changes_in_step = 0;
-        if changes as usize >= self.records.live() / BODIES_PER_CHANGE_AT_REPAIR {
-            return;
-        }
-        let budget = SMALLEST_REPAIR_BUDGET.max(changes as usize * REPAIRED_ENTRIES_PER_CHANGE);
-        if let Ok(complete) = self.repair(budget) {
-            self.state.repaired_since_review = true;
-            if complete {
-                // Every worn path is new, so there is nothing for a review to find.
-                self.state.wear_since_review = 0;
-            }
-        }
-    }
-
-    /// Sparse nodes beside a worn path are opened too, or repairs would leave ever more of them.
-    fn needs_repair(&self, index: u32) -> bool {
-        let node = self.node(index);
-        node.worn || (node.used.count_ones() as usize) < build::SMALLEST_NODE
-    }
-
-    /// Rebuilds worn nodes over their other children, which stay as they are. It stops opening
-    /// nodes at `budget` entries, and returns whether it reached them all.
-    fn repair(&mut self, budget: usize) -> Result<bool, Error> {
-        let allocator = self.allocator();
-        let mut waiting = Buffer::<Entry>::new(allocator);
-        let mut entries = Buffer::<Entry>::with_capacity(allocator, budget)?;
-        let mut worn = Buffer::<u32>::new(allocator);
-        // Depth first, so that a repair that runs out has finished some branches.
-        let mut next = Some(self.root);
-        while let Some(index) = next.take() {
-            worn.push(index)?;
-            let node = self.node(index);
-            for entry in slots(node.used).map(|slot| node.entry(slot)) {
-                if entry.is_leaf() || !self.needs_repair(entry.child) {
-                    entries.push(entry)?;
-                } else {
-                    waiting.push(entry)?;
-                }
-            }
-            if let Some(entry) = waiting.last().filter(|_| entries.len() < budget) {
-                next = Some(entry.child);
-                waiting.truncate(waiting.len() - 1);
-            }
-        }
-        entries.extend_from_slice(&waiting)?;
-        let (plan, levels) = build::plan(self.backend, self.allocator(), &entries)?;
-        if usize::from(self.node(self.root).height) + levels > MAX_HEIGHT {
-            return self.rebuild().map(|()| true);
-        }
-        self.reserve_nodes(self.node_count() - worn.len() + plan.node_count())?;
-        for &index in worn.iter() {
-            self.free_node(index);
-        }
-        self.carry_out(&plan, &mut entries);
-        // The next repair finds what is left by following worn nodes from the root.
-        for entry in waiting.iter() {
-            let mut above = self.node(entry.child).parent;
-            while above != Location::NONE && !self.node(above.node()).worn {
-                let node = self.node_mut(above.node());
-                (node.worn, above) = (true, node.parent);
-            }
-        }
-        Ok(waiting.is_empty())
+    fn load_node(&mut self, index: u32, reader: &mut Reader) -> Result<(), Error> {
+        self.accounts.load(index, reader)
     }
 }

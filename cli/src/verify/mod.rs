@@ -1,0 +1,310 @@
+//! `boxbone verify`.
+
+mod pack;
+
+use crate::additive::{BaseArgs, Bases};
+use crate::discover::{self, Found, SOURCE_ENDINGS, STORED_ENDINGS, has_ending};
+use crate::fidelity::Comparison;
+use crate::length::Length;
+use crate::output::Problems;
+use crate::report::{self, ResultArgs};
+use crate::source::{ReadArgs, Reader, Source};
+use crate::stored::Stored;
+use crate::summary::Summary;
+use crate::{pairing, stored, subject::Subject};
+use anyhow::{Context, Result, anyhow, ensure};
+use boxbone::clip::{self, Clip};
+use boxbone::import::{Animation, Options};
+use rayon::prelude::*;
+use std::{collections::BTreeMap, path::Path, path::PathBuf, slice};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// .bxb and .bxp files, or folders of them. A pack may be followed by several sources
+    #[arg(required = true, value_name = "CLIP")]
+    clips: Vec<PathBuf>,
+    /// The file that they were made from, or the folder that was given to `compress`
+    source: PathBuf,
+    /// The source's animation, by name, index or pattern [default: the one that the clip names]. For a
+    /// pack, which of its clips to check [default: all]
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// Also fail if a clip is further than this from the source's curves at any time
+    #[arg(long, value_name = "LENGTH")]
+    between: Option<Length>,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    results: ResultArgs,
+    #[command(flatten)]
+    base: BaseArgs,
+}
+
+/// A clip measured against one animation.
+pub struct Verdict {
+    pub summary: Summary,
+    /// How messages refer to the animation.
+    pub label: String,
+    pub warnings: Vec<String>,
+    /// Why it fails `--between`.
+    shortfall: Option<String>,
+}
+
+/// The options, with the skeleton and the additive base that all of a run's clips share.
+pub struct Verifier<'a> {
+    args: &'a Args,
+    pub reader: Reader<'a>,
+    bases: Bases<'a>,
+}
+
+pub fn run(args: &Args) -> Result<bool> {
+    let mut problems = Problems::default();
+    let verifier = Verifier {
+        args,
+        reader: Reader::new(&args.read)?,
+        bases: Bases::new(&args.base),
+    };
+    let is_source = |path: &PathBuf| {
+        stored::is_pack(&args.clips[0]) && (path.is_dir() || has_ending(path, SOURCE_ENDINGS))
+    };
+    let (more_sources, stored): (Vec<_>, Vec<_>) = args.clips.iter().cloned().partition(is_source);
+    let stored = discover::files(&stored, STORED_ENDINGS, &mut problems).into_iter();
+    let (packs, clips): (Vec<_>, Vec<_>) = stored.partition(|file| stored::is_pack(&file.path));
+    let sources = match args.source.is_dir() && !clips.is_empty() {
+        true => discover::files(slice::from_ref(&args.source), SOURCE_ENDINGS, &mut problems),
+        false => Vec::new(),
+    };
+    let folder = pairing::Folder::new(&sources);
+    let candidates = clips.iter().map(|clip| match args.source.is_dir() {
+        true => folder.sources_of(clip),
+        false => vec![&*args.source],
+    });
+    let results = verifier.verify_all(&clips, &Vec::from_iter(candidates));
+
+    let orphan = || {
+        Err(anyhow!(
+            "no file in {} is its source",
+            args.source.display()
+        ))
+    };
+    let results = clips.into_iter().zip(results);
+    let mut results =
+        Vec::from_iter(results.map(|(clip, result)| (clip.path, result.unwrap_or_else(orphan))));
+    if !packs.is_empty() {
+        let sources = [more_sources, vec![args.source.clone()]].concat();
+        results.extend(pack::verify(&verifier, &packs, &sources, &mut problems));
+    }
+
+    let (mut summaries, mut warnings) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for (clip, result) in results {
+        let Some(verdict) = problems.check(&clip, result) else {
+            continue;
+        };
+        if let Some(fault) = verdict.fault() {
+            problems.fail(&clip, &anyhow!(fault));
+        }
+        let of_source = warnings.entry(verdict.summary.source.clone()).or_default();
+        of_source.push((verdict.label, verdict.warnings));
+        summaries.push(verdict.summary);
+    }
+    for (source, warnings) in warnings {
+        problems.warn_of_animations(&source, warnings);
+    }
+    if !summaries.is_empty() && summaries.iter().all(|it| it.info.additive.is_none()) {
+        args.base.warn_unused(&mut problems);
+    }
+    args.results.finish(&summaries, "", problems)
+}
+
+impl Verdict {
+    /// Why the clip fails, if it does.
+    pub fn fault(&self) -> Option<String> {
+        let (share, source) = (
+            self.summary.share_of_precision(),
+            self.summary.source.display(),
+        );
+        if !self.summary.error.within_precision() {
+            return Some(format!(
+                "it differs from {source} by {share} of its precision"
+            ));
+        }
+        let worst = self.shortfall.as_ref()?;
+        Some(format!(
+            "it is further from {source} than --between allows: {worst}"
+        ))
+    }
+}
+
+fn is_settled(best: &Option<Result<Verdict>>) -> bool {
+    matches!(best, Some(Ok(verdict)) if verdict.summary.error.within_precision())
+}
+
+fn keep_closer(best: &mut Option<Result<Verdict>>, next: Result<Verdict>) {
+    let is_closer = match (&*best, &next) {
+        (Some(Ok(best)), Ok(next)) => next.summary.error.max_ratio < best.summary.error.max_ratio,
+        (Some(_), Err(_)) => false,
+        _ => true,
+    };
+    if is_closer {
+        *best = Some(next);
+    }
+}
+
+impl Verifier<'_> {
+    /// Each round tries the next candidate source of the clips that have not found theirs. Within
+    /// a round, a source is read once for all of its clips.
+    fn verify_all(
+        &self,
+        clips: &[Found],
+        candidates: &[Vec<&Path>],
+    ) -> Vec<Option<Result<Verdict>>> {
+        let mut best = Vec::from_iter(clips.iter().map(|_| None));
+        for round in 0..candidates.iter().map(Vec::len).max().unwrap_or(0) {
+            let mut groups = BTreeMap::<_, Vec<_>>::new();
+            for ((clip, best), sources) in clips.iter().zip(&mut best).zip(candidates) {
+                if let Some(source) = sources.get(round).filter(|_| !is_settled(best)) {
+                    groups.entry(*source).or_default().push((&*clip.path, best));
+                }
+            }
+            groups.into_par_iter().for_each(|(source, group)| {
+                let rate = |clip: &Path| -> Result<f64> {
+                    Ok(stored::open(&stored::read(clip)?, None)?.info().sample_rate)
+                };
+                let rate = group.iter().find_map(|(clip, _)| rate(clip).ok());
+                let source = self.reader.open(source, rate);
+                group.into_par_iter().for_each(|(path, best)| {
+                    let verdict = Stored::read(path).and_then(|stored| {
+                        stored.open(None)?;
+                        let source = source.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+                        self.verify(&stored, source)
+                    });
+                    keep_closer(best, verdict);
+                });
+            });
+        }
+        best
+    }
+
+    /// Names may repeat or be missing. The clip's animation is then the first that it is within
+    /// the precision of, or else the closest. Its file name says which to try first.
+    fn verify(&self, stored: &Stored, source: &Source) -> Result<Verdict> {
+        let clip = stored.open(None)?;
+        let options = self
+            .reader
+            .options(source, self.reader.units_for_stored(stored::unit(&clip)))?;
+        let options = stored.map_sources(options);
+        let selected = self
+            .args
+            .animation
+            .as_ref()
+            .filter(|_| stored.pack.is_none())
+            .map(|wanted| source.select(wanted));
+        let named = clip.name().map(|name| source.named(name));
+        let listed = selected
+            .as_deref()
+            .or(named.filter(|named| !named.is_empty()));
+        let is_listed = |index: &usize| listed.is_none_or(|it| it.binary_search(index).is_ok());
+        let likeliest = source.of_clip(&stored.path).filter(is_listed);
+        let count = listed.map_or(source.names.len(), <[usize]>::len);
+        let others = (0..count).map(|at| listed.map_or(at, |listed| listed[at]));
+
+        let mut best = None;
+        for index in likeliest
+            .into_iter()
+            .chain(others.filter(|&it| Some(it) != likeliest))
+        {
+            let locate = |error| match source.locate(index, error) {
+                error
+                    if error.is::<boxbone::import::ImportError>() && error.chain().count() == 1 =>
+                {
+                    error
+                }
+                error => error.context(source.path.display().to_string()),
+            };
+            let samplings = source.samplings(index, &options, &clip.info());
+            let samplings = samplings.unwrap_or_else(|error| {
+                keep_closer(&mut best, Err(locate(error)));
+                Vec::new()
+            });
+            for options in samplings {
+                let verdict = self.measure(stored, source, index, &options);
+                keep_closer(&mut best, verdict.map_err(locate));
+                if is_settled(&best) {
+                    return best.context("no verdict")?;
+                }
+            }
+        }
+        let wanted = self.args.animation.as_deref().unwrap_or_default();
+        best.with_context(|| format!("{} has no animation {wanted:?}", source.path.display()))?
+    }
+
+    fn measure(
+        &self,
+        stored: &Stored,
+        source: &Source,
+        index: usize,
+        options: &Options,
+    ) -> Result<Verdict> {
+        let animation = source.file.sample(index, options)?;
+        check_shape(&stored.open(None)?, &animation)?;
+        let clip = stored.open(Some(&animation))?;
+        let units = self.reader.units_for_stored(stored::unit(&clip));
+        let base = || self.bases.poses(&self.reader, &animation, units);
+        let subject = Subject::new(&animation, clip.info().additive, base)?;
+        let comparison = Comparison {
+            source,
+            index,
+            options,
+            subject: &subject,
+            clip: &clip,
+            at_samples: &clip::measure_error(&clip, &subject.raw(), None)?,
+        };
+        let fidelity = comparison.measure(self.args.between)?;
+        let remedy = "compress it again without --rate, or with --between LENGTH";
+        let missed = fidelity.missed_keys(&subject, units.clip, remedy);
+        let missed = missed.filter(|_| comparison.at_samples.within_precision());
+        let worst = &fidelity.anywhere;
+        let shortfall = (!worst.is_within()).then(|| worst.describe(&subject, units.clip));
+        let mut summary = Summary::new(&stored.path, &comparison, fidelity);
+        if self.args.results.wants_report() {
+            summary.page = report::clip_page(&summary, &clip, &subject)?;
+        }
+        Ok(Verdict {
+            summary,
+            label: source.label(index),
+            warnings: animation.warnings.iter().cloned().chain(missed).collect(),
+            shortfall,
+        })
+    }
+}
+
+fn check_shape(clip: &Clip, animation: &Animation) -> Result<()> {
+    let info = clip.info();
+    let (in_clip, in_source) = (info.joint_count, animation.joint_count());
+    ensure!(
+        in_clip == in_source,
+        "it has {in_source} joints, but the clip has {in_clip}; a mapped clip needs the same \
+         --skeleton"
+    );
+    for (what, in_clip, in_source) in [
+        (
+            "scalar tracks",
+            info.scalar_count,
+            animation.scalar_names.len(),
+        ),
+        ("samples", info.sample_count, animation.sample_count),
+    ] {
+        ensure!(
+            in_clip == in_source,
+            "it has {in_source} {what}, but the clip has {in_clip}"
+        );
+    }
+    let same_parents = clip
+        .parents()
+        .is_none_or(|parents| parents.eq(animation.parents.iter().copied()));
+    ensure!(
+        same_parents,
+        "its joints have other parents than the clip's"
+    );
+    Ok(())
+}

@@ -1,0 +1,56 @@
+// Every call of the C++ wrapper for skeletons, layers and root motion.
+#include <boxbone.hpp>
+#include <vector>
+
+#include "../c/check.h"
+
+using namespace boxbone;
+
+static Transform at(float x) { return {{0, 0, 0, 1}, {x, 0, 0}, {1, 1, 1}}; }
+
+int main() {
+  const int32_t parents[] = {-1, 0};
+  const Transform poses[] = {at(0), at(1), at(4), at(1)}, pose[] = {at(8), at(3)};
+  const float counts[] = {0, 2}, only_child[] = {0, 1};
+  RawClip raw = RawClip::from_poses(poses, parents, 1).value();
+  raw.scalar_count = 1;
+  raw.scalars = counts;
+  const Clip clip = Clip::compress(raw).value();
+
+  const char *given[] = {"root", "tip"}, *names[2];
+  SkeletonOptions options;
+  options.joint_names = given;
+  const Skeleton skeleton = Skeleton::create(parents, options).value();
+  const uint32_t root[] = {0};
+  const Skeleton subset = skeleton.create_subset(root).value();
+  CHECK_OK(subset.joint_names(names).code());
+  CHECK(!strcmp(names[1], "tip") && subset.info().value().evaluated_joint_count == 1);
+
+  RootMotionOptions looped;
+  looped.repeat = 1;
+  const RootMotion motion = RootMotion::create(skeleton, clip, 0, looped).value();
+  CHECK_NEAR(motion.between(0, 10).value().translation[0], 40, 1e-2);
+  const bxb_layer layers[] = {Layer(clip, 2.5).with_root_motion(motion, 2),
+                              Layer(pose, 0.5f, BXB_LAYER_OVERRIDE).with_mask(only_child)};
+  CHECK_NEAR(RootMotion::of_layers(layers).value().translation[0], 2, 1e-3);
+
+  std::vector<unsigned char> scratch(skeleton.info().value().scratch_bytes);
+  Transform local[2], own[2], transforms[2];
+  Matrix matrices[2];
+  float skinning[24], scalar[1];
+  const PoseLayout layout;
+  Character character(layers);
+  character.want_local(local).want_local_into(layout, own, sizeof own).want_scalars(scalar);
+  character.want_object_matrices(matrices).want_object_transforms(transforms);
+  CHECK_OK(
+      skeleton.evaluate(character.want_skinning(skinning, BXB_MATRIX_ROWS_3X4), scratch).code());
+  for (float x : {local[1].translation[0], own[1].translation[0], transforms[1].translation[0],
+                  matrices[1].translation[0], skinning[15]})
+    CHECK_NEAR(x, 2, 1e-3);
+  CHECK_NEAR(scalar[0], 1, 1e-2);
+
+  const bxb_layer empty_mask[] = {Layer(clip, 0).with_mask({})};
+  const std::vector<bxb_character> batch = {character, Character(empty_mask)};
+  CHECK_STATUS(skeleton.evaluate(batch, scratch).code(), BXB_ERROR_INVALID_ARGUMENT);
+  CHECK_STATUS(Skeleton().evaluate(character, scratch).code(), BXB_ERROR_NULL_POINTER);
+}

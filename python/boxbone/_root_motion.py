@@ -1,0 +1,89 @@
+"""How a clip carries its character."""
+
+from collections.abc import Iterable
+from ctypes import c_void_p
+from typing import Any
+
+import numpy as np
+
+from . import _abi
+from ._clip import Clip
+from ._codes import TURN, Turning
+from ._convert import Floats, integer, real
+from ._errors import ArgumentError
+from ._handle import Handle
+from ._layer import Layer, Loan, Motion
+from ._library import c, check, diagnosed, new_options
+from ._skeleton import Skeleton
+
+AXES = {"x": _abi.BXB_ALONG_X, "y": _abi.BXB_ALONG_Y, "z": _abi.BXB_ALONG_Z}
+
+
+class RootMotion(Motion):
+    """One joint's motion through a clip, split into the character's path and a pose in place.
+
+    The path takes the joint's movement `along` some axes of object space, and its `turning` about
+    one, or "all" or None of it. A wrapped clip loops. So does a clamped one with `repeat`, whose
+    last sample must be the first of the next loop.
+    """
+
+    def __init__(
+        self,
+        skeleton: Skeleton,
+        clip: Clip,
+        joint: int = 0,
+        *,
+        along: str = "xz",
+        turning: Turning | None = "y",
+        repeat: bool = False,
+    ) -> None:
+        if not isinstance(skeleton, Skeleton) or not isinstance(clip, Clip):
+            raise ArgumentError("a RootMotion needs a Skeleton and a Clip")
+        if not isinstance(along, str) or not set(along) <= set(AXES):
+            raise ArgumentError(f'along must be some of the letters "xyz", not {along!r}')
+        options = new_options(
+            _abi.bxb_root_motion_options,
+            along=sum(AXES[axis] for axis in set(along)),
+            turning=TURN.code(turning),
+            repeat=bool(repeat),
+        )
+        index, pointer = integer(joint, "joint"), c_void_p()
+        with skeleton._handle.reading() as rig, clip._handle.reading() as source:
+            diagnosed(c.root_motion_create, rig, source, index, options, pointer)
+            self._handle = Handle(pointer, c.root_motion_destroy, "RootMotion")
+            # Root motion has no stored form, so a pickle holds what it was made from.
+            self._source = {
+                "parents": skeleton.parents,
+                "clip": clip.__getstate__(),
+                "options": {"joint": index, "along": along, "turning": turning, "repeat": repeat},
+            }
+
+    def between(self, t0: float, t1: float) -> Floats:
+        """How the character moves, through any number of loops and backward too.
+
+        The (10,) transform is in the character's space at `t0`: `apply_additive(world, motion)`
+        gives its new place.
+        """
+        span, motion = (real(t0, "t0"), real(t1, "t1")), np.empty(10, np.float32)
+        with self._handle.reading() as pointer:
+            check(c.root_motion_between(pointer, *span, motion))
+        return motion
+
+    @staticmethod
+    def of_layers(layers: Iterable[Layer]) -> Floats:
+        """As `between`, for layers that each go from their `previous_time` to their `time`."""
+        motion = np.empty(10, np.float32)
+        with Loan() as loan:
+            array = loan.layers(layers)
+            diagnosed(c.root_motion_of_layers, array, len(array), motion)
+        return motion
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._handle.reading():
+            return self._source
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        clip = Clip.__new__(Clip)
+        clip.__setstate__(state["clip"])
+        with clip, Skeleton(state["parents"]) as skeleton:
+            RootMotion.__init__(self, skeleton, clip, **state["options"])

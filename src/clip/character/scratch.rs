@@ -1,0 +1,187 @@
+//! The caller's scratch memory, and a layer's pose in it.
+
+use super::group::Group;
+use super::layer::Layer;
+use super::plan::Plan;
+use crate::Transform;
+use crate::clip::decode::is_worth_picking;
+use crate::clip::eight::Eight;
+use crate::clip::matrix::Matrix;
+use crate::clip::{Clip, ClipError};
+use crate::memory::Output;
+use crate::simd::{Backend, Simd, dispatch};
+use std::ptr::NonNull;
+
+/// The size of each part, in order. Each is a multiple of the alignment of those after it.
+#[inline]
+fn sizes(joints: usize) -> [usize; 3] {
+    [
+        joints.div_ceil(8) * size_of::<Group>(),
+        joints.div_ceil(64) * size_of::<u64>(),
+        joints * size_of::<Matrix>(),
+    ]
+}
+
+/// The bytes that a skeleton needs, at any address.
+#[inline]
+pub(super) fn bytes_for(joints: usize) -> usize {
+    sizes(joints).iter().sum::<usize>() + align_of::<Group>()
+}
+
+/// Splits `bytes` into a pose in lanes, which is all zeros, and the rest. Panics if they are too few.
+#[inline]
+pub(super) fn split<'a>(plan: &'a Plan, bytes: &'a mut Output<u8>) -> (&'a mut [Group], Room<'a>) {
+    assert!(bytes.len() >= bytes_for(plan.joint_count()));
+    let ([groups, words, _], start) = (sizes(plan.joint_count()), bytes.as_mut_ptr());
+    // SAFETY: the parts are aligned and apart, and lie inside the bytes, which stay borrowed.
+    // Zeros are a valid `Group`.
+    unsafe {
+        let start =
+            NonNull::new_unchecked(start).add(start.addr().wrapping_neg() % align_of::<Group>());
+        let room = Room {
+            plan,
+            wanted: Output::from_raw_parts(start.add(groups).cast(), plan.set().len()),
+            joints: Output::from_raw_parts(start.add(groups + words).cast(), plan.joint_count()),
+        };
+        let (groups, count) = (start.cast::<Group>().as_ptr(), plan.joints().len());
+        groups.write_bytes(0, count);
+        (std::slice::from_raw_parts_mut(groups, count), room)
+    }
+}
+
+/// Holds one layer's pose after another, and then the object-space matrices.
+pub(super) struct Room<'a> {
+    plan: &'a Plan,
+    wanted: Output<'a, u64>,
+    joints: Output<'a, Matrix>,
+}
+
+impl<'a> Room<'a> {
+    #[inline]
+    pub fn into_matrices(self) -> Output<'a, Matrix> {
+        self.joints
+    }
+
+    /// The pose of a checked layer. Joints that its mask leaves out have any values.
+    #[inline]
+    pub fn sample<'b>(
+        &'b mut self,
+        backend: Backend,
+        layer: &Layer<'b>,
+    ) -> Result<Sampled<'b>, ClipError> {
+        let plan = self.plan;
+        let Some(clip) = layer.clip() else {
+            assert_eq!(layer.pose().len(), plan.joint_count());
+            return Ok(Sampled::new(plan, layer.pose().as_ptr()));
+        };
+        let start = self.joints.as_mut_ptr().cast::<Transform>();
+        // SAFETY: a transform is smaller than a matrix and as aligned, and `self` stays borrowed.
+        let pose =
+            unsafe { Output::from_raw_parts(NonNull::new_unchecked(start), plan.joint_count()) };
+        let wanted = match layer.mask {
+            None => (plan.set(), plan.count()),
+            Some(mask) => {
+                let words = self.wanted.fill(plan.set().iter().copied());
+                let count = dispatch!(backend, |simd| keep_weighted(simd, words, mask));
+                (&*words, count)
+            }
+        };
+        decode(plan, clip, layer, wanted, pose)?;
+        Ok(Sampled::new(plan, start))
+    }
+}
+
+/// Clears the bit of each joint with no weight, and counts those that are left.
+#[inline(always)]
+fn keep_weighted<S: Simd>(simd: S, words: &mut [u64], mask: &[f32]) -> usize {
+    let mut count = 0;
+    for (word, mask) in words.iter_mut().zip(mask.chunks(64)) {
+        let (groups, rest) = mask.as_chunks::<8>();
+        let mut weighted = 0;
+        for &weight in rest.iter().rev() {
+            weighted = weighted << 1 | u64::from(weight > 0.0);
+        }
+        for group in groups.iter().rev() {
+            weighted = weighted << 8 | u64::from(simd.splat(0.0).lt(simd.load(group)).bits());
+        }
+        *word &= weighted;
+        count += word.count_ones() as usize;
+    }
+    count
+}
+
+/// Writes every joint of the plan, and others too if [`is_worth_picking`] says no. Those that are
+/// `wanted`, a set and its size, get the layer's values.
+#[inline]
+pub(super) fn decode(
+    plan: &Plan,
+    clip: &Clip,
+    layer: &Layer,
+    (wanted, count): (&[u64], usize),
+    mut pose: Output<Transform>,
+) -> Result<(), ClipError> {
+    assert_eq!(usize::from(clip.header().joints), plan.joint_count());
+    let in_place = match layer.root_motion {
+        Some(motion) => Some((motion.joint(), motion.in_place(layer.time, layer.rounding)?)),
+        None => None,
+    };
+    let position = match in_place {
+        Some((_, (position, ..))) => position,
+        None => clip.position(layer.time, layer.rounding)?,
+    };
+    assert!(position.first.max(position.second) < (clip.header().samples as usize).max(1));
+    let room = pose.part(0, plan.joint_count()).expect("the pose fits");
+    match is_worth_picking(count, plan.joint_count()) {
+        true => clip.decode_some(position, [plan.set(), wanted], room)?,
+        false => clip.decode_position(position, room)?,
+    }
+    if let Some((joint, (_, rotation, translation))) = in_place
+        && plan.set()[joint / 64] >> (joint % 64) & 1 == 1
+    {
+        // SAFETY: a joint of the plan is inside the pose, and was just written.
+        let transform = unsafe { &mut *pose.as_mut_ptr().add(joint) };
+        (transform.rotation, transform.translation) = (rotation, translation);
+    }
+    Ok(())
+}
+
+/// A pose in which every joint of the plan is initialised.
+#[derive(Clone, Copy)]
+pub(super) struct Sampled<'a> {
+    joints: &'a [[u16; 8]],
+    offsets: &'a [[u32; 8]],
+    groups_in_order: usize,
+    start: *const Transform,
+}
+
+impl<'a> Sampled<'a> {
+    #[inline(always)]
+    fn new(plan: &'a Plan, start: *const Transform) -> Self {
+        Self {
+            joints: plan.joints(),
+            offsets: plan.offsets(),
+            groups_in_order: plan.groups_in_order(),
+            start,
+        }
+    }
+
+    /// The joints of each of the plan's groups.
+    #[inline(always)]
+    pub fn joints(&self) -> &'a [[u16; 8]] {
+        self.joints
+    }
+
+    /// As [`Plan::groups_in_order`].
+    #[inline(always)]
+    pub fn groups_in_order(&self) -> usize {
+        self.groups_in_order
+    }
+
+    /// The transforms of one of the plan's groups.
+    #[inline(always)]
+    pub fn group(&self, index: usize) -> Eight<'a> {
+        let offsets = &self.offsets[index];
+        // SAFETY: these are joints of the plan, and the pose is borrowed for `'a`.
+        Eight::new(|lane| unsafe { &*self.start.byte_add(offsets[lane] as usize) })
+    }
+}

@@ -1,0 +1,164 @@
+//! From local matrices in lanes to object space: one product for each joint, a column at a time.
+
+use super::eight::{Affine, Eight, four, gather};
+use super::matrix::Matrix;
+use crate::Transform;
+use crate::memory::Output;
+use crate::simd::{F4, Simd, order};
+use std::{marker::PhantomData, mem::MaybeUninit};
+
+/// The groups whose local matrices are made in one go, so that their divisions overlap.
+const BLOCK: usize = 12;
+
+/// Each joint's object-space matrix, in memory that starts uninitialised.
+pub(super) struct Objects<'a> {
+    start: *mut [f32; 12],
+    len: usize,
+    borrow: PhantomData<&'a mut [Matrix]>,
+}
+
+impl<'a> Objects<'a> {
+    #[inline(always)]
+    pub fn new(mut room: Output<'a, Matrix>) -> Self {
+        Self {
+            // A `Matrix` is `repr(C)` and twelve floats.
+            start: room.as_mut_ptr().cast(),
+            len: room.len(),
+            borrow: PhantomData,
+        }
+    }
+
+    /// Sets each joint, in order, to its parent's matrix times its local one. `locals` gives those
+    /// for a group of eight. `links` gives each joint and its parent, or -1 for a root.
+    ///
+    /// # Safety
+    /// Each joint must be inside the room, and its parent must have been set before it.
+    #[inline(always)]
+    pub unsafe fn compose<S: Simd>(
+        &mut self,
+        simd: S,
+        locals: impl Fn(usize) -> Affine<S>,
+        mut links: impl ExactSizeIterator<Item = (usize, i32)>,
+    ) {
+        // A local copy is not loaded again after each store.
+        let matrices = self.start;
+        // Most joints hang from the one before, whose columns are then still in registers.
+        let (mut previous, mut columns) = (usize::MAX, [simd.splat4(0.0); 4]);
+        let (mut room, count) = ([MaybeUninit::uninit(); BLOCK], links.len());
+        for start in (0..count).step_by(8 * BLOCK) {
+            let block = &mut room[..(count - start).div_ceil(8).min(BLOCK)];
+            for (group, rows) in block.iter_mut().enumerate() {
+                rows.write(locals(start / 8 + group).to_floats());
+            }
+            for rows in block {
+                // SAFETY: the loop above wrote this group, and lanes are laid out as eight floats.
+                let rows = unsafe { &*rows.as_ptr().cast::<[[f32; 8]; 12]>() };
+                for lane in 0..8 {
+                    let Some((joint, parent)) = links.next() else {
+                        return;
+                    };
+                    debug_assert!(joint < self.len && parent < self.len as i32);
+                    if parent < 0 {
+                        columns = unpack(simd, &lane_of(rows, lane));
+                    } else {
+                        if parent as usize != previous {
+                            // SAFETY: the parent was set, so it is inside the room and initialised.
+                            columns = unpack(simd, unsafe { &*matrices.add(parent as usize) });
+                        }
+                        let [x, y, z, origin] = columns;
+                        for (column, local) in columns.iter_mut().zip(rows.as_chunks::<3>().0) {
+                            *column = x * local[0][lane] + y * local[1][lane] + z * local[2][lane];
+                        }
+                        columns[3] = origin + columns[3];
+                    }
+                    previous = joint;
+                    // SAFETY: the joint is inside the room, and three runs of four are its floats.
+                    unsafe {
+                        (matrices.add(joint).cast::<[[f32; 4]; 3]>()).write(pack::<S>(columns))
+                    };
+                }
+            }
+        }
+    }
+
+    /// The matrices of eight joints.
+    ///
+    /// # Safety
+    /// They must have been set.
+    #[inline(always)]
+    pub unsafe fn eight<S: Simd>(&self, simd: S, joints: &[u16; 8]) -> Affine<S> {
+        let mut rows: [&[f32]; 8] = [&[]; 8];
+        for (row, &joint) in rows.iter_mut().zip(joints) {
+            // SAFETY: the caller's contract.
+            *row = unsafe { &*self.start.add(joint.into()) };
+        }
+        let [a, b, c, d] = gather(simd, &rows, 0);
+        let [e, f, g, h] = gather(simd, &rows, 4);
+        let [i, x, y, z] = gather(simd, &rows, 8);
+        Affine::from_floats([a, b, c, d, e, f, g, h, i, x, y, z])
+    }
+}
+
+/// Composes a pose in which every parent comes before its children. Panics for any other.
+#[inline(always)]
+pub(super) fn in_order<S: Simd>(
+    simd: S,
+    local: &[Transform],
+    parents: &[i32],
+    object: Output<Matrix>,
+) {
+    assert!(local.len() == parents.len() && local.len() <= object.len());
+    let links = parents.iter().enumerate().map(|(joint, &parent)| {
+        assert!(parent < joint as i32);
+        (joint, parent)
+    });
+    // SAFETY: joints are set in rising order, and `links` asserts that each parent is lower.
+    unsafe {
+        Objects::new(object).compose(
+            simd,
+            #[inline(always)]
+            |group| Affine::of(&Eight::first_of(&local[8 * group..]).locals(simd)),
+            links,
+        );
+    }
+}
+
+#[inline(always)]
+fn lane_of(rows: &[[f32; 8]; 12], lane: usize) -> [f32; 12] {
+    let mut floats = [0.0; 12];
+    for (float, row) in floats.iter_mut().zip(rows) {
+        *float = row[lane];
+    }
+    floats
+}
+
+/// A matrix's columns; their fourth lanes mean nothing. The loads match the stores of [`pack`],
+/// since a load that spans two recent stores stalls.
+#[inline(always)]
+fn unpack<S: Simd>(simd: S, matrix: &[f32; 12]) -> [F4<S>; 4] {
+    let (a, b, c) = (
+        four(simd, matrix, 0),
+        four(simd, matrix, 4),
+        four(simd, matrix, 8),
+    );
+    let seam = a.shuffle::<{ order(3, 3, 0, 0) }>(b);
+    [
+        a,
+        seam.shuffle::<{ order(0, 2, 1, 2) }>(b),
+        b.shuffle::<{ order(2, 3, 0, 1) }>(c),
+        c.shuffle::<{ order(1, 2, 3, 0) }>(c),
+    ]
+}
+
+#[inline(always)]
+fn pack<S: Simd>([x, y, z, origin]: [F4<S>; 4]) -> [[f32; 4]; 3] {
+    let first_seam = x.shuffle::<{ order(2, 2, 0, 0) }>(y);
+    let last_seam = z.shuffle::<{ order(2, 2, 0, 0) }>(origin);
+    [
+        x.shuffle::<{ order(0, 1, 0, 2) }>(first_seam).to_array(),
+        y.shuffle::<{ order(1, 2, 0, 1) }>(z).to_array(),
+        last_seam
+            .shuffle::<{ order(0, 2, 1, 2) }>(origin)
+            .to_array(),
+    ]
+}

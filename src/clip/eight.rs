@@ -1,0 +1,190 @@
+//! Moving transforms and matrices into lanes and out again, eight at a time.
+
+use super::algebra::{Local, Mat3, Quat, Vec3};
+use crate::Transform;
+use crate::simd::{F4, F8, Simd, transpose};
+
+/// Where four floats start in a transform: its rotation, its translation and the scale on x, and
+/// the translation on z and its scale.
+const ROTATION: usize = 0;
+const TRANSLATION: usize = 4;
+const SCALE: usize = 6;
+
+/// Transforms as one run of floats.
+#[inline(always)]
+pub(super) fn floats(transforms: &[Transform]) -> &[f32] {
+    // SAFETY: a `Transform` is `repr(C)` and ten floats.
+    unsafe { std::slice::from_raw_parts(transforms.as_ptr().cast(), 10 * transforms.len()) }
+}
+
+/// As [`floats`].
+#[inline(always)]
+pub(super) fn floats_mut(transforms: &mut [Transform]) -> &mut [f32] {
+    // SAFETY: as in `floats`, and any ten floats are a `Transform`.
+    unsafe { std::slice::from_raw_parts_mut(transforms.as_mut_ptr().cast(), 10 * transforms.len()) }
+}
+
+/// The four floats from `at` on.
+#[inline(always)]
+pub(super) fn four<S: Simd>(simd: S, floats: &[f32], at: usize) -> F4<S> {
+    simd.load4(floats[at..].first_chunk().expect("four floats follow"))
+}
+
+/// From four floats of each of eight rows, to all the first, all the second and so on.
+#[inline(always)]
+pub(super) fn gather<S: Simd>(simd: S, rows: &[&[f32]; 8], at: usize) -> [F8<S>; 4] {
+    transpose([
+        simd.join(four(simd, rows[0], at), four(simd, rows[4], at)),
+        simd.join(four(simd, rows[1], at), four(simd, rows[5], at)),
+        simd.join(four(simd, rows[2], at), four(simd, rows[6], at)),
+        simd.join(four(simd, rows[3], at), four(simd, rows[7], at)),
+    ])
+}
+
+/// The inverse of [`gather`].
+#[inline(always)]
+pub(super) fn separate<S: Simd>(simd: S, lanes: [F8<S>; 4]) -> [F4<S>; 8] {
+    let [a, b, c, d] = transpose(lanes);
+    let ([a, e], [b, f], [c, g], [d, h]) = (
+        simd.halves(a),
+        simd.halves(b),
+        simd.halves(c),
+        simd.halves(d),
+    );
+    [a, b, c, d, e, f, g, h]
+}
+
+/// Eight transforms, which may lie anywhere.
+pub(super) struct Eight<'a>([&'a [f32]; 8]);
+
+impl<'a> Eight<'a> {
+    #[inline(always)]
+    pub fn new(transform: impl Fn(usize) -> &'a Transform) -> Self {
+        let mut rows: [&[f32]; 8] = [&[]; 8];
+        for (lane, row) in rows.iter_mut().enumerate() {
+            *row = floats(std::slice::from_ref(transform(lane)));
+        }
+        Self(rows)
+    }
+
+    /// The first eight of `transforms`. The last one fills any lanes that are left.
+    #[inline(always)]
+    pub fn first_of(transforms: &'a [Transform]) -> Self {
+        match transforms.first_chunk::<8>() {
+            Some(eight) => Self::new(|lane| &eight[lane]),
+            None => Self::new(|lane| &transforms[lane.min(transforms.len() - 1)]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn rotations<S: Simd>(&self, simd: S) -> Quat<F8<S>> {
+        Quat(gather(simd, &self.0, ROTATION))
+    }
+
+    #[inline(always)]
+    pub fn translations<S: Simd>(&self, simd: S) -> Vec3<F8<S>> {
+        let [x, y, z, _] = gather(simd, &self.0, TRANSLATION);
+        Vec3([x, y, z])
+    }
+
+    #[inline(always)]
+    pub fn scales<S: Simd>(&self, simd: S) -> Vec3<F8<S>> {
+        let [_, x, y, z] = gather(simd, &self.0, SCALE);
+        Vec3([x, y, z])
+    }
+
+    #[inline(always)]
+    pub fn locals<S: Simd>(&self, simd: S) -> Local<F8<S>> {
+        Local {
+            rotation: self.rotations(simd),
+            translation: self.translations(simd),
+            scale: self.scales(simd),
+        }
+    }
+}
+
+/// Eight transforms that have left their lanes, each as three runs of four floats.
+pub(super) struct Separated<S: Simd>([[F4<S>; 8]; 3]);
+
+impl<S: Simd> Separated<S> {
+    #[inline(always)]
+    pub fn new(simd: S, local: &Local<F8<S>>) -> Self {
+        let ([x, y, z], [sx, sy, sz]) = (local.translation.0, local.scale.0);
+        Self([
+            separate(simd, local.rotation.0),
+            separate(simd, [x, y, z, sx]),
+            separate(simd, [sy, sz, sy, sz]),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Transform {
+        let mut transform = [Transform::IDENTITY];
+        let floats = floats_mut(&mut transform);
+        floats[..4].copy_from_slice(&self.0[0][lane].to_array());
+        floats[4..8].copy_from_slice(&self.0[1][lane].to_array());
+        floats[8..].copy_from_slice(&self.0[2][lane].to_array()[..2]);
+        transform[0]
+    }
+}
+
+/// A matrix in lanes: three axes and a translation.
+#[derive(Clone, Copy)]
+pub(super) struct Affine<S: Simd>(pub Mat3<F8<S>>, pub Vec3<F8<S>>);
+
+impl<S: Simd> Affine<S> {
+    #[inline(always)]
+    pub fn of(local: &Local<F8<S>>) -> Self {
+        let axes = local.rotation.to_matrix().with_columns_scaled(local.scale);
+        Self(axes, local.translation)
+    }
+
+    /// From the floats of a matrix, in memory order.
+    #[inline(always)]
+    pub fn from_floats([a, b, c, d, e, f, g, h, i, x, y, z]: [F8<S>; 12]) -> Self {
+        let axes = [Vec3([a, b, c]), Vec3([d, e, f]), Vec3([g, h, i])];
+        Self(Mat3(axes), Vec3([x, y, z]))
+    }
+
+    #[inline(always)]
+    pub fn to_floats(self) -> [F8<S>; 12] {
+        let Self(Mat3([Vec3([a, b, c]), Vec3([d, e, f]), Vec3([g, h, i])]), Vec3([x, y, z])) = self;
+        [a, b, c, d, e, f, g, h, i, x, y, z]
+    }
+
+    #[inline(always)]
+    pub fn times(&self, other: &Self) -> Self {
+        Self(self.0.times(other.0), self.1 + self.0.apply(other.1))
+    }
+}
+
+#[inline(always)]
+pub(super) fn load_rows<S: Simd, const N: usize>(simd: S, rows: &[[f32; 8]; N]) -> [F8<S>; N] {
+    let mut lanes = [simd.splat(0.0); N];
+    for index in 0..N {
+        lanes[index] = simd.load(&rows[index]);
+    }
+    lanes
+}
+
+#[inline(always)]
+pub(super) fn to_rows<S: Simd, const N: usize>(lanes: [F8<S>; N]) -> [[f32; 8]; N] {
+    let mut rows = [[0.0; 8]; N];
+    for index in 0..N {
+        rows[index] = lanes[index].to_array();
+    }
+    rows
+}
+
+/// Takes `yes` in the lanes where `mask` is set, and `no` elsewhere.
+#[inline(always)]
+pub(super) fn select<S: Simd, const N: usize>(
+    mask: F8<S>,
+    yes: [F8<S>; N],
+    mut no: [F8<S>; N],
+) -> [F8<S>; N] {
+    for index in 0..N {
+        no[index] = mask.select(yes[index], no[index]);
+    }
+    no
+}

@@ -1,0 +1,92 @@
+//! Deciding how each track is stored: not at all, as a constant, as channels, or in full.
+
+mod basis;
+mod explain;
+mod extent;
+mod plan;
+mod rotations;
+mod vectors;
+
+pub(super) use explain::explain_raw_tracks;
+pub(super) use plan::{JointPlan, Plan};
+pub(super) use rotations::{RADIANS_PER_PARAMETER, short_parameter};
+
+use super::caution::Caution;
+use super::channels::{Channels, Clamping};
+use super::job::Job;
+use super::progress::{Phase, Progress};
+use super::source::Reach;
+use crate::Buffer;
+use crate::clip::ClipError;
+use crate::clip::algebra::Vec3;
+use crate::clip::format::{ByPart, Kind, Part};
+use crate::simd::Simd;
+use rotations::RotationTrack;
+
+/// From this many samples on, float references pay for themselves by finding more hinges.
+const WIDE_REFERENCES_FROM: usize = 400;
+
+/// Returns the plan, and the values of the moving tracks' channels, in their stored order.
+pub(super) fn classify<S: Simd>(
+    simd: S,
+    job: &Job,
+    reach: &[Reach],
+    caution: &Caution,
+    progress: &mut Progress,
+) -> Result<(Plan, Channels), ClipError> {
+    let wide_references = job.samples() >= WIDE_REFERENCES_FROM;
+    let mut rotation = RotationTrack::new(simd, job)?;
+    let mut joints = Buffer::with_capacity(job.allocator, job.joints())?;
+    for (joint, reach) in reach.iter().enumerate() {
+        progress.count(Phase::Tracks, joint, job.joints())?;
+        let mut plan = JointPlan {
+            kinds: ByPart::default(),
+            value: job.default_transform(joint),
+            reference: Vec3([0.0; 3]),
+            basis: Vec3([0.0; 3]),
+            first_channels: ByPart::default(),
+            verbatim: reach.is_infinite(),
+            hides: false,
+        };
+        rotation.classify(
+            joint,
+            reach.furthest[Part::Rotation],
+            caution,
+            wide_references,
+            &mut plan,
+        );
+        vectors::classify(simd, job, joint, reach, caution, &mut plan);
+        joints.push_reserved(plan);
+    }
+    let shorts = vectors::shorten_translations(&mut joints, reach, caution);
+    let channel_exponent = vectors::channel_exponent(&joints, reach);
+    let channel_count = number_channels(&mut joints);
+    let plan = Plan {
+        joints,
+        wide_references,
+        shorts,
+        channel_exponent,
+    };
+
+    let mut channels = Channels::new(job, channel_count, Clamping::Allowed)?;
+    for (joint, tracks) in plan.joints.iter().enumerate() {
+        rotation.fill_channels(joint, tracks, &mut channels);
+        vectors::fill_channels(simd, job, &plan, joint, &mut channels);
+    }
+    Ok((plan, channels))
+}
+
+/// Gives each moving track its place among the channels, and returns how many those are.
+fn number_channels(joints: &mut [JointPlan]) -> usize {
+    let mut next = 0;
+    for kind in Kind::ANIMATED {
+        for joint in joints
+            .iter_mut()
+            .filter(|joint| joint.kinds[kind.part()] == Some(kind))
+        {
+            joint.first_channels[kind.part()] = next;
+            next += kind.channels();
+        }
+    }
+    next
+}

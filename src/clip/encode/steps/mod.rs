@@ -1,0 +1,12 @@
+//! Phase 1: choosing each channel's step, from how far its error moves the skin.
+
+mod estimate;
+mod refine;
+mod sensitivity;
+mod simulate;
+mod spread;
+
+pub(super) use estimate::choose_steps;
+pub(super) use refine::{plan_scale, refine_steps};
+pub(super) use simulate::Simulator;
+pub(super) use spread::Spread;

@@ -1,0 +1,129 @@
+//! FBX, binary and text. The `ufbx` crate parses the file and evaluates its curves.
+
+mod curves;
+mod inherit;
+mod rig;
+
+use super::error::{Warnings, quoted};
+use super::take::Contents;
+use super::{ImportError, Options, limits};
+use crate::Error;
+use std::sync::Arc;
+use ufbx::{ErrorType, WarningType};
+
+pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Contents, ImportError> {
+    let scene = parse(bytes)?;
+    if scene.metadata.ascii && has_open_block(bytes) {
+        return Err(cut_off());
+    }
+    limits::ARRAY_ENTRIES
+        .check(scene.elements.len() as u64)
+        .map_err(|error| error.about("its objects"))?;
+    let mut warnings = Warnings::default();
+    note_irregularities(&scene, &mut warnings);
+    let (rig, parts) = rig::read(&scene, options, &mut warnings)?;
+    // The parser's own warning on this also covers paths and other text that is never used.
+    let names = rig.joint_names.iter().chain(&rig.scalar_names);
+    for name in names.filter(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+        let cause = || format!("the name {} is not UTF-8", quoted(name));
+        warnings.add(cause, "its other bytes are replaced");
+    }
+    if !parts.is_animated && !options.skeleton_only {
+        let message = "the file holds no animation of a node or a blend shape";
+        return Err(ImportError::new(Error::NoAnimation, message));
+    }
+    Ok(Contents {
+        rig,
+        takes: curves::takes(&Arc::new((scene, parts)))?,
+        warnings: warnings.sentences(),
+    })
+}
+
+fn cut_off() -> ImportError {
+    ImportError::invalid("the FBX file is cut off")
+}
+
+/// The parser takes the end of the text for the end of every block, and so would pass over the
+/// curves that a cut file has lost.
+fn has_open_block(text: &[u8]) -> bool {
+    let (mut depth, mut skipping_to) = (0, None);
+    for &byte in text {
+        match (skipping_to, byte) {
+            (Some(end), _) if byte == end => skipping_to = None,
+            (None, b'"') => skipping_to = Some(b'"'),
+            (None, b';') => skipping_to = Some(b'\n'),
+            (None, b'{') => depth += 1,
+            (None, b'}') => depth -= 1,
+            _ => {}
+        }
+    }
+    depth > 0
+}
+
+/// No other file is opened, and geometry and embedded media are skipped.
+fn parse(bytes: &[u8]) -> Result<ufbx::SceneRoot, ImportError> {
+    let allocator = || ufbx::AllocatorOpts {
+        memory_limit: limits::MAX_RESULT_BYTES,
+        ..Default::default()
+    };
+    let options = ufbx::LoadOpts {
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        file_format: ufbx::FileFormat::Fbx,
+        ignore_geometry: true,
+        ignore_embedded: true,
+        node_depth_limit: limits::MAX_DEPTH as u32,
+        ..Default::default()
+    };
+    ufbx::load_memory(bytes, options).map_err(|error| {
+        let over = |limit: usize, what| {
+            let message = format!("it is over the limit of {limit} {what}");
+            ImportError::new(Error::LimitExceeded, message)
+        };
+        match error.type_ {
+            ErrorType::OutOfMemory => Error::OutOfMemory.into(),
+            ErrorType::MemoryLimit => over(limits::MAX_RESULT_BYTES, "bytes of parsed FBX"),
+            ErrorType::NodeDepthLimit => over(limits::MAX_DEPTH, "levels of nested joints"),
+            ErrorType::UnsupportedVersion => {
+                ImportError::unsupported("this version of FBX is not supported")
+            }
+            ErrorType::TruncatedFile => cut_off(),
+            _ => ImportError::invalid(format!(
+                "the FBX file is damaged or cut off: {}",
+                quoted(&error.description)
+            )),
+        }
+    })
+}
+
+/// What the parser mended or passed over, apart from geometry.
+fn note_irregularities(scene: &ufbx::Scene, warnings: &mut Warnings) {
+    for warning in scene.metadata.warnings.iter() {
+        let matters = matches!(
+            warning.type_,
+            WarningType::UnsupportedVersion
+                | WarningType::BadElementConnectedToRoot
+                | WarningType::DuplicateObjectId
+        );
+        if matters {
+            let cause = || format!("the file is irregular: {}", quoted(&warning.description));
+            warnings.add(cause, "it is read as well as it can be");
+        }
+    }
+    for constraint in scene
+        .constraints
+        .iter()
+        .filter(|it| it.active && it.node.is_some())
+    {
+        let cause = || {
+            format!(
+                "constraint {} is not evaluated",
+                quoted(&constraint.element.name)
+            )
+        };
+        warnings.add(
+            cause,
+            "bake it into keys when exporting, unless that was done",
+        );
+    }
+}

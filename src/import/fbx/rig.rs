@@ -1,0 +1,252 @@
+//! Which nodes are joints and which blend shapes are scalar tracks, and the skins.
+
+use super::inherit::{self, Baker};
+use crate::import::error::{Warnings, quoted};
+use crate::import::take::{ExactSkin, Rig};
+use crate::import::{ImportError, Options, limits, matrix, pose, text};
+use glam::DAffine3;
+use ufbx::{AnimProp, ElementType, Node, Scene};
+
+/// Where the rig's joints and scalar tracks are in the scene.
+pub(super) struct Parts {
+    /// For each joint, its index in `scene.nodes`.
+    pub nodes: Vec<usize>,
+    /// For each node, its joint.
+    pub joints: Vec<Option<usize>>,
+    /// For each scalar track, its index in `scene.blend_channels`.
+    pub channels: Vec<usize>,
+    /// Whether any take has a key on any of them.
+    pub is_animated: bool,
+}
+
+/// The properties that a node's transform is made of.
+const TRANSFORM: [&str; 10] = [
+    "Lcl Rotation",
+    "Lcl Scaling",
+    "Lcl Translation",
+    "PostRotation",
+    "PreRotation",
+    "RotationOffset",
+    "RotationOrder",
+    "RotationPivot",
+    "ScalingOffset",
+    "ScalingPivot",
+];
+
+/// What an animated property moves, by its index in the scene.
+#[derive(Clone, Copy)]
+pub(super) enum Driven {
+    Node(usize),
+    BlendChannel(usize),
+}
+
+/// `None` for a property without keys, and for such things as colours and visibility.
+pub(super) fn driven(property: &AnimProp) -> Option<Driven> {
+    let mut curves = property.anim_value.curves.iter().flatten();
+    let (name, index) = (&*property.prop_name, property.element.typed_id as usize);
+    let driven = match property.element.type_ {
+        ElementType::Node if TRANSFORM.contains(&name) => Driven::Node(index),
+        ElementType::BlendChannel if name == "DeformPercent" => Driven::BlendChannel(index),
+        _ => return None,
+    };
+    curves
+        .any(|curve| !curve.keyframes.is_empty())
+        .then_some(driven)
+}
+
+pub(super) fn read(
+    scene: &Scene,
+    options: &Options,
+    warnings: &mut Warnings,
+) -> Result<(Rig, Parts), ImportError> {
+    let mut keyed_nodes = vec![false; scene.nodes.len()];
+    let mut keyed_channels = vec![false; scene.blend_channels.len()];
+    let properties = scene
+        .anim_layers
+        .iter()
+        .flat_map(|layer| layer.anim_props.iter());
+    for driven in properties.filter_map(driven) {
+        match driven {
+            Driven::Node(node) => keyed_nodes[node] = !scene.nodes[node].is_root,
+            Driven::BlendChannel(channel) => keyed_channels[channel] = true,
+        }
+    }
+    let unit = scene.settings.unit_meters;
+    if !((unit as f32).is_normal() && unit > 0.0) {
+        return Err(ImportError::invalid(format!(
+            "its unit is {unit} m, which is no length"
+        )));
+    }
+    let mut rig = Rig {
+        meters_per_unit: Some(unit),
+        ..Rig::default()
+    };
+    let mut parts = Parts {
+        nodes: Vec::new(),
+        joints: vec![None; scene.nodes.len()],
+        channels: Vec::new(),
+        is_animated: keyed_nodes.contains(&true),
+    };
+    let is_joint = select(scene, keyed_nodes, options.skeleton_only);
+    add_joints(scene, &is_joint, &mut rig, &mut parts)?;
+    add_rest_pose(scene, &parts, options.length_scale, &mut rig)?;
+    add_scalars(scene, &keyed_channels, &mut rig, &mut parts)?;
+    add_skins(scene, &parts, options.length_scale, &mut rig, warnings);
+    parts.is_animated =
+        (parts.is_animated || !parts.channels.is_empty()) && !scene.anim_stacks.is_empty();
+    Ok((rig, parts))
+}
+
+/// For each node, whether it is a bone, is in a skin or is animated, or is above such a node.
+fn select(scene: &Scene, mut is_joint: Vec<bool>, wants_some: bool) -> Vec<bool> {
+    for bone in scene
+        .skin_clusters
+        .iter()
+        .filter_map(|cluster| cluster.bone_node.as_ref())
+    {
+        is_joint[bone.element.typed_id as usize] = true;
+    }
+    // The scene lists a parent before its children.
+    for index in (0..scene.nodes.len()).rev() {
+        let node = &scene.nodes[index];
+        is_joint[index] |= node.bone.is_some();
+        if let Some(parent) = &node.parent {
+            is_joint[parent.element.typed_id as usize] |= is_joint[index];
+        }
+    }
+    if wants_some && !is_joint.contains(&true) {
+        is_joint.fill(true);
+    }
+    is_joint
+}
+
+fn name_of(node: &Node) -> String {
+    match &*node.element.name {
+        "" => format!("node_{}", node.element.typed_id),
+        name => text::name(name),
+    }
+}
+
+/// Depth first, with children as the file lists them. The scene's own root is not a joint.
+fn add_joints(
+    scene: &Scene,
+    is_joint: &[bool],
+    rig: &mut Rig,
+    parts: &mut Parts,
+) -> Result<(), ImportError> {
+    let mut pending = vec![(scene.root_node.element.typed_id as usize, -1)];
+    while let Some((index, parent)) = pending.pop() {
+        let (node, mut joint) = (&scene.nodes[index], -1);
+        if !node.is_root {
+            joint = limits::JOINTS.check(parts.nodes.len() as u64 + 1)? as i32 - 1;
+            parts.joints[index] = Some(parts.nodes.len());
+            parts.nodes.push(index);
+            rig.joint_names.push(name_of(node));
+            rig.parents.push(parent);
+        }
+        let children = (0..node.children.len()).rev();
+        let children = children.map(|child| node.children[child].element.typed_id as usize);
+        pending.extend(
+            children
+                .filter(|&child| is_joint[child])
+                .map(|child| (child, joint)),
+        );
+    }
+    Ok(())
+}
+
+fn add_rest_pose(
+    scene: &Scene,
+    parts: &Parts,
+    length_scale: f64,
+    rig: &mut Rig,
+) -> Result<(), ImportError> {
+    let mut baker = Baker::default();
+    for (joint, &index) in parts.nodes.iter().enumerate() {
+        let node = &scene.nodes[index];
+        let local = inherit::exact(&node.local_transform);
+        let (rest, _) = baker.next(rig.parents[joint], node.inherit_mode, local);
+        let about =
+            |error: ImportError| error.about(format!("node {}", quoted(&rig.joint_names[joint])));
+        rest.round(length_scale).map_err(about)?;
+        rig.rest_pose.push(rest);
+    }
+    Ok(())
+}
+
+/// Every blend shape of each mesh that has an animated one, named `node/shape`.
+fn add_scalars(
+    scene: &Scene,
+    is_keyed: &[bool],
+    rig: &mut Rig,
+    parts: &mut Parts,
+) -> Result<(), ImportError> {
+    let mut name_bytes = 0;
+    for mesh in scene.meshes.iter() {
+        let channels = || {
+            mesh.blend_deformers
+                .iter()
+                .flat_map(|deformer| deformer.channels.iter())
+        };
+        let Some(node) = mesh.element.instances.iter().next() else {
+            continue;
+        };
+        if !channels().any(|channel| is_keyed[channel.element.typed_id as usize]) {
+            continue;
+        }
+        for channel in channels() {
+            let name = format!("{}/{}", name_of(node), text::name(&channel.element.name));
+            name_bytes += name.len() as u64;
+            limits::TEXT.check(name_bytes)?;
+            limits::SCALARS.check(parts.channels.len() as u64 + 1)?;
+            parts.channels.push(channel.element.typed_id as usize);
+            rig.rest_scalars.extend(pose::round([channel.weight])?);
+            rig.scalar_names.push(name);
+        }
+    }
+    Ok(())
+}
+
+/// A skin has its mesh's name, and a joint for each of its clusters.
+fn add_skins(
+    scene: &Scene,
+    parts: &Parts,
+    length_scale: f64,
+    rig: &mut Rig,
+    warnings: &mut Warnings,
+) {
+    let mut names = vec![String::new(); scene.skin_deformers.len()];
+    for mesh in scene.meshes.iter() {
+        for (skin, node) in mesh
+            .skin_deformers
+            .iter()
+            .zip(mesh.element.instances.iter().take(1).cycle())
+        {
+            names[skin.element.typed_id as usize] = name_of(node);
+        }
+    }
+    for (deformer, name) in scene.skin_deformers.iter().zip(names) {
+        let bound = deformer.clusters.iter().filter_map(|cluster| {
+            let joint = parts.joints[cluster.bone_node.as_ref()?.element.typed_id as usize]?;
+            let m = &cluster.geometry_to_bone;
+            let columns = [
+                m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23,
+            ];
+            Some((joint as u32, DAffine3::from_cols_array(&columns)))
+        });
+        let (joints, mut inverse_binds): (_, Vec<_>) = bound.unzip();
+        let fault = inverse_binds
+            .iter()
+            .find_map(|bind| matrix::round(bind, length_scale).err());
+        if let Some(error) = fault {
+            let cause = || format!("skin {}: {error}", quoted(&name));
+            warnings.add(cause, "its inverse bind matrices are left out");
+            inverse_binds.clear();
+        }
+        rig.skins.push(ExactSkin {
+            name,
+            joints,
+            inverse_binds,
+        });
+    }
+}

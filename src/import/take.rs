@@ -1,0 +1,130 @@
+//! What every format is read into: a rig, and curves that can be evaluated at any time.
+
+use super::{ImportError, keys::Keys, limits, pose::Exact};
+use crate::{Stepped, Transform};
+use glam::DAffine3;
+
+/// A whole file, in its own unit.
+pub(super) struct Contents {
+    pub rig: Rig,
+    pub takes: Vec<Take>,
+    /// Those that concern every take.
+    pub warnings: Vec<String>,
+}
+
+/// What all of a file's takes move.
+#[derive(Default)]
+pub(super) struct Rig {
+    pub joint_names: Vec<String>,
+    /// A parent comes before its children.
+    pub parents: Vec<i32>,
+    pub rest_pose: Vec<Exact>,
+    pub scalar_names: Vec<String>,
+    /// What each scalar is when nothing drives it.
+    pub rest_scalars: Vec<f32>,
+    pub skins: Vec<ExactSkin>,
+    pub meters_per_unit: Option<f64>,
+}
+
+/// A [`super::Skin`] before its lengths are scaled and rounded.
+pub(super) struct ExactSkin {
+    pub name: String,
+    pub joints: Vec<u32>,
+    pub inverse_binds: Vec<DAffine3>,
+}
+
+/// One animation of a file. Times are the file's own seconds.
+pub(super) struct Take {
+    pub name: String,
+    pub place: Place,
+    pub start: f64,
+    pub end: f64,
+    pub keys: Keys,
+    /// The rate to use if it has a sample on every key.
+    pub preferred_rate: f64,
+    /// The rate to use if none has a sample on every key, where the file states one.
+    pub fallback_rate: Option<f64>,
+    /// A slower rate is raised to a multiple of itself.
+    pub least_rate: f64,
+    /// Whether another rate stops at or before the end, rather than at the sample nearest to it.
+    pub never_overshoots: bool,
+    pub warnings: Vec<String>,
+    pub curves: Box<dyn Curves>,
+}
+
+/// How an error names a take.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Line(usize),
+    Animation(usize),
+}
+
+pub(super) trait Curves: Send + Sync {
+    /// Sets the flags of the tracks that hold from key to key.
+    fn mark_steps(&self, _joints: &mut [Stepped], _scalars: &mut [bool]) {}
+
+    /// A function that evaluates the curves. It must be given the same [`Frame`] each time, which
+    /// starts as the rest pose. It is fastest when the times rise.
+    fn player<'a>(&'a self, rig: &'a Rig, length_scale: f64) -> Player<'a>;
+}
+
+pub(super) type Player<'a> = Box<dyn FnMut(Time, &mut Frame) -> Result<(), ImportError> + 'a>;
+
+/// A rig at one time.
+pub(super) struct Frame {
+    pub pose: Vec<Transform>,
+    pub scalars: Vec<f32>,
+    /// The first joint whose true pose, at this or an earlier time, a `Transform` cannot hold.
+    pub sheared: Option<usize>,
+}
+
+/// `origin + samples / rate` seconds. The parts are kept, so that a format which counts in frames
+/// can find its frame with one rounding.
+#[derive(Clone, Copy)]
+pub(super) struct Time {
+    pub origin: f64,
+    pub samples: f64,
+    pub rate: f64,
+}
+
+impl Time {
+    pub(super) fn exactly(seconds: f64) -> Self {
+        Self {
+            origin: seconds,
+            samples: 0.0,
+            rate: 1.0,
+        }
+    }
+
+    pub(super) fn seconds(self) -> f64 {
+        self.origin + self.samples / self.rate
+    }
+}
+
+impl Take {
+    pub(super) fn locate(&self, error: ImportError) -> ImportError {
+        match self.place {
+            Place::Line(_) if error.line().is_some() => error,
+            Place::Line(line) => error.at_line(line),
+            Place::Animation(index) => error.in_animation(index, &self.name),
+        }
+    }
+}
+
+impl Rig {
+    pub(super) fn rest_frame(&self, length_scale: f64) -> Result<Frame, ImportError> {
+        let pose = self.rest_pose.iter().map(|rest| rest.round(length_scale));
+        Ok(Frame {
+            pose: pose.collect::<Result<_, _>>()?,
+            scalars: self.rest_scalars.clone(),
+            sheared: None,
+        })
+    }
+
+    /// The bytes that an animation of this rig takes.
+    pub(super) fn result_bytes(&self, samples: usize) -> u64 {
+        let skins = self.skins.iter();
+        let skins = skins.map(|skin| limits::skin_bytes(&skin.name, skin.joints.len()));
+        limits::result_bytes(samples, &self.joint_names, &self.scalar_names) + skins.sum::<u64>()
+    }
+}

@@ -1,0 +1,174 @@
+//! Adding bodies.
+
+use crate::{
+    Aabb, Error,
+    memory::Output,
+    simd::{Simd, dispatch},
+    tree::{
+        bodies::{Filter, Id, MAX_BODIES, NewBodies},
+        geometry::Margin,
+        handle::{Tree, on_layout},
+        nodes::{Bvh, DYNAMIC, Entry, LEAF, MOVED, Memory, Shape, Width, Workspace},
+    },
+};
+
+impl Tree {
+    /// Adds a body that is not static and has the default filter.
+    pub fn insert(&mut self, bounds: &Aabb, user_data: u64) -> Result<Id, Error> {
+        self.insert_with(bounds, user_data, Filter::DEFAULT, false)
+    }
+
+    /// Adds a body.
+    pub fn insert_with(
+        &mut self,
+        bounds: &Aabb,
+        user_data: u64,
+        filter: Filter,
+        is_static: bool,
+    ) -> Result<Id, Error> {
+        let bodies = NewBodies {
+            user_data: &[user_data],
+            filters: &[filter],
+            is_static: &[is_static],
+            ..NewBodies::new(std::slice::from_ref(bounds))
+        };
+        bounds.check()?;
+        let mut id = [Id::default()];
+        on_layout!(&mut self.bvh, |bvh| {
+            bvh.add(self.margin, &bodies, (&mut id[..]).into(), false)
+        })?;
+        Ok(id[0])
+    }
+
+    /// Adds bodies in order, and writes an id for each. A large batch rebuilds a wide tree.
+    pub fn insert_batch(&mut self, bodies: &NewBodies, ids: &mut [Id]) -> Result<(), Error> {
+        self.add_many(bodies, ids.into(), false)
+    }
+
+    /// Adds bodies and rebuilds the whole tree, which is the fastest way to load a scene.
+    pub fn build(&mut self, bodies: &NewBodies, ids: &mut [Id]) -> Result<(), Error> {
+        self.add_many(bodies, ids.into(), true)
+    }
+
+    /// [`Self::build`] or [`Self::insert_batch`], as `build` says.
+    pub(crate) fn add_many(
+        &mut self,
+        bodies: &NewBodies,
+        ids: Output<Id>,
+        build: bool,
+    ) -> Result<(), Error> {
+        if ids.len() > MAX_BODIES {
+            return Err(Error::LimitExceeded);
+        }
+        on_layout!(&mut self.bvh, |bvh| {
+            self.bad_row
+                .note(bodies.check(bvh.backend, bvh.jobs, ids.len()))?;
+            bvh.add(self.margin, bodies, ids, build)
+        })
+    }
+
+    /// Makes room for `bodies` in all, and for the nodes that so many usually need.
+    pub fn reserve(&mut self, bodies: usize) -> Result<(), Error> {
+        on_layout!(&mut self.bvh, |bvh| bvh.reserve(bodies))
+    }
+}
+
+impl<W: Width> Bvh<W>
+where
+    Self: Shape,
+{
+    fn reserve(&mut self, bodies: usize) -> Result<(), Error> {
+        self.records
+            .reserve(bodies.saturating_sub(self.records.live()))?;
+        self.reserve_nodes(Self::expected_nodes(bodies))
+    }
+
+    #[inline(always)]
+    fn add(
+        &mut self,
+        margin: Margin,
+        bodies: &NewBodies,
+        mut ids: Output<Id>,
+        build: bool,
+    ) -> Result<(), Error> {
+        self.records.reserve(ids.len())?;
+        if !bodies.groups.is_empty() {
+            self.records.reserve_groups(ids.len())?;
+        }
+        if build || self.rebuilds_to_add(ids.len()) {
+            // Bodies that take the place of removed ones are a sign of a steady scene.
+            let dead = self.records.extent() as usize - self.records.live();
+            let recurs = !build && 2 * dead >= ids.len();
+            let memory = if recurs {
+                Memory::Keep
+            } else {
+                Memory::Release
+            };
+            return self.with_workspace(memory, |bvh, workspace| {
+                bvh.add_by_rebuilding(margin, bodies, ids, workspace)
+            });
+        }
+        self.reserve_to_attach(ids.len())?;
+        for (at, bounds) in bodies.boxes.iter().enumerate() {
+            let margin = margin.unless_given(bodies.margins.get(at));
+            let mut leaf = dispatch!(self.backend, |simd| new_leaf(simd, margin, bounds));
+            ids.set(at, self.enrol(bodies, at, &mut leaf));
+            self.attach(&leaf);
+        }
+        self.keep_up();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn add_by_rebuilding(
+        &mut self,
+        margin: Margin,
+        bodies: &NewBodies,
+        mut ids: Output<Id>,
+        workspace: &mut Workspace,
+    ) -> Result<(), Error> {
+        self.gather_leaves(ids.len(), workspace)?;
+        let first_new = workspace.entries.len();
+        dispatch!(
+            self.backend,
+            |simd| for (at, bounds) in bodies.boxes.iter().enumerate() {
+                let margin = margin.unless_given(bodies.margins.get(at));
+                workspace
+                    .entries
+                    .push_reserved(new_leaf(simd, margin, bounds));
+            }
+        );
+        self.prepare_rebuild(workspace)?;
+        for (at, leaf) in workspace.entries[first_new..].iter_mut().enumerate() {
+            ids.set(at, self.enrol(bodies, at, leaf));
+        }
+        self.replace_nodes(workspace);
+        Ok(())
+    }
+
+    /// Makes the record of the body at `at`, and completes its entry.
+    #[inline(always)]
+    fn enrol(&mut self, bodies: &NewBodies, at: usize, leaf: &mut Entry) -> Id {
+        let user_data = bodies.user_data.get(at).copied().unwrap_or_default();
+        let filter = bodies.filters.get(at).copied().unwrap_or_default();
+        let id = self.records.create(user_data, filter);
+        leaf.child = id.index();
+        if let Some(&group) = bodies.groups.get(at) {
+            self.records.set_group(id.index(), group);
+        }
+        if bodies.is_static.get(at) == Some(&true) {
+            leaf.marks &= !DYNAMIC;
+        }
+        self.moved += 1;
+        id
+    }
+}
+
+#[inline(always)]
+fn new_leaf<S: Simd>(simd: S, margin: Margin, bounds: &Aabb) -> Entry {
+    Entry {
+        bounds: margin.grow(simd, bounds, None).to_aabb(),
+        child: 0,
+        marks: LEAF | MOVED | DYNAMIC,
+    }
+}

@@ -1,0 +1,79 @@
+//! One box in two four-lane vectors, for the edits that handle boxes one at a time.
+
+use crate::{
+    Aabb,
+    simd::{F4, Simd, order},
+};
+
+/// The fourth lanes are unspecified.
+pub(crate) struct Corners<S: Simd> {
+    pub(crate) min: F4<S>,
+    pub(crate) max: F4<S>,
+}
+
+impl<S: Simd> Clone for Corners<S> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: Simd> Copy for Corners<S> {}
+
+#[inline(always)]
+pub(crate) fn vector<S: Simd>(simd: S, [x, y, z]: [f32; 3]) -> F4<S> {
+    simd.load4(&[x, y, z, 0.0])
+}
+
+#[inline(always)]
+fn all_three<S: Simd>(mask: F4<S>) -> bool {
+    mask.bits() & 7 == 7
+}
+
+impl<S: Simd> Corners<S> {
+    /// For a box in memory, which two overlapping loads cover.
+    #[inline(always)]
+    pub(crate) fn load(simd: S, Aabb { min, max }: &Aabb) -> Self {
+        let last_four = simd.load4(&[min[2], max[0], max[1], max[2]]);
+        Self {
+            min: simd.load4(&[min[0], min[1], min[2], max[0]]),
+            max: last_four.shuffle::<{ order(1, 2, 3, 3) }>(last_four),
+        }
+    }
+
+    /// For a box whose numbers lie apart.
+    #[inline(always)]
+    pub(crate) fn gather(simd: S, bounds: &Aabb) -> Self {
+        Self {
+            min: vector(simd, bounds.min),
+            max: vector(simd, bounds.max),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_aabb(self) -> Aabb {
+        let ([x, y, z, _], [far_x, far_y, far_z, _]) = (self.min.to_array(), self.max.to_array());
+        Aabb::new([x, y, z], [far_x, far_y, far_z])
+    }
+
+    #[inline(always)]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn inflate(self, by: f32) -> Self {
+        Self {
+            min: self.min - by,
+            max: self.max + by,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(self, other: Self) -> bool {
+        all_three::<S>(self.min.le(other.min) & other.max.le(self.max))
+    }
+}

@@ -1,0 +1,15 @@
+//! Boxes as callers give them: checked, grown by the margin, and loaded into lanes.
+
+#[forbid(unsafe_code)]
+mod coordinates;
+#[forbid(unsafe_code)]
+mod corners;
+#[forbid(unsafe_code)]
+mod margin;
+mod strided;
+
+pub use coordinates::MAX_COORDINATE;
+pub(super) use coordinates::{check_boxes, check_coordinates, check_reach};
+pub(super) use corners::Corners;
+pub(super) use margin::{Margin, check_margins};
+pub use strided::Strided;

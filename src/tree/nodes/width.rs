@@ -1,0 +1,57 @@
+//! What a layout says about its nodes, and what it keeps beside them.
+
+use crate::{
+    Aabb, Error,
+    tree::{
+        bytes::{Reader, Writer},
+        copy::CopyFrom,
+    },
+};
+use std::ops::IndexMut;
+
+/// The number of children in a layout's nodes. The type's alignment is that of the nodes.
+pub(crate) trait Width: Copy + Send + Sync {
+    const SLOTS: usize;
+    /// A bit for each slot.
+    const ALL: u8 = ((1u32 << Self::SLOTS) - 1) as u8;
+    /// Whether heights are exact, and those of siblings differ by at most one.
+    const IS_BALANCED: bool = false;
+    /// `[T; SLOTS]`.
+    type Slots<T: Copy + Send + Sync>: Copy + Send + Sync + IndexMut<usize, Output = T>;
+    type State: LayoutState;
+
+    fn repeat<T: Copy + Send + Sync>(value: T) -> Self::Slots<T>;
+    /// Eight values, the last of which are `padding` in a narrower node.
+    fn widen<T: Copy + Send + Sync>(slots: &Self::Slots<T>, padding: T) -> [T; 8];
+}
+
+/// What a layout remembers besides its nodes. The defaults suit one that has nothing to store.
+pub(crate) trait LayoutState: CopyFrom + Sync {
+    fn allocated_bytes(&self) -> usize {
+        0
+    }
+
+    /// Makes room to describe `_total` nodes.
+    fn reserve_nodes(&mut self, _total: usize) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Takes the new box of a node, after the origin has moved.
+    fn note_shifted(&mut self, _index: u32, _bounds: &Aabb) {}
+
+    /// Writes what holds for the whole tree.
+    fn save(&self, _out: &mut Writer) {}
+
+    fn load(&mut self, _reader: &mut Reader) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The number of bytes that `save_node` writes.
+    const SAVED_NODE_SIZE: usize = 0;
+
+    fn save_node(&self, _index: u32, _out: &mut Writer) {}
+
+    fn load_node(&mut self, _index: u32, _reader: &mut Reader) -> Result<(), Error> {
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! Making room in a full node: by lifting a giant out, or by splitting it in two.
+
+use super::layout::Wide;
+use crate::{
+    Aabb,
+    aabb::greater,
+    simd::{F8, Simd, transpose},
+    tree::{
+        bodies::Location,
+        geometry::Corners,
+        nodes::{Bvh, Entry, LEAF, Node, Width},
+    },
+};
+
+/// The fewest entries on either side of a split; fewer leaves nodes too empty.
+const SMALLEST_HALF: usize = 3;
+const OVERFULL: usize = Wide::SLOTS + 1;
+pub(super) const LARGEST_HALF: usize = OVERFULL - SMALLEST_HALF;
+/// The possible sizes of the first half, the most even first.
+const CUTS: [usize; 4] = [4, 5, SMALLEST_HALF, LARGEST_HALF];
+
+/// A body is a giant if it is this many times the girth of most entries beside it.
+const GIANT_RATIO: f32 = 6.0;
+
+impl Bvh<Wide> {
+    /// Among a full node's slots, and `extra` as the ninth, a body that is far larger than most.
+    ///
+    /// A split would leave it in one half, whose box would then be as large as it is.
+    #[inline(always)]
+    pub(super) fn giant<S: Simd>(&self, simd: S, index: u32, extra: &Entry) -> Option<usize> {
+        let node = self.node(index);
+        let mut girths = simd.splat(0.0);
+        for axis in 0..3 {
+            girths = girths + (node.row(simd, axis + 3) - node.row(simd, axis));
+        }
+        let of_bodies = girths & simd.mask(node.marked(LEAF).into());
+        let of_extra = if extra.is_leaf() {
+            extra.bounds.girth()
+        } else {
+            0.0
+        };
+        let largest = greater(simd.largest(of_bodies), of_extra);
+        let is_tiny = (girths * GIANT_RATIO).lt(simd.splat(largest)).bits() as u8;
+        // Bodies beside nodes are no measure, since they are all far smaller than those.
+        let judges = if node.inner() == 0 {
+            node.used
+        } else {
+            node.inner()
+        };
+        let is_giant = 2 * (is_tiny & judges).count_ones() > judges.count_ones();
+        is_giant.then(|| (simd.splat(largest).le(of_bodies).bits() as u8).trailing_zeros() as usize)
+    }
+
+    /// Takes the giant out, and returns the node's entry and the giant's, for the parent to hold.
+    #[inline(always)]
+    pub(super) fn lift_out(&mut self, index: u32, slot: usize, extra: &Entry) -> [Entry; 2] {
+        let mut giant = *extra;
+        if slot < Wide::SLOTS {
+            giant = self.node(index).entry(slot);
+            self.put(Location::new(index, slot), extra);
+        }
+        self.node_mut(index).filter = self.filter_of_slots(self.node(index));
+        let rest = self.entry_for(index);
+        self.open_account(&rest, self.state.accounts().wear_per_body(index));
+        [rest, giant]
+    }
+
+    /// Shares a full node's entries and one more between that node and a new one.
+    #[inline(always)]
+    pub(super) fn split<S: Simd>(&mut self, simd: S, index: u32, extra: &Entry) -> [Entry; 2] {
+        let node = self.node(index);
+        let mut entries = [*extra; OVERFULL];
+        for (slot, entry) in entries[..Wide::SLOTS].iter_mut().enumerate() {
+            *entry = node.entry(slot);
+        }
+        let mut boxes = [Corners::gather(simd, &extra.bounds); OVERFULL];
+        boxes[..Wide::SLOTS].copy_from_slice(&all_corners(simd, node));
+        let (mut orders, mut best) = ([[0; OVERFULL]; 3], u64::MAX);
+        for (axis, order) in orders.iter_mut().enumerate() {
+            *order = order_along(simd, node, &extra.bounds, axis);
+            // Costs are not negative, so their bits sort as they do. Even cuts win ties.
+            for (rank, cost) in cut_costs(simd, &boxes, order).into_iter().enumerate() {
+                best = best.min(u64::from(cost.to_bits()) << 32 | (rank * 4 + axis) as u64);
+            }
+        }
+        let (best_order, best_size) = (&orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
+        let accounts = self.state.accounts();
+        let (old_home, wear_per_body) = (*accounts.home(index), accounts.wear_per_body(index));
+        let holds_only_bodies = node.inner() == 0;
+        *self.node_mut(index) = Node::empty();
+        let (first, second) = best_order.split_at(best_size);
+        let mut halves = [Entry::EMPTY; 2];
+        let targets = [(index, first), (self.new_node(), second)];
+        for (half, (target, members)) in halves.iter_mut().zip(targets) {
+            *half = self.fill(target, members.iter().map(|&at| &entries[usize::from(at)]));
+            self.open_account(half, wear_per_body);
+            if holds_only_bodies {
+                // A split must not give the bodies their slack anew.
+                self.state.accounts_mut().confine(target, &old_home);
+            }
+        }
+        halves
+    }
+}
+
+/// What boxes with these edges cost: the square of their girth. It grows as their area does, but
+/// also tells apart boxes that have no area.
+#[inline(always)]
+pub(super) fn box_costs<S: Simd>([x, y, z]: [F8<S>; 3]) -> F8<S> {
+    let girth = x + y + z;
+    girth * girth
+}
+
+/// A full node's slots, and `extra` as the ninth, sorted by their centres.
+#[inline(always)]
+fn order_along<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb, axis: usize) -> [u8; OVERFULL] {
+    let centres = node.row(simd, axis) + node.row(simd, axis + 3);
+    let extra_centre = simd.splat(extra.min[axis] + extra.max[axis]);
+    // A true comparison is the integer -1, so subtracting it counts those that come earlier.
+    let mut ranks = simd.splat_int(0).int_sub(extra_centre.lt(centres));
+    for (slot, centre) in centres.to_array().into_iter().enumerate() {
+        let centre = simd.splat(centre);
+        let wins_tie = centre.le(centres) & simd.mask(0xfe << slot);
+        ranks = ranks.int_sub(centre.lt(centres) | wins_tie);
+    }
+    let mut order = [Wide::SLOTS as u8; OVERFULL];
+    for (slot, rank) in simd.to_ints(ranks).into_iter().enumerate() {
+        order[rank as usize] = slot as u8;
+    }
+    order
+}
+
+/// The box of each slot.
+#[inline(always)]
+fn all_corners<S: Simd>(simd: S, node: &Node<Wide>) -> [Corners<S>; Wide::SLOTS] {
+    let (z, far_z) = (node.row(simd, 2), node.row(simd, 5));
+    let mins = transpose([node.row(simd, 0), node.row(simd, 1), z, z]);
+    let maxes = transpose([node.row(simd, 3), node.row(simd, 4), far_z, far_z]);
+    let mut boxes = [Corners::gather(simd, &Aabb::EMPTY); Wide::SLOTS];
+    for slot in 0..4 {
+        let (min, max) = (simd.halves(mins[slot]), simd.halves(maxes[slot]));
+        boxes[slot] = Corners {
+            min: min[0],
+            max: max[0],
+        };
+        boxes[slot + 4] = Corners {
+            min: min[1],
+            max: max[1],
+        };
+    }
+    boxes
+}
+
+/// For each of `CUTS`, the total cost of the two halves of this order.
+#[inline(always)]
+fn cut_costs<S: Simd>(simd: S, boxes: &[Corners<S>; OVERFULL], order: &[u8; OVERFULL]) -> [f32; 4] {
+    let mut fronts = [boxes[usize::from(order[0])]; LARGEST_HALF + 1];
+    let mut backs = [boxes[usize::from(order[OVERFULL - 1])]; LARGEST_HALF + 1];
+    for size in 2..=LARGEST_HALF {
+        fronts[size] = fronts[size - 1].union(boxes[usize::from(order[size - 1])]);
+        backs[size] = backs[size - 1].union(boxes[usize::from(order[OVERFULL - size])]);
+    }
+    let mut extents = [simd.splat(0.0); 4];
+    for (both, size) in extents.iter_mut().zip(CUTS) {
+        let (front, back) = (fronts[size], backs[OVERFULL - size]);
+        *both = simd.join(front.max - front.min, back.max - back.min);
+    }
+    let [x, y, z, _] = transpose(extents);
+    let [front, back] = simd.halves(box_costs::<S>([x, y, z]));
+    (front + back).abs().to_array()
+}

@@ -1,0 +1,256 @@
+//! A large batch of moves as one pass over the nodes, which jobs can share.
+//!
+//! Each body looks up its row, where a smaller batch has each row look up its body. The tree comes
+//! out the same either way.
+
+use super::{accounts::Accounts, layout::Wide};
+use crate::{
+    Error,
+    memory::Output,
+    simd::{Simd, dispatch},
+    tree::{
+        bodies::{END, Moves},
+        geometry::{Corners, Margin},
+        jobs::as_atomics,
+        nodes::{Branch, Bvh, LEAF, MOVED, Memory, Node, Reach, Workspace, change_nodes, slots},
+    },
+};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// With jobs, a batch sweeps if it moves one body in this many. Passing a body that rests costs
+/// about that fraction of a move.
+const BODIES_PER_MOVE: usize = 8;
+
+/// Set in a record's row if its stored box will still do.
+const KEPT: u32 = 1 << 30;
+/// Set in a record's row if its body is a stray that keeps its old box until after the sweep.
+const FAR: u32 = 1 << 29;
+
+/// Numbers of bodies: one job's, or with atomics, those of all.
+#[derive(Default)]
+struct Counts<T = u32> {
+    replaced: T,
+    strays: T,
+    far: T,
+    newly_moved: T,
+}
+
+impl Counts<AtomicU32> {
+    fn add(&self, more: &Counts) {
+        self.replaced.fetch_add(more.replaced, Relaxed);
+        self.strays.fetch_add(more.strays, Relaxed);
+        self.far.fetch_add(more.far, Relaxed);
+        self.newly_moved.fetch_add(more.newly_moved, Relaxed);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    /// Moves every body that is at home, or with `near_too`, near it.
+    Homes { near_too: bool },
+    /// Moves the rest in place, ahead of a rebuild.
+    Far,
+}
+
+struct Sweep<'a> {
+    moves: &'a Moves<'a>,
+    margin: Margin,
+    /// For each record, its row and the flags above, or `END`.
+    rows: &'a [AtomicU32],
+    accounts: &'a Accounts,
+    pass: Pass,
+    notes_kept: bool,
+}
+
+impl Bvh<Wide> {
+    pub(super) fn is_worth_sweeping(&self, moves: usize) -> bool {
+        self.jobs.for_size(moves).is_parallel() && moves * BODIES_PER_MOVE >= self.records.live()
+    }
+
+    /// Changes nothing if it fails, which it does for a bad id too.
+    #[inline(never)]
+    pub(super) fn sweep(
+        &mut self,
+        moves: &Moves,
+        margin: Margin,
+        replaced: &mut Output<bool>,
+    ) -> Result<(), Error> {
+        let rebuilds = self.with_workspace(Memory::Keep, |bvh, workspace| {
+            bvh.find_rows(moves, workspace)?;
+            Ok::<_, Error>(bvh.move_by_rows(moves, margin, replaced, workspace))
+        })?;
+        if rebuilds {
+            // Without memory the tree stays as it is, which is only slower.
+            let _ = self.rebuild(Memory::Keep);
+        }
+        Ok(())
+    }
+
+    fn find_rows(&self, moves: &Moves, workspace: &mut Workspace) -> Result<(), Error> {
+        let (ids, extent) = (moves.ids, self.records.extent() as usize);
+        workspace.far_rows.clear();
+        workspace.far_rows.reserve(ids.len() + 1)?;
+        workspace.rows.clear();
+        workspace.rows.resize(extent, END)?;
+        let rows = as_atomics(&mut workspace.rows);
+        self.jobs.for_ranges(ids.len(), &|range| {
+            for row in range.filter(|&row| self.records.locate(ids[row]).is_ok()) {
+                rows[ids[row].index() as usize].store(row as u32, Relaxed);
+            }
+        });
+        // A stale id sets no row, and a repeated one sets the same row again.
+        let found: u32 = workspace
+            .rows
+            .iter()
+            .map(|&row| u32::from(row != END))
+            .sum();
+        if found as usize != ids.len() {
+            return Err(Error::InvalidArgument);
+        }
+        Ok(())
+    }
+
+    /// Returns whether the tree is to be rebuilt.
+    fn move_by_rows(
+        &mut self,
+        moves: &Moves,
+        margin: Margin,
+        replaced: &mut Output<bool>,
+        Workspace { rows, far_rows, .. }: &mut Workspace,
+    ) -> bool {
+        let (rows, notes_kept) = (as_atomics(rows), replaced.len() > 0);
+        let run = |bvh: &mut Self, pass| {
+            let sweep = Sweep {
+                moves,
+                margin,
+                rows,
+                accounts: bvh.state.accounts(),
+                pass,
+                notes_kept,
+            };
+            let totals = Counts::<AtomicU32>::default();
+            change_nodes(bvh.jobs, &mut bvh.nodes, bvh.root, &|branch, reach| {
+                let mut counts = Counts::default();
+                dispatch!(bvh.backend, |simd| sweep.visit(
+                    simd,
+                    branch,
+                    reach,
+                    &mut counts
+                ));
+                totals.add(&counts);
+            });
+            bvh.moved += totals.newly_moved.load(Relaxed) as usize;
+            totals
+        };
+        let near_too = self.lets_near_strays_wait(moves.ids.len());
+        let counts = run(self, Pass::Homes { near_too });
+        self.state.count_moves(counts.replaced.into_inner());
+        let has =
+            |row: usize, flag| rows[moves.ids[row].index() as usize].load(Relaxed) & flag != 0;
+        replaced.fill((0..moves.ids.len()).map(|row| !has(row, KEPT)));
+
+        let rebuilds = self.rebuilds_for(counts.strays.into_inner() as usize);
+        let has_far = counts.far.into_inner() > 0;
+        if has_far && rebuilds {
+            run(self, Pass::Far);
+        } else if has_far {
+            self.jobs
+                .append_wanted(
+                    far_rows,
+                    moves.ids.len(),
+                    |row| has(row, FAR),
+                    |row| row as u32,
+                )
+                .expect("there is room for every row");
+            for row in far_rows.iter().map(|&row| row as usize) {
+                let location = self.records.location(moves.ids[row].index());
+                let stored = self.entry(location).bounds;
+                let fresh = dispatch!(self.backend, |simd| {
+                    Some(moves.replacement(simd, row, margin, &stored)?.to_aabb())
+                });
+                self.move_stray(location, &fresh.expect("a stray has left its stored box"));
+            }
+        }
+        rebuilds
+    }
+}
+
+impl Sweep<'_> {
+    /// Moves the bodies within `reach`, and fits the boxes above them. It returns whether any moved.
+    fn visit<S: Simd>(
+        &self,
+        simd: S,
+        mut branch: Branch<Wide>,
+        reach: Reach,
+        counts: &mut Counts,
+    ) -> bool {
+        simd.enter(
+            #[inline(always)]
+            || {
+                let mut has_changed = self.move_bodies(simd, branch.index(), branch.node(), counts);
+                for slot in slots(branch.node().inner()) {
+                    let mut child = branch.child(slot);
+                    let is_stale = if reach == Reach::Node {
+                        true
+                    } else if child.node().inner() == 0 {
+                        self.move_bodies(simd, child.index(), child.node(), counts)
+                    } else {
+                        self.visit(simd, child, reach, counts)
+                    };
+                    if is_stale {
+                        let mut child = branch.child(slot);
+                        let (bounds, marks) =
+                            (child.node().corners(simd), child.node().summary_marks());
+                        branch.node().set_slot_bounds(slot, &bounds.to_aabb());
+                        branch.node().set_slot_marks(slot, marks);
+                        has_changed = true;
+                    }
+                }
+                has_changed
+            },
+        )
+    }
+
+    /// Moves one node's own bodies, and returns whether any moved.
+    #[inline(always)]
+    fn move_bodies<S: Simd>(
+        &self,
+        simd: S,
+        index: u32,
+        node: &mut Node<Wide>,
+        counts: &mut Counts,
+    ) -> bool {
+        let home = Corners::load(simd, self.accounts.home(index));
+        let mut moved = 0u8;
+        for slot in slots(node.marked(LEAF)) {
+            let place = &self.rows[node.child(slot) as usize];
+            let flagged = place.load(Relaxed);
+            if flagged == END || self.pass == Pass::Far && flagged & FAR == 0 {
+                continue;
+            }
+            let (row, stored) = ((flagged & !FAR) as usize, node.slot_bounds(slot));
+            let Some(fresh) = self.moves.replacement(simd, row, self.margin, &stored) else {
+                if self.notes_kept {
+                    place.store(flagged | KEPT, Relaxed);
+                }
+                continue;
+            };
+            counts.replaced += 1;
+            if let Pass::Homes { near_too } = self.pass
+                && !home.contains(fresh)
+            {
+                counts.strays += 1;
+                if !(near_too && self.accounts.is_near_home(index, &fresh.to_aabb())) {
+                    counts.far += 1;
+                    place.store(flagged | FAR, Relaxed);
+                    continue;
+                }
+            }
+            node.set_slot_bounds(slot, &fresh.to_aabb());
+            moved |= 1 << slot;
+        }
+        counts.newly_moved += (moved & !node.marked(MOVED)).count_ones();
+        node.marks |= MOVED * u32::from(moved);
+        moved != 0
+    }
+}

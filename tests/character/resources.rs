@@ -1,0 +1,114 @@
+//! Evaluation needs no heap, and little stack.
+
+use crate::oracle::pose_at;
+use crate::root_motion::Walk;
+use crate::scene::Scene;
+use boxbone::SimdLevel;
+use boxbone::clip::{
+    Additive, Character, Layer, LayerSource, Looping, PoseLayout, RootMotion, Rounding, pose,
+};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static HEAP: Counting = Counting;
+
+/// Runs `work` on a 32 KB stack, and returns how often it allocated.
+fn allocations_on_a_small_stack(work: impl FnOnce() + Send) -> usize {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(32 * 1024);
+        let count = || {
+            let before = ALLOCATIONS.get();
+            work();
+            ALLOCATIONS.get() - before
+        };
+        thread.spawn_scoped(scope, count).unwrap().join().unwrap()
+    })
+}
+
+#[test]
+fn evaluation_does_not_allocate_and_fits_a_32_kb_stack_at_every_level() {
+    assert_eq!(
+        allocations_on_a_small_stack(|| drop(std::hint::black_box(Box::new(1)))),
+        1
+    );
+    for (level, seed) in
+        SimdLevel::available().flat_map(|level| (0..12).map(move |seed| (level, seed)))
+    {
+        let scene = Scene::new(seed, Some(level));
+        let (layers, mut outputs) = (scene.layers(), scene.blank_outputs());
+        let (skeleton, joints) = (&scene.skeleton, scene.skeleton.joint_count());
+        let subset = skeleton.subset(&[0]).unwrap();
+        let (mut scratch, mut own) = (vec![0; skeleton.scratch_bytes()], vec![0; 40 * joints]);
+        let slots = Vec::from_iter((0..joints as u32).map(|joint| {
+            if joint % 5 == 0 {
+                joint
+            } else {
+                PoseLayout::SKIP
+            }
+        }));
+        let work = || {
+            for skeleton in [skeleton, &subset] {
+                let mut character = scene.character(&layers, &mut outputs);
+                character.local_into = Some((PoseLayout::default(), &mut own));
+                skeleton.evaluate(&mut [character], &mut scratch).unwrap();
+            }
+            for layer in &layers {
+                if let LayerSource::Clip(clip) = layer.source {
+                    let mut layout = PoseLayout::default();
+                    clip.decode_into(0.51, Rounding::Interpolate, &layout, &mut own)
+                        .unwrap();
+                    layout.slots = &slots;
+                    clip.decode_into(0.51, Rounding::Interpolate, &layout, &mut own)
+                        .unwrap();
+                }
+            }
+            pose::blend(&mut outputs.local, &outputs.transforms, 0.5).unwrap();
+            pose::apply_additive(&mut outputs.local, &outputs.transforms, Additive::Relative)
+                .unwrap();
+            pose::to_object_matrices(&outputs.local, skeleton.parents(), &mut outputs.matrices)
+                .unwrap();
+        };
+        assert_eq!(allocations_on_a_small_stack(work), 0);
+    }
+}
+
+#[test]
+fn root_motion_does_not_allocate_once_it_is_made() {
+    let walk = Walk::new(Looping::Wrap, 30.0);
+    let layers = [Layer::new(&walk.clip, 7.3).with_root_motion(&walk.motion, 0.2)];
+    let (mut pose, mut scratch) = (
+        pose_at(&walk.clip, 0.0, Rounding::Floor),
+        vec![0; walk.skeleton.scratch_bytes()],
+    );
+    let work = || {
+        RootMotion::of_layers(&layers).unwrap();
+        walk.motion.between(0.2, 7.3).unwrap();
+        let mut character = Character::new(&layers);
+        character.local = Some(&mut pose);
+        walk.skeleton
+            .evaluate(&mut [character], &mut scratch)
+            .unwrap();
+    };
+    assert_eq!(allocations_on_a_small_stack(work), 0);
+}
