@@ -1,7 +1,7 @@
 // Bullet's btDbvt, with the calls that btDbvtBroadphase makes but without its pair cache.
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
-#include "contender.hpp"
+#include "engine.hpp"
 
 namespace {
 
@@ -11,6 +11,8 @@ btDbvtVolume volume_of(const bxb_box &box) {
   return btDbvtVolume::FromMM(vector_of(box.min), vector_of(box.max));
 }
 
+void *data_of(uint32_t body) { return reinterpret_cast<void *>(uintptr_t(body)); }
+
 template <class Visit>
 struct Leaves final : btDbvt::ICollide {
   explicit Leaves(Visit visit) : visit(visit) {}
@@ -19,54 +21,18 @@ struct Leaves final : btDbvt::ICollide {
   Visit visit;
 };
 
-class Bullet final : public Contender {
+template <class Interface, size_t set_count>
+class Sets : public Interface {
  public:
-  explicit Bullet(size_t bodies) : leaves(bodies), has_moved(bodies) {}
-
-  void build(const std::vector<bxb_box> &boxes) override {
-    for (uint32_t body = 0; body < boxes.size(); ++body) insert(body, boxes[body]);
-    tree.optimizeTopDown();
-  }
-
-  void insert(uint32_t body, const bxb_box &box) override {
-    leaves[body] =
-        tree.insert(volume_of(with_margin(box)), reinterpret_cast<void *>(uintptr_t(body)));
-  }
-
-  void remove(uint32_t body) override { tree.remove(leaves[body]); }
-  void settle_after_inserts() override { tree.optimizeIncremental(1); }
-  void settle_after_removals() override { tree.optimizeIncremental(1); }
-
-  void prepare(const Changes &escaped) override {
-    pairs.clear();
-    pairs.reserve(pairs_per_body * leaves.size());
-    moved = escaped.bodies;
-    has_moved.assign(leaves.size(), 0);
-    for (uint32_t body : moved) has_moved[body] = 1;
-  }
-
-  void move(const Changes &escaped) override {
-    for (size_t at = 0; at < moved.size(); ++at) {
-      btDbvtVolume volume = volume_of(with_margin(escaped.boxes[at]));
-      tree.update(leaves[moved[at]], volume);
-    }
-    tree.optimizeIncremental(1);
-  }
-
-  void find_pairs() override {
-    for (uint32_t body : moved) {
-      Leaves keep([&](uint32_t other) {
-        if (!has_moved[other] || body < other) pairs.push_back({body, other});
-      });
-      tree.collideTVNoStackAlloc(tree.m_root, leaves[body]->volume, stack, keep);
-    }
-  }
+  explicit Sets(size_t bodies) : leaves(bodies), has_moved(bodies) {}
 
   std::vector<BodyPair> pairs_found() const override { return pairs; }
 
   void query(const bxb_box &box) override {
     Leaves note([](uint32_t body) { note_hit(body); });
-    tree.collideTVNoStackAlloc(tree.m_root, volume_of(box), stack, note);
+    for (const btDbvt &set : sets) {
+      set.collideTVNoStackAlloc(set.m_root, volume_of(box), stack, note);
+    }
   }
 
   // btDbvt cannot shorten a ray once it has started.
@@ -76,13 +42,34 @@ class Bullet final : public Contender {
     unsigned signs[3] = {inverse.x() < 0, inverse.y() < 0, inverse.z() < 0};
     float nearest = 1;
     Leaves clip([&](uint32_t body) { nearest = clip_ray(body, nearest); });
-    tree.rayTestInternal(tree.m_root, from, from + along, inverse, signs, 1, point, point, stack,
-                         clip);
+    for (const btDbvt &set : sets) {
+      set.rayTestInternal(set.m_root, from, from + along, inverse, signs, 1, point, point, stack,
+                          clip);
+    }
     return nearest;
   }
 
- private:
-  btDbvt tree;
+ protected:
+  void mark(const std::vector<uint32_t> &bodies) {
+    pairs.clear();
+    pairs.reserve(pairs_per_body * leaves.size());
+    for (uint32_t body : moved) has_moved[body] = 0;
+    moved = bodies;
+    for (uint32_t body : moved) has_moved[body] = 1;
+  }
+
+  void find_moved_pairs() {
+    for (uint32_t body : moved) {
+      Leaves keep([&](uint32_t other) {
+        if (!has_moved[other] || body < other) pairs.push_back({body, other});
+      });
+      for (const btDbvt &set : sets) {
+        set.collideTVNoStackAlloc(set.m_root, leaves[body]->volume, stack, keep);
+      }
+    }
+  }
+
+  btDbvt sets[set_count];
   btNodeStack stack;
   std::vector<btDbvtNode *> leaves;
   std::vector<uint32_t> moved;
@@ -90,6 +77,121 @@ class Bullet final : public Contender {
   std::vector<BodyPair> pairs;
 };
 
+class Bullet final : public Sets<Contender, 1> {
+ public:
+  explicit Bullet(size_t bodies) : Sets(bodies) {}
+
+  void build(const std::vector<bxb_box> &boxes) override {
+    for (uint32_t body = 0; body < boxes.size(); ++body) insert(body, boxes[body]);
+    tree.optimizeTopDown();
+  }
+
+  void insert(uint32_t body, const bxb_box &box) override {
+    leaves[body] = tree.insert(volume_of(with_margin(box)), data_of(body));
+  }
+
+  void remove(uint32_t body) override { tree.remove(leaves[body]); }
+  void settle_after_inserts() override { tree.optimizeIncremental(1); }
+  void settle_after_removals() override { tree.optimizeIncremental(1); }
+
+  void prepare(const Changes &escaped) override { mark(escaped.bodies); }
+
+  void move(const Changes &escaped) override {
+    for (size_t at = 0; at < moved.size(); ++at) {
+      btDbvtVolume volume = volume_of(with_margin(escaped.boxes[at]));
+      tree.update(leaves[moved[at]], volume);
+    }
+    tree.optimizeIncremental(1);
+  }
+
+  void find_pairs() override { find_moved_pairs(); }
+
+ private:
+  btDbvt &tree = sets[0];
+};
+
+// As in btDbvtBroadphase, a body that changes joins the dynamic set, and goes to the fixed set
+// after a step at rest. Each step then optimises a hundredth of the fixed set, until all is done.
+class BulletInGame final : public Sets<Engine, 2> {
+ public:
+  explicit BulletInGame(const Game &game)
+      : Sets(game.boxes.size()), game(game), changed_in(game.boxes.size(), not_dynamic) {
+    for (uint32_t body : game.present_bodies()) insert(fixed, body);
+    fixed.optimizeTopDown();
+  }
+
+  void prepare() override { mark(game.awake_bodies()); }
+
+  void step() override {
+    for (uint32_t body : game.step.removed) {
+      (changed_in[body] == not_dynamic ? fixed : dynamic).remove(leaves[body]);
+      changed_in[body] = not_dynamic;
+    }
+    for (uint32_t body : game.step.added) {
+      insert(dynamic, body);
+      note_change(body);
+    }
+    for (uint32_t body : game.step.moved) move(body);
+    find_moved_pairs();
+    optimize();
+    retire_resting_bodies();
+  }
+
+ private:
+  static constexpr int not_dynamic = -1;
+
+  void insert(btDbvt &set, uint32_t body) {
+    leaves[body] = set.insert(volume_of(game.boxes[body]), data_of(body));
+  }
+
+  void note_change(uint32_t body) {
+    changed_in[body] = game.frame;
+    changed.push_back(body);
+  }
+
+  void move(uint32_t body) {
+    if (changed_in[body] == not_dynamic) {
+      fixed.remove(leaves[body]);
+      insert(dynamic, body);
+    } else {
+      btDbvtVolume volume = volume_of(game.boxes[body]);
+      dynamic.update(leaves[body], volume);
+    }
+    note_change(body);
+  }
+
+  void optimize() {
+    dynamic.optimizeIncremental(1);
+    if (left_to_optimize <= 0) return;
+    const int passes = 1 + fixed.m_leaves / 100;
+    fixed.optimizeIncremental(passes);
+    left_to_optimize -= passes;
+  }
+
+  void retire_resting_bodies() {
+    for (uint32_t body : changed_before) {
+      if (changed_in[body] != game.frame - 1) continue;
+      dynamic.remove(leaves[body]);
+      insert(fixed, body);
+      changed_in[body] = not_dynamic;
+      left_to_optimize = fixed.m_leaves;
+    }
+    changed_before.swap(changed);
+    changed.clear();
+  }
+
+  const Game &game;
+  btDbvt &dynamic = sets[0], &fixed = sets[1];
+  // The frame of each dynamic body's last change.
+  std::vector<int> changed_in;
+  std::vector<uint32_t> changed, changed_before;
+  int left_to_optimize = 0;
+};
+
 }  // namespace
 
 std::unique_ptr<Contender> make_bullet(size_t bodies) { return std::make_unique<Bullet>(bodies); }
+
+std::unique_ptr<Engine> make_bullet_engine(const Game &game) {
+  return std::make_unique<BulletInGame>(game);
+}

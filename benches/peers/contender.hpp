@@ -1,4 +1,4 @@
-// What each broad phase is asked to do. Bodies are numbered from 0, and stored with the margin.
+// What each broad phase is asked to do. Bodies are numbered from 0.
 #pragma once
 
 #include <array>
@@ -13,10 +13,21 @@ extern "C" void note_hit(uint32_t body);
 // Where the current ray enters the body's own box, or `max_t` if that is no nearer.
 extern "C" float clip_ray(uint32_t body, float max_t);
 
-class Contender {
+class Searchable {
  public:
-  virtual ~Contender() = default;
+  virtual ~Searchable() = default;
 
+  // Not timed: what the last search for pairs found.
+  virtual std::vector<BodyPair> pairs_found() const = 0;
+
+  virtual void query(const bxb_box &box) = 0;
+  // The nearest `clip_ray` in [0, 1].
+  virtual float cast(const Segment &ray) = 0;
+};
+
+// Stores its bodies with the margin.
+class Contender : public Searchable {
+ public:
   virtual void build(const std::vector<bxb_box> &boxes) = 0;
   virtual void insert(uint32_t body, const bxb_box &box) = 0;
   virtual void remove(uint32_t body) = 0;
@@ -30,12 +41,6 @@ class Contender {
   // One frame is these two. The second finds the pairs that have a moved member.
   virtual void move(const Changes &escaped) = 0;
   virtual void find_pairs() = 0;
-  // Not timed.
-  virtual std::vector<BodyPair> pairs_found() const = 0;
-
-  virtual void query(const bxb_box &box) = 0;
-  // The nearest `clip_ray` in [0, 1].
-  virtual float cast(const Segment &ray) = 0;
 };
 
 // Room for a frame's pairs is made beforehand. The densest scene has under half this many.

@@ -11,18 +11,21 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/RegisterTypes.h>
 
-#include "contender.hpp"
+#include "engine.hpp"
 
 namespace {
 
 JPH::Vec3 vector_of(const float xyz[3]) { return {xyz[0], xyz[1], xyz[2]}; }
 JPH::AABox box_of(const bxb_box &box) { return {vector_of(box.min), vector_of(box.max)}; }
 
-struct OneLayer final : JPH::BroadPhaseLayerInterface {
-  JPH::uint GetNumBroadPhaseLayers() const override { return 1; }
-  JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer) const override {
-    return JPH::BroadPhaseLayer(0);
+// Each object layer is a broad phase layer. Static bodies have the second.
+struct Layers final : JPH::BroadPhaseLayerInterface {
+  explicit Layers(JPH::uint count) : count(count) {}
+  JPH::uint GetNumBroadPhaseLayers() const override { return count; }
+  JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
+    return JPH::BroadPhaseLayer(JPH::BroadPhaseLayer::Type(layer));
   }
+  JPH::uint count;
 };
 
 struct PairCollector final : JPH::BodyPairCollector {
@@ -44,53 +47,20 @@ struct RayCollector final : JPH::RayCastBodyCollector {
   float nearest = 1;
 };
 
-class Jolt final : public Contender {
+template <class Interface>
+class QuadTree : public Interface {
  public:
-  explicit Jolt(size_t count) {
-    manager.Init(JPH::uint(count), 1, layers);
+  QuadTree(const std::vector<uint8_t> &is_static, JPH::uint layer_count) : layers(layer_count) {
+    manager.Init(JPH::uint(is_static.size()), 1, layers);
     tree.Init(&manager, layers);
-    const JPH::BodyCreationSettings settings(new JPH::SphereShape(1), JPH::RVec3::sZero(),
-                                             JPH::Quat::sIdentity(), JPH::EMotionType::Dynamic, 0);
-    while (ids.size() < count) {
-      JPH::Body *body = manager.AllocateBody(settings);
+    const JPH::RefConst<JPH::Shape> shape = new JPH::SphereShape(1);
+    for (bool fixed : is_static) {
+      const auto motion = fixed ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic;
+      JPH::Body *body = manager.AllocateBody(
+          {shape, JPH::RVec3::sZero(), JPH::Quat::sIdentity(), motion, JPH::ObjectLayer(fixed)});
       manager.AddBody(body);
       ids.push_back(body->GetID());
     }
-  }
-
-  void build(const std::vector<bxb_box> &boxes) override {
-    for (uint32_t body = 0; body < boxes.size(); ++body) place(body, boxes[body]);
-    std::vector<JPH::BodyID> batch = ids;
-    add(batch.data(), int(batch.size()));
-  }
-
-  void insert(uint32_t body, const bxb_box &box) override {
-    place(body, box);
-    add(&ids[body], 1);
-  }
-
-  void remove(uint32_t body) override { tree.RemoveBodies(&ids[body], 1); }
-  void settle_after_inserts() override { tree.Optimize(); }
-  void settle_after_removals() override { step(); }
-
-  // Jolt finds the pairs of its active bodies, so exactly the moved ones are made active.
-  void prepare(const Changes &escaped) override {
-    manager.DeactivateBodies(active.data(), int(active.size()));
-    active.clear();
-    for (uint32_t body : escaped.bodies) active.push_back(ids[body]);
-    manager.ActivateBodies(active.data(), int(active.size()));
-    collector.pairs.clear();
-    collector.pairs.reserve(pairs_per_body * ids.size());
-  }
-
-  void move(const Changes &escaped) override {
-    for (size_t at = 0; at < active.size(); ++at) place(escaped.bodies[at], escaped.boxes[at]);
-    tree.NotifyBodiesAABBChanged(active.data(), int(active.size()), false);
-    step();
-  }
-
-  void find_pairs() override {
-    tree.FindCollidingPairs(active.data(), int(active.size()), 0, {}, {}, collector);
   }
 
   std::vector<BodyPair> pairs_found() const override { return collector.pairs; }
@@ -106,38 +76,131 @@ class Jolt final : public Contender {
     return hits.nearest;
   }
 
- private:
+ protected:
   // Sets a body's box directly, so that no time goes on its shape.
   void place(uint32_t body, const bxb_box &box) {
-    const_cast<JPH::AABox &>(manager.GetBody(ids[body]).GetWorldSpaceBounds()) =
-        box_of(with_margin(box));
+    const_cast<JPH::AABox &>(manager.GetBody(ids[body]).GetWorldSpaceBounds()) = box_of(box);
   }
 
   void add(JPH::BodyID *bodies, int count) {
     tree.AddBodiesFinalize(bodies, count, tree.AddBodiesPrepare(bodies, count));
   }
 
-  void step() {
+  // Rebuilds the changed part of one layer, taking the changed layers in turn.
+  void update() {
     tree.FrameSync();
     tree.LockModifications();
     tree.UpdateFinalize(tree.UpdatePrepare());
     tree.UnlockModifications();
   }
 
-  OneLayer layers;
+  // Jolt finds the pairs of its active bodies, so exactly the moved ones are made active.
+  void activate(const std::vector<uint32_t> &bodies) {
+    manager.DeactivateBodies(active.data(), int(active.size()));
+    active = ids_of(bodies);
+    manager.ActivateBodies(active.data(), int(active.size()));
+    collector.pairs.clear();
+    collector.pairs.reserve(pairs_per_body * ids.size());
+  }
+
+  void find_active_pairs() {
+    tree.FindCollidingPairs(active.data(), int(active.size()), 0, {}, {}, collector);
+  }
+
+  std::vector<JPH::BodyID> ids_of(const std::vector<uint32_t> &bodies) const {
+    std::vector<JPH::BodyID> chosen;
+    for (uint32_t body : bodies) chosen.push_back(ids[body]);
+    return chosen;
+  }
+
+  Layers layers;
   JPH::BodyManager manager;
   JPH::BroadPhaseQuadTree tree;
   std::vector<JPH::BodyID> ids, active;
   PairCollector collector;
 };
 
-}  // namespace
+class Jolt final : public QuadTree<Contender> {
+ public:
+  explicit Jolt(size_t count) : QuadTree(std::vector<uint8_t>(count), 1) {}
 
-std::unique_ptr<Contender> make_jolt(size_t bodies) {
+  void build(const std::vector<bxb_box> &boxes) override {
+    for (uint32_t body = 0; body < boxes.size(); ++body) place(body, with_margin(boxes[body]));
+    std::vector<JPH::BodyID> batch = ids;
+    add(batch.data(), int(batch.size()));
+  }
+
+  void insert(uint32_t body, const bxb_box &box) override {
+    place(body, with_margin(box));
+    add(&ids[body], 1);
+  }
+
+  void remove(uint32_t body) override { tree.RemoveBodies(&ids[body], 1); }
+  void settle_after_inserts() override { tree.Optimize(); }
+  void settle_after_removals() override { update(); }
+
+  void prepare(const Changes &escaped) override { activate(escaped.bodies); }
+
+  void move(const Changes &escaped) override {
+    for (size_t at = 0; at < active.size(); ++at) {
+      place(escaped.bodies[at], with_margin(escaped.boxes[at]));
+    }
+    tree.NotifyBodiesAABBChanged(active.data(), int(active.size()), false);
+    update();
+  }
+
+  void find_pairs() override { find_active_pairs(); }
+};
+
+// Always uses batches, as Jolt's manual asks.
+class JoltInGame final : public QuadTree<Engine> {
+ public:
+  explicit JoltInGame(const Game &game) : QuadTree(game.is_static, 2), game(game) {
+    const std::vector<uint32_t> bodies = game.present_bodies();
+    for (uint32_t body : bodies) place(body, game.boxes[body]);
+    added = ids_of(bodies);
+    add(added.data(), int(added.size()));
+    tree.Optimize();
+  }
+
+  void prepare() override {
+    activate(game.awake_bodies());
+    removed = ids_of(game.step.removed);
+    added = ids_of(game.step.added);
+    moved = ids_of(game.step.moved);
+  }
+
+  void step() override {
+    if (!removed.empty()) tree.RemoveBodies(removed.data(), int(removed.size()));
+    for (uint32_t body : game.step.added) place(body, game.boxes[body]);
+    if (!added.empty()) add(added.data(), int(added.size()));
+    for (uint32_t body : game.step.moved) place(body, game.boxes[body]);
+    if (!moved.empty()) tree.NotifyBodiesAABBChanged(moved.data(), int(moved.size()), false);
+    update();
+    if (!active.empty()) find_active_pairs();
+  }
+
+ private:
+  const Game &game;
+  std::vector<JPH::BodyID> removed, added, moved;
+};
+
+void start_jolt() {
   if (!JPH::Factory::sInstance) {
     JPH::RegisterDefaultAllocator();
     JPH::Factory::sInstance = new JPH::Factory;
     JPH::RegisterTypes();
   }
+}
+
+}  // namespace
+
+std::unique_ptr<Contender> make_jolt(size_t bodies) {
+  start_jolt();
   return std::make_unique<Jolt>(bodies);
+}
+
+std::unique_ptr<Engine> make_jolt_engine(const Game &game) {
+  start_jolt();
+  return std::make_unique<JoltInGame>(game);
 }

@@ -3,8 +3,12 @@
 #include <cmath>
 #include <cstdio>
 #include <functional>
+#include <map>
 #include <stdexcept>
 
+#include "cost_studies.hpp"
+#include "game_studies.hpp"
+#include "job_studies.hpp"
 #include "measure.hpp"
 #include "studies.hpp"
 
@@ -24,50 +28,7 @@ const Entrant entrants[] = {
 constexpr size_t entrant_count = std::size(entrants);
 // A peer this much slower than the best one cannot become the best, so it runs only once.
 constexpr double hopeless_factor = 2;
-
-struct Request {
-  bool tsv = false;
-  int repeats = 5;
-  std::string study;
-  std::vector<uint32_t> sizes = {10000, 100000};
-  std::vector<std::string> scenes = {std::begin(scene_names), std::end(scene_names)};
-  std::vector<std::string> operations = {"insert", "build", "remove", "frame10",
-                                         "jitter", "query", "ray"};
-};
-
-Request parse(const std::vector<std::string> &words) {
-  Request request;
-  for (size_t at = 0; at < words.size(); ++at) {
-    const std::string &option = words[at];
-    if (option == "--tsv") {
-      request.tsv = true;
-      continue;
-    }
-    if (++at == words.size())
-      throw std::invalid_argument(option + " is not an option, or has no value");
-    const std::string &value = words[at];
-    const auto number = [&](int least) {
-      const int parsed = std::atoi(value.c_str());
-      if (parsed < least)
-        throw std::invalid_argument(option + " needs at least " + std::to_string(least));
-      return parsed;
-    };
-    if (option == "--n") {
-      request.sizes = {uint32_t(number(100))};
-    } else if (option == "--repeats") {
-      request.repeats = number(1);
-    } else if (option == "--scene") {
-      request.scenes = {value};
-    } else if (option == "--operation") {
-      request.operations = {value};
-    } else if (option == "--study") {
-      request.study = value;
-    } else {
-      throw std::invalid_argument(option + " is not an option");
-    }
-  }
-  return request;
-}
+constexpr int usual_repeats = 5;
 
 using Trial = std::function<Result(Contender &)>;
 
@@ -120,10 +81,17 @@ std::vector<double> race(const std::string &operation, const Scene &scene, int r
   return times;
 }
 
+std::vector<std::string> chosen_scenes(const Request &request) {
+  if (request.scene) return {*request.scene};
+  return {std::begin(scene_names), std::end(scene_names)};
+}
+
 void compare(const Request &request, const std::string &operation, uint32_t size) {
+  const std::vector<std::string> scenes = chosen_scenes(request);
   double product = 1;
-  for (const std::string &name : request.scenes) {
-    const std::vector<double> times = race(operation, make_scene(name, size), request.repeats);
+  for (const std::string &name : scenes) {
+    const std::vector<double> times =
+        race(operation, make_scene(name, size), request.repeats.value_or(usual_repeats));
     const size_t best = best_peer(times);
     const double ratio = times[best] / times[0];
     product *= ratio;
@@ -131,26 +99,31 @@ void compare(const Request &request, const std::string &operation, uint32_t size
                 operation.c_str(), name.c_str(), size, entrants[best].name, ratio);
     for (size_t at = 0; at < entrant_count && !request.tsv; ++at) std::printf(" %8.0f", times[at]);
     std::puts("");
-    std::fflush(stdout);
   }
   if (!request.tsv) {
-    const double mean = std::pow(product, 1.0 / request.scenes.size());
+    const double mean = std::pow(product, 1.0 / scenes.size());
     std::printf("%-9s %-8s %7u %-9s %5.2f\n\n", operation.c_str(), "geomean", size, "", mean);
   }
 }
 
 void run(const Request &request) {
+  const std::map<std::string, void (*)(const Request &)> studies = {
+      {"scenes", study_scenes},    {"shape", study_shape}, {"resting", study_resting},
+      {"kept", study_kept},        {"tiny", study_tiny},   {"jobs", study_jobs},
+      {"rollback", study_rollback}};
+  if (studies.count(request.study)) return studies.at(request.study)(request);
+
   if (request.study.empty()) {
     std::puts(request.tsv ? "operation\tscene\tn\tbest_peer\tratio"
                           : "operation scene          n best_peer ratio  boxbone    parry   bullet "
                             "    jolt (ns)");
   }
-  for (uint32_t size : request.sizes) {
+  for (uint32_t size : request.sizes_or({10000, 100000})) {
     if (request.study.empty()) {
       for (const std::string &operation : request.operations) compare(request, operation, size);
     } else {
-      for (const std::string &scene : request.scenes)
-        run_study(request.study, scene, size, request.repeats);
+      for (const std::string &scene : chosen_scenes(request))
+        run_study(request.study, scene, size, request.repeats.value_or(usual_repeats));
     }
   }
 }
@@ -158,6 +131,7 @@ void run(const Request &request) {
 }  // namespace
 
 int main(int count, char **words) {
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   try {
     run(parse({words + 1, words + count}));
     return 0;

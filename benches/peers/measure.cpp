@@ -17,7 +17,7 @@ uint64_t scramble(uint64_t value) {
   return (value ^ (value >> 29)) * 0xbf58476d1ce4e5b9;
 }
 
-uint64_t run_queries(Contender &contender, const Still &still, size_t count) {
+uint64_t run_queries(Searchable &contender, const Still &still, size_t count) {
   hit_sum = 0;
   for (size_t at = 0; at < count; ++at) {
     contender.query(still.queries[at]);
@@ -69,14 +69,14 @@ Result time_removals(Contender &contender, const Scene &scene) {
   return {time / scene.removals.size(), run_queries(contender, scene.start, spot_checks)};
 }
 
-Result time_queries(Contender &contender, const Still &still) {
+Result time_queries(Searchable &contender, const Still &still) {
   const size_t count = still.queries.size();
   uint64_t answers = 0;
   const double time = nanoseconds_for([&] { answers = run_queries(contender, still, count); });
   return {time / count, answers};
 }
 
-Result time_rays(Contender &contender, const Still &still) {
+Result time_rays(Searchable &contender, const Still &still) {
   ray_targets = still.boxes.data();
   uint64_t answers = 0;
   const double time = nanoseconds_for([&] {
@@ -110,10 +110,19 @@ Playback time_frames(Contender &contender, const Film &film) {
     playback.move_nanoseconds += moving / film.changes;
     playback.whole.nanoseconds += whole / film.changes;
 
-    playback.whole.answers *= 3;
-    for (const auto &[a, b] : contender.pairs_found()) {
-      playback.whole.answers += scramble(uint64_t(std::min(a, b)) << 32 | std::max(a, b));
-    }
+    playback.whole.answers = 3 * playback.whole.answers + checksum(contender.pairs_found());
   }
   return playback;
+}
+
+double time_step(Engine &engine, Game &game) {
+  game.advance();
+  engine.prepare();
+  return nanoseconds_for([&] { engine.step(); });
+}
+
+uint64_t checksum(const std::vector<BodyPair> &pairs) {
+  uint64_t sum = 0;
+  for (const auto &[a, b] : pairs) sum += scramble(uint64_t(std::min(a, b)) << 32 | std::max(a, b));
+  return sum;
 }

@@ -9,11 +9,6 @@
 
 namespace {
 
-struct Least {
-  double value = INFINITY;
-  void offer(double other) { value = std::min(value, other); }
-};
-
 void require_equal(uint64_t answers, uint64_t others) {
   if (answers != others) throw std::runtime_error("the answers differ");
 }
@@ -63,20 +58,20 @@ void compare_churned_with_fresh(const Scene &scene, int repeats) {
               queries[0].value / queries[1].value, rays[0].value / rays[1].value);
 }
 
-// Each frame's least time over the runs, which leaves out the machine's own pauses.
 void find_spikes(const Scene &scene, int repeats) {
   const Film film = make_film(scene, {100, 600, false, false});
-  std::vector<double> frames(film.frames.size(), INFINITY);
+  FrameTimes least;
   Least worn, fresh;
   for (int run = 0; run < repeats; ++run) {
     auto tree = make_boxbone(scene.bodies.size());
     tree->build(scene.start.boxes);
     const std::vector<double> times = time_frames(*tree, film).frame_nanoseconds;
-    for (size_t at = 0; at < frames.size(); ++at) frames[at] = std::min(frames[at], times[at]);
+    for (size_t at = 0; at < times.size(); ++at) least.offer(at, times[at]);
     worn.offer(time_queries(*tree, film.end).nanoseconds);
     tree->settle_after_inserts();
     fresh.offer(time_queries(*tree, film.end).nanoseconds);
   }
+  std::vector<double> &frames = least.times;
   std::sort(frames.begin(), frames.end());
   const double median = frames[frames.size() / 2];
   std::printf(

@@ -4,6 +4,8 @@
 //! `parry.cpp` is the only caller, and every pointer that it passes is valid.
 #![allow(clippy::missing_safety_doc)]
 
+mod step;
+
 use parry3d::{
     bounding_volume::{Aabb, BoundingVolume},
     math::Vector,
@@ -11,6 +13,7 @@ use parry3d::{
     query::Ray,
 };
 use std::slice;
+use step::History;
 
 type Corners = [[f32; 3]; 2];
 
@@ -18,6 +21,7 @@ type Corners = [[f32; 3]; 2];
 pub struct Peer {
     bvh: Bvh,
     workspace: BvhWorkspace,
+    history: History,
 }
 
 fn aabb(corners: &Corners) -> Aabb {
@@ -69,6 +73,59 @@ pub extern "C" fn parry_refit(peer: &mut Peer) {
 #[unsafe(no_mangle)]
 pub extern "C" fn parry_optimize(peer: &mut Peer) {
     peer.bvh.optimize_incremental(&mut peer.workspace);
+}
+
+#[repr(C)]
+pub struct Bodies {
+    first: *const u32,
+    count: usize,
+}
+
+impl Bodies {
+    fn as_slice(&self) -> &[u32] {
+        if self.count == 0 {
+            return &[];
+        }
+        // SAFETY: only the caller makes these, and it passes `count` numbers.
+        unsafe { slice::from_raw_parts(self.first, self.count) }
+    }
+}
+
+/// Builds the tree from some of the boxes, with no leaf marked as changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn parry_load(
+    peer: &mut Peer,
+    boxes: *const Corners,
+    count: usize,
+    present: Bodies,
+) {
+    // SAFETY: the caller passes `count` boxes.
+    let boxes = unsafe { slice::from_raw_parts(boxes, count) };
+    let bodies = present.as_slice().iter().map(|&body| body as usize);
+    let leaves = bodies.map(|body| (body, aabb(&boxes[body])));
+    peer.bvh = Bvh::from_iter(BvhBuildStrategy::default(), leaves);
+    // A leaf's change flag takes two refits to clear.
+    peer.bvh.refit(&mut peer.workspace);
+    peer.bvh.refit(&mut peer.workspace);
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn parry_step(
+    peer: &mut Peer,
+    boxes: *const Corners,
+    count: usize,
+    removed: Bodies,
+    added: Bodies,
+    moved: Bodies,
+) {
+    // SAFETY: the caller passes `count` boxes.
+    let boxes = unsafe { slice::from_raw_parts(boxes, count) };
+    peer.history.step(
+        &mut peer.bvh,
+        &mut peer.workspace,
+        [&removed, &added, &moved].map(Bodies::as_slice),
+        |body| aabb(&boxes[body as usize]),
+    );
 }
 
 /// Returns the number of pairs, which is more than were written if they did not fit.

@@ -1,0 +1,75 @@
+#include "game.hpp"
+
+#include <algorithm>
+
+namespace {
+
+// A prime, so that the searches spread over the bodies.
+constexpr size_t body_stride = 7919;
+// A ray starts up to this far from its body on each axis, and ends as far beyond it.
+constexpr float ray_reach = 20;
+
+Segment ray_past(const bxb_box &box, Dice &dice) {
+  Segment ray;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float half = dice.around(ray_reach);
+    ray.origin[axis] = center(box, axis) + dice.around(1) - half;
+    ray.direction[axis] = 2 * half;
+  }
+  return ray;
+}
+
+}  // namespace
+
+bxb_box Dice::cube_inside(Extent space, float half) {
+  const float x = space.size[0] * unit(), y = space.size[1] * unit(), z = space.size[2] * unit();
+  return cube(x, y, z, half);
+}
+
+void Game::add(const bxb_box &box, bool fixed) {
+  boxes.push_back(box);
+  is_static.push_back(fixed);
+  is_present.push_back(true);
+}
+
+const Step &Game::advance() {
+  for (auto *bodies : {&step.removed, &step.added, &step.moved}) bodies->clear();
+  rule(*this);
+  for (uint32_t body : step.removed) is_present[body] = false;
+  for (uint32_t body : step.added) is_present[body] = true;
+  ++frame;
+  return step;
+}
+
+std::vector<uint32_t> Game::present_bodies() const {
+  std::vector<uint32_t> bodies;
+  for (uint32_t body = 0; body < boxes.size(); ++body) {
+    if (is_present[body]) bodies.push_back(body);
+  }
+  return bodies;
+}
+
+std::vector<uint32_t> Game::awake_bodies() const {
+  std::vector<uint32_t> bodies = step.moved;
+  for (uint32_t body : step.added) {
+    if (!is_static[body]) bodies.push_back(body);
+  }
+  if (!std::is_sorted(bodies.begin(), bodies.end())) std::sort(bodies.begin(), bodies.end());
+  bodies.erase(std::unique(bodies.begin(), bodies.end()), bodies.end());
+  return bodies;
+}
+
+Still Game::still(size_t searches) const {
+  const std::vector<uint32_t> present = present_bodies();
+  const auto &changed = !step.moved.empty()   ? step.moved
+                        : !step.added.empty() ? step.added
+                                              : present;
+  Still still{boxes, {}, {}};
+  Dice ray_dice;
+  for (size_t at = 0; at < searches; ++at) {
+    const auto &bodies = at % 2 ? changed : present;
+    still.queries.push_back(boxes[bodies[at * body_stride % bodies.size()]]);
+    still.rays.push_back(ray_past(still.queries.back(), ray_dice));
+  }
+  return still;
+}
