@@ -51,8 +51,7 @@ fn eight_bit(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
     Ok(text.into())
 }
 
-/// Whether the bytes look like Latin-1, whose accented letters stand beside ASCII ones. The code
-/// pages of other scripts give runs of high bytes.
+/// Accented letters stand beside plain ones. Other scripts' code pages give runs of high bytes.
 fn is_latin1(bytes: &[u8]) -> bool {
     const FIRST_ACCENTED: u8 = 0xc0;
     let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphabetic);
