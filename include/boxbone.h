@@ -169,7 +169,7 @@ typedef struct bxb_diagnostic {
 #define BXB_VERSION_MAJOR 1
 
 /// The minor version of this header.
-#define BXB_VERSION_MINOR 1
+#define BXB_VERSION_MINOR 2
 
 /// The patch version of this header.
 #define BXB_VERSION_PATCH 0
@@ -1148,6 +1148,15 @@ typedef uint32_t bxb_additive;
 /// Translations add, and the scale is `base * (1 + additive)`.
 #define BXB_ADDITIVE_ONE_PLUS_SCALE 3
 
+/// One of the `BXB_PROMISE_` values: when a clip is within a bound of its source.
+typedef uint32_t bxb_promise;
+
+/// At its samples, where the bound is its precision.
+#define BXB_PROMISE_SAMPLES 0
+
+/// Between them too, where the bound is ten precisions unless a distance is named.
+#define BXB_PROMISE_ANY_TIME 1
+
 /// In a joint's stepped bits: the rotation holds each sample until the next.
 #define BXB_STEP_ROTATION 1
 
@@ -1161,7 +1170,7 @@ typedef uint32_t bxb_additive;
 /// of a sample's spacing from that sample counts as the sample.
 typedef uint32_t bxb_rounding;
 
-/// A blend of the two, except on stepped tracks, which hold the earlier.
+/// A blend of the two, except on stepped tracks and at cuts, which hold the earlier.
 #define BXB_ROUND_INTERPOLATE 0
 
 /// The earlier sample.
@@ -1212,6 +1221,29 @@ typedef struct bxb_raw_clip {
   const char *const *joint_names;
   /// Optional, and stored when given: one for each scalar track.
   const char *const *scalar_names;
+  /// Unused.
+  size_t reserved;
+  /// Optional, and laid out as `poses` are: the `BXB_STEP_` bits of the tracks that hold this
+  /// sample and then jump to the next.
+  const uint8_t *cuts;
+  /// Optional, and laid out as `scalars` are: a flag for the same.
+  const uint8_t *scalar_cuts;
+  /// Optional: for each joint, a box in its own space round the vertices that it carries. The
+  /// bound then covers them too. A joint that carries none has a box of zeros.
+  const struct bxb_box *mesh_boxes;
+  /// Optional: for each joint, how far the blend of two samples gets from the motion that they
+  /// were taken from. If that leaves no room for compression, the clip states the larger
+  /// distance that it does keep.
+  const float *sampling_errors;
+  /// Unless it is 0, this replaces the default shell with one of this size in object space,
+  /// whatever a joint's scale.
+  float object_shell;
+  /// `BXB_PROMISE_ANY_TIME` has the clip follow that motion between samples too.
+  bxb_promise promise;
+  /// How closely. 0 is ten precisions.
+  float between;
+  /// Unused.
+  uint32_t reserved_2;
 } bxb_raw_clip;
 
 /// Makes an empty raw clip. `size` is your `sizeof(bxb_raw_clip)`.
@@ -1228,9 +1260,11 @@ typedef struct bxb_compress_options {
   /// Set by `bxb_compress_options_init`.
   uint32_t size;
   /// Put three points on each joint's axes, at its shell distance. At every sample, none moves
-  /// further than this in object space. Default 0.0001, which is 0.1 mm in metres.
+  /// further than this in object space, and nor does a vertex in the raw clip's `mesh_boxes`.
+  /// Default 0.0001, which is 0.1 mm in metres; a `bxb_animation` has it in its own unit.
   float precision;
-  /// How far from a joint its skin is. Default 0.03.
+  /// How far from a joint its skin is. Default 0.03, or the raw clip's own shell and mesh. Any
+  /// other value replaces those, and the clip's promise is then about its samples.
   float shell_distance;
   /// How far a scalar track's value may move. Default 0.001.
   float scalar_precision;
@@ -1252,7 +1286,7 @@ typedef struct bxb_compress_options {
   bxb_simd simd;
   /// Replaces `precision`.
   const float *joint_precisions;
-  /// Replaces `shell_distance`.
+  /// Names a shell for each joint, even one of 0.03.
   const float *joint_shell_distances;
   /// Replaces `scalar_precision`.
   const float *scalar_precisions;
@@ -1280,7 +1314,7 @@ typedef struct bxb_compress_report {
   uint32_t sample;
   /// The scalar track that has `max_scalar_error`.
   uint32_t scalar;
-  /// The furthest that any shell point moves, measured on the finished bytes.
+  /// The furthest that any point of a shell or a mesh moves, measured on the finished bytes.
   double max_error;
   /// The largest error of any scalar track.
   double max_scalar_error;
@@ -1510,6 +1544,16 @@ typedef struct bxb_clip_info {
   uint32_t metadata_bytes;
   /// The clip's name, or null when none is stored. It lives as long as the clip.
   const char *name;
+  /// Unused.
+  size_t reserved;
+  /// When the clip is within a bound of its source.
+  bxb_promise promise;
+  /// Under `BXB_PROMISE_ANY_TIME`, the bound between samples. 0 is ten precisions.
+  float between;
+  /// A flag: the bound covers the vertices of the source's meshes.
+  uint32_t covers_mesh;
+  /// Unused.
+  uint32_t reserved_2;
 } bxb_clip_info;
 
 /// What a clip stores about one joint.
@@ -1565,7 +1609,7 @@ typedef struct bxb_measure_report {
   uint32_t scalar;
   /// The sample that has `max_scalar_error`.
   uint32_t scalar_sample;
-  /// The furthest that any shell point moves.
+  /// The furthest that any point of a shell or a mesh moves.
   double max_error;
   /// The largest error of any scalar track.
   double max_scalar_error;
@@ -1574,7 +1618,8 @@ typedef struct bxb_measure_report {
 } bxb_measure_report;
 
 /// Measures a clip against `source` in double precision, with the precisions and shell distances
-/// stored in the clip. `errors` may be null; otherwise it needs room for samples × joints values,
+/// stored in the clip, and on the `mesh_boxes` of `source` if the clip covers a mesh.
+/// `errors` may be null; otherwise it needs room for samples × joints values,
 /// and gets each joint's error at each sample, laid out as the poses are. `report` may be null.
 bxb_status bxb_clip_measure_error(const struct bxb_clip *clip,
                                   const struct bxb_raw_clip *source,
@@ -2083,6 +2128,33 @@ typedef struct bxb_animation {
   uint32_t skin_count;
   /// The length of `warnings`.
   uint32_t warning_count;
+  /// Null, or laid out as `poses` are: the `BXB_STEP_` bits of the tracks that hold this sample
+  /// and then jump to the next.
+  const uint8_t *cuts;
+  /// Null, or a flag for the same, laid out as `scalars` are.
+  const uint8_t *scalar_cuts;
+  /// For each joint, a box in its own space round the vertices that it carries, or a box of
+  /// zeros. Null when no joint carries any.
+  const struct bxb_box *mesh_boxes;
+  /// For each joint, how far the blend of two samples gets from the file's curves. Null when
+  /// that was not measured.
+  const float *sampling_errors;
+  /// The rate before it was raised to follow the curves.
+  double starting_rate;
+  /// The precision that the rate was chosen for: by default, 0.1 mm in this unit. Give it to
+  /// `bxb_compress_options`.
+  float precision;
+  /// 3 cm in this unit.
+  float object_shell;
+  /// `BXB_PROMISE_ANY_TIME`, unless the rate was named or its measuring was turned off.
+  bxb_promise promise;
+  /// The distance that was named in place of ten precisions, or 0.
+  float between;
+  /// A flag: these poses are further from the file than the promise allows, because the rate
+  /// reached a limit or shear was lost. A warning says where.
+  uint32_t misses_promise;
+  /// Unused.
+  uint32_t reserved_2;
 } bxb_animation;
 
 /* ---- Importing files, which needs a library built with the `import` feature (the default) ---- */
@@ -2098,7 +2170,8 @@ typedef struct bxb_import_options {
   /// A flag that lets a glTF file name buffers outside its own folder. Default 0. Nothing is
   /// ever fetched from a URL.
   uint32_t allow_outside_buffers;
-  /// Samples a second. The default, 0, is a rate that has a sample on every key.
+  /// Samples a second. The default, 0, starts from a rate that has a sample on the keys, and
+  /// rises until the animation follows the curves between them.
   double sample_rate;
   /// Multiplies every translation before it is rounded to a float. Above zero; default 1.
   double length_scale;
@@ -2118,10 +2191,16 @@ typedef struct bxb_import_options {
   /// animation. Default 0.
   uint32_t skeleton_only;
   /// Maps every animation onto this one's joints, by name. Only its joint count, names, parents,
-  /// rest pose, unit and skins are read, and only during the call. Default null.
+  /// rest pose, unit, skins and mesh boxes are read, and only during the call. Default null.
   const struct bxb_animation *skeleton;
   /// Unused.
   size_t reserved;
+  /// The precision that the clips will have, in the unit of the result. The default, 0, is
+  /// 0.1 mm.
+  double precision;
+  /// How far a clip may be from the curves between samples, in the same unit. The default, 0, is
+  /// ten precisions, and no bound with a named rate. `INFINITY` is no bound.
+  double between;
 } bxb_import_options;
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_import_options)`.
@@ -2157,8 +2236,9 @@ bxb_status bxb_import_get_animation(const struct bxb_import *imported,
                                     size_t index,
                                     struct bxb_animation *animation);
 
-/// Makes a raw clip that points at an imported animation's samples, stepped flags and names.
-/// `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave them out.
+/// Makes a raw clip that points at an imported animation's samples, cuts, mesh and names, and has
+/// its promise. `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave
+/// them out.
 bxb_status bxb_raw_clip_from_animation(const struct bxb_animation *animation,
                                        struct bxb_raw_clip *raw,
                                        size_t size);

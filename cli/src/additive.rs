@@ -3,7 +3,8 @@
 use crate::output::Problems;
 use crate::source::{Reader, Units};
 use anyhow::{Context, Result, anyhow, ensure};
-use boxbone::{Transform, clip::pose, import::Animation};
+use boxbone::clip::{Info, pose};
+use boxbone::{Transform, import::Animation};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -35,10 +36,27 @@ impl BaseArgs {
     }
 }
 
+/// How a clip plays between two samples. Its base was stretched in the same way.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blending {
+    Steady,
+    /// That of clip format 1, whose rates were not measured.
+    Linear,
+}
+
+impl Blending {
+    pub fn of(clip: &Info) -> Self {
+        match clip.format_version {
+            1 => Self::Linear,
+            _ => Self::Steady,
+        }
+    }
+}
+
 /// The base's file is read once for each unit that a run's clips have.
 pub struct Bases<'a> {
     args: &'a BaseArgs,
-    read: Mutex<Vec<(Units, Base)>>,
+    read: Mutex<Vec<((Units, Blending), Base)>>,
 }
 
 /// The animation, or why it cannot be had.
@@ -58,59 +76,68 @@ impl<'a> Bases<'a> {
         reader: &Reader,
         animation: &Animation,
         units: Units,
+        blending: Blending,
     ) -> Result<Vec<Transform>> {
         let (only, count) = (self.args.base_sample, animation.sample_count);
         let Some(path) = &self.args.base else {
-            return stretch(animation, only.or(Some(0)), count);
+            return repeat(animation, only.unwrap_or(0), count);
         };
         let base = self
-            .cached(reader, path, units)
+            .cached(reader, path, units, blending)
             .map_err(|cause| anyhow!("the base: {cause}"))?;
         let poses = || {
             ensure!(base.parents == animation.parents, "it has another skeleton");
-            stretch(&base, only, count)
+            match only {
+                Some(sample) => repeat(&base, sample, count),
+                None => stretch(&base, count, blending),
+            }
         };
         poses().with_context(|| format!("the base: {}", path.display()))
     }
 
-    fn cached(&self, reader: &Reader, path: &Path, units: Units) -> Base {
+    fn cached(&self, reader: &Reader, path: &Path, units: Units, blending: Blending) -> Base {
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, base)) = read.iter().find(|(known, _)| *known == units) {
+        if let Some((_, base)) = read.iter().find(|(known, _)| *known == (units, blending)) {
             return base.clone();
         }
         let base = reader.open(path, None).and_then(|source| {
             let index = source.one(self.args.base_animation.as_deref(), "--base-animation");
             let index = index.with_context(|| path.display().to_string())?;
-            Ok(source
-                .file
-                .sample(index, &reader.untrimmed(&source, units)?)?)
+            let mut options = reader.untrimmed(&source, units)?;
+            options.between = (blending == Blending::Linear).then_some(f64::INFINITY);
+            Ok(source.file.sample(index, &options)?)
         });
         let base = base.map(Arc::new).map_err(|error| format!("{error:#}"));
-        read.push((units, base.clone()));
+        read.push(((units, blending), base.clone()));
         base
     }
 }
 
-fn stretch(base: &Animation, only: Option<usize>, count: usize) -> Result<Vec<Transform>> {
-    let last = base.sample_count - 1;
-    if let Some(sample) = only {
-        ensure!(
-            sample <= last,
-            "--base-sample is {sample}, but the last sample is {last}"
-        );
-        return Ok(base.pose(sample).repeat(count));
-    }
+/// `sample` counts at the rate that the file has, unless the user had that raised.
+fn repeat(base: &Animation, sample: usize, count: usize) -> Result<Vec<Transform>> {
+    let factor = match base.between {
+        Some(_) => 1,
+        None => (base.sample_rate / base.starting_rate).round().max(1.0) as usize,
+    };
+    let last = (base.sample_count - 1) / factor;
+    ensure!(
+        sample <= last,
+        "--base-sample is {sample}, but the last sample is {last}"
+    );
+    Ok(base.pose(sample * factor).repeat(count))
+}
+
+fn stretch(base: &Animation, count: usize, blending: Blending) -> Result<Vec<Transform>> {
     let mut poses = Vec::with_capacity(count * base.joint_count());
     for sample in 0..count {
-        let position = sample as f64 * last as f64 / (count - 1).max(1) as f64;
-        let (before, start) = (position as usize, poses.len());
+        let position = sample as f64 * (base.sample_count - 1) as f64 / (count - 1).max(1) as f64;
+        let (before, alpha, start) = (position as usize, position.fract(), poses.len());
         poses.extend_from_slice(base.pose(before));
-        if position.fract() > 0.0 {
-            pose::blend(
-                &mut poses[start..],
-                base.pose(before + 1),
-                position.fract() as f32,
-            )?;
+        let pose = &mut poses[start..];
+        match blending {
+            _ if alpha == 0.0 => {}
+            Blending::Steady => pose.copy_from_slice(&base.pose_after(before, alpha)),
+            Blending::Linear => pose::blend(pose, base.pose(before + 1), alpha as f32)?,
         }
     }
     Ok(poses)

@@ -1,58 +1,65 @@
-//! How far a clip is from its source's own curves: at their keys, and between them.
-//!
-//! The encoder's bound is on the samples. This is what sampling has added to it.
+//! How far a clip is from its source's own curves, and whether that keeps its promise.
 
+use crate::between::Between;
 use crate::length::{Length, rounded};
 use crate::source::Source;
 use crate::stored;
-use crate::subject::{Subject, object_matrices, shell_error};
+use crate::subject::{Subject, Track};
 use anyhow::Result;
 use boxbone::Transform;
-use boxbone::clip::{Clip, MeasureReport, Rounding};
+use boxbone::clip::{self, Clip, Gauge, Info, Looping, MeasureReport, Promise, Rounding};
 use boxbone::import::{Moment, Options};
+
+/// One track's error at one time. A joint's is in the clip's unit.
+#[derive(Clone, Copy)]
+pub struct Finding {
+    pub track: Track,
+    pub time: f64,
+    pub error: f64,
+    pub allowed: f64,
+}
 
 /// The largest errors at some set of times.
 #[derive(Clone, Default)]
 pub struct Worst {
-    /// In the clip's unit.
     pub error: f64,
     pub scalar_error: f64,
-    /// The largest share of what is allowed, which track has it, when, and its error there.
+    /// The largest share of what is allowed, and where that is.
     pub ratio: f64,
-    track: Option<Track>,
-    time: f64,
-    track_error: f64,
-}
-
-#[derive(Clone, Copy)]
-enum Track {
-    Joint(usize),
-    Scalar(usize),
+    pub finding: Option<Finding>,
 }
 
 #[derive(Clone, Default)]
 pub struct Fidelity {
-    /// Each joint and scalar track is allowed its precision.
+    /// The one that is checked.
+    pub promise: Promise,
+    /// With any shear that the samples lost.
+    pub at_samples: MeasureReport,
+    /// Each track is allowed its precision.
     pub at_keys: Worst,
-    /// Everywhere else. Each joint is allowed the `between` that was asked for, or its precision
-    /// if that is more. Scalar tracks have no limit.
     pub between_keys: Worst,
-    /// The joints' largest share of that allowance, at keys too.
-    pub anywhere: Worst,
-    /// The time of a repeated last sample that the clip leaves out.
-    dropped_end: Option<f64>,
+    /// The verdict. Each track is allowed its precision at samples, and its bound between them.
+    pub promised: Worst,
+    /// Against a repeated last sample that the clip leaves out, which no promise covers.
+    dropped_end: Worst,
+}
+
+impl Fidelity {
+    pub fn is_within(&self) -> bool {
+        self.at_samples.within_precision() && self.promised.is_within()
+    }
 }
 
 impl Worst {
-    fn note(&mut self, track: Track, time: f64, error: f64, ratio: f64) {
-        let largest = match track {
+    fn note(&mut self, finding: Finding) {
+        let largest = match finding.track {
             Track::Joint(_) => &mut self.error,
             Track::Scalar(_) => &mut self.scalar_error,
         };
-        *largest = largest.max(error);
-        if ratio > self.ratio {
-            (self.ratio, self.track, self.time, self.track_error) =
-                (ratio, Some(track), time, error);
+        *largest = largest.max(finding.error);
+        let ratio = finding.error / finding.allowed;
+        if ratio > self.ratio || self.finding.is_none() {
+            (self.ratio, self.finding) = (ratio, Some(finding));
         }
     }
 
@@ -60,21 +67,25 @@ impl Worst {
         self.ratio <= 1.0
     }
 
-    /// As in `joint "Hand" is 5 mm off at 0.2 s`.
-    pub fn describe(&self, subject: &Subject, unit: Length) -> String {
-        let (animation, error) = (subject.animation, self.track_error);
-        let what = match self.track {
-            Some(Track::Joint(joint)) => format!(
-                "joint {:?} is {}",
-                animation.joint_names[joint],
-                unit.times(error)
-            ),
-            Some(Track::Scalar(track)) => {
-                format!("{:?} is {}", animation.scalar_names[track], rounded(error))
-            }
-            None => "nothing is".to_owned(),
+    /// The finding, if it is over what it is allowed.
+    pub fn miss(&self) -> Option<Finding> {
+        self.finding.filter(|_| !self.is_within())
+    }
+}
+
+impl Finding {
+    /// As in `joint "Hand" is 5 mm off at 0.2 s, where 1 mm is allowed`.
+    pub fn describe(&self, name: &str, unit: Length) -> String {
+        let [error, allowed] = [self.error, self.allowed].map(|amount| match self.track {
+            Track::Joint(_) => unit.times(amount).to_string(),
+            Track::Scalar(_) => rounded(amount).to_string(),
+        });
+        let kind = match self.track {
+            Track::Joint(_) => "joint",
+            Track::Scalar(_) => "scalar track",
         };
-        format!("{what} off at {} s", rounded(self.time))
+        let time = rounded(self.time);
+        format!("{kind} {name:?} is {error} off at {time} s, where {allowed} is allowed")
     }
 }
 
@@ -86,94 +97,171 @@ pub struct Comparison<'a> {
     pub options: &'a Options,
     pub subject: &'a Subject<'a>,
     pub clip: &'a Clip<'a>,
-    /// The error at the samples.
-    pub at_samples: &'a MeasureReport,
+}
+
+/// A comparison under way.
+struct Meter<'a> {
+    comparison: &'a Comparison<'a>,
+    info: Info,
+    gauge: Gauge,
+    /// For each joint and then each scalar track: its precision, and its bound between samples.
+    limits: Vec<(Track, f64, f64)>,
+    /// Each joint's error at each sample, as the library measures it.
+    sample_errors: Vec<f32>,
+    /// The errors at one time, in the order of `limits`.
+    errors: Vec<f64>,
+    pose: Vec<Transform>,
+    scalars: Vec<f32>,
+    fidelity: Fidelity,
 }
 
 impl Comparison<'_> {
-    pub fn measure(&self, between: Option<Length>) -> Result<Fidelity> {
-        let between = between.map_or(f64::INFINITY, |length| length.over(stored::unit(self.clip)));
-        let (mut fidelity, mut outcome) = (Fidelity::default(), Ok(()));
-        self.source.file.trace(self.index, self.options, |moment| {
+    /// `between` replaces the clip's own bound between samples.
+    pub fn measure(&self, between: Option<Between>) -> Result<Fidelity> {
+        let mut options = self.options.clone();
+        options.between = Some(f64::INFINITY);
+        options.min_sample_rate = Some(self.subject.animation.sample_rate);
+        let (mut meter, mut outcome) = (Meter::new(self, between)?, Ok(()));
+        self.source.file.trace(self.index, &options, |moment| {
             if outcome.is_ok() {
-                outcome = self.compare(&moment, between, &mut fidelity);
+                outcome = meter.include(&moment);
             }
         })?;
-        outcome.map(|()| fidelity)
+        outcome.map(|()| meter.fidelity)
     }
 
-    fn compare(&self, moment: &Moment, between: f64, fidelity: &mut Fidelity) -> Result<()> {
-        let (clip, time, info) = (self.clip, moment.time, self.clip.info());
-        let mut decoded = vec![Transform::IDENTITY; info.joint_count];
-        clip.decode(time, Rounding::Interpolate, &mut decoded)?;
-        let decoded = self.subject.complete(time * info.sample_rate, decoded)?;
-        let mut scalars = vec![0.0; info.scalar_count];
-        clip.decode_scalars(time, Rounding::Interpolate, &mut scalars)?;
-
-        let is_kept = (time * info.sample_rate).round() < info.sample_count as f64;
-        if moment.is_sample && !is_kept {
-            fidelity.dropped_end = Some(time);
-        }
-        // At a sample the library has given its verdict, which rounding here must not overturn.
-        let most = if moment.is_sample && is_kept {
-            self.at_samples.max_ratio
-        } else {
-            f64::INFINITY
-        };
-        let worst = if moment.is_key {
-            &mut fidelity.at_keys
-        } else {
-            &mut fidelity.between_keys
-        };
-        let [wanted, found] = [moment.pose, &decoded].map(|pose| {
-            object_matrices(
-                pose,
-                &self.subject.animation.parents,
-                info.scale_composition,
-            )
+    /// A warning for each kind of key that is missed, though the clip does not promise to meet it.
+    pub fn missed_keys(&self, fidelity: &Fidelity, remedy: &str) -> Vec<String> {
+        let info = self.clip.info();
+        let ending = "the last sample is not quite the first, so leave out --drop-repeated-end";
+        let unbounded =
+            (fidelity.promise == Promise::Samples).then_some((&fidelity.at_keys, remedy));
+        let kinds = unbounded
+            .into_iter()
+            .chain([(&fidelity.dropped_end, ending)]);
+        let warnings = kinds.filter_map(|(worst, remedy)| {
+            let miss = worst.miss().filter(|_| fidelity.is_within())?;
+            let miss = miss.describe(self.subject.name_of(miss.track), stored::unit(self.clip));
+            let rate = rounded(info.sample_rate);
+            Some(format!(
+                "at {rate} Hz the clip misses the source's keys: {miss}; {remedy}"
+            ))
         });
-        for (joint, (precision, shell)) in clip.joint_tolerances().enumerate() {
-            let error = shell_error(&wanted[joint], &found[joint], shell.into());
-            let share = |allowed: f64| (error / allowed).min(most);
-            let loosely = share(between.max(precision.into()));
-            let ratio = if moment.is_key {
-                share(precision.into())
-            } else {
-                loosely
-            };
-            worst.note(Track::Joint(joint), time, error, ratio);
-            fidelity
-                .anywhere
-                .note(Track::Joint(joint), time, error, loosely);
-        }
-        for (track, precision) in clip.scalar_precisions().enumerate() {
-            let error = (f64::from(scalars[track]) - f64::from(moment.scalars[track])).abs();
-            let ratio = if moment.is_key {
-                (error / f64::from(precision)).min(most)
-            } else {
-                0.0
-            };
-            worst.note(Track::Scalar(track), time, error, ratio);
-        }
-        Ok(())
+        warnings.collect()
     }
 }
 
-impl Fidelity {
-    /// A warning, if the clip misses a key. `remedy` ends it.
-    pub fn missed_keys(&self, subject: &Subject, unit: Length, remedy: &str) -> Option<String> {
-        let remedy = match self.dropped_end == Some(self.at_keys.time) {
-            true => "the last sample is not quite the first, so leave out --drop-repeated-end",
-            false => remedy,
-        };
-        (!self.at_keys.is_within()).then(|| {
-            format!(
-                "at {} Hz the clip misses the source's keys: {}, which is {} times its precision; \
-                 {remedy}",
-                rounded(subject.animation.sample_rate),
-                self.at_keys.describe(subject, unit),
-                rounded(self.at_keys.ratio),
+impl<'a> Meter<'a> {
+    fn new(comparison: &'a Comparison, between: Option<Between>) -> Result<Self> {
+        let (clip, raw) = (comparison.clip, comparison.subject.raw());
+        let (info, named) = (clip.info(), between.map(|it| it.over(stored::unit(clip))));
+        let joints = clip.joint_tolerances().enumerate();
+        let joints = joints.map(|(joint, (precision, _))| {
+            let bound = named.unwrap_or_else(|| info.joint_bound_between(precision));
+            (
+                Track::Joint(joint),
+                precision.into(),
+                bound.max(precision.into()),
             )
+        });
+        let scalars = clip.scalar_precisions().enumerate();
+        let scalars = scalars.map(|(scalar, precision)| {
+            let bound = match between {
+                Some(Between::Off) => f64::INFINITY,
+                _ => info.scalar_bound_between(precision),
+            };
+            (Track::Scalar(scalar), precision.into(), bound)
+        });
+        let mut sample_errors = vec![0.0; raw.poses.len()];
+        let at_samples = clip::measure_error(clip, &raw, Some(&mut sample_errors))?;
+        Ok(Self {
+            comparison,
+            info,
+            gauge: Gauge::new(clip, &raw)?,
+            limits: joints.chain(scalars).collect(),
+            sample_errors,
+            errors: Vec::new(),
+            pose: vec![Transform::IDENTITY; info.joint_count],
+            scalars: vec![0.0; info.scalar_count],
+            fidelity: Fidelity {
+                promise: match between {
+                    None => info.promise,
+                    Some(Between::Off) => Promise::Samples,
+                    Some(Between::Within(_)) => Promise::AnyTime,
+                },
+                at_samples,
+                ..Fidelity::default()
+            },
         })
+    }
+
+    fn include(&mut self, moment: &Moment) -> Result<()> {
+        let (position, last) = (
+            moment.time * self.info.sample_rate,
+            self.info.sample_count - 1,
+        );
+        let sample = moment.is_sample.then(|| position.round() as usize);
+        let is_past_end = sample.map_or(position > last as f64, |sample| sample > last);
+        let is_in_seam = is_past_end && self.info.looping == Looping::Wrap;
+        if is_in_seam && sample.is_none() {
+            return Ok(());
+        }
+        let kept = sample.filter(|_| !is_in_seam);
+        self.find_errors(moment, kept)?;
+
+        let fidelity = &mut self.fidelity;
+        for (&(track, precision, bound), &error) in self.limits.iter().zip(&self.errors) {
+            let against = |allowed| Finding {
+                track,
+                time: moment.time,
+                error,
+                allowed,
+            };
+            if is_in_seam {
+                fidelity.dropped_end.note(against(precision));
+                continue;
+            }
+            let allowed = if moment.is_sample { precision } else { bound };
+            fidelity.promised.note(against(allowed));
+            match moment.is_key {
+                true => fidelity.at_keys.note(against(precision)),
+                false => fidelity.between_keys.note(against(precision)),
+            }
+            if let (Some(sample), Track::Joint(joint), true) =
+                (kept, track, moment.has_lost_shear())
+            {
+                let report = &mut fidelity.at_samples;
+                report.max_ratio = report.max_ratio.max(error / precision);
+                if error > report.max_error {
+                    (report.max_error, report.joint, report.sample) = (error, joint, sample);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `sample` is the clip's, if one is at this moment.
+    fn find_errors(&mut self, moment: &Moment, sample: Option<usize>) -> Result<()> {
+        let Comparison { clip, subject, .. } = self.comparison;
+        let (time, joints) = (moment.time, self.info.joint_count);
+        self.errors.clear();
+        match sample.filter(|_| !moment.has_lost_shear()) {
+            // The library has given its verdict here, which other rounding must not overturn.
+            Some(sample) => {
+                let errors = &self.sample_errors[sample * joints..][..joints];
+                self.errors.extend(errors.iter().copied().map(f64::from));
+            }
+            None => {
+                clip.decode(time, Rounding::Interpolate, &mut self.pose)?;
+                subject.complete(time * self.info.sample_rate, &mut self.pose)?;
+                self.errors
+                    .extend(moment.errors(&mut self.gauge, &self.pose)?);
+            }
+        }
+        clip.decode_scalars(time, Rounding::Interpolate, &mut self.scalars)?;
+        let pairs = self.scalars.iter().zip(moment.scalars);
+        self.errors
+            .extend(pairs.map(|(&found, &wanted)| (f64::from(found) - f64::from(wanted)).abs()));
+        Ok(())
     }
 }

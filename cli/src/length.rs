@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 /// Each unit's size in metres, and its names. The first name is the one that is printed.
-pub const UNITS: [(f64, &[&str]); 6] = [
+const UNITS: [(f64, &[&str]); 6] = [
     (1.0, &["m", "metre", "metres", "meter", "meters"]),
     (0.01, &["cm"]),
     (0.001, &["mm"]),
@@ -48,6 +48,11 @@ impl Length {
     /// How many of `unit` this is.
     pub fn over(self, unit: Self) -> f64 {
         self.meters / unit.meters
+    }
+
+    /// For a column whose heading names the unit.
+    pub fn in_millimeters(self) -> String {
+        format!("{:.4}", self.meters * 1000.0)
     }
 
     pub fn unit_name(self) -> String {

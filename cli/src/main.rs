@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod additive;
+mod between;
 mod compress;
 mod discover;
 mod export;
@@ -44,7 +45,7 @@ enum Command {
     Pack(Box<pack::Args>),
     /// Show what is in a clip or a pack, and where its bytes go
     Inspect(inspect::Args),
-    /// Measure clips or packs against their source, and fail if one is outside its precision
+    /// Measure clips or packs against their source, and fail if one is outside its bound
     Verify(verify::Args),
     /// Write a clip or a pack as a .glb file that any viewer opens
     Export(export::Args),

@@ -1,7 +1,7 @@
 //! The library's enums, by the words that the command line uses for them.
 
 use boxbone::SimdLevel;
-use boxbone::clip::{Additive, Effort, Estimate, Looping, Mode, ScaleComposition};
+use boxbone::clip::{Additive, Effort, Estimate, Looping, Mode, Promise, ScaleComposition};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub trait Named: Copy + PartialEq + Send + Sync + 'static {
@@ -49,6 +49,10 @@ impl Named for Mode {
         ("blend-safe", Self::BlendSafe),
         ("smallest", Self::Smallest),
     ];
+}
+
+impl Named for Promise {
+    const NAMES: &[(&str, Self)] = &[("samples", Self::Samples), ("any-time", Self::AnyTime)];
 }
 
 impl Named for ScaleComposition {

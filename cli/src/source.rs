@@ -4,7 +4,7 @@ use crate::length::Length;
 use crate::naming;
 use crate::trim::Trim;
 use anyhow::{Context, Result, bail, ensure};
-use boxbone::clip::{Info, Looping};
+use boxbone::clip::{Info, Looping, Promise};
 use boxbone::import::{self, Animation, Options};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -118,14 +118,18 @@ impl<'a> Reader<'a> {
     /// For an existing clip, whose unit is the best guess for a Biovision file, unless it came
     /// from the skeleton.
     pub fn units_for_stored(&self, clip: Length) -> Units {
-        let guess = match self.skeleton.as_ref().and_then(stated_unit) {
-            Some(_) => Length::CENTIMETER,
-            None => clip,
+        let guess = match self.skeleton_has_unit() {
+            true => Length::CENTIMETER,
+            false => clip,
         };
         Units {
             biovision: self.args.unit.unwrap_or(guess),
             clip,
         }
+    }
+
+    pub fn skeleton_has_unit(&self) -> bool {
+        self.skeleton.as_ref().and_then(stated_unit).is_some()
     }
 
     /// The skeleton of `--skeleton`, in the clips' unit.
@@ -220,7 +224,9 @@ impl Source {
     /// The ways in which an animation may have been sampled to give a clip: at a multiple of its
     /// own rate, and at a rate that was named. There is at least one.
     pub fn samplings(&self, index: usize, options: &Options, clip: &Info) -> Result<Vec<Options>> {
-        let (mut own, mut named) = (options.clone(), options.clone());
+        let mut own = options.clone();
+        own.between = Some(f64::INFINITY);
+        let mut named = own.clone();
         own.min_sample_rate = Some(clip.sample_rate);
         named.sample_rate = Some(clip.sample_rate);
         let found = self.file.timing(index, &named);
@@ -240,5 +246,16 @@ impl Source {
             );
         }
         Ok(fitting)
+    }
+
+    /// An animation as it was for a clip. `options` are one of its `samplings`.
+    pub fn resample(&self, index: usize, options: &Options, clip: &Info) -> Result<Animation> {
+        let mut animation = self.file.sample(index, options)?;
+        if clip.promise == Promise::AnyTime && clip.between.is_none() {
+            let mut unraised = options.clone();
+            unraised.min_sample_rate = None;
+            animation.starting_rate = self.file.timing(index, &unraised)?.0;
+        }
+        Ok(animation)
     }
 }

@@ -1,11 +1,11 @@
 //! Clip and pack files, and what they say about themselves.
 
 use crate::discover::{PACK_ENDINGS, has_ending};
-use crate::length::Length;
+use crate::length::{Length, shortest_decimal};
 use anyhow::{Context, Result, anyhow, ensure};
-use boxbone::Transform;
-use boxbone::clip::{Clip, ClipError, OpenOptions, Pack};
+use boxbone::clip::{Clip, ClipError, Info, OpenOptions, Pack, Promise};
 use boxbone::import::{Animation, Options};
+use boxbone::{Aabb, Transform};
 use std::{fs, path::Path, path::PathBuf, sync::Arc};
 
 /// A clip or a pack states its length in 32 bits, so a larger file is not read.
@@ -50,6 +50,8 @@ pub struct Stored<'a> {
     pub path: PathBuf,
     bytes: Vec<u8>,
     pub pack: Option<&'a Pack<'a>>,
+    /// The mesh on the pack's joints, for a clip whose own source has none.
+    pub mesh_boxes: &'a [Aabb],
 }
 
 impl<'a> Stored<'a> {
@@ -58,6 +60,7 @@ impl<'a> Stored<'a> {
             path: path.to_owned(),
             bytes: read(path)?,
             pack: None,
+            mesh_boxes: &[],
         })
     }
 
@@ -70,6 +73,7 @@ impl<'a> Stored<'a> {
             path: path_in(path, clip.name().unwrap_or_default()),
             bytes: clip.bytes().to_vec(),
             pack: Some(pack),
+            mesh_boxes: &[],
         })
     }
 
@@ -85,11 +89,13 @@ impl<'a> Stored<'a> {
         if let Some(skeleton) = skeleton.filter(|_| options.skeleton.is_none())
             && let Some(names) = skeleton.joint_names()
         {
-            options.skeleton = Some(Arc::new(Animation::from_skeleton(
+            let mut joints = Animation::from_skeleton(
                 names.map(str::to_owned).collect(),
                 skeleton.parents().to_vec(),
                 skeleton.rest_pose().to_vec(),
-            )));
+            );
+            joints.mesh_boxes = self.mesh_boxes.to_vec();
+            options.skeleton = Some(Arc::new(joints));
         }
         options
     }
@@ -100,6 +106,12 @@ pub fn unit(clip: &Clip) -> Length {
     clip.info()
         .meters_per_unit
         .map_or(Length::METER, Length::from_stored)
+}
+
+/// The bound between samples of the joints with the tightest precision, if the clip has one.
+pub fn between(info: &Info) -> Option<f64> {
+    let bound = info.joint_bound_between(info.precision);
+    (info.promise == Promise::AnyTime).then(|| shortest_decimal(bound as f32))
 }
 
 /// A part of a clip's bytes.

@@ -1,12 +1,29 @@
 //! A clip measured against its source: one row of a table, or one JSON object.
 
-use crate::fidelity::{Comparison, Fidelity};
+use crate::fidelity::{Comparison, Fidelity, Finding};
 use crate::length::{Length, rounded, shortest_decimal};
-use crate::output::{Table, grouped};
+use crate::modes::Named;
+use crate::output::{Table, grouped, printable};
 use crate::stored;
-use boxbone::clip::{Info, MeasureReport, Report};
+use crate::subject::Track;
+use boxbone::clip::{Info, Promise, Report};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
+
+/// Of a table of clips, as [`Table::new`] takes them.
+pub const HEADINGS: [&str; 11] = [
+    "clip",
+    ">joints",
+    ">samples",
+    ">Hz",
+    ">bytes",
+    ">ratio",
+    ">mm at samples",
+    ">at keys",
+    ">between keys",
+    ">of bound",
+    "at",
+];
 
 pub struct Summary {
     pub clip: PathBuf,
@@ -16,11 +33,16 @@ pub struct Summary {
     pub unit: Length,
     pub bytes: usize,
     pub raw_bytes: usize,
-    pub error: MeasureReport,
+    /// The rate before it was raised.
+    starting_rate: f64,
     /// The error against the source's own curves.
     pub fidelity: Fidelity,
-    /// The name of the joint with the largest error, if there are joints.
+    /// The name of the joint with the largest error at a sample, if there are joints.
     pub joint: Option<String>,
+    /// What uses the most of its bound, and the name of its track.
+    worst: Option<(Finding, String)>,
+    /// What the user can do about a miss.
+    pub hint: Option<&'static str>,
     /// The encoder's own report, when the clip was just made.
     pub encoding: Option<Report>,
     /// The clip's part of the HTML report, when one was asked for.
@@ -29,11 +51,8 @@ pub struct Summary {
 
 impl Summary {
     pub fn new(path: &Path, comparison: &Comparison, fidelity: Fidelity) -> Self {
-        let (clip, animation, error) = (
-            comparison.clip,
-            comparison.subject.animation,
-            *comparison.at_samples,
-        );
+        let Comparison { clip, subject, .. } = comparison;
+        let (animation, worst) = (subject.animation, fidelity.promised.finding);
         Self {
             clip: path.to_owned(),
             source: comparison.source.path.clone(),
@@ -42,37 +61,102 @@ impl Summary {
             unit: stored::unit(clip),
             bytes: clip.bytes().len(),
             raw_bytes: stored::raw_bytes(clip),
-            error,
+            starting_rate: animation.starting_rate,
+            joint: animation
+                .joint_names
+                .get(fidelity.at_samples.joint)
+                .cloned(),
+            worst: worst.map(|it| (it, subject.name_of(it.track).to_owned())),
             fidelity,
-            joint: animation.joint_names.get(error.joint).cloned(),
+            hint: None,
             encoding: None,
             page: String::new(),
         }
     }
 
-    pub fn max_error(&self) -> Length {
-        self.unit.times(self.error.max_error)
+    /// The largest error at the samples, at the source's keys, and between those.
+    pub fn errors(&self) -> [Length; 3] {
+        let fidelity = &self.fidelity;
+        let (keys, between) = (fidelity.at_keys.error, fidelity.between_keys.error);
+        [fidelity.at_samples.max_error, keys, between].map(|error| self.unit.times(error))
     }
 
-    /// The largest error at the source's keys, and that between them.
-    pub fn curve_errors(&self) -> [Length; 2] {
-        [&self.fidelity.at_keys, &self.fidelity.between_keys]
-            .map(|worst| self.unit.times(worst.error))
+    /// The largest error as a share of its own track's bound, rounded up.
+    pub fn share_of_bound(&self) -> String {
+        let ratio = self
+            .fidelity
+            .promised
+            .ratio
+            .max(self.fidelity.at_samples.max_ratio);
+        format!("{:.1}%", (ratio * 1000.0).ceil() / 10.0)
     }
 
-    /// Whether the clip is within its precision both at its samples and at the source's keys.
-    pub fn is_true_to_keys(&self) -> bool {
-        self.error.within_precision() && self.fidelity.at_keys.is_within()
+    /// That error in words.
+    pub fn describe_worst(&self) -> Option<String> {
+        let (finding, name) = self.worst.as_ref()?;
+        Some(finding.describe(name, self.unit))
     }
 
-    /// The largest error as a share of its own track's precision, rounded up.
-    pub fn share_of_precision(&self) -> String {
-        format!("{:.1}%", (self.error.max_ratio * 1000.0).ceil() / 10.0)
+    /// Why the clip fails, if it does.
+    pub fn fault(&self) -> Option<String> {
+        (!self.fidelity.is_within()).then(|| {
+            format!(
+                "it differs from {} by {} of its bound: {}{}",
+                self.source.display(),
+                self.share_of_bound(),
+                self.describe_worst().unwrap_or_default(),
+                self.hint
+                    .map(|hint| format!("; {hint}"))
+                    .unwrap_or_default(),
+            )
+        })
+    }
+
+    /// A sentence, if the clip was just made at a rate that had to be raised.
+    pub fn raised_rate(&self) -> Option<String> {
+        let (start, rate) = (self.starting_rate, self.info.sample_rate);
+        (self.encoding.is_some() && rate > start).then(|| {
+            let (start, rate) = (rounded(start), rounded(rate));
+            format!("the rate was raised from {start} to {rate} Hz, to follow the source's curves")
+        })
+    }
+
+    /// Under [`HEADINGS`].
+    pub fn row(&self) -> [String; HEADINGS.len()] {
+        let [at_samples, at_keys, between] = self.errors().map(Length::in_millimeters);
+        let place = |(at, name): &(Finding, String)| format!("{name}, {} s", rounded(at.time));
+        [
+            self.clip.display().to_string(),
+            self.info.joint_count.to_string(),
+            grouped(self.info.sample_count),
+            rounded(self.info.sample_rate).to_string(),
+            grouped(self.bytes),
+            ratio(self.raw_bytes, self.bytes),
+            at_samples,
+            at_keys,
+            between,
+            self.share_of_bound(),
+            self.worst.as_ref().map(place).unwrap_or_default(),
+        ]
     }
 
     pub fn json(&self) -> Value {
-        let (info, error) = (&self.info, &self.error);
+        let (info, error) = (&self.info, &self.fidelity.at_samples);
         let (keys, between) = (&self.fidelity.at_keys, &self.fidelity.between_keys);
+        let worst = self.worst.as_ref().map(|(finding, name)| {
+            let (kind, index) = match finding.track {
+                Track::Joint(joint) => ("joint", joint),
+                Track::Scalar(scalar) => ("scalar", scalar),
+            };
+            json!({
+                "kind": kind,
+                "index": index,
+                "name": name,
+                "time": finding.time,
+                "error": finding.error,
+                "allowed": finding.allowed,
+            })
+        });
         json!({
             "clip": self.clip.to_string_lossy(),
             "source": self.source.to_string_lossy(),
@@ -81,11 +165,15 @@ impl Summary {
             "scalar_count": info.scalar_count,
             "sample_count": info.sample_count,
             "sample_rate": info.sample_rate,
+            "starting_rate": self.starting_rate,
             "meters_per_unit": self.unit.meters,
             "bytes": self.bytes,
             "raw_bytes": self.raw_bytes,
             "precision": shortest_decimal(info.precision),
             "shell_distance": shortest_decimal(info.shell_distance),
+            "promise": info.promise.word(),
+            "between": stored::between(info),
+            "covers_mesh": info.covers_mesh,
             "max_error": error.max_error,
             "max_error_joint": self.joint.as_ref().map(|_| error.joint),
             "max_error_joint_name": self.joint,
@@ -94,7 +182,8 @@ impl Summary {
             "max_ratio": error.max_ratio,
             "starting_ratio": self.encoding.map(|report| report.starting_ratio),
             "evaluations": self.encoding.map(|report| report.evaluations),
-            "within_precision": error.within_precision(),
+            "within_precision": self.fidelity.is_within(),
+            "worst": worst,
             "keys_within_precision": keys.is_within(),
             "max_ratio_at_keys": keys.ratio,
             "max_error_at_keys": keys.error,
@@ -113,37 +202,14 @@ pub fn table(summaries: &[Summary]) -> String {
     if summaries.is_empty() {
         return String::new();
     }
-    let mut table = Table::new([
-        "clip",
-        ">joints",
-        ">samples",
-        ">Hz",
-        ">bytes",
-        ">ratio",
-        ">largest error",
-        ">of precision",
-        "at",
-        ">at keys",
-        ">between keys",
-    ]);
+    let (mut table, mut raised) = (Table::new(HEADINGS), String::new());
     for summary in summaries {
-        let place = |joint| format!("{joint}, sample {}", summary.error.sample);
-        let [at_keys, between] = summary.curve_errors();
-        table.push([
-            summary.clip.display().to_string(),
-            summary.info.joint_count.to_string(),
-            grouped(summary.info.sample_count),
-            rounded(summary.info.sample_rate).to_string(),
-            grouped(summary.bytes),
-            ratio(summary.raw_bytes, summary.bytes),
-            summary.max_error().to_string(),
-            summary.share_of_precision(),
-            summary.joint.as_ref().map(place).unwrap_or_default(),
-            at_keys.to_string(),
-            between.to_string(),
-        ]);
+        table.push(summary.row());
+        if let Some(note) = summary.raised_rate() {
+            raised += &format!("{}: {note}\n", printable(&summary.clip.to_string_lossy()));
+        }
     }
-    format!("{table}{}\n", totals(summaries))
+    format!("{table}{raised}{}\n", totals(summaries))
 }
 
 /// One sentence on all the clips.
@@ -151,23 +217,16 @@ pub fn totals(summaries: &[Summary]) -> String {
     let bytes = summaries.iter().map(|summary| summary.bytes).sum();
     let raw_bytes = summaries.iter().map(|summary| summary.raw_bytes).sum();
     let count = summaries.len();
-    let failed = summaries
-        .iter()
-        .filter(|it| !it.error.within_precision())
-        .count();
-    let astray = summaries.iter().filter(|it| !it.is_true_to_keys()).count();
-    let [at_keys, between] = [0, 1].map(|kind| {
-        let errors = summaries.iter().map(|it| it.curve_errors()[kind].meters);
-        Length::METER.times(errors.fold(0.0, f64::max))
-    });
-    let verdict = match (failed, astray) {
-        (0, 0) => format!(
-            "within the precision at every sample and key; up to {between} off between keys"
-        ),
-        (0, _) => {
-            format!("{astray} OUTSIDE the precision at the source's keys, by up to {at_keys}")
+    let failed = summaries.iter().filter(|it| !it.fidelity.is_within());
+    let is_any_time = |it: &Summary| it.fidelity.promise == Promise::AnyTime;
+    let verdict = match failed.count() {
+        0 if summaries.iter().all(is_any_time) => "within the bound at any time".to_owned(),
+        0 => {
+            let errors = summaries.iter().flat_map(Summary::errors);
+            let most = Length::METER.times(errors.map(|it| it.meters).fold(0.0, f64::max));
+            format!("within the precision at every sample; up to {most} off between samples")
         }
-        _ => format!("{failed} OUTSIDE the precision"),
+        failed => format!("{failed} OUTSIDE the bound"),
     };
     format!(
         "{count} clip{}, {} bytes from {} ({}), {verdict}",

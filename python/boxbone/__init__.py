@@ -1,5 +1,6 @@
 """A dynamic AABB tree and error-bounded skeletal clip compression, on numpy arrays."""
 
+from ._animation import Animation, Skin
 from ._bounds import ClipBounds, transform_box
 from ._clip import Clip
 from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
@@ -28,7 +29,7 @@ from ._errors import (
     OutOfMemoryError,
     StaleIdError,
 )
-from ._import import Animation, Skin, load, load_bytes
+from ._import import load, load_bytes
 from ._layer import Layer
 from ._pack import Pack
 from ._pose import (

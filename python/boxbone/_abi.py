@@ -38,7 +38,7 @@ BXB_ERROR_UNSUPPORTED_FILE = 25
 BXB_ERROR_NO_ANIMATION = 26
 BXB_ERROR_NOT_FOUND = 27
 BXB_VERSION_MAJOR = 1
-BXB_VERSION_MINOR = 1
+BXB_VERSION_MINOR = 2
 BXB_VERSION_PATCH = 0
 BXB_SIMD_AUTO = 0
 BXB_SIMD_SCALAR = 1
@@ -78,6 +78,8 @@ BXB_ADDITIVE_NONE = 0
 BXB_ADDITIVE_RELATIVE = 1
 BXB_ADDITIVE_MULTIPLIED_SCALE = 2
 BXB_ADDITIVE_ONE_PLUS_SCALE = 3
+BXB_PROMISE_SAMPLES = 0
+BXB_PROMISE_ANY_TIME = 1
 BXB_STEP_ROTATION = 1
 BXB_STEP_TRANSLATION = 2
 BXB_STEP_SCALE = 4
@@ -305,6 +307,8 @@ bxb_looping = ct.c_uint32
 
 bxb_additive = ct.c_uint32
 
+bxb_promise = ct.c_uint32
+
 bxb_rounding = ct.c_uint32
 
 class bxb_raw_clip(ct.Structure):
@@ -325,6 +329,15 @@ class bxb_raw_clip(ct.Structure):
         ("name", ct.c_char_p),
         ("joint_names", ct.c_void_p),
         ("scalar_names", ct.c_void_p),
+        ("reserved", ct.c_size_t),
+        ("cuts", ct.c_void_p),
+        ("scalar_cuts", ct.c_void_p),
+        ("mesh_boxes", ct.c_void_p),
+        ("sampling_errors", ct.c_void_p),
+        ("object_shell", ct.c_float),
+        ("promise", bxb_promise),
+        ("between", ct.c_float),
+        ("reserved_2", ct.c_uint32),
     )
 
 bxb_progress_callback = ct.CFUNCTYPE(ct.c_uint32, ct.c_void_p, ct.c_double)
@@ -431,6 +444,11 @@ class bxb_clip_info(ct.Structure):
         ("scalar_bytes", ct.c_uint32),
         ("metadata_bytes", ct.c_uint32),
         ("name", ct.c_char_p),
+        ("reserved", ct.c_size_t),
+        ("promise", bxb_promise),
+        ("between", ct.c_float),
+        ("covers_mesh", ct.c_uint32),
+        ("reserved_2", ct.c_uint32),
     )
 
 class bxb_joint_info(ct.Structure):
@@ -602,6 +620,17 @@ class bxb_animation(ct.Structure):
         ("warnings", ct.c_void_p),
         ("skin_count", ct.c_uint32),
         ("warning_count", ct.c_uint32),
+        ("cuts", ct.c_void_p),
+        ("scalar_cuts", ct.c_void_p),
+        ("mesh_boxes", ct.c_void_p),
+        ("sampling_errors", ct.c_void_p),
+        ("starting_rate", ct.c_double),
+        ("precision", ct.c_float),
+        ("object_shell", ct.c_float),
+        ("promise", bxb_promise),
+        ("between", ct.c_float),
+        ("misses_promise", ct.c_uint32),
+        ("reserved_2", ct.c_uint32),
     )
 
 class bxb_import(ct.Structure):
@@ -622,6 +651,8 @@ class bxb_import_options(ct.Structure):
         ("skeleton_only", ct.c_uint32),
         ("skeleton", ct.c_void_p),
         ("reserved", ct.c_size_t),
+        ("precision", ct.c_double),
+        ("between", ct.c_double),
     )
 
 # Each function's result, and then its parameters.

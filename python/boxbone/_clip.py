@@ -16,7 +16,7 @@ from ._abi import (
     bxb_scalar_info,
 )
 from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
-from ._codes import ADDITIVE, LOOP, ROUND, SCALE, SIMD, Looping, Rounding
+from ._codes import ADDITIVE, LOOP, PROMISE, ROUND, SCALE, SIMD, Looping, Rounding
 from ._convert import (
     U32_MAX,
     Bytes,
@@ -64,6 +64,8 @@ class Clip(Resource):
             additive=ADDITIVE.names[info.additive],
             meters_per_unit=info.meters_per_unit or None,
             simd=c.simd_name(info.simd).decode(),
+            promise=PROMISE.names[info.promise],
+            between=info.between or None,
         )
 
     @classmethod
@@ -260,11 +262,16 @@ class Clip(Resource):
         *,
         scalars: ArrayLike | None = None,
         additive_base: ArrayLike | None = None,
+        mesh_boxes: ArrayLike | None = None,
     ) -> MeasureReport:
-        """Compares the clip with its source, using the precisions that it stores."""
+        """Compares the clip with its source's samples, using the precisions that it stores.
+
+        If the clip covers a mesh, give its `mesh_boxes` to measure that too.
+        """
         info = self._info
         source = shaped(poses, "poses", (info.sample_count, info.joint_count, 10))
         raw = RawClip(source, parents, info.sample_rate, scalars, info.additive, additive_base)
+        raw.set_surface(mesh_boxes, None)
         errors, report = np.empty(source.shape[:2], np.float32), new_report(bxb_measure_report)
         with self._handle.reading() as clip:
             diagnosed(c.clip_measure_error, clip, raw.struct, errors, errors.size, report)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ._codes import Additive, Looping, ScaleComposition
+from ._codes import Additive, Looping, Promise, ScaleComposition
 from ._convert import Floats
 
 
@@ -42,6 +42,9 @@ class ClipInfo:
     raw_track_bytes: int
     scalar_bytes: int
     metadata_bytes: int
+    promise: Promise = "samples"
+    between: float | None = None
+    covers_mesh: bool = False
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ Estimate = Literal["all_descendants", "furthest_descendant", "own_shell"]
 LayerMode = Literal["blend", "override", "additive"]
 Layout = Literal["wide", "binary_volume", "binary_height"]
 Looping = Literal["clamp", "wrap"]
+Promise = Literal["samples", "any_time"]
 Rounding = Literal["interpolate", "floor", "ceiling", "nearest"]
 ScaleComposition = Literal["matrix", "separate"]
 Turning = Literal["x", "y", "z", "all"]
@@ -47,6 +48,7 @@ LAYOUT = Codes("layout", "BXB_LAYOUT_")
 LOOP = Codes("looping", "BXB_LOOP_", default=None)
 MODE = Codes("mode", "BXB_MODE_")
 PAIRS = Codes("mode", "BXB_PAIRS_")
+PROMISE = Codes("promise", "BXB_PROMISE_")
 ROUND = Codes("rounding", "BXB_ROUND_")
 SCALE = Codes("scale_composition", "BXB_SCALE_")
 SIMD = Codes("simd", "BXB_SIMD_", auto=None, sse41="sse4.1")

@@ -20,6 +20,7 @@ from ._codes import (
     Effort,
     Estimate,
     Looping,
+    Promise,
     ScaleComposition,
 )
 from ._convert import Floats, numbers, optional, real, shaped
@@ -70,6 +71,13 @@ def compress(
     store_parents: bool = False,
     meters_per_unit: float | None = None,
     progress: Callable[[float], object] | None = None,
+    cuts: ArrayLike | None = None,
+    scalar_cuts: ArrayLike | None = None,
+    mesh_boxes: ArrayLike | None = None,
+    object_shell: float | None = None,
+    promise: Promise = "samples",
+    between: float | None = None,
+    sampling_errors: ArrayLike | None = None,
 ) -> Clip:
     """Compresses (samples, joints, 10) local poses, where a root's parent is -1.
 
@@ -77,9 +85,13 @@ def compress(
     `precision` in object space. Both may have a value for each joint; the defaults assume metres.
     `effort="high"` takes several times as long, for a clip that is about a tenth smaller.
     `progress` gets the share that is done, and may return False to cancel.
+    The arguments from `cuts` on are those of `Animation`, and boxbone.h describes them.
     """
     raw = RawClip(poses, parents, sample_rate, scalars, additive, additive_base)
     raw.set_stepped(stepped, stepped_scalars)
+    raw.set_cuts(cuts, scalar_cuts)
+    raw.set_surface(mesh_boxes, object_shell)
+    raw.set_promise(promise, between, sampling_errors)
     raw.set_names(name, joint_names, scalar_names)
     rest = optional(rest_pose, "rest_pose", (raw.joints, 10))
     rest = None if rest is None else rest.copy()

@@ -161,3 +161,10 @@ def file_path(value: FilePath, name: str) -> bytes:
     if b"\0" in path:
         raise ArgumentError(f"{name} must not hold a NUL")
     return path
+
+
+def above_zero(value: float | None, name: str) -> float:
+    """C takes 0 for a value that is not given."""
+    if value is not None and not real(value, name) > 0:
+        raise ArgumentError(f"{name} must be above zero, not {value}")
+    return 0 if value is None else float(value)

@@ -2,55 +2,19 @@
 
 import math
 from ctypes import POINTER, addressof, c_char, c_char_p, c_size_t, c_void_p, cast
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._abi import bxb_animation, bxb_import_options, bxb_skin
-from ._clip import Clip
-from ._codes import LOOP, Looping
-from ._compress import compress
-from ._convert import Bytes, FilePath, Floats, file_path, real, shaped, stored_bytes, text
+from ._animation import Animation, Skin
+from ._codes import LOOP, PROMISE, Looping
+from ._convert import Bytes, FilePath, above_zero, file_path, optional, real, shaped, stored_bytes, text
 from ._errors import ArgumentError
 from ._library import address, c, check, diagnosed, new_options, new_report
 from ._pose import from_columns
 from ._records import unpack_stepped
-
-
-@dataclass(frozen=True, eq=False)
-class Skin:
-    """What a mesh is bound to: `Skeleton`'s `skin_joints` and `inverse_binds`."""
-
-    name: str
-    joints: NDArray[np.uint32] = field(repr=False)
-    inverse_binds: Floats | None = field(repr=False)
-
-
-@dataclass(frozen=True, eq=False)
-class Animation:
-    """One animation of a file, in the file's unit. Its scalar tracks are morph weights."""
-
-    name: str
-    sample_rate: float
-    meters_per_unit: float | None
-    joint_names: list[str] = field(repr=False)
-    parents: NDArray[np.int32] = field(repr=False)
-    poses: Floats = field(repr=False)
-    stepped: NDArray[np.bool_] = field(repr=False)
-    rest_pose: Floats = field(repr=False)
-    scalar_names: list[str] = field(repr=False)
-    scalars: Floats = field(repr=False)
-    stepped_scalars: NDArray[np.bool_] = field(repr=False)
-    skins: list[Skin] = field(default_factory=list, repr=False)
-    warnings: list[str] = field(default_factory=list, repr=False)
-
-    def compress(self, **options: Any) -> Clip:
-        """`boxbone.compress`, with every field but the rest pose filled in unless it is given."""
-        fields = {**vars(self), "rest_pose": None}
-        del fields["skins"], fields["warnings"]
-        return compress(**{**fields, **options})
 
 
 def _array(start: int | None, dtype: Any, *shape: int) -> NDArray[Any]:
@@ -58,6 +22,10 @@ def _array(start: int | None, dtype: Any, *shape: int) -> NDArray[Any]:
         return np.zeros(shape, dtype)
     memory = (c_char * (math.prod(shape) * np.dtype(dtype).itemsize)).from_address(start)
     return np.frombuffer(memoryview(memory), dtype).reshape(shape).copy()
+
+
+def _optional(start: int | None, dtype: Any, *shape: int) -> NDArray[Any] | None:
+    return None if start is None else _array(start, dtype, *shape)
 
 
 def _names(start: int, count: int) -> list[str]:
@@ -78,6 +46,7 @@ def _animation(imported: int | None, index: int) -> Animation:
     found = new_report(bxb_animation)
     check(c.import_get_animation(imported, index, found))
     samples, joints, scalars = found.sample_count, found.joint_count, found.scalar_count
+    cuts = _optional(found.cuts, np.uint8, samples, joints)
     return Animation(
         name=found.name.decode(),
         sample_rate=found.sample_rate,
@@ -92,6 +61,16 @@ def _animation(imported: int | None, index: int) -> Animation:
         stepped_scalars=_array(found.stepped_scalars, np.bool_, scalars),
         skins=[_skin(cast(found.skins, POINTER(bxb_skin))[at]) for at in range(found.skin_count)],
         warnings=_names(found.warnings, found.warning_count),
+        cuts=None if cuts is None else unpack_stepped(cuts),
+        scalar_cuts=_optional(found.scalar_cuts, np.bool_, samples, scalars),
+        mesh_boxes=_optional(found.mesh_boxes, np.float32, joints, 6),
+        precision=found.precision,
+        object_shell=found.object_shell,
+        promise=PROMISE.names[found.promise],
+        between=found.between or None,
+        sampling_errors=_optional(found.sampling_errors, np.float32, joints),
+        starting_rate=found.starting_rate,
+        misses_promise=bool(found.misses_promise),
     )
 
 
@@ -118,26 +97,21 @@ def _as_skeleton(skeleton: Animation, alive: list[object]) -> int:
     struct.joint_names = kept((c_char_p * joints)(*names))
     struct.parents = kept(shaped(skeleton.parents, "parents", (joints,), np.int32))
     struct.rest_pose = kept(shaped(skeleton.rest_pose, "rest_pose", (joints, 10)))
+    boxes = optional(skeleton.mesh_boxes, "mesh_boxes", (joints, 6))
+    struct.mesh_boxes = None if boxes is None else kept(boxes)
     struct.meters_per_unit = real(skeleton.meters_per_unit or 0, "meters_per_unit")
     alive.append(struct)
     return addressof(struct)
 
 
-def _above_zero(value: float | None, name: str) -> float:
-    """C takes 0 for a value that is not given."""
-    if value is not None and not real(value, name) > 0:
-        raise ArgumentError(f"{name} must be above zero, not {value}")
-    return 0 if value is None else float(value)
-
-
 def _read(function: Any, source: tuple[Any, ...], given: dict[str, Any]) -> list[Animation]:
     """`given` has the arguments that `load` and `load_bytes` share, by name."""
     alive: list[object] = []
-    positive = ("sample_rate", "min_sample_rate", "trim_end")
+    positive = ("sample_rate", "min_sample_rate", "trim_end", "precision", "between")
     flags = ("allow_outside_buffers", "skeleton_only", "trim_to_first_key", "drop_repeated_end")
     options = new_options(
         bxb_import_options,
-        **{name: _above_zero(given[name], name) for name in positive},
+        **{name: above_zero(given[name], name) for name in positive},
         **{name: real(given[name], name) for name in ("length_scale", "trim_start")},
         **{name: bool(given[name]) for name in flags},
         looping=LOOP.code(given["looping"]),
@@ -166,9 +140,13 @@ def load(
     trim_to_first_key: bool = False,
     looping: Looping = "clamp",
     drop_repeated_end: bool = False,
+    precision: float | None = None,
+    between: float | None = None,
 ) -> list[Animation]:
-    """Every animation in a Biovision, glTF or FBX file, by default with a sample on every key.
+    """Every animation in a Biovision, glTF or FBX file.
 
+    Unless it is named, the rate starts with a sample on the keys, and rises until a clip with this
+    `precision` (0.1 mm) is within `between` (ten precisions) of the curves; `math.inf` stops that.
     `skeleton` maps them onto its joints by name; `skeleton_only` reads one, as a single sample.
     Trimming is in seconds. `looping="wrap"` adds warnings about the seam.
     """
@@ -190,6 +168,8 @@ def load_bytes(
     trim_to_first_key: bool = False,
     looping: Looping = "clamp",
     drop_repeated_end: bool = False,
+    precision: float | None = None,
+    between: float | None = None,
 ) -> list[Animation]:
     """As `load`, for a file's contents. Without a `folder` for glTF buffers, no file is opened."""
     stored = stored_bytes(data)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._abi import bxb_raw_clip
-from ._codes import ADDITIVE, STEP_BITS, Additive
-from ._convert import U32_MAX, base_poses, flags, integer, optional, real, shaped, text
+from ._codes import ADDITIVE, PROMISE, STEP_BITS, Additive, Promise
+from ._convert import U32_MAX, above_zero, base_poses, flags, integer, optional, real, shaped, text
 from ._errors import ArgumentError
 from ._library import address, new_options
 
@@ -56,6 +56,25 @@ class RawClip:
             self._point(stepped=bits.astype(np.uint8))
         if scalars is not None:
             self._point(stepped_scalars=flags(scalars, "stepped_scalars", self.scalars))
+
+    def set_cuts(self, joints: ArrayLike | None, scalars: ArrayLike | None) -> None:
+        if joints is not None:
+            marks = shaped(joints, "cuts", (self.samples, self.joints, 3)) != 0
+            self._point(cuts=(marks @ np.array(STEP_BITS)).astype(np.uint8))
+        if scalars is not None:
+            marks = shaped(scalars, "scalar_cuts", (self.samples, self.scalars)) != 0
+            self._point(scalar_cuts=marks)
+
+    def set_surface(self, mesh_boxes: ArrayLike | None, object_shell: float | None) -> None:
+        self._point(mesh_boxes=optional(mesh_boxes, "mesh_boxes", (self.joints, 6)))
+        self.struct.object_shell = above_zero(object_shell, "object_shell")
+
+    def set_promise(
+        self, promise: Promise, between: float | None, sampling_errors: ArrayLike | None
+    ) -> None:
+        self.struct.promise = PROMISE.code(promise)
+        self.struct.between = above_zero(between, "between")
+        self._point(sampling_errors=optional(sampling_errors, "sampling_errors", (self.joints,)))
 
     def set_names(
         self, clip: str | None, joints: Iterable[str] | None, scalars: Iterable[str] | None

@@ -21,6 +21,10 @@ pub(super) trait Real:
     fn sqrt(self) -> Self;
     /// Negates when `sign` has its sign bit set.
     fn flip_by(self, sign: Self) -> Self;
+    /// Whether this is less than `other` in any lane.
+    fn any_below(self, other: Self) -> bool;
+    /// `yes` in the lanes where this is less than `other`, and `no` in the rest.
+    fn where_below(self, other: Self, yes: Self, no: Self) -> Self;
 }
 
 macro_rules! real_number {
@@ -39,6 +43,16 @@ macro_rules! real_number {
             #[inline(always)]
             fn flip_by(self, sign: Self) -> Self {
                 Self::from_bits(self.to_bits() ^ (sign.to_bits() & (-0.0 as Self).to_bits()))
+            }
+
+            #[inline(always)]
+            fn any_below(self, other: Self) -> bool {
+                self < other
+            }
+
+            #[inline(always)]
+            fn where_below(self, other: Self, yes: Self, no: Self) -> Self {
+                if self < other { yes } else { no }
             }
         }
     )*};
@@ -59,6 +73,16 @@ impl<R: Register> Real for Lanes<R> {
     #[inline(always)]
     fn flip_by(self, sign: Self) -> Self {
         Lanes::flip_by(self, sign)
+    }
+
+    #[inline(always)]
+    fn any_below(self, other: Self) -> bool {
+        self.lt(other).bits() != 0
+    }
+
+    #[inline(always)]
+    fn where_below(self, other: Self, yes: Self, no: Self) -> Self {
+        self.lt(other).select(yes, no)
     }
 }
 

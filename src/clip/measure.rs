@@ -1,9 +1,7 @@
 //! The error that the precision bounds, measured in f64 on what the real decoder gives.
 
-use super::algebra::{Frame, Local, Vec3};
 use super::error::require;
-use super::forest::Forest;
-use super::{Clip, ClipError, RawClip, ScaleComposition};
+use super::{Clip, ClipError, Gauge, RawClip};
 use crate::memory::Output;
 use crate::{Buffer, Error, Transform};
 
@@ -11,7 +9,7 @@ use crate::{Buffer, Error, Transform};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MeasureReport {
-    /// The furthest that any joint's shell point moves, in the clip's unit.
+    /// The furthest that any point of a joint's shell or mesh moves, in the clip's unit.
     pub max_error: f64,
     /// The joint that has `max_error`.
     pub joint: usize,
@@ -35,6 +33,7 @@ impl MeasureReport {
 }
 
 /// Measures `clip` against `source`, with the precisions and shell distances stored in the clip.
+/// If the clip covers a mesh, so does this, where `source` has its boxes.
 ///
 /// `errors`, when given, receives each joint's error at each sample, laid out as the poses are.
 /// Scratch memory comes from the clip's allocator.
@@ -77,79 +76,20 @@ pub(crate) fn write_errors(
         Error::BufferTooSmall,
         "the errors need room for samples × joints values",
     )?;
-    measure(clip, source, forest, errors, &mut |_| Ok(()))
-}
-
-/// One joint of the source and of the decoded pose, in object space.
-#[derive(Clone, Copy)]
-struct Compared {
-    source: Frame<f64>,
-    decoded: Frame<f64>,
-    /// The decoded position minus the source's. Summing the differences down the chain stays
-    /// accurate far from the origin, where subtracting two positions would not.
-    offset: Vec3<f64>,
-    /// The joint and its ancestors have the source's own values, so the error is zero even where
-    /// the products overflow.
-    exact: bool,
-}
-
-impl Compared {
-    fn child(
-        &self,
-        source: &Local<f64>,
-        decoded: &Local<f64>,
-        exact: bool,
-        composition: ScaleComposition,
-    ) -> Self {
-        let source_bone = self.source.axes(composition).apply(source.translation);
-        let decoded_bone = self.decoded.axes(composition).apply(decoded.translation);
-        Self {
-            source: self.source.child(source, composition),
-            decoded: self.decoded.child(decoded, composition),
-            offset: self.offset + (decoded_bone - source_bone),
-            exact: self.exact && exact,
-        }
-    }
-
-    fn error(&self, shell_distance: f64, composition: ScaleComposition) -> f64 {
-        if self.exact {
-            return 0.0;
-        }
-        let turn = self
-            .decoded
-            .axes(composition)
-            .minus(self.source.axes(composition));
-        let [x, y, z] = turn
-            .0
-            .map(|axis| (self.offset + axis.scaled(shell_distance)).length_squared());
-        if (x + y + z).is_nan() {
-            f64::INFINITY
-        } else {
-            x.max(y).max(z).sqrt()
-        }
-    }
+    let gauge = &mut Gauge::of_checked(clip, source, forest)?;
+    measure(clip, source, gauge, errors, &mut |_| Ok(()))
 }
 
 /// `source` must have been checked and have the clip's shape. `on_sample` can stop the work.
 pub(super) fn measure(
     clip: &Clip,
     source: &RawClip,
-    forest: Forest,
+    gauge: &mut Gauge,
     mut errors: Option<Output<f32>>,
     on_sample: &mut dyn FnMut(usize) -> Result<(), ClipError>,
 ) -> Result<MeasureReport, ClipError> {
-    let (allocator, composition) = (clip.allocator(), clip.info().scale_composition);
-    let joints = source.joint_count();
-    let origin = Frame::identity(0.0);
-    let origin = Compared {
-        source: origin,
-        decoded: origin,
-        offset: Vec3([0.0; 3]),
-        exact: true,
-    };
-    let order = forest.order(allocator)?;
+    let (allocator, joints) = (clip.allocator(), source.joint_count());
     let tolerances = Buffer::collect(allocator, clip.joint_tolerances())?;
-    let mut object = Buffer::filled(allocator, joints, origin)?;
     let mut pose = Buffer::filled(allocator, joints, Transform::IDENTITY)?;
     let mut scalars = Buffer::filled(allocator, source.scalar_count, 0.0)?;
 
@@ -157,21 +97,9 @@ pub(super) fn measure(
     for sample in 0..source.sample_count {
         on_sample(sample)?;
         clip.decode_sample(sample, &mut pose)?;
-        for &joint in order.iter() {
-            let wanted = source.transform(sample, joint);
-            let mut locals = [Local::from(wanted), Local::from(&pose[joint])];
-            if let Some(mode) = source.additive {
-                let base = Local::from(&source.base(sample, joint));
-                locals = locals.map(|local| base.with_additive(&local, mode));
-            }
-            let parent = forest
-                .parent(joint)
-                .map_or(&origin, |parent| &object[parent]);
-            object[joint] =
-                parent.child(&locals[0], &locals[1], *wanted == pose[joint], composition);
-
-            let (precision, shell_distance) = tolerances[joint];
-            let error = object[joint].error(shell_distance.into(), composition);
+        let on_base = |joint, own: &Transform| source.put_on_base(sample, joint, own);
+        let found = gauge.compare(source.pose(sample), &pose, on_base);
+        for (joint, (&error, &(precision, _))) in found.iter().zip(tolerances.iter()).enumerate() {
             report.max_ratio = report.max_ratio.max(error / f64::from(precision));
             if error > report.max_error {
                 (report.max_error, report.joint, report.sample) = (error, joint, sample);

@@ -2,6 +2,8 @@
 //!
 //! Put three points on each joint's axes, at its shell distance, and compose the hierarchy in f64.
 //! At every sample of a compressed clip, no point has moved by more than its joint's precision.
+//! For an imported animation that goes for every vertex of its meshes too, and at any other time
+//! none has moved by more than ten precisions.
 //!
 //! ```
 //! use boxbone::Transform;
@@ -21,6 +23,8 @@
 #[forbid(unsafe_code)]
 mod algebra;
 #[forbid(unsafe_code)]
+pub(crate) mod allowance;
+#[forbid(unsafe_code)]
 mod bounds;
 mod character;
 #[forbid(unsafe_code)]
@@ -37,6 +41,8 @@ mod forest;
 #[forbid(unsafe_code)]
 mod format;
 #[forbid(unsafe_code)]
+mod gauge;
+#[forbid(unsafe_code)]
 mod matrix;
 #[forbid(unsafe_code)]
 mod measure;
@@ -48,6 +54,10 @@ mod pack;
 pub mod pose;
 #[forbid(unsafe_code)]
 mod raw;
+#[forbid(unsafe_code)]
+pub(crate) mod steady;
+#[forbid(unsafe_code)]
+pub(crate) mod surface;
 
 pub use bounds::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};
 pub use character::{
@@ -62,9 +72,10 @@ pub use encode::{
 };
 pub use error::ClipError;
 pub use format::{ByteCounts, FORMAT_VERSION, MAX_JOINTS, MAX_SAMPLES, MAX_SCALARS, Names};
+pub use gauge::Gauge;
 pub(crate) use measure::write_errors;
 pub use measure::{MeasureReport, measure_error};
-pub use modes::{Additive, Looping, ScaleComposition};
+pub use modes::{Additive, Looping, Promise, ScaleComposition};
 pub use pack::{PACK_FORMAT_VERSION, Pack};
 pub use raw::RawClip;
 pub(crate) use raw::check_counts;

@@ -35,3 +35,14 @@ pub enum Additive {
     /// Translations add, and the scale is `base * (1 + additive)`, so 0 leaves it alone.
     OnePlusScale,
 }
+
+/// When a clip is within a bound of its source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Promise {
+    /// At its samples, where the bound is its precision.
+    #[default]
+    Samples,
+    /// Between them too, where the bound is ten precisions unless a distance is named.
+    AnyTime,
+}

@@ -1,10 +1,11 @@
 //! A clip before compression, and its checks.
 
+use super::algebra::Local;
 use super::error::require;
 use super::forest::Forest;
-use super::format::is_sample_rate;
-use super::{Additive, ClipError, MAX_SAMPLES, MAX_SCALARS, pose};
-use crate::{Error, Stepped, Transform};
+use super::format::{is_sample_rate, is_tolerance};
+use super::{Additive, ClipError, MAX_SAMPLES, MAX_SCALARS, Promise, pose};
+use crate::{Aabb, Error, Stepped, Transform};
 
 /// Local transforms and scalar values, sampled at a fixed rate. Optional arrays may be empty.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,24 @@ pub struct RawClip<'a> {
     pub joint_names: &'a [&'a str],
     /// Optional: stored when given.
     pub scalar_names: &'a [&'a str],
+    /// Optional, and laid out as `poses` are: the tracks that hold this sample and then jump to
+    /// the next.
+    pub cuts: &'a [Stepped],
+    /// Optional: the same for `scalars`.
+    pub scalar_cuts: &'a [bool],
+    /// Optional: for each joint, a box in its own space round the vertices that it carries. The
+    /// bound then covers them too. A joint that carries none has a box of zeros.
+    pub mesh_boxes: &'a [Aabb],
+    /// Replaces the default shell with one of this size in object space, whatever a joint's scale.
+    pub object_shell: Option<f32>,
+    /// [`Promise::AnyTime`] says that the samples were taken from a motion that the clip is to
+    /// follow between them too.
+    pub promise: Promise,
+    /// How closely, in place of ten precisions.
+    pub between: Option<f32>,
+    /// Optional: for each joint, how far the blend of two samples gets from that motion. If that
+    /// leaves no room for compression, the clip states the larger distance that it does keep.
+    pub sampling_errors: &'a [f32],
 }
 
 impl<'a> RawClip<'a> {
@@ -61,6 +80,13 @@ impl<'a> RawClip<'a> {
             name: "",
             joint_names: &[],
             scalar_names: &[],
+            cuts: &[],
+            scalar_cuts: &[],
+            mesh_boxes: &[],
+            object_shell: None,
+            promise: Promise::Samples,
+            between: None,
+            sampling_errors: &[],
         }
     }
 
@@ -72,6 +98,36 @@ impl<'a> RawClip<'a> {
     #[inline(always)]
     pub(super) fn transform(&self, sample: usize, joint: usize) -> &'a Transform {
         &self.poses[sample * self.joint_count() + joint]
+    }
+
+    pub(super) fn pose(&self, sample: usize) -> &'a [Transform] {
+        &self.poses[sample * self.joint_count()..][..self.joint_count()]
+    }
+
+    /// A joint's tracks that hold from `sample` to the next, because they are stepped or cut.
+    pub(crate) fn held(&self, sample: usize, joint: usize) -> Stepped {
+        let bits = |flags: &[Stepped], at: usize| flags.get(at).copied().unwrap_or_default();
+        bits(self.stepped, joint) | bits(self.cuts, sample * self.joint_count() + joint)
+    }
+
+    /// The same for a scalar track.
+    pub(crate) fn holds_scalar(&self, sample: usize, scalar: usize) -> bool {
+        self.stepped_scalars.get(scalar) == Some(&true)
+            || self.scalar_cuts.get(sample * self.scalar_count + scalar) == Some(&true)
+    }
+
+    /// A joint's local transform, on top of the additive base if there is one.
+    pub(super) fn on_base(&self, sample: usize, joint: usize) -> Local<f64> {
+        self.put_on_base(sample, joint, self.transform(sample, joint))
+    }
+
+    /// The same, with `own` in place of the joint's value.
+    #[inline(always)]
+    pub(super) fn put_on_base(&self, sample: usize, joint: usize, own: &Transform) -> Local<f64> {
+        match self.additive {
+            Some(mode) => Local::from(&self.base(sample, joint)).with_additive(&own.into(), mode),
+            None => own.into(),
+        }
     }
 
     /// The additive base under `sample`.
@@ -98,6 +154,7 @@ impl<'a> RawClip<'a> {
         check_counts(self.joint_count(), self.scalar_count, self.sample_count)?;
         let forest = Forest::new(self.parents)?;
         self.check_shape()?;
+        self.check_promise()?;
         check_transforms(self.poses, self.joint_count(), Role::Pose)?;
         check_transforms(self.additive_base, self.joint_count(), Role::AdditiveBase)?;
         if let Some(index) = self.scalars.iter().position(|value| !value.is_finite()) {
@@ -105,6 +162,36 @@ impl<'a> RawClip<'a> {
             return Err(error.at_sample(index / self.scalar_count));
         }
         Ok(forest)
+    }
+
+    fn check_promise(&self) -> Result<(), ClipError> {
+        let joints = self.joint_count();
+        require(
+            is_optional(self.mesh_boxes, joints) && is_optional(self.sampling_errors, joints),
+            Error::InvalidArgument,
+            "mesh boxes and sampling errors, when given, need one entry for each joint",
+        )?;
+        require(
+            self.object_shell
+                .into_iter()
+                .chain(self.between)
+                .all(is_tolerance),
+            Error::InvalidPrecision,
+            "the shell and the distance between samples must be finite numbers above zero",
+        )?;
+        let is_box = |it: &Aabb| {
+            (0..3).all(|at| it.min[at] <= it.max[at] && (it.max[at] - it.min[at]).is_finite())
+        };
+        if let Some(joint) = self.mesh_boxes.iter().position(|it| !is_box(it)) {
+            let detail = "its mesh box is not finite, or its minimum exceeds its maximum";
+            return Err(ClipError::new(Error::InvalidBox, detail).at_joint(joint));
+        }
+        let is_faulty = |error: &f32| !(0.0..=f32::MAX).contains(error);
+        if let Some(joint) = self.sampling_errors.iter().position(is_faulty) {
+            let detail = "its sampling error is negative or not finite";
+            return Err(ClipError::new(Error::InvalidArgument, detail).at_joint(joint));
+        }
+        Ok(())
     }
 
     fn check_shape(&self) -> Result<(), ClipError> {
@@ -136,8 +223,16 @@ impl<'a> RawClip<'a> {
             "stepped flags and scalar names, when given, need one entry for each scalar track",
         )?;
         valid(
-            self.stepped.iter().all(|&bits| Stepped::ALL.contains(bits)),
+            self.stepped
+                .iter()
+                .chain(self.cuts)
+                .all(|&bits| Stepped::ALL.contains(bits)),
             "a joint's stepped bits are unknown",
+        )?;
+        valid(
+            is_optional(self.cuts, self.poses.len())
+                && is_optional(self.scalar_cuts, self.scalars.len()),
+            "cuts, when given, need one entry for each sample of each joint or scalar track",
         )?;
         let mut names = self
             .joint_names

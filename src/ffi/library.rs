@@ -7,7 +7,7 @@ use crate::SimdLevel;
 /// The major version of this header. Programs keep working on every later version.
 pub const BXB_VERSION_MAJOR: u32 = 1;
 /// The minor version of this header.
-pub const BXB_VERSION_MINOR: u32 = 1;
+pub const BXB_VERSION_MINOR: u32 = 2;
 /// The patch version of this header.
 pub const BXB_VERSION_PATCH: u32 = 0;
 

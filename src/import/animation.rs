@@ -1,7 +1,9 @@
 //! What a reader returns.
 
+use super::unit;
 use crate::clip::pose::Matrix;
-use crate::{Stepped, Transform};
+use crate::clip::{self, Promise, RawClip, steady};
+use crate::{Aabb, Stepped, Transform};
 
 /// A skeleton's local transforms at a fixed rate. Sample `i` is at `i / sample_rate` seconds.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +38,29 @@ pub struct Animation {
     pub skins: Vec<Skin>,
     /// A sentence for each thing that was irregular, left out or guessed.
     pub warnings: Vec<String>,
+    /// Empty, or laid out as `poses` are: the tracks that hold this sample and then jump.
+    pub cuts: Vec<Stepped>,
+    /// Empty, or the same for `scalars`.
+    pub scalar_cuts: Vec<bool>,
+    /// For each joint, a box in its own space round the vertices that it carries, or a box of
+    /// zeros. It is empty when no joint carries any.
+    pub mesh_boxes: Vec<Aabb>,
+    /// The precision that the rate was chosen for: by default, 0.1 mm in this unit.
+    pub precision: f32,
+    /// 3 cm in this unit.
+    pub object_shell: f32,
+    /// [`Promise::AnyTime`], unless the rate was named or its measuring was turned off.
+    pub promise: Promise,
+    /// The distance that was named in place of ten precisions.
+    pub between: Option<f32>,
+    /// For each joint, how far the blend of two samples gets from the file's curves. It is empty
+    /// when that was not measured.
+    pub sampling_errors: Vec<f32>,
+    /// The rate before it was raised to follow the curves.
+    pub starting_rate: f64,
+    /// Whether these poses are further from the file than the promise allows, because the rate
+    /// reached a limit or shear was lost. A warning says where.
+    pub misses_promise: bool,
 }
 
 /// What a mesh's vertices are bound to, as [`crate::clip::SkeletonOptions`] takes it.
@@ -52,6 +77,10 @@ pub struct Skin {
 }
 
 impl Animation {
+    /// Ends the name of a joint that import adds above another, to undo a stretch of that one's
+    /// parent. The rest of the name is the other joint's.
+    pub const HELPER_SUFFIX: &str = "_ScaleCompensation";
+
     /// A skeleton of your own for [`super::Options::skeleton`]: one sample, which is the rest pose.
     pub fn from_skeleton(
         joint_names: Vec<String>,
@@ -73,7 +102,48 @@ impl Animation {
             meters_per_unit: None,
             skins: Vec::new(),
             warnings: Vec::new(),
+            cuts: Vec::new(),
+            scalar_cuts: Vec::new(),
+            mesh_boxes: Vec::new(),
+            precision: unit::PRECISION as f32,
+            object_shell: unit::SHELL as f32,
+            promise: Promise::Samples,
+            between: None,
+            sampling_errors: Vec::new(),
+            starting_rate: super::rate::DEFAULT,
+            misses_promise: false,
         }
+    }
+
+    /// What [`clip::compress`] takes, with everything filled in but the names.
+    pub fn raw_clip(&self) -> RawClip<'_> {
+        let mut raw = RawClip::new(
+            &self.poses,
+            &self.parents,
+            self.sample_count,
+            self.sample_rate,
+        );
+        (raw.stepped, raw.cuts) = (&self.stepped, &self.cuts);
+        (raw.scalar_count, raw.scalars) = (self.scalar_names.len(), &self.scalars);
+        (raw.stepped_scalars, raw.scalar_cuts) = (&self.stepped_scalars, &self.scalar_cuts);
+        (raw.mesh_boxes, raw.object_shell) = (&self.mesh_boxes, Some(self.object_shell));
+        (raw.promise, raw.between) = (self.promise, self.between);
+        raw.sampling_errors = &self.sampling_errors;
+        raw
+    }
+
+    /// The default options, with this animation's precision and unit.
+    pub fn compress_options(&self) -> clip::Options<'static> {
+        clip::Options {
+            precision: self.precision,
+            meters_per_unit: self.meters_per_unit.map(|unit| unit as f32),
+            ..clip::Options::default()
+        }
+    }
+
+    /// Every morph weight at one sample.
+    pub(super) fn scalars_at(&self, sample: usize) -> &[f32] {
+        &self.scalars[sample * self.scalar_names.len()..][..self.scalar_names.len()]
     }
 
     /// The number of joints in a pose.
@@ -92,5 +162,17 @@ impl Animation {
     /// When there are joints and `sample` is not below `sample_count`.
     pub fn pose(&self, sample: usize) -> &[Transform] {
         &self.poses[sample * self.joint_count()..][..self.joint_count()]
+    }
+
+    /// Every joint at the share `alpha` of the way from `sample` to the next, as a clip plays it.
+    /// The last sample holds.
+    ///
+    /// # Panics
+    /// As [`Self::pose`].
+    pub fn pose_after(&self, sample: usize, alpha: f64) -> Vec<Transform> {
+        let (raw, next) = (self.raw_clip(), (sample + 1).min(self.sample_count - 1));
+        let ends = self.pose(sample).iter().zip(self.pose(next)).enumerate();
+        ends.map(|(joint, (from, to))| steady::between(from, to, raw.held(sample, joint), alpha))
+            .collect()
     }
 }

@@ -1,9 +1,9 @@
 //! When a take is sampled: the rate, the number of samples, and the file's time at each.
 
 use super::grid::{self, Grid};
-use super::keys::slack_at;
+use super::jumps::slack_at;
 use super::take::{Take, Time};
-use super::{ImportError, Options, limits};
+use super::{ImportError, Options, limits, rate};
 use crate::Error;
 
 /// Seconds by which keys may be moved onto samples without a warning.
@@ -12,10 +12,12 @@ const UNNOTICED: f64 = 6e-4;
 const SLACK: f64 = 1e-6;
 
 /// A position is a time in samples. Public ones count from the first sample that trimming leaves.
+#[derive(Clone)]
 pub(super) struct Clock<'a> {
     pub rate: f64,
     pub count: usize,
     pub warnings: Vec<String>,
+    take: &'a Take,
     keys: &'a [f64],
     /// The file's time at the first sample, before trimming.
     origin: f64,
@@ -29,13 +31,21 @@ pub(super) struct Clock<'a> {
 }
 
 impl<'a> Clock<'a> {
-    pub(super) fn new(take: &'a Take, options: &Options) -> Result<Self, ImportError> {
+    /// `usual_rate` is that of the file's first take that has one.
+    pub(super) fn new(
+        take: &'a Take,
+        usual_rate: Option<f64>,
+        options: &Options,
+    ) -> Result<Self, ImportError> {
         let keys = &take.keys.times[..];
         let first_key = keys.first().filter(|_| options.trim_to_first_key);
         let mut clock = Self {
-            rate: options.sample_rate.unwrap_or(take.preferred_rate),
+            rate: options
+                .sample_rate
+                .unwrap_or_else(|| preferred_rate(take, usual_rate)),
             count: 0,
             warnings: Vec::new(),
+            take,
             keys,
             origin: first_key.copied().unwrap_or(take.start),
             moved: None,
@@ -44,32 +54,46 @@ impl<'a> Clock<'a> {
         };
         let mut least_rate = options.min_sample_rate.unwrap_or(0.0);
         if options.sample_rate.is_none() {
-            clock.choose_rate(take, options);
+            clock.choose_rate();
             least_rate = least_rate.max(take.least_rate);
         }
-        clock.multiply_rate((least_rate / clock.rate - SLACK).ceil().max(1.0));
-        let last = clock.trim(clock.last_sample(take), options)?;
-        clock.count = limits::SAMPLES.check((last as u64).saturating_add(1))?;
-        Ok(clock)
+        let factor = (least_rate / clock.rate - SLACK).ceil().max(1.0);
+        clock.multiplied(factor, options)
     }
 
-    fn choose_rate(&mut self, take: &Take, options: &Options) {
-        let lands = |&key: &f64| grid::lands(key, self.origin, self.rate);
-        if self.keys.iter().all(lands) {
+    /// The same keys and range, at a whole multiple of the rate.
+    pub(super) fn multiplied(
+        mut self,
+        factor: f64,
+        options: &Options,
+    ) -> Result<Self, ImportError> {
+        self.rate *= factor;
+        for (position, &key) in self.moved.iter_mut().flatten().zip(self.keys) {
+            *position *= factor;
+            if (*position - position.round()).abs() <= (slack_at(key) * self.rate).min(0.25) {
+                *position = position.round();
+            }
+        }
+        let last = self.trim(self.last_sample(), options)?;
+        self.count = limits::SAMPLES.check((last as u64).saturating_add(1))?;
+        Ok(self)
+    }
+
+    fn choose_rate(&mut self) {
+        let Take {
+            keys,
+            stated_rate,
+            fallback_rate,
+            ..
+        } = self.take;
+        let lands = |key| grid::lands(key, self.origin, self.rate);
+        if keys.unmet(lands).next().is_none() {
             return;
         }
-        let Some(Grid { rate, samples }) = grid::find(&take.keys, self.origin, self.rate) else {
+        let found = grid::find(keys, self.origin, self.rate, stated_rate.is_some());
+        let Some(Grid { rate, samples }) = found else {
             let span = self.keys[self.keys.len() - 1] - self.origin;
-            let covering = || grid::covering_rate(&take.keys, span);
-            self.rate = take.fallback_rate.unwrap_or_else(covering);
-            // A caller who raises the rate has taken the remedy.
-            if options.min_sample_rate.is_none_or(|it| it <= self.rate) {
-                self.warnings.push(format!(
-                    "no rate up to {} Hz has a sample on every key, so some keys fall between \
-                     samples; a higher rate comes closer to them",
-                    grid::FASTEST
-                ));
-            }
+            self.rate = fallback_rate.unwrap_or_else(|| grid::covering_rate(keys, span));
             return;
         };
         let shifts = self.keys.iter().zip(&samples);
@@ -85,25 +109,46 @@ impl<'a> Clock<'a> {
         (self.rate, self.moved) = (rate, Some(samples));
     }
 
-    fn multiply_rate(&mut self, factor: f64) {
-        self.rate *= factor;
-        for position in self.moved.iter_mut().flatten() {
-            *position *= factor;
-        }
-    }
-
-    fn last_sample(&self, take: &Take) -> f64 {
+    fn last_sample(&self) -> f64 {
+        let take = self.take;
         let last_moved = self.moved.as_ref().and_then(|moved| moved.last());
         let (position, time) = match last_moved.zip(self.keys.last()) {
             Some((&position, &time)) => (position, time),
             None => (0.0, self.origin),
         };
-        let rounding = if take.never_overshoots {
-            SLACK * self.rate / take.preferred_rate
-        } else {
-            0.5
+        let rounding = match take.stated_rate.filter(|_| take.never_overshoots) {
+            Some(own) => SLACK * self.rate / own,
+            None => 0.5,
         };
-        position + ((take.end - time) * self.rate + rounding).floor().max(0.0)
+        let last = (position + ((take.end - time) * self.rate).max(0.0) + rounding).floor();
+        // A jump after the last sample would never show.
+        let reached = time + (last - position) / self.rate;
+        let is_missed =
+            |&jump: &f64| jump > reached + slack_at(jump) && jump <= take.end + slack_at(jump);
+        last + f64::from(take.keys.jumps.iter().rev().take(2).any(is_missed))
+    }
+
+    /// Seconds from the untrimmed start to a position, which mean the same at any rate.
+    pub(super) fn untrimmed_seconds(&self, position: f64) -> f64 {
+        (position + self.skipped) / self.rate
+    }
+
+    /// The sample that starts the interval in which such a time falls.
+    pub(super) fn interval_at(&self, untrimmed_seconds: f64) -> usize {
+        ((untrimmed_seconds * self.rate - self.skipped) as usize).min(self.count - 1)
+    }
+
+    /// The take's jumps that `sample` does not show yet, and the next sample does.
+    pub(super) fn jumps_after(&self, sample: usize) -> &'a [f64] {
+        let jumps = &self.take.keys.jumps[..];
+        if jumps.is_empty() || sample + 1 >= self.count {
+            return &[];
+        }
+        let [first, end] = [sample, sample + 1].map(|sample| {
+            let time = self.time(sample as f64).seconds();
+            jumps.partition_point(|&jump| jump <= time + slack_at(time))
+        });
+        &jumps[first..end.max(first)]
     }
 
     /// Takes the samples nearest to the range's ends, and returns the position of the later.
@@ -150,7 +195,8 @@ impl<'a> Clock<'a> {
                 // Of several keys that were moved onto one sample, the sample has the last.
                 Some(moved) => {
                     let sampled = self.time(moved[index] - self.skipped).seconds();
-                    (moved[index], sampled - key <= slack_at(key))
+                    let is_whole = moved[index].fract() == 0.0;
+                    (moved[index], is_whole && sampled - key <= slack_at(key))
                 }
                 None if grid::lands(key, self.origin, self.rate) => (position.round(), true),
                 None => (position, false),
@@ -161,4 +207,15 @@ impl<'a> Clock<'a> {
         let last = (self.count - 1) as f64;
         placed.filter(move |&(at, _)| at >= 0.0 && (at <= last || !self.is_cut_short))
     }
+}
+
+/// The rate to use if it has a sample on every key.
+fn preferred_rate(take: &Take, usual_rate: Option<f64>) -> f64 {
+    let usual = || usual_rate.filter(|&rate| grid::is_on_grid(&take.keys, rate));
+    own_rate(take).or_else(usual).unwrap_or(rate::DEFAULT)
+}
+
+/// The rate that a take states, or that its keys show.
+pub(super) fn own_rate(take: &Take) -> Option<f64> {
+    take.stated_rate.or_else(|| grid::keyed_rate(&take.keys))
 }

@@ -1,12 +1,13 @@
-//! The search for a rate that has a sample on every key.
+//! The rate to start from: one that has a sample on every key, or on all but a stray few.
 
-use super::keys::{Keys, slack_at};
+use super::jumps::slack_at;
+use super::keys::Keys;
 use super::rate;
 
 /// The fastest rate that is chosen only so that keys land on samples.
 pub(super) const FASTEST: f64 = 240.0;
 /// Keys that are slower than this are poses, with curves between them that need samples too.
-pub(super) const SLOWEST_KEYED: f64 = 10.0;
+const SLOWEST_KEYED: f64 = 10.0;
 /// The slowest rate that is tried for such poses.
 const SLOWEST_TRIED: u32 = 24;
 /// Seconds by which a key may be moved onto a sample: a little over what rounding a time to
@@ -14,6 +15,12 @@ const SLOWEST_TRIED: u32 = 24;
 const ROUNDING: f64 = 5.5e-4;
 /// A curve with this many gaps shows a rate of its own, even one above [`FASTEST`].
 const TELLING_GAPS: usize = 8;
+/// Above this, a few close keys are no frame rate.
+const FASTEST_WHEN_SPARSE: f64 = 120.0;
+/// In frames: how far from its own rate's grid a key may lie, besides the rounding of its time.
+const GRID_SLACK: f64 = 1e-3;
+/// One key in this many may be a stray, besides one that any grid may have.
+const STRAYS_IN: usize = 20;
 /// The rates that animators work at, the likeliest first.
 const USUAL: [f64; 12] = [
     24.0,
@@ -30,7 +37,7 @@ const USUAL: [f64; 12] = [
     120.0,
 ];
 
-/// A rate, and the sample that each key stands for.
+/// A rate, and the sample that each key stands for. A stray has its place between two.
 pub(super) struct Grid {
     pub rate: f64,
     pub samples: Vec<f64>,
@@ -42,26 +49,53 @@ pub(super) fn lands(key: f64, origin: f64, rate: f64) -> bool {
     (position - position.round()).abs() <= (slack_at(key) * rate).min(0.25)
 }
 
-/// The likeliest rate that has a sample for every key, with sample 0 at `origin`.
-pub(super) fn find(keys: &Keys, origin: f64, preferred: f64) -> Option<Grid> {
+/// The rate that the closest keys show, if all of them are on its grid.
+pub(super) fn keyed_rate(keys: &Keys) -> Option<f64> {
+    let estimate = fitted_rate(&keys.times, *keys.times.first()?, keys.peak_rate)?;
+    let mut candidates = rate::candidates(estimate).into_iter();
+    let rate = candidates.find(|&rate| rate >= SLOWEST_KEYED && is_on_grid(keys, rate))?;
+    (rate <= FASTEST_WHEN_SPARSE || 1.5 * keys.busiest.1 > rate).then_some(rate)
+}
+
+pub(super) fn is_on_grid(keys: &Keys, rate: f64) -> bool {
+    let is_on_frame = |key: f64| {
+        let frame = key * rate;
+        (frame - frame.round()).abs() <= GRID_SLACK + frame.abs() * f64::from(f32::EPSILON)
+    };
+    keys.unmet(is_on_frame).next().is_none()
+}
+
+/// The likeliest rate for the keys, with sample 0 at `origin`. `is_stated` says that the file
+/// gives `preferred` as its rate.
+pub(super) fn find(keys: &Keys, origin: f64, preferred: f64, is_stated: bool) -> Option<Grid> {
     let own = own_rate(keys);
     let [whole, ntsc, _] = rate::candidates(own);
-    let keyed = [whole, ntsc].into_iter();
-    let likely = keyed.filter(|&rate| rate >= SLOWEST_KEYED);
-    let mut likely = likely.chain([preferred]).chain(USUAL);
-    let fit = |rate| rounded_onto(&keys.times, origin, rate);
+    let keyed = [whole, ntsc]
+        .into_iter()
+        .filter(|&rate| rate >= SLOWEST_KEYED);
+    let mut likeliest = keyed.clone().chain([preferred]);
+    let mut likely = likeliest.clone().chain(USUAL);
+    let fit = |rate| rounded_onto(keys, origin, rate);
+    let fit_most = |rate| with_strays(keys, origin, rate, is_stated && rate == preferred);
+    // One of so many rates is near any few times by chance, which is no reason to move them.
+    let fit_any = |rate| {
+        let is_exact = keys.unmet(|key| lands(key, origin, rate)).next().is_none();
+        (is_exact || keys.times.len() > TELLING_GAPS).then(|| fit(rate))?
+    };
 
     let through_last_key = fitted_rate(&keys.times, origin, own);
     let through_last_key = through_last_key.filter(|&rate| rate >= SLOWEST_KEYED);
-    (likely.clone().chain(through_last_key).find_map(fit))
+    (likeliest.find_map(fit))
         .or_else(|| summed(&keys.times, origin))
-        .or_else(|| other_rates(own).into_iter().find_map(fit))
-        .or_else(|| likely.find_map(|rate| cut_onto(&keys.times, origin, rate)))
+        .or_else(|| [preferred].into_iter().chain(keyed).find_map(fit_most))
+        .or_else(|| USUAL.into_iter().chain(through_last_key).find_map(fit))
+        .or_else(|| other_rates(own).into_iter().find_map(fit_any))
+        .or_else(|| likely.find_map(|rate| cut_onto(keys, origin, rate)))
 }
 
 /// For keys that fit no rate: one that is not slower than they are, with a sample at `span`.
 pub(super) fn covering_rate(keys: &Keys, span: f64) -> f64 {
-    // A few close keys are a cut, which is not worth more than the fastest usual rate.
+    // A few close keys are not worth more than the fastest usual rate.
     let least = rate::DEFAULT.max(keys.peak_rate.min(FASTEST));
     let least = least.max(own_rate(keys));
     let intervals = (span * least).ceil();
@@ -80,22 +114,46 @@ fn own_rate(keys: &Keys) -> f64 {
     }
 }
 
-fn rounded_onto(keys: &[f64], origin: f64, rate: f64) -> Option<Grid> {
+/// Whether a key is near enough to a sample to be moved onto it.
+fn is_near(key: f64, origin: f64, rate: f64) -> bool {
     // At a high enough rate, every time would be within the rounding of some sample.
-    let allowed = ROUNDING * rate.min(FASTEST);
-    let position = |key: &f64| (key - origin) * rate;
-    let is_near = |key: &f64| {
-        lands(*key, origin, rate) || (position(key) - position(key).round()).abs() <= allowed
-    };
-    keys.iter().all(is_near).then(|| Grid {
+    let (position, allowed) = ((key - origin) * rate, ROUNDING * rate.min(FASTEST));
+    lands(key, origin, rate) || (position - position.round()).abs() <= allowed
+}
+
+fn place(keys: &Keys, origin: f64, rate: f64) -> Grid {
+    let positions = keys.times.iter().map(|&key| match (key - origin) * rate {
+        position if is_near(key, origin, rate) => position.round(),
+        position => position,
+    });
+    Grid {
         rate,
-        samples: keys.iter().map(|key| position(key).round()).collect(),
-    })
+        samples: positions.collect(),
+    }
+}
+
+fn rounded_onto(keys: &Keys, origin: f64, rate: f64) -> Option<Grid> {
+    let mut strays = keys.unmet(|key| is_near(key, origin, rate));
+    strays.next().is_none().then(|| place(keys, origin, rate))
+}
+
+/// A grid that a few keys are off. Where the keys are too few to show a rate, only the last may be,
+/// and only off the rate that the file states.
+fn with_strays(keys: &Keys, origin: f64, rate: f64, is_stated: bool) -> Option<Grid> {
+    let (count, mut strays) = (
+        keys.times.len(),
+        keys.unmet(|key| is_near(key, origin, rate)),
+    );
+    let fits = match count > TELLING_GAPS {
+        true => strays.nth(1 + count / STRAYS_IN).is_none(),
+        false => is_stated && count > 2 && strays.next().as_ref() == keys.times.last(),
+    };
+    fits.then(|| place(keys, origin, rate))
 }
 
 /// Keys whose times were cut down to whole milliseconds, and so are early by half of one on average.
-fn cut_onto(keys: &[f64], origin: f64, rate: f64) -> Option<Grid> {
-    let is_cut = keys.iter().all(|&key| lands(key, 0.0, 1e3));
+fn cut_onto(keys: &Keys, origin: f64, rate: f64) -> Option<Grid> {
+    let is_cut = keys.times.iter().all(|&key| lands(key, 0.0, 1e3));
     let grid = rounded_onto(keys, origin - 5e-4, rate).filter(|_| is_cut);
     grid.filter(|grid| grid.samples.is_sorted_by(|a, b| a < b))
 }

@@ -1,5 +1,5 @@
 //! The largest input that is read. Past any of these the error is [`Error::LimitExceeded`], and no
-//! memory is asked for beyond the limit.
+//! memory is asked for beyond the limit. The last four never refuse a file.
 
 use super::ImportError;
 use crate::{Error, Transform};
@@ -22,6 +22,17 @@ pub const MAX_ARRAY_ENTRIES: usize = 1 << 20;
 pub const MAX_KEYS: usize = 1 << 26;
 /// Bytes in all the animations that one file gives. A joint takes 40 for each sample.
 pub const MAX_RESULT_BYTES: usize = 1 << 30;
+/// Vertices in all the meshes that joints carry, counted again for each morph target and each set
+/// of weights. A mesh past this is left out, with a warning.
+pub const MAX_VERTICES: usize = 1 << 26;
+/// Vertices in one part of a mesh, which are held in memory at once. The same goes for this.
+pub const MAX_MESH_VERTICES: usize = 1 << 23;
+/// The fastest rate that following the curves leads to, in samples a second. With a named
+/// distance, it is four times this.
+pub const MAX_RAISED_RATE: f64 = 1000.0;
+/// An animation's keys and samples, times its joints and morph weights, up to which it is measured
+/// against its curves.
+pub const MAX_MEASURED: usize = 1 << 25;
 
 /// A limit and what it counts.
 pub(super) struct Limit(usize, &'static str);
@@ -35,6 +46,8 @@ pub(super) const SCALARS: Limit = Limit(MAX_SCALARS, "morph weights");
 pub(super) const SAMPLES: Limit = Limit(MAX_SAMPLES, "samples");
 pub(super) const ARRAY_ENTRIES: Limit = Limit(MAX_ARRAY_ENTRIES, "entries in an array");
 pub(super) const KEYS: Limit = Limit(MAX_KEYS, "key times and values");
+pub(super) const MESH: Limit = Limit(MAX_MESH_VERTICES, "vertices in a mesh");
+pub(super) const VERTICES: Limit = Limit(MAX_VERTICES, "vertices");
 pub(super) const RESULT: Limit = Limit(MAX_RESULT_BYTES, "bytes of sampled animation");
 
 impl Limit {

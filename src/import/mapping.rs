@@ -2,9 +2,9 @@
 
 use super::error::listed;
 use super::take::{Frame, Rig};
-use super::{Animation, ImportError, Skin, matrix, pose};
-use crate::{Error, Stepped, Transform};
-use glam::DAffine3;
+use super::{Animation, ImportError, Skin, carried, matrix, pose};
+use crate::{Aabb, Error, Stepped, Transform};
+use glam::{DAffine3, Vec3};
 use std::collections::{BTreeMap, VecDeque};
 
 pub(super) struct Mapping<'a> {
@@ -15,8 +15,8 @@ pub(super) struct Mapping<'a> {
     pub skins: Vec<Skin>,
     /// For each of the skeleton's joints.
     links: Vec<Link>,
-    /// The first of the skeleton's joints whose place a `Transform` could not hold.
-    pub sheared: Option<usize>,
+    /// From the skeleton's unit to that of the result.
+    scale: f64,
 }
 
 /// Where one of the skeleton's joints gets its transform.
@@ -84,50 +84,83 @@ impl<'a> Mapping<'a> {
             rest_pose,
             skins,
             links: links.collect(),
-            sheared: None,
+            scale,
         })
     }
 
-    /// Replaces `pose` with the skeleton's.
-    pub(super) fn apply(
-        &mut self,
-        frame: &Frame,
-        pose: &mut Vec<Transform>,
-    ) -> Result<(), ImportError> {
-        pose.clear();
-        let links = self.links.iter().zip(&self.rest_pose);
-        pose.extend(links.map(|(link, rest)| link.source().map_or(*rest, |at| frame.pose[at])));
-        if !self
+    /// Whether every joint keeps its local transform.
+    pub(super) fn only_copies(&self) -> bool {
+        !self
             .links
             .iter()
             .any(|link| matches!(link, Link::Rehung(_)))
-        {
+    }
+
+    /// Sets `mapped` to what `frame` is on the skeleton.
+    pub(super) fn apply(&self, frame: &Frame, mapped: &mut Frame) -> Result<(), ImportError> {
+        mapped.scalars.clone_from(&frame.scalars);
+        mapped.shear.clear();
+        mapped.pose.clear();
+        let links = self.links.iter().zip(&self.rest_pose);
+        mapped
+            .pose
+            .extend(links.map(|(link, rest)| link.source().map_or(*rest, |at| frame.pose[at])));
+        if self.only_copies() && frame.shear.is_empty() {
             return Ok(());
         }
-        let wanted = matrix::objects(&frame.pose, &self.rig.parents);
-        let mut objects: Vec<DAffine3> = Vec::with_capacity(pose.len());
-        for (joint, local) in pose.iter_mut().enumerate() {
+        let mut wanted = matrix::objects(&frame.pose, &self.rig.parents);
+        for (object, shear) in wanted.iter_mut().zip(&frame.shear) {
+            let shear = DAffine3::from_cols_array_2d(shear);
+            object.matrix3 += shear.matrix3;
+            object.translation += shear.translation;
+        }
+        let mut objects: Vec<DAffine3> = Vec::with_capacity(mapped.pose.len());
+        for (joint, local) in mapped.pose.iter_mut().enumerate() {
             let parent = matrix::of_parent(&objects, self.skeleton.parents[joint]);
             if let Link::Rehung(source) = self.links[joint]
-                && let Some((exact, skew)) = matrix::local_under(&parent, &wanted[source])
+                && let Some(exact) = matrix::local_under(&parent, &wanted[source])
             {
                 *local = exact.round(1.0)?;
-                if skew > matrix::VISIBLE_SKEW {
-                    self.sheared.get_or_insert(joint);
-                }
             }
             objects.push(parent * matrix::compose(&(&*local).into()));
+        }
+        let pairs = self.links.iter().zip(&objects);
+        let pairs = pairs.map(|(link, held)| (link.source().map_or(held, |at| &wanted[at]), held));
+        if let Some(joint) = pairs
+            .clone()
+            .position(|(wanted, held)| matrix::is_lost(wanted, held))
+        {
+            mapped.sheared.get_or_insert(joint);
+            mapped
+                .shear
+                .extend(pairs.map(|(wanted, held)| matrix::difference(wanted, held, 1.0)));
         }
         Ok(())
     }
 
-    /// The skeleton's stepped tracks, from the file's.
+    /// The skeleton's stepped tracks, from the file's. A rehung joint also moves with others.
     pub(super) fn stepped(&self, of_file: &[Stepped]) -> Vec<Stepped> {
-        let flags = self
-            .links
-            .iter()
-            .map(|link| link.source().map(|at| of_file[at]));
-        flags.map(Option::unwrap_or_default).collect()
+        let flags = self.links.iter().map(|link| match *link {
+            Link::Copied(joint) => of_file[joint],
+            Link::Missing | Link::Rehung(_) => Stepped::NONE,
+        });
+        flags.collect()
+    }
+
+    /// The skeleton's mesh, or the file's if the skeleton has none.
+    pub(super) fn mesh_boxes(&self, of_file: &[Aabb]) -> Vec<Aabb> {
+        if self.skeleton.mesh_boxes.is_empty() && !of_file.is_empty() {
+            let boxes = self
+                .links
+                .iter()
+                .map(|link| link.source().map(|at| of_file[at]));
+            return boxes.map(Option::unwrap_or_default).collect();
+        }
+        let boxes = self.skeleton.mesh_boxes.iter().map(|it| {
+            let [low, high] = [it.min, it.max].map(|corner| Vec3::from(corner).as_dvec3());
+            carried::scaled_box(low, high, self.scale)
+        });
+        boxes.collect()
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
@@ -135,14 +168,30 @@ impl<'a> Mapping<'a> {
         for joint in self.links.iter().filter_map(|link| link.source()) {
             is_used[joint] = true;
         }
-        let theirs = || self.skeleton.joint_names.iter().zip(&self.links);
-        let missing = theirs().filter(|(_, link)| **link == Link::Missing);
-        let rehung = theirs().filter(|(_, link)| matches!(link, Link::Rehung(_)));
+        // Whether a file has a helper joint depends on its takes, and is no difference between rigs.
+        let is_helper = |names: &[String], joint: i32| {
+            usize::try_from(joint)
+                .is_ok_and(|joint| names[joint].ends_with(Animation::HELPER_SUFFIX))
+        };
+        let (names, parents) = (&self.skeleton.joint_names, &self.skeleton.parents);
+        let theirs = || {
+            let joints = (0..).zip(names.iter().zip(&self.links));
+            joints.filter(|&(joint, _)| !is_helper(names, joint))
+        };
+        let missing = theirs().filter(|(_, (_, link))| **link == Link::Missing);
+        let rehung = theirs().filter(|&(joint, (_, link))| match *link {
+            Link::Rehung(source) => {
+                !is_helper(names, parents[joint as usize])
+                    && !is_helper(&self.rig.joint_names, self.rig.parents[source])
+            }
+            _ => false,
+        });
         let spare = self.rig.joint_names.iter().zip(is_used);
+        let spare = spare.filter(|(name, _)| !name.ends_with(Animation::HELPER_SUFFIX));
         let lists = [
             (
                 "joints of the skeleton that are missing from the file stay at rest",
-                listed(missing.map(|(name, _)| name)),
+                listed(missing.map(|(_, (name, _))| name)),
             ),
             (
                 "spare joints, which the skeleton lacks, are left out",
@@ -150,7 +199,7 @@ impl<'a> Mapping<'a> {
             ),
             (
                 "joints with another parent in the skeleton keep their place in object space",
-                listed(rehung.map(|(name, _)| name)),
+                listed(rehung.map(|(_, (name, _))| name)),
             ),
         ];
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());

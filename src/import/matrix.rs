@@ -3,10 +3,28 @@
 use super::ImportError;
 use super::pose::{self, Exact};
 use crate::clip::pose::Matrix;
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-/// The cosine between two axes above which a computed matrix has shear that could be seen.
-pub(super) const VISIBLE_SKEW: f64 = 1e-3;
+/// A matrix has lost shear when an entry is off by more than this share of the largest. Less comes
+/// of the rounding of a file's scales, and moves a vertex 30 cm from its joint by 6 µm.
+const ROUNDING: f64 = 2e-5;
+
+/// Whether the axes of `held` differ from those of `wanted` by more than rounding.
+pub(super) fn is_lost(wanted: &DAffine3, held: &DAffine3) -> bool {
+    let largest = |matrix: DMat3| matrix.abs().to_cols_array().into_iter().fold(0.0, f64::max);
+    largest(wanted.matrix3 - held.matrix3) > ROUNDING * largest(wanted.matrix3)
+}
+
+/// An entry of [`super::take::Frame::shear`].
+pub(super) fn difference(wanted: &DAffine3, held: &DAffine3, length_scale: f64) -> [[f64; 3]; 4] {
+    let [x, y, z] = (wanted.matrix3 - held.matrix3).to_cols_array_2d();
+    [
+        x,
+        y,
+        z,
+        ((wanted.translation - held.translation) * length_scale).to_array(),
+    ]
+}
 
 pub(super) fn compose(exact: &Exact) -> DAffine3 {
     let rotation = exact.rotation / exact.rotation.length();
@@ -27,13 +45,13 @@ pub(super) fn objects(pose: &[crate::Transform], parents: &[i32]) -> Vec<DAffine
     objects
 }
 
-/// The transform that puts a child of `parent` at `object`, and its skew as in [`decompose`].
+/// The transform that puts a child of `parent` nearest to `object`.
 /// There is none under a parent with zero scale.
-pub(super) fn local_under(parent: &DAffine3, object: &DAffine3) -> Option<(Exact, f64)> {
+pub(super) fn local_under(parent: &DAffine3, object: &DAffine3) -> Option<Exact> {
     let local = Some(parent.inverse() * *object).filter(DAffine3::is_finite)?;
-    let (mut exact, skew) = decompose(&local);
+    let (mut exact, _) = decompose(&local);
     exact.rotation = pose::unit(exact.rotation).ok()?;
-    Some((exact, skew))
+    Some(exact)
 }
 
 pub(super) fn round(matrix: &DAffine3, length_scale: f64) -> Result<Matrix, ImportError> {

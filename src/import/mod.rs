@@ -1,8 +1,9 @@
 //! Readers for Biovision (`.bvh`), glTF 2.0 (`.gltf`, `.glb`, `.vrm`, `.vrma`) and FBX files.
 //!
 //! Each format's reader gives a rig and curves (`take`). A `clock` chooses when to sample them,
-//! and the `sampler` does so. FBX needs the feature `fbx`, and compressed glTF `meshopt`; without
-//! those two, every platform imports the same bits.
+//! the `sampler` does so, and `refine` raises the rate until the samples follow the curves. FBX
+//! needs the feature `fbx`, and compressed glTF `meshopt`; without those two, every platform imports
+//! the same bits.
 //!
 //! Memory comes from the process's heap, within [`limits`].
 //! A failure to get a large array is an error, but a failed small allocation aborts the process.
@@ -27,7 +28,10 @@ pub mod limits;
 
 mod animation;
 mod biovision;
+mod carried;
 mod clock;
+mod cuts;
+mod deviation;
 mod error;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -35,23 +39,27 @@ mod file;
 mod formats;
 mod gltf;
 mod grid;
+mod jumps;
 mod keys;
 mod mapping;
 mod matrix;
 mod options;
 mod pose;
 mod rate;
+mod refine;
 mod sampler;
 mod seam;
 mod source;
 mod take;
 mod text;
+mod trace;
+mod unit;
 
 pub use animation::{Animation, Skin};
 pub use error::ImportError;
 pub use options::Options;
-pub use sampler::Moment;
 pub use source::Source;
+pub use trace::Moment;
 
 use std::path::Path;
 

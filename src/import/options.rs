@@ -9,7 +9,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Samples a second. The default is a rate that has a sample on every key.
+    /// Samples a second. The default starts from a rate that has a sample on the keys, and rises
+    /// until the animation follows the curves between them.
     pub sample_rate: Option<f64>,
     /// Multiplies every translation before it is rounded to `f32`. The default is 1.
     pub length_scale: f64,
@@ -20,7 +21,7 @@ pub struct Options {
     pub min_sample_rate: Option<f64>,
     /// Gives one animation of one sample, the rest pose, even if the file has no animation.
     pub skeleton_only: bool,
-    /// Maps every animation, by joint name, onto this one's joints, rest pose and skins.
+    /// Maps every animation, by joint name, onto this one's joints, rest pose, skins and mesh.
     pub skeleton: Option<Arc<Animation>>,
     /// Starts each animation at its first key, rather than at time 0.
     pub trim_to_first_key: bool,
@@ -32,6 +33,19 @@ pub struct Options {
     pub looping: Looping,
     /// Drops a last sample that repeats the first, which a wrapped clip would show twice.
     pub drop_repeated_end: bool,
+    /// The precision that the clips will have, in the unit of the result. The default is 0.1 mm.
+    pub precision: Option<f64>,
+    /// How far a clip may be from the curves between samples, in the same unit. The default is ten
+    /// precisions, and no bound with a named rate. Infinity is no bound.
+    pub between: Option<f64>,
+    /// Replaces the 3 cm of [`Animation::object_shell`].
+    pub object_shell: Option<f64>,
+    /// Optional: as in [`crate::clip::Options`], for the joints of the result.
+    pub joint_precisions: Vec<f32>,
+    /// Optional: the same. A joint with 0 has the default shell and its mesh.
+    pub joint_shell_distances: Vec<f32>,
+    /// Optional: the same, for the morph weights.
+    pub scalar_precisions: Vec<f32>,
 }
 
 impl Default for Options {
@@ -48,11 +62,30 @@ impl Default for Options {
             trim_end: None,
             looping: Looping::Clamp,
             drop_repeated_end: false,
+            precision: None,
+            between: None,
+            object_shell: None,
+            joint_precisions: Vec::new(),
+            joint_shell_distances: Vec::new(),
+            scalar_precisions: Vec::new(),
         }
     }
 }
 
 impl Options {
+    /// The distance that replaces ten precisions.
+    pub(super) fn named_between(&self) -> Option<f64> {
+        self.between.filter(|&distance| distance != f64::INFINITY)
+    }
+
+    /// Whether the rate rises until the samples follow the curves.
+    pub(super) fn follows_curves(&self) -> bool {
+        match self.between {
+            Some(distance) => distance.is_finite(),
+            None => self.sample_rate.is_none(),
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), ImportError> {
         let refuse = |message| Err(ImportError::new(Error::InvalidArgument, message));
         let skeleton_unit = self.skeleton.as_ref().and_then(|it| it.meters_per_unit);
@@ -61,8 +94,19 @@ impl Options {
             ("least sample rate", self.min_sample_rate.unwrap_or(1.0)),
             ("length scale", self.length_scale),
             ("skeleton's unit", skeleton_unit.unwrap_or(1.0)),
+            ("precision", self.precision.unwrap_or(1.0)),
+            (
+                "distance between samples",
+                self.named_between().unwrap_or(1.0),
+            ),
+            ("shell", self.object_shell.unwrap_or(1.0)),
         ];
-        for (name, value) in numbers {
+        let precisions = self.joint_precisions.iter().chain(&self.scalar_precisions);
+        let shells = self.joint_shell_distances.iter().filter(|&&it| it != 0.0);
+        let of_tracks = precisions
+            .map(|&it| ("precision", it.into()))
+            .chain(shells.map(|&it| ("shell", it.into())));
+        for (name, value) in numbers.into_iter().chain(of_tracks) {
             if !(value.is_normal() && value > 0.0) {
                 return refuse(format!(
                     "the {name} must be a finite number above zero, not {value}"
@@ -110,6 +154,14 @@ fn check_skeleton(skeleton: &Animation) -> Result<(), ImportError> {
         return refuse(
             Error::InvalidArgument,
             "has a skin that does not fit its joints",
+        );
+    }
+    let is_box = |it: &crate::Aabb| (0..3).all(|at| it.min[at] <= it.max[at]);
+    let boxes = &skeleton.mesh_boxes;
+    if !(boxes.is_empty() || boxes.len() == joints) || !boxes.iter().all(is_box) {
+        return refuse(
+            Error::InvalidBox,
+            "needs a valid mesh box for each joint, or none",
         );
     }
     Ok(())

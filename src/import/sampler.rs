@@ -1,28 +1,14 @@
 //! From a take's curves to poses, on the skeleton that was asked for.
 
 use super::clock::Clock;
+use super::cuts::{self, Track, Values};
 use super::error::quoted;
+use super::jumps::slack_at;
 use super::mapping::Mapping;
 use super::take::{Contents, Frame, Player, Rig, Take, Time};
-use super::{Animation, ImportError, Options, Skin, limits, matrix, pose, seam};
-use crate::Transform;
-use crate::clip::Looping;
-
-/// A pose on a file's own curves. See [`super::Source::trace`].
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Moment<'a> {
-    /// Seconds from the animation's first sample.
-    pub time: f64,
-    /// Whether any curve has a key here.
-    pub is_key: bool,
-    /// Whether one of the animation's samples, or its dropped end, is this very pose.
-    pub is_sample: bool,
-    /// Every joint.
-    pub pose: &'a [Transform],
-    /// Every morph weight.
-    pub scalars: &'a [f32],
-}
+use super::{Animation, ImportError, Options, Skin, limits, matrix, pose, unit};
+use crate::Stepped;
+use std::collections::BTreeMap;
 
 pub(super) struct Sampler<'a> {
     contents: &'a Contents,
@@ -31,7 +17,12 @@ pub(super) struct Sampler<'a> {
     player: Player<'a>,
     frame: Frame,
     mapping: Option<Mapping<'a>>,
-    mapped: Vec<Transform>,
+    mapped: Frame,
+    /// For the joints of the result.
+    pub stepped: Vec<Stepped>,
+    pub stepped_scalars: Vec<bool>,
+    /// As [`super::take::Curves::is_straight`], on those joints.
+    pub is_straight: bool,
 }
 
 impl<'a> Sampler<'a> {
@@ -42,37 +33,68 @@ impl<'a> Sampler<'a> {
     ) -> Result<Self, ImportError> {
         let rig = &contents.rig;
         let skeleton = options.skeleton.as_deref();
-        let mapping = skeleton.map(|skeleton| Mapping::new(rig, skeleton, unit(rig, options)));
+        let mapping =
+            skeleton.map(|skeleton| Mapping::new(rig, skeleton, stated_unit(rig, options)));
+        let mapping = mapping.transpose()?;
+        let mut stepped = vec![Stepped::NONE; rig.parents.len()];
+        let mut stepped_scalars = vec![false; rig.scalar_names.len()];
+        take.curves.mark_steps(&mut stepped, &mut stepped_scalars);
         Ok(Self {
             contents,
             take,
             options,
             player: take.curves.player(rig, options.length_scale),
             frame: rig.rest_frame(options.length_scale)?,
-            mapping: mapping.transpose()?,
-            mapped: Vec::new(),
+            mapped: Frame::default(),
+            stepped: mapping
+                .as_ref()
+                .map(|it| it.stepped(&stepped))
+                .unwrap_or(stepped),
+            stepped_scalars,
+            is_straight: take.curves.is_straight()
+                && mapping.as_ref().is_none_or(Mapping::only_copies),
+            mapping,
         })
     }
 
-    fn at(&mut self, time: Time) -> Result<(&[Transform], &[f32]), ImportError> {
+    pub(super) fn at(&mut self, time: Time) -> Result<&Frame, ImportError> {
         (self.player)(time, &mut self.frame)?;
-        let Some(mapping) = &mut self.mapping else {
-            return Ok((&self.frame.pose, &self.frame.scalars));
+        let Some(mapping) = &self.mapping else {
+            return Ok(&self.frame);
         };
         mapping.apply(&self.frame, &mut self.mapped)?;
-        Ok((&self.mapped, &self.frame.scalars))
+        Ok(&self.mapped)
     }
 
-    pub(super) fn animation(mut self, clock: &Clock) -> Result<Animation, ImportError> {
+    /// The tracks that jump after `sample`, and how often. `ends` are that sample and the next.
+    /// Stepped tracks may be left out where they jump right at the next.
+    pub(super) fn cuts_after(
+        &mut self,
+        clock: &Clock,
+        sample: usize,
+        ends: [Values; 2],
+    ) -> Result<BTreeMap<Track, usize>, ImportError> {
+        let jumps = clock.jumps_after(sample);
+        let is_on_time =
+            |&jump: &f64| clock.time((sample + 1) as f64).seconds() - jump <= slack_at(jump);
+        if self.is_straight && jumps.iter().all(is_on_time) {
+            return Ok(BTreeMap::new());
+        }
+        cuts::find(jumps, ends, |time| self.at(time).cloned())
+    }
+
+    pub(super) fn animation(&mut self, clock: &Clock) -> Result<Animation, ImportError> {
         let mut animation = at_rest(self.contents, self.options)?;
         (animation.name, animation.sample_rate) = (self.take.name.clone(), clock.rate);
-        (self.take.curves).mark_steps(&mut animation.stepped, &mut animation.stepped_scalars);
+        animation.starting_rate = clock.rate;
+        animation.stepped = self.stepped.clone();
+        animation.stepped_scalars = self.stepped_scalars.clone();
         if let Some(mapping) = &self.mapping {
             animation.joint_names = mapping.skeleton.joint_names.clone();
             animation.parents = mapping.skeleton.parents.clone();
             animation.rest_pose = mapping.rest_pose.clone();
             animation.skins = mapping.skins.clone();
-            animation.stepped = mapping.stepped(&animation.stepped);
+            animation.mesh_boxes = mapping.mesh_boxes(&animation.mesh_boxes);
             animation.warnings.extend(mapping.warnings());
         }
 
@@ -81,95 +103,81 @@ impl<'a> Sampler<'a> {
         animation.poses = limits::with_room(clock.count * joint_count)?;
         animation.scalars = limits::with_room(clock.count * animation.scalar_names.len())?;
         for sample in 0..clock.count {
-            let (pose, scalars) = self.at(clock.time(sample as f64))?;
+            let (pose, scalars) = self.at(clock.time(sample as f64))?.values();
             animation.poses.extend_from_slice(pose);
             animation.scalars.extend_from_slice(scalars);
         }
         pose::align_signs(&mut animation.poses, joint_count);
 
+        self.add_cuts(clock, &mut animation)?;
+
         let warnings = self.take.warnings.iter().chain(&clock.warnings);
-        animation
-            .warnings
-            .extend(warnings.cloned().chain(self.shear_warning()));
-        self.close_loop(&mut animation);
+        animation.warnings.extend(warnings.cloned());
+        if let Some(joint) = self.sheared() {
+            animation.warnings.push(format!(
+                "joint {} would need shear, or to undo a scale of zero, so its rotation and scale \
+                 are only the nearest that a transform can hold",
+                quoted(&animation.joint_names[joint])
+            ));
+        }
         Ok(animation)
     }
 
-    fn shear_warning(&self) -> Option<String> {
-        let of_file = self
-            .frame
-            .sheared
-            .map(|joint| &self.contents.rig.joint_names[joint]);
-        let name = of_file.or_else(|| {
-            let mapping = self.mapping.as_ref()?;
-            Some(&mapping.skeleton.joint_names[mapping.sheared?])
-        })?;
-        Some(format!(
-            "joint {} would need shear to undo a non-uniform scale above it, so its rotation and \
-             scale are only the nearest that a transform can hold",
-            quoted(name)
-        ))
-    }
-
-    fn close_loop(&self, animation: &mut Animation) {
-        let (wraps, drops) = (
-            self.options.looping == Looping::Wrap,
-            self.options.drop_repeated_end,
-        );
-        let repeats = (wraps || drops) && seam::end_repeats(animation);
-        if repeats && drops {
-            seam::drop_end(animation);
-        }
-        if wraps {
-            let warnings = seam::warnings(animation, repeats && !drops);
-            animation.warnings.extend(warnings);
-        }
-    }
-
-    /// Visits every key and sample, and three times between each of those and the next.
-    pub(super) fn trace(
-        mut self,
-        clock: &Clock,
-        visit: &mut dyn FnMut(Moment),
-    ) -> Result<(), ImportError> {
-        /// An S-shaped error, such as that of a normalised blend of rotations, is zero halfway.
-        const BETWEEN: [f64; 3] = [0.21, 0.5, 0.79];
-        let mut report = |position: f64, time: Option<Time>, is_key, is_sample| {
-            let (pose, scalars) = self.at(time.unwrap_or_else(|| clock.time(position)))?;
-            visit(Moment {
-                time: position / clock.rate,
-                is_key,
-                is_sample,
-                pose,
-                scalars,
-            });
-            Ok::<(), ImportError>(())
-        };
-        let mut keys = clock.keys().peekable();
-        let mut samples = (0..clock.count).map(|sample| sample as f64).peekable();
-        let mut previous = 0.0;
-        loop {
-            let next_sample = samples.peek().copied().unwrap_or(f64::INFINITY);
-            let key = keys.next_if(|&(position, _)| position <= next_sample);
-            let (position, time) = key.unwrap_or((next_sample, None));
-            if position == f64::INFINITY {
-                return Ok(());
-            }
-            if position > previous {
-                for share in BETWEEN {
-                    report(previous + share * (position - previous), None, false, false)?;
+    fn add_cuts(&mut self, clock: &Clock, animation: &mut Animation) -> Result<(), ImportError> {
+        let (joints, scalars) = (animation.joint_count(), animation.scalar_names.len());
+        let (mut cuts, mut scalar_cuts) = (Vec::new(), Vec::new());
+        for sample in 0..clock.count - 1 {
+            let ends =
+                [sample, sample + 1].map(|at| (animation.pose(at), animation.scalars_at(at)));
+            for track in self.cuts_after(clock, sample, ends)?.into_keys() {
+                if track.is_marked(&self.stepped, &self.stepped_scalars) {
+                    continue;
                 }
+                match track {
+                    Track::Scalar(_) => lengthen(&mut scalar_cuts, animation.scalars.len())?,
+                    _ => lengthen(&mut cuts, animation.poses.len())?,
+                }
+                track.mark(
+                    cuts.get_mut(sample * joints..).unwrap_or_default(),
+                    scalar_cuts.get_mut(sample * scalars..).unwrap_or_default(),
+                );
             }
-            let is_sample = time.is_none() && position < clock.count as f64;
-            samples.next_if(|&sample| is_sample && sample == position);
-            report(position, time, key.is_some(), is_sample)?;
-            previous = position;
+        }
+        (animation.cuts, animation.scalar_cuts) = (cuts, scalar_cuts);
+        Ok(())
+    }
+
+    /// The first joint of the result whose true pose a transform could not hold, at any time so far.
+    pub(super) fn sheared(&self) -> Option<usize> {
+        match self.mapping {
+            Some(_) => self.mapped.sheared,
+            None => self.frame.sheared,
         }
     }
 }
 
-fn unit(rig: &Rig, options: &Options) -> Option<f64> {
+fn lengthen<T: Clone + Default>(flags: &mut Vec<T>, length: usize) -> Result<(), ImportError> {
+    flags.try_reserve_exact(length - flags.len())?;
+    flags.resize(length, T::default());
+    Ok(())
+}
+
+fn stated_unit(rig: &Rig, options: &Options) -> Option<f64> {
     rig.meters_per_unit.map(|unit| unit / options.length_scale)
+}
+
+/// How far across the skeleton is at the start, in the file's unit. Positions may come from
+/// channels, so this is not taken from the rest pose where there is a take.
+pub(super) fn size(contents: &Contents) -> f64 {
+    let rig = &contents.rig;
+    let Ok(mut frame) = rig.rest_frame(1.0) else {
+        return 0.0;
+    };
+    if let Some(take) = contents.takes.first() {
+        // A fault in the take is reported when it is sampled.
+        let _ = take.curves.player(rig, 1.0)(Time::exactly(take.start), &mut frame);
+    }
+    unit::size(&frame.pose, &rig.parents)
 }
 
 /// A file's own skeleton, as an animation of one sample.
@@ -187,11 +195,16 @@ pub(super) fn at_rest(contents: &Contents, options: &Options) -> Result<Animatio
             inverse_binds: binds.collect::<Result<_, ImportError>>()?,
         })
     });
+    let meters = stated_unit(rig, options)
+        .unwrap_or_else(|| unit::likely(size(contents), unit::CENTIMETER, scale));
     Ok(Animation {
+        mesh_boxes: rig.carried.boxes(scale),
+        precision: unit::tolerance(options.precision.unwrap_or(unit::PRECISION / meters)),
+        object_shell: unit::tolerance(options.object_shell.unwrap_or(unit::SHELL / meters)),
         scalar_names: rig.scalar_names.clone(),
         stepped_scalars: vec![false; scalars.len()],
         scalars,
-        meters_per_unit: unit(rig, options),
+        meters_per_unit: stated_unit(rig, options),
         skins: skins.collect::<Result<_, ImportError>>()?,
         warnings: contents.warnings.clone(),
         ..Animation::from_skeleton(rig.joint_names.clone(), rig.parents.clone(), pose)

@@ -1,6 +1,7 @@
 //! Where a wrapped clip's last sample leads back to its first.
 
-use super::{Animation, error::quoted, matrix, pose::Exact};
+use super::{Animation, Options, error::quoted, matrix, pose::Exact};
+use crate::clip::Looping;
 use glam::{DVec3, DVec4};
 
 /// The last sample repeats the first when the step across the seam is at most this share of the
@@ -11,8 +12,21 @@ const NOISE: f64 = 1e-5;
 /// A root travels when the seam is this many times its longest step from sample to sample.
 const LEAP: f64 = 1.5;
 
+/// Drops a repeated end and warns of the seam, as the options ask.
+pub(super) fn close(animation: &mut Animation, options: &Options) {
+    let (wraps, drops) = (options.looping == Looping::Wrap, options.drop_repeated_end);
+    let repeats = (wraps || drops) && end_repeats(animation);
+    if repeats && drops {
+        drop_end(animation);
+    }
+    if wraps {
+        let warnings = warnings(animation, repeats && !drops);
+        animation.warnings.extend(warnings);
+    }
+}
+
 /// Whether the animation moves, but would stand still from its last sample to its first.
-pub(super) fn end_repeats(animation: &Animation) -> bool {
+fn end_repeats(animation: &Animation) -> bool {
     let last = animation.sample_count - 1;
     if last < 2 {
         return false;
@@ -21,22 +35,27 @@ pub(super) fn end_repeats(animation: &Animation) -> bool {
     let size = f64::from(lengths.fold(0.0, |size, length| length.abs().max(size)));
     let noise = DVec4::new(1.0, size, 1.0, 1.0) * NOISE;
     let step = |from, to| difference(animation, from, to);
-    let beside = step(0, 1).min(step(last - 1, last));
+    // A raised rate makes the steps shorter, but not an exporter's rounding.
+    let stride =
+        ((animation.sample_rate / animation.starting_rate).round() as usize).clamp(1, last / 2);
+    let beside = step(0, stride).min(step(last - stride, last));
     step(last, 0).cmple(beside * STILL + noise).all()
         && (1..last).any(|sample| step(0, sample).cmpgt(noise).any())
 }
 
-pub(super) fn drop_end(animation: &mut Animation) {
+fn drop_end(animation: &mut Animation) {
     animation.sample_count -= 1;
     let count = animation.sample_count;
     animation.poses.truncate(count * animation.joint_count());
     animation
         .scalars
         .truncate(count * animation.scalar_names.len());
+    animation.cuts.truncate(animation.poses.len());
+    animation.scalar_cuts.truncate(animation.scalars.len());
 }
 
 /// What would look wrong if the animation were wrapped.
-pub(super) fn warnings(animation: &Animation, keeps_repeat: bool) -> Vec<String> {
+fn warnings(animation: &Animation, keeps_repeat: bool) -> Vec<String> {
     let freeze = keeps_repeat.then(|| {
         "the last sample repeats the first, so the wrapped clip freezes for one sample in each \
          cycle; the drop-repeated-end option removes it"
@@ -72,9 +91,10 @@ fn difference(animation: &Animation, from: usize, to: usize) -> DVec4 {
             0.0,
         )
     });
-    let count = animation.scalar_names.len();
-    let row = |sample: usize| &animation.scalars[sample * count..][..count];
-    let scalars = row(from).iter().zip(row(to));
+    let scalars = animation
+        .scalars_at(from)
+        .iter()
+        .zip(animation.scalars_at(to));
     let scalars = scalars.map(|(from, to)| DVec4::W * f64::from((from - to).abs()));
     joints.chain(scalars).fold(DVec4::ZERO, DVec4::max)
 }

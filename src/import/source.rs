@@ -1,9 +1,10 @@
 //! A file that is read once, and whose animations are then sampled one by one.
 
-use super::clock::Clock;
-use super::sampler::{self, Moment, Sampler};
+use super::clock::{self, Clock};
+use super::sampler::{self, Sampler};
 use super::take::{Contents, Take};
-use super::{Animation, ImportError, Options, formats, limits};
+use super::trace::{Moment, Tracer};
+use super::{Animation, ImportError, Options, formats, limits, refine, seam, unit};
 use crate::Error;
 use std::{fmt, path::Path, path::PathBuf};
 
@@ -14,6 +15,8 @@ use std::{fmt, path::Path, path::PathBuf};
 pub struct Source {
     contents: Contents,
     path: Option<PathBuf>,
+    /// That of the first animation which has a rate of its own.
+    usual_rate: Option<f64>,
 }
 
 impl Source {
@@ -22,10 +25,8 @@ impl Source {
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self, ImportError> {
         let path = path.as_ref();
         options.check()?;
-        Ok(Self {
-            contents: formats::read_file(path, options).map_err(|error| error.in_file(path))?,
-            path: Some(path.to_owned()),
-        })
+        let contents = formats::read_file(path, options).map_err(|error| error.in_file(path))?;
+        Ok(Self::new(contents, Some(path.to_owned())))
     }
 
     /// Like [`Self::open`], for a file's contents. Without a `folder`, no file is opened.
@@ -36,10 +37,18 @@ impl Source {
     ) -> Result<Self, ImportError> {
         options.check()?;
         limits::FILE.check(bytes.len() as u64)?;
-        Ok(Self {
-            contents: formats::read_bytes(bytes, "", folder, options)?,
-            path: None,
-        })
+        Ok(Self::new(
+            formats::read_bytes(bytes, "", folder, options)?,
+            None,
+        ))
+    }
+
+    fn new(contents: Contents, path: Option<PathBuf>) -> Self {
+        Self {
+            usual_rate: contents.takes.iter().find_map(clock::own_rate),
+            contents,
+            path,
+        }
     }
 
     /// Each animation's name, in the order of the file.
@@ -52,6 +61,18 @@ impl Source {
         self.contents.rig.meters_per_unit
     }
 
+    /// The same, or else a guess from the skeleton's size: `assumed` if that makes it from 0.5 to
+    /// 4 m across, and otherwise what makes it a person. The default precision assumes 0.01.
+    pub fn likely_meters_per_unit(&self, assumed: f64) -> f64 {
+        self.meters_per_unit()
+            .unwrap_or_else(|| unit::likely(self.skeleton_size(), assumed, 1.0))
+    }
+
+    /// The longest side of the box round the first root's joints at the start, in the file's unit.
+    pub fn skeleton_size(&self) -> f64 {
+        sampler::size(&self.contents)
+    }
+
     /// The file's own skeleton, as an animation of one sample: its rest pose.
     pub fn skeleton(&self, options: &Options) -> Result<Animation, ImportError> {
         options.check()?;
@@ -61,29 +82,59 @@ impl Source {
     }
 
     /// The rate and the number of samples that [`Self::sample`] gives, before it drops a repeated
-    /// end. Nothing is sampled.
+    /// end. Unless the rate is named or [`Options::between`] is infinite, that takes as long.
     pub fn timing(&self, index: usize, options: &Options) -> Result<(f64, usize), ImportError> {
-        self.with_clock(index, options, |_, clock| Ok((clock.rate, clock.count)))
+        self.with_final_clock(index, options, |_, clock| Ok((clock.rate, clock.count)))
     }
 
     /// One animation.
     pub fn sample(&self, index: usize, options: &Options) -> Result<Animation, ImportError> {
-        self.with_clock(index, options, |take, clock| {
-            limits::RESULT.check(self.result_bytes(clock.count, options))?;
-            Sampler::new(&self.contents, take, options)?.animation(clock)
-        })
+        self.sample_within(index, options, 0)
     }
 
     /// Visits the curves that [`Self::sample`] samples, in order of time: at every key, at every
-    /// sample, and at three times between each of those and the next.
+    /// sample, and at three times between each of those and the next. A time that counts as a
+    /// sample ([`crate::clip::SAMPLE_TOLERANCE`]) is not visited apart from it.
     pub fn trace(
         &self,
         index: usize,
         options: &Options,
         mut visit: impl FnMut(Moment),
     ) -> Result<(), ImportError> {
-        self.with_clock(index, options, |take, clock| {
-            Sampler::new(&self.contents, take, options)?.trace(clock, &mut visit)
+        self.with_final_clock(index, options, |take, clock| {
+            let mut sampler = Sampler::new(&self.contents, take, options)?;
+            let mut tracer = Tracer::new(&mut sampler, clock);
+            (0..clock.count)
+                .try_for_each(|sample| tracer.visit(sample, &mut |_, moment| visit(moment)))
+        })
+    }
+
+    /// The file's other animations take `taken` of the bytes that a result may have.
+    fn sample_within(
+        &self,
+        index: usize,
+        options: &Options,
+        taken: u64,
+    ) -> Result<Animation, ImportError> {
+        let mut animation = self.with_clock(index, options, |take, clock| {
+            self.refined(take, clock, options, taken)
+        })?;
+        seam::close(&mut animation, options);
+        Ok(animation)
+    }
+
+    fn refined(
+        &self,
+        take: &Take,
+        clock: &Clock,
+        options: &Options,
+        taken: u64,
+    ) -> Result<Animation, ImportError> {
+        let check = |samples| limits::RESULT.check(taken + self.result_bytes(samples, options));
+        check(clock.count)?;
+        let mut sampler = Sampler::new(&self.contents, take, options)?;
+        refine::sample(&mut sampler, clock, options, &|samples| {
+            check(samples).is_ok()
         })
     }
 
@@ -92,16 +143,21 @@ impl Source {
         if options.skeleton_only {
             return Ok(vec![self.skeleton(options)?]);
         }
-        let (indices, mut bytes) = (0..self.contents.takes.len(), 0);
-        for index in indices.clone() {
-            self.with_clock(index, options, |_, clock| {
-                bytes += self.result_bytes(clock.count, options);
-                limits::RESULT.check(bytes)
-            })?;
+        let (count, mut total) = (self.contents.takes.len(), 0);
+        let mut sizes = limits::with_room(count)?;
+        for index in 0..count {
+            sizes.push(self.with_clock(index, options, |_, clock| {
+                let bytes = self.result_bytes(clock.count, options);
+                total += bytes;
+                limits::RESULT.check(total).map(|_| bytes)
+            })?);
         }
-        let mut animations = limits::with_room(indices.len())?;
-        for index in indices {
-            animations.push(self.sample(index, options)?);
+        let mut animations = limits::with_room(count)?;
+        for (index, size) in sizes.into_iter().enumerate() {
+            total -= size;
+            let animation = self.sample_within(index, options, total)?;
+            total += self.result_bytes(animation.sample_count, options);
+            animations.push(animation);
         }
         Ok(animations)
     }
@@ -116,6 +172,27 @@ impl Source {
         limits::result_bytes(samples, &skeleton.joint_names, &rig.scalar_names) + skins.sum::<u64>()
     }
 
+    /// As [`Self::with_clock`], once the rate has been raised.
+    fn with_final_clock<T>(
+        &self,
+        index: usize,
+        options: &Options,
+        work: impl FnOnce(&Take, &Clock) -> Result<T, ImportError>,
+    ) -> Result<T, ImportError> {
+        self.with_clock(index, options, |take, clock| {
+            if !options.follows_curves() {
+                return work(take, clock);
+            }
+            let rate = self.refined(take, clock, options, 0)?.sample_rate;
+            work(
+                take,
+                &clock
+                    .clone()
+                    .multiplied((rate / clock.rate).round(), options)?,
+            )
+        })
+    }
+
     fn with_clock<T>(
         &self,
         index: usize,
@@ -124,7 +201,7 @@ impl Source {
     ) -> Result<T, ImportError> {
         options.check()?;
         let take = self.contents.takes.get(index).ok_or(Error::OutOfRange)?;
-        let done = Clock::new(take, options).and_then(|clock| work(take, &clock));
+        let done = Clock::new(take, self.usual_rate, options).and_then(|clock| work(take, &clock));
         done.map_err(|error| self.locate(take.locate(error)))
     }
 

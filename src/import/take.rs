@@ -1,6 +1,6 @@
 //! What every format is read into: a rig, and curves that can be evaluated at any time.
 
-use super::{ImportError, keys::Keys, limits, pose::Exact};
+use super::{ImportError, carried::Carried, keys::Keys, limits, pose::Exact};
 use crate::{Stepped, Transform};
 use glam::DAffine3;
 
@@ -23,6 +23,7 @@ pub(super) struct Rig {
     /// What each scalar is when nothing drives it.
     pub rest_scalars: Vec<f32>,
     pub skins: Vec<ExactSkin>,
+    pub carried: Carried,
     pub meters_per_unit: Option<f64>,
 }
 
@@ -40,8 +41,8 @@ pub(super) struct Take {
     pub start: f64,
     pub end: f64,
     pub keys: Keys,
-    /// The rate to use if it has a sample on every key.
-    pub preferred_rate: f64,
+    /// The rate that the file gives, which is used if it has a sample on every key.
+    pub stated_rate: Option<f64>,
     /// The rate to use if none has a sample on every key, where the file states one.
     pub fallback_rate: Option<f64>,
     /// A slower rate is raised to a multiple of itself.
@@ -63,6 +64,10 @@ pub(super) trait Curves: Send + Sync {
     /// Sets the flags of the tracks that hold from key to key.
     fn mark_steps(&self, _joints: &mut [Stepped], _scalars: &mut [bool]) {}
 
+    /// Whether each track either is stepped, or runs from every key to the next as a clip does
+    /// between two samples. Samples on the keys then leave nothing to measure.
+    fn is_straight(&self) -> bool;
+
     /// A function that evaluates the curves. It must be given the same [`Frame`] each time, which
     /// starts as the rest pose. It is fastest when the times rise.
     fn player<'a>(&'a self, rig: &'a Rig, length_scale: f64) -> Player<'a>;
@@ -71,11 +76,15 @@ pub(super) trait Curves: Send + Sync {
 pub(super) type Player<'a> = Box<dyn FnMut(Time, &mut Frame) -> Result<(), ImportError> + 'a>;
 
 /// A rig at one time.
+#[derive(Clone, Default)]
 pub(super) struct Frame {
     pub pose: Vec<Transform>,
     pub scalars: Vec<f32>,
     /// The first joint whose true pose, at this or an earlier time, a `Transform` cannot hold.
     pub sheared: Option<usize>,
+    /// Empty, unless that is so at this time. Then each joint's true object matrix minus that of
+    /// `pose`, by columns.
+    pub shear: Vec<[[f64; 3]; 4]>,
 }
 
 /// `origin + samples / rate` seconds. The parts are kept, so that a format which counts in frames
@@ -101,6 +110,12 @@ impl Time {
     }
 }
 
+impl Frame {
+    pub(super) fn values(&self) -> (&[Transform], &[f32]) {
+        (&self.pose, &self.scalars)
+    }
+}
+
 impl Take {
     pub(super) fn locate(&self, error: ImportError) -> ImportError {
         match self.place {
@@ -117,7 +132,7 @@ impl Rig {
         Ok(Frame {
             pose: pose.collect::<Result<_, _>>()?,
             scalars: self.rest_scalars.clone(),
-            sheared: None,
+            ..Frame::default()
         })
     }
 

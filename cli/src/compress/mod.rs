@@ -10,7 +10,7 @@ use crate::naming;
 use crate::output::{Existing, Inputs, Problems, Progress, write_file};
 use crate::report::ResultArgs;
 use crate::summary::Summary;
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::error::ErrorKind;
 use rayon::prelude::*;
 use recipe::{Maker, Opened, Order, Recipe};
@@ -180,6 +180,9 @@ impl Run<'_> {
         let warnings = made.animation.warnings;
         if self.args.results.strict && !warnings.is_empty() {
             return Ok((None, warnings));
+        }
+        if let Some(fault) = made.summary.fault().filter(|_| self.args.results.strict) {
+            return Err(opened.source.locate(index, anyhow!(fault)));
         }
         let written = write_file(path, &made.bytes, Existing::Replace);
         written.map_err(|error| opened.source.locate(index, error))?;

@@ -1,24 +1,23 @@
 //! From a source's animation to a measured clip in memory, for every command that makes clips.
 
-use super::settings::Settings;
-use super::unit_check;
-use crate::additive::{BaseArgs, Bases};
-use crate::fidelity::{Comparison, Fidelity};
-use crate::length::{Length, parse_positive, rounded};
+use super::settings::{PRECISION, SHELL, Settings};
+use super::unit_check::Doubt;
+use crate::additive::{BaseArgs, Bases, Blending};
+use crate::between::Between;
+use crate::fidelity::Comparison;
+use crate::length::{Length, parse_positive};
 use crate::output::Problems;
 use crate::source::{ReadArgs, Reader, Source, Units};
 use crate::subject::Subject;
 use crate::summary::Summary;
 use crate::{report, stored};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use boxbone::Transform;
-use boxbone::clip::{Looping, ScaleComposition};
-use boxbone::import::{Animation, Options};
+use boxbone::clip::{Looping, Promise, ScaleComposition};
+use boxbone::import::{Animation, Options, limits};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-/// `--between` goes no higher. What is left at this rate is a jump, which no rate follows.
-const FASTEST: f64 = 4000.0;
+use std::sync::Arc;
 
 /// Which animations to take, and how to sample and encode them.
 #[derive(clap::Args)]
@@ -27,12 +26,14 @@ pub struct Recipe {
     /// May be repeated
     #[arg(long, value_name = "NAME")]
     animation: Vec<String>,
-    /// Samples a second [default: a rate that has a sample on every key]
+    /// Samples a second. The bound is then about the samples alone, unless --between is given
+    /// [default: a rate with a sample on the keys, raised as --between needs]
     #[arg(long, value_name = "HZ", value_parser = parse_positive)]
     rate: Option<f64>,
-    /// Raise the rate until the clip is this near to the source's curves between keys too
+    /// Raise the rate until the clip is this near to the source at any time, or `off` [default: ten
+    /// times the precision]
     #[arg(long, value_name = "LENGTH")]
-    between: Option<Length>,
+    between: Option<Between>,
     #[command(flatten)]
     pub read: ReadArgs,
     /// Convert the clips' lengths to this unit [default: the skeleton's unit, or the source's]
@@ -57,9 +58,8 @@ impl Recipe {
     pub fn fault_in(&self, settings: &Settings) -> Option<&'static str> {
         if settings.drop_repeated_end && settings.looping != Looping::Wrap {
             Some("--drop-repeated-end is only used with --looping wrap")
-        } else if self
-            .between
-            .is_some_and(|it| it.meters < settings.precision.meters * (1.0 - 1e-9))
+        } else if let Some(Between::Within(distance)) = self.between
+            && distance.over(settings.precision.unwrap_or(PRECISION)) < 1.0 - 1e-9
         {
             Some("--between cannot be less than --precision; lower that too")
         } else {
@@ -69,9 +69,16 @@ impl Recipe {
 
     /// The line that follows the table of clips.
     pub fn notes(&self, has_biovision: bool) -> String {
-        let Settings {
-            precision, shell, ..
-        } = self.settings;
+        let precision = self.settings.precision.unwrap_or(PRECISION);
+        let between = match (self.between, self.rate) {
+            (Some(Between::Within(distance)), _) => format!(" and {distance} between them"),
+            (None, None) => format!(" and {} between them", precision.times(10.0)),
+            _ => String::new(),
+        };
+        let points = match self.settings.shell {
+            Some(shell) => format!("a shell of {shell}"),
+            None => format!("any mesh and a shell of {SHELL}"),
+        };
         let unit = match self.read.unit {
             _ if !has_biovision => String::new(),
             Some(unit) => format!("; BVH unit {}", unit.unit_name()),
@@ -80,7 +87,7 @@ impl Recipe {
                 Length::CENTIMETER.unit_name()
             ),
         };
-        format!("precision {precision} at a shell of {shell}{unit}\n")
+        format!("precision {precision} at samples{between}, on {points}{unit}\n")
     }
 
     /// The files that are read besides the sources.
@@ -101,6 +108,10 @@ pub struct Opened {
     pub source: Source,
     pub chosen: Vec<usize>,
     pub units: Units,
+    /// For a pack without `--skeleton`: the joints and the mesh of all its sources, in their unit.
+    pub shared_skeleton: Option<Arc<Animation>>,
+    /// What the default lengths are multiplied by, for a skeleton of no believable size.
+    stature: f64,
 }
 
 /// Which clip to make.
@@ -144,33 +155,50 @@ impl<'a> Maker<'a> {
         };
         ensure!(!chosen.is_empty(), "it has no animation among {wanted:?}");
 
-        let mut options = self.reader.untrimmed(&source, units)?;
-        options.trim_end = Some(0.0);
-        let start = source.file.sample(chosen[0], &options);
         let absent = wanted
             .iter()
             .zip(&selected)
             .filter(|(_, found)| found.is_empty());
         let mut warnings =
             Vec::from_iter(absent.map(|(name, _)| format!("it has no animation {name:?}")));
-        // A fault in that animation is reported when its clip is made.
-        if let Ok(start) = start {
-            warnings.extend(
-                source
-                    .is_biovision()
-                    .then(|| unit_check::doubt(&start, units))
-                    .flatten(),
-            );
-            warnings.extend(self.recipe.settings.unmatched_patterns(&start));
+        let doubt = Doubt::about(&source.file, units.biovision);
+        let stature = doubt.as_ref().filter(|_| self.may_go_by_size());
+        let stature = stature.map(Doubt::stature);
+        warnings.extend(doubt.map(|it| it.warning(stature.map(|it| PRECISION.times(it)))));
+        let opened = Opened {
+            source,
+            chosen,
+            units,
+            shared_skeleton: None,
+            stature: stature.unwrap_or(1.0),
+        };
+        // A fault in the rig is reported when a clip is made.
+        if let Ok((_, rig)) = self.rig(&opened) {
+            warnings.extend(self.recipe.settings.unmatched_patterns(&rig));
         }
         warnings
             .iter()
             .for_each(|warning| problems.warn(path, warning));
-        Ok(Opened {
-            source,
-            chosen,
-            units,
-        })
+        Ok(opened)
+    }
+
+    /// Whether nothing that the user gave says what a length in a Biovision file means.
+    fn may_go_by_size(&self) -> bool {
+        let recipe = self.recipe;
+        recipe.read.unit.or(recipe.settings.precision).is_none()
+            && !matches!(recipe.between, Some(Between::Within(_)))
+            && !self.reader.skeleton_has_unit()
+    }
+
+    /// The options to read a source with, and the names of the tracks that they give.
+    fn rig(&self, opened: &Opened) -> Result<(Options, Animation)> {
+        let mut options = self.reader.options(&opened.source, opened.units)?;
+        options.skeleton = options.skeleton.or(opened.shared_skeleton.clone());
+        let mut rig = opened.source.file.skeleton(&options)?;
+        if let Some(skeleton) = &options.skeleton {
+            rig.joint_names.clone_from(&skeleton.joint_names);
+        }
+        Ok((options, rig))
     }
 
     /// `advance` is told the share of the work done.
@@ -179,51 +207,64 @@ impl<'a> Maker<'a> {
         made.map_err(|error| order.opened.source.locate(order.index, error))
     }
 
+    /// Import chooses the rate for blends of whole poses that compose as matrices. An additive
+    /// clip, or one that keeps its scale separate, can need more.
     fn make_near_enough(&self, order: &Order, advance: &mut dyn FnMut(f64)) -> Result<Made> {
-        let Opened { source, units, .. } = order.opened;
-        let mut options = self.reader.options(source, *units)?;
+        /// The error of straight lines through a smooth curve halves with each such step.
+        const GROWTH: f64 = 1.4;
+        let (
+            Order {
+                opened, settings, ..
+            },
+            unit,
+        ) = (order, order.opened.units.clip);
+        let (mut options, rig) = self.rig(opened)?;
+        settings.aim(&mut options, &rig, unit, opened.stature);
         options.sample_rate = self.recipe.rate;
-        options.looping = order.settings.looping;
-        options.drop_repeated_end = order.settings.drop_repeated_end;
-        let (first_rate, _) = source.file.timing(order.index, &options)?;
-        let (mut factor, most) = (1.0, (FASTEST / first_rate).floor());
-        loop {
-            let (made, shortfall) = self.make_once(order, &options, advance)?;
-            let Some((ratio, worst)) = shortfall else {
-                return Ok(made);
-            };
-            if factor >= most {
-                bail!(
-                    "--between cannot be met: even at {} Hz, {worst}; the source jumps there, or \
-                     the precision leaves no room",
-                    rounded(made.animation.sample_rate)
-                );
-            }
-            // The error of straight lines through a smooth curve falls with the rate's square.
-            let wanted = (factor * ratio.sqrt().min(8.0)).round();
-            factor = wanted
-                .max(factor + 1.0)
-                .max((factor * 1.2).round())
-                .min(most);
-            options.min_sample_rate = Some(first_rate * factor);
+        options.between = self.recipe.between.map(|between| between.over(unit));
+        options.looping = settings.looping;
+        options.drop_repeated_end = settings.drop_repeated_end;
+
+        let first = self.make_once(order, &options, None, advance)?;
+        let (start, mut rate) = (first.animation.starting_rate, first.animation.sample_rate);
+        if !first.wants_more_samples() {
+            return Ok(first);
         }
+        while rate < limits::MAX_RAISED_RATE {
+            options.min_sample_rate = Some(start * (rate / start * GROWTH).ceil());
+            // A rate that no longer fits the limits is no reason to refuse the animation.
+            let Ok(made) = self.make_once(order, &options, Some(start), advance) else {
+                break;
+            };
+            if made.summary.fidelity.is_within() {
+                return Ok(made);
+            }
+            rate = made.animation.sample_rate;
+        }
+        Ok(first)
     }
 
-    /// Also says by what ratio, and where, the clip is further off than `--between` allows.
+    /// `starting_rate` is that of the first attempt, for a later one.
     fn make_once(
         &self,
         order: &Order,
         options: &Options,
+        starting_rate: Option<f64>,
         advance: &mut dyn FnMut(f64),
-    ) -> Result<(Made, Option<(f64, String)>)> {
+    ) -> Result<Made> {
         let Order {
             index, settings, ..
         } = *order;
         let Opened { source, units, .. } = order.opened;
         let mut animation = source.file.sample(index, options)?;
-        let base = || self.bases.poses(&self.reader, &animation, *units);
+        animation.starting_rate = starting_rate.unwrap_or(animation.starting_rate);
+        let base = || {
+            self.bases
+                .poses(&self.reader, &animation, *units, Blending::Steady)
+        };
         let subject = Subject::new(&animation, settings.additive, base)?;
-        let compressed = settings.compress(&subject, units.clip, order.pack_rest_pose, advance)?;
+        let compressed =
+            settings.compress(&subject, options, units.clip, order.pack_rest_pose, advance)?;
         let rest_pose = order.pack_rest_pose.unwrap_or(&animation.rest_pose);
         let clip = stored::open(&compressed.bytes, Some(rest_pose))?;
         let comparison = Comparison {
@@ -232,58 +273,55 @@ impl<'a> Maker<'a> {
             options,
             subject: &subject,
             clip: &clip,
-            at_samples: &compressed.report.error,
         };
-        let fidelity = comparison.measure(self.recipe.between)?;
-        let worst = &fidelity.anywhere;
-        let shortfall =
-            (!worst.is_within()).then(|| (worst.ratio, worst.describe(&subject, units.clip)));
-        let mut warnings = self.warnings(&subject, settings, &fidelity, units.clip);
+        let fidelity = comparison.measure(None)?;
+        let remedy = match self.recipe.rate {
+            Some(_) => "leave out --rate, or raise the rate with --between LENGTH",
+            None => "raise the rate with --between LENGTH",
+        };
+        let mut warnings = comparison.missed_keys(&fidelity, remedy);
+        warnings.extend(mirror_warning(&animation, settings));
         warnings.extend(compressed.report.warning.map(|warning| {
             let name = &animation.joint_names[warning.joint];
             format!("{warning} (the joint is {name:?}); loosen it with --joint-precision")
         }));
         let mut summary = Summary::new(order.path, &comparison, fidelity);
         summary.encoding = Some(compressed.report);
-        if order.wants_page && shortfall.is_none() {
+        if summary.fidelity.at_samples.within_precision() {
+            summary.hint = Some("--between LENGTH sets another bound, and --between off none");
+        }
+        if order.wants_page {
             summary.page = report::clip_page(&summary, &clip, &subject)?;
         }
         drop(clip);
         animation.warnings.extend(warnings);
-        let made = Made {
+        Ok(Made {
             bytes: compressed.bytes.to_vec(),
             animation,
             summary,
-        };
-        Ok((made, shortfall))
+        })
     }
+}
 
-    fn warnings(
-        &self,
-        subject: &Subject,
-        settings: &Settings,
-        fidelity: &Fidelity,
-        unit: Length,
-    ) -> Vec<String> {
-        let remedy = match self.recipe.rate {
-            Some(_) => "leave out --rate, or raise the rate with --between LENGTH",
-            None => "raise the rate with --between LENGTH",
-        };
-        let animation = subject.animation;
-        let mirrored = animation
-            .poses
-            .iter()
-            .position(|it| it.scale.iter().any(|&part| part < 0.0));
-        let mirrored =
-            mirrored.filter(|_| settings.scale_composition == ScaleComposition::Separate);
-        let mirrored = mirrored.map(|at| {
-            format!(
-                "joint {:?} has a negative scale, where Unreal and ACL compose through a matrix and \
-                 --scale-composition separate does not, so the bound may not hold in those",
-                animation.joint_names[at % animation.joint_count()]
-            )
-        });
-        let missed = fidelity.missed_keys(subject, unit, remedy);
-        missed.into_iter().chain(mirrored).collect()
+impl Made {
+    /// Whether the clip misses its bound between samples, where import found no such miss.
+    fn wants_more_samples(&self) -> bool {
+        let fidelity = &self.summary.fidelity;
+        fidelity.promise == Promise::AnyTime
+            && fidelity.at_samples.within_precision()
+            && !fidelity.is_within()
+            && !self.animation.misses_promise
     }
+}
+
+fn mirror_warning(animation: &Animation, settings: &Settings) -> Option<String> {
+    let mut scales = animation.poses.iter().map(|transform| transform.scale);
+    let at = scales.position(|scale| scale.iter().any(|&part| part < 0.0))?;
+    (settings.scale_composition == ScaleComposition::Separate).then(|| {
+        format!(
+            "joint {:?} has a negative scale, where Unreal and ACL compose through a matrix and \
+             --scale-composition separate does not, so the bound may not hold in those",
+            animation.joint_names[at % animation.joint_count()]
+        )
+    })
 }

@@ -7,17 +7,22 @@ use anyhow::{Result, anyhow};
 use boxbone::clip::{
     self, Additive, Compressed, Effort, Estimate, Looping, Mode, Options, ScaleComposition,
 };
-use boxbone::{SimdLevel, Transform, import::Animation};
+use boxbone::import::{self, Animation};
+use boxbone::{SimdLevel, Transform};
+
+pub const PRECISION: Length = Length { meters: 1e-4 };
+pub const SHELL: Length = Length { meters: 0.03 };
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Encoder")]
 pub struct Settings {
-    /// How far any point of the skin may move
-    #[arg(long, value_name = "LENGTH", default_value = "0.1mm")]
-    pub precision: Length,
-    /// How far from a joint its skin is
-    #[arg(long, value_name = "LENGTH", default_value = "3cm")]
-    pub shell: Length,
+    /// How far any vertex may move at a sample [default: 0.1mm]
+    #[arg(long, value_name = "LENGTH")]
+    pub precision: Option<Length>,
+    /// Bound points at this distance from each joint, in place of the mesh [default: the mesh, and
+    /// points at 3cm]
+    #[arg(long, value_name = "LENGTH")]
+    pub shell: Option<Length>,
     /// The precision of the joints whose names match, as in '*Hand*=0.02mm'. May be repeated
     #[arg(long, value_name = "PATTERN=LENGTH", value_parser = for_joints)]
     joint_precision: Vec<ForNames<Length>>,
@@ -106,40 +111,45 @@ impl Settings {
         true
     }
 
-    /// `unit` is that of the subject's lengths. A clip for a pack leaves out what the pack holds,
-    /// which includes `pack_rest_pose`. `advance` is told the share of the work done.
+    /// Sets what each of `rig`'s tracks is held to, in `unit`. `stature` scales the default lengths.
+    pub fn aim(&self, aim: &mut import::Options, rig: &Animation, unit: Length, stature: f64) {
+        let precision = self.precision.unwrap_or(PRECISION.times(stature));
+        let for_each_joint = |rules, default| {
+            let lengths = resolve(rules, &rig.joint_names, default).into_iter();
+            Vec::from_iter(lengths.map(|length: Length| length.over(unit) as f32))
+        };
+        let unnamed = Length { meters: 0.0 };
+        aim.precision = Some(precision.over(unit));
+        aim.object_shell = Some(SHELL.times(stature).over(unit));
+        aim.joint_precisions = for_each_joint(&self.joint_precision, precision);
+        aim.joint_shell_distances =
+            for_each_joint(&self.joint_shell, self.shell.unwrap_or(unnamed));
+        let scalars = resolve(
+            &self.scalar_track_precision,
+            &rig.scalar_names,
+            self.scalar_precision,
+        );
+        aim.scalar_precisions = Vec::from_iter(scalars.into_iter().map(|value| value as f32));
+    }
+
+    /// `aim` is what the subject was sampled for, and `unit` is that of its lengths. A clip for a
+    /// pack leaves out what the pack holds, which includes `pack_rest_pose`. `advance` is told the
+    /// share of the work done.
     pub fn compress(
         &self,
         subject: &Subject,
+        aim: &import::Options,
         unit: Length,
         pack_rest_pose: Option<&[Transform]>,
         advance: &mut dyn FnMut(f64),
     ) -> Result<Compressed> {
         let animation = subject.animation;
-        let in_unit = |length: Length| length.over(unit) as f32;
-        let for_each_joint = |rules, default| {
-            Vec::from_iter(
-                resolve(rules, &animation.joint_names, default)
-                    .into_iter()
-                    .map(in_unit),
-            )
-        };
-        let precisions = for_each_joint(&self.joint_precision, self.precision);
-        let shell_distances = for_each_joint(&self.joint_shell, self.shell);
-        let scalar_precisions = resolve(
-            &self.scalar_track_precision,
-            &animation.scalar_names,
-            self.scalar_precision,
-        );
-        let scalar_precisions =
-            Vec::from_iter(scalar_precisions.into_iter().map(|value| value as f32));
-
         let mut options = Options::default();
-        options.precision = in_unit(self.precision);
-        options.shell_distance = in_unit(self.shell);
-        options.joint_precisions = &precisions;
-        options.joint_shell_distances = &shell_distances;
-        options.scalar_precisions = &scalar_precisions;
+        options.precision = animation.precision;
+        options.shell_distance = animation.object_shell;
+        options.joint_precisions = &aim.joint_precisions;
+        options.joint_shell_distances = &aim.joint_shell_distances;
+        options.scalar_precisions = &aim.scalar_precisions;
         options.mode = self.mode;
         options.effort = self.effort;
         options.fast_decode = self.fast_decode;
@@ -155,6 +165,9 @@ impl Settings {
         options.simd = self.simd;
 
         let mut raw = subject.raw();
+        if !aim.joint_shell_distances.contains(&0.0) {
+            (raw.object_shell, raw.mesh_boxes) = (None, &[]);
+        }
         let [joint_names, scalar_names] = [&animation.joint_names, &animation.scalar_names]
             .map(|names| Vec::from_iter(names.iter().map(String::as_str)));
         if !self.no_names {

@@ -1,46 +1,42 @@
 //! Whether a Biovision file's unit gives its skeleton a believable size.
 
-use crate::length::{Length, UNITS};
-use crate::source::Units;
-use crate::subject::{bounds, positions};
-use boxbone::{clip::ScaleComposition, import::Animation};
-use std::ops::RangeInclusive;
+use crate::length::Length;
+use boxbone::import::Source;
 
-/// In metres. Captured subjects run from a dog to a horse.
-const BELIEVABLE: RangeInclusive<f64> = 0.5..=4.0;
-/// In metres: an adult, from the lowest joint to the highest.
-const HUMAN: f64 = 1.6;
-/// In metres: a usual unit is suggested when it gives a size in this range.
-const HUMANS: RangeInclusive<f64> = 1.2..=2.2;
+pub struct Doubt {
+    assumed: Length,
+    /// The unit that makes the skeleton a person.
+    likely: Length,
+    size: Length,
+}
 
-/// A warning, if there is reason for one.
-pub fn doubt(animation: &Animation, units: Units) -> Option<String> {
-    let joints = positions(
-        animation.pose(0),
-        &animation.parents,
-        ScaleComposition::Matrix,
-    );
-    // Several roots may stand far apart, so only the first one's joints count.
-    let count = 1 + animation.parents[1..]
-        .iter()
-        .take_while(|&&parent| parent >= 0)
-        .count();
-    let (low, high) = bounds(&joints[..count]);
-    let size = units.clip.times((high - low).max_element());
-    if size.meters == 0.0 || BELIEVABLE.contains(&size.meters) {
-        return None;
+impl Doubt {
+    pub fn about(file: &Source, assumed: Length) -> Option<Self> {
+        let likely = Length::METER.times(file.likely_meters_per_unit(assumed.meters));
+        (file.meters_per_unit().is_none() && likely != assumed).then(|| Self {
+            assumed,
+            likely,
+            size: assumed.times(file.skeleton_size()),
+        })
     }
-    let units_across = size.over(units.biovision);
-    let usual = UNITS
-        .iter()
-        .find(|(meters, _)| HUMANS.contains(&(meters * units_across)));
-    let fitting = Length {
-        meters: usual.map_or(HUMAN / units_across, |(meters, _)| *meters),
-    };
-    Some(format!(
-        "with a unit of {}, the skeleton is {size} across, so the precision may not mean what you \
-         intend; a person would need about --unit {}",
-        units.biovision.unit_name(),
-        fitting.unit_name().replace(' ', ""),
-    ))
+
+    /// The skeleton's size in the assumed unit, over a person's.
+    pub fn stature(&self) -> f64 {
+        self.assumed.over(self.likely)
+    }
+
+    /// `precision` is the one that came from the size, if it did.
+    pub fn warning(&self, precision: Option<Length>) -> String {
+        let outcome = match precision {
+            Some(precision) => format!("its precision of {precision} comes from that size"),
+            None => "the precision may not mean what you intend".to_owned(),
+        };
+        format!(
+            "with a unit of {}, the skeleton is {} across, so {outcome}; a person would need about \
+             --unit {}",
+            self.assumed.unit_name(),
+            self.size,
+            self.likely.unit_name().replace(' ', ""),
+        )
+    }
 }

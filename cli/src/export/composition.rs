@@ -1,10 +1,9 @@
 //! glTF composes transforms as matrices, which a clip with separate scale may not mean.
 
 use crate::stored;
-use crate::subject::shell_error;
 use boxbone::Transform;
 use boxbone::clip::{Clip, ScaleComposition, pose};
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 /// A warning, if that moves a joint by more than its precision. `parents` must be a forest.
 pub fn warning(clip: &Clip, poses: &[Transform], parents: &[i32]) -> Option<String> {
@@ -39,4 +38,12 @@ pub fn warning(clip: &Clip, poses: &[Transform], parents: &[i32]) -> Option<Stri
             stored::unit(clip).times(furthest)
         )
     })
+}
+
+/// How far the points at `shell` along a joint's three axes are from one matrix to the other.
+fn shell_error(a: &DAffine3, b: &DAffine3, shell: f64) -> f64 {
+    let (turn, offset) = (a.matrix3 - b.matrix3, a.translation - b.translation);
+    let moves = [turn.x_axis, turn.y_axis, turn.z_axis]
+        .map(|axis| (offset + axis * shell).length_squared());
+    DVec3::from(moves).max_element().sqrt()
 }

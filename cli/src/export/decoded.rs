@@ -2,7 +2,7 @@
 
 use super::Args;
 use super::composition;
-use crate::additive::Bases;
+use crate::additive::{Bases, Blending};
 use crate::output::Problems;
 use crate::source::Reader;
 use crate::stored::{self, Stored};
@@ -25,9 +25,13 @@ pub struct Decoded {
     pub parents: Vec<i32>,
     pub stepped: Vec<Stepped>,
     pub poses: Vec<Transform>,
+    /// Laid out as `poses` are, without a repeated sample: the tracks that hold until the next.
+    pub held: Vec<Stepped>,
     pub scalar_names: Vec<String>,
     pub stepped_scalars: Vec<bool>,
     pub scalars: Vec<f32>,
+    /// The same for `scalars`.
+    pub held_scalars: Vec<bool>,
 }
 
 pub fn check_size(raw_bytes: usize) -> Result<()> {
@@ -80,6 +84,7 @@ pub fn read(args: &Args, stored: &Stored, problems: &mut Problems) -> Result<Dec
             &reader,
             needing("additive base")?,
             reader.units_for_stored(unit),
+            Blending::of(&info),
         )?;
         ensure!(
             base.len() == poses.len(),
@@ -128,6 +133,7 @@ pub fn read(args: &Args, stored: &Stored, problems: &mut Problems) -> Result<Dec
         parents,
         stepped: clip.stepped().collect(),
         poses,
+        held: Vec::from_iter((0..info.sample_count).flat_map(|at| clip.held(at))),
         scalar_names: names(
             clip.scalar_names(),
             original.map(|a| &a.scalar_names),
@@ -136,6 +142,7 @@ pub fn read(args: &Args, stored: &Stored, problems: &mut Problems) -> Result<Dec
         ),
         stepped_scalars: clip.stepped_scalars().collect(),
         scalars,
+        held_scalars: Vec::from_iter((0..info.sample_count).flat_map(|at| clip.held_scalars(at))),
     })
 }
 
@@ -148,7 +155,7 @@ fn original(args: &Args, reader: &Reader, path: &Path, stored: &Stored) -> Resul
     // Only an additive base differs between the animations of one file.
     if info.additive.is_none() {
         let mut options = reader.untrimmed(&source, units)?;
-        options.trim_end = Some(0.0);
+        (options.trim_end, options.between) = (Some(0.0), Some(f64::INFINITY));
         return Ok(source.file.sample(0, &options)?);
     }
     let chosen = args.animation.as_deref().filter(|_| stored.pack.is_none());
@@ -157,9 +164,7 @@ fn original(args: &Args, reader: &Reader, path: &Path, stored: &Stored) -> Resul
     let index = index.context("the source")?;
     let options = stored.map_sources(reader.options(&source, units)?);
     let samplings = source.samplings(index, &options, &info);
-    Ok(source
-        .file
-        .sample(index, &samplings.context("the source")?[0])?)
+    source.resample(index, &samplings.context("the source")?[0], &info)
 }
 
 fn warn_of_unused_files(args: &Args, clip: &Clip, problems: &mut Problems) {

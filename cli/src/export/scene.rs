@@ -21,8 +21,9 @@ struct Scene<'a> {
     roots: Vec<usize>,
     /// The node of each run of scalar tracks, by its first track and its names.
     morphed: HashMap<(usize, &'a [String]), usize>,
-    /// These three are of the animation that is being added.
-    times: usize,
+    /// These four are of the animation that is being added.
+    times: Vec<f32>,
+    times_accessor: usize,
     channels: Vec<Value>,
     samplers: Vec<Value>,
 }
@@ -36,7 +37,8 @@ pub fn build(clips: &[Decoded]) -> Result<Vec<u8>> {
         glb,
         roots: Vec::new(),
         morphed: HashMap::new(),
-        times: 0,
+        times: Vec::new(),
+        times_accessor: 0,
         channels: Vec::new(),
         samplers: Vec::new(),
     };
@@ -87,7 +89,8 @@ impl<'a> Scene<'a> {
     }
 
     fn add_animation(&mut self, decoded: &'a Decoded) -> Result<()> {
-        self.times = self.glb.add_times(&key_times(decoded)?);
+        self.times = key_times(decoded)?;
+        self.times_accessor = self.glb.add_times(&self.times);
         self.add_tracks(decoded);
         self.add_scalars(decoded);
         let animation = json!({
@@ -114,9 +117,13 @@ impl<'a> Scene<'a> {
                 let of_node = &self.first.poses[joint].to_array()[floats];
                 // The first track always gets a channel, so that a still clip keeps its length.
                 if self.channels.is_empty() || values.chunks(width).any(|value| value != of_node) {
-                    let output = self.glb.add_keys(&values, width);
+                    let held = |at: usize, _| {
+                        decoded.held[at * decoded.parents.len() + joint].contains(stepped)
+                    };
                     let is_stepped = decoded.stepped[joint].contains(stepped);
-                    self.add_channel(joint, path, is_stepped, output);
+                    let (input, values) = self.keys(values, is_stepped, held);
+                    let output = self.glb.add_keys(&values, width);
+                    self.add_channel(joint, path, is_stepped, [input, output]);
                 }
             }
         }
@@ -154,8 +161,12 @@ impl<'a> Scene<'a> {
                 .scalars
                 .chunks(count)
                 .flat_map(|row| &row[tracks[0]..][..tracks.len()]);
-            let output = self.glb.add_keys(&weights.copied().collect::<Vec<_>>(), 1);
-            self.add_channel(node, "weights", group(tracks[0]).1, output);
+            let held =
+                |sample: usize, part: usize| decoded.held_scalars[sample * count + tracks[part]];
+            let is_stepped = group(tracks[0]).1;
+            let (input, weights) = self.keys(weights.copied().collect(), is_stepped, held);
+            let output = self.glb.add_keys(&weights, 1);
+            self.add_channel(node, "weights", is_stepped, [input, output]);
         }
     }
 
@@ -177,11 +188,43 @@ impl<'a> Scene<'a> {
         })
     }
 
-    fn add_channel(&mut self, node: usize, path: &str, is_stepped: bool, output: usize) {
+    /// The accessor of a channel's times, and its values. `is_held` takes a sample and a part of its
+    /// value. A cut gets one more key, just before the sample that it jumps to.
+    fn keys(
+        &mut self,
+        values: Vec<f32>,
+        is_stepped: bool,
+        is_held: impl Fn(usize, usize) -> bool,
+    ) -> (usize, Vec<f32>) {
+        let (width, last) = (values.len() / self.times.len(), self.times.len() - 1);
+        let is_cut = |sample: usize| sample < last && (0..width).any(|part| is_held(sample, part));
+        if is_stepped || !(0..last).any(is_cut) {
+            return (self.times_accessor, values);
+        }
+        let (mut times, mut keys) = (Vec::new(), Vec::new());
+        for (sample, (&time, value)) in self.times.iter().zip(values.chunks(width)).enumerate() {
+            times.push(time);
+            keys.extend_from_slice(value);
+            if is_cut(sample) && self.times[sample + 1].next_down() > time {
+                times.push(self.times[sample + 1].next_down());
+                let side = |part| sample + usize::from(!is_held(sample, part));
+                keys.extend((0..width).map(|part| values[side(part) * width + part]));
+            }
+        }
+        (self.glb.add_times(&times), keys)
+    }
+
+    fn add_channel(
+        &mut self,
+        node: usize,
+        path: &str,
+        is_stepped: bool,
+        [input, output]: [usize; 2],
+    ) {
         let interpolation = if is_stepped { "STEP" } else { "LINEAR" };
         self.channels
             .push(json!({"sampler": self.samplers.len(), "target": {"node": node, "path": path}}));
         self.samplers
-            .push(json!({"input": self.times, "output": output, "interpolation": interpolation}));
+            .push(json!({"input": input, "output": output, "interpolation": interpolation}));
     }
 }

@@ -145,6 +145,9 @@ fn object(path: &Path, clip: &Clip, as_stored: &Clip) -> Value {
         "meters_per_unit": info.meters_per_unit.map(shortest_decimal),
         "precision": shortest_decimal(info.precision),
         "shell_distance": shortest_decimal(info.shell_distance),
+        "promise": info.promise.word(),
+        "between": stored::between(&info),
+        "covers_mesh": info.covers_mesh,
         "knot_spacing": info.knot_spacing,
         "tracks": {
             "default": info.default_tracks,
@@ -170,6 +173,12 @@ fn facts(path: &Path, clip: &Clip) -> String {
         "{} default, {} constant, {} moving, {} at full precision",
         info.default_tracks, info.constant_tracks, info.moving_tracks, info.raw_tracks
     );
+    let mesh = if info.covers_mesh {
+        "the mesh and "
+    } else {
+        ""
+    };
+    let between = stored::between(&info).map(|bound| unit.times(bound).to_string());
     let unstated = || "not stated; shown as metres".to_owned();
     let mut table = Table::new(["", ""]);
     for (label, value) in [
@@ -191,7 +200,7 @@ fn facts(path: &Path, clip: &Clip) -> String {
         (
             "precision",
             format!(
-                "{precision} at a shell of {shell}{}",
+                "{precision} on {mesh}a shell of {shell}{}",
                 if varies {
                     " (the tightest; joints differ)"
                 } else {
@@ -199,6 +208,7 @@ fn facts(path: &Path, clip: &Clip) -> String {
                 }
             ),
         ),
+        ("between samples", between.unwrap_or("no bound".to_owned())),
         (
             "scale composition",
             info.scale_composition.word().to_owned(),
@@ -246,8 +256,8 @@ fn track_tables(clip: &Clip) -> String {
         ">joint",
         "name",
         ">parent",
-        ">precision",
-        ">shell",
+        ">precision, mm",
+        ">shell, mm",
         "stepped",
     ]);
     for (index, joint) in joints(clip).enumerate() {
@@ -258,8 +268,8 @@ fn track_tables(clip: &Clip) -> String {
                 .parent
                 .map(|parent| parent.to_string())
                 .unwrap_or_default(),
-            unit.times(joint.precision).to_string(),
-            unit.times(joint.shell_distance).to_string(),
+            unit.times(joint.precision).in_millimeters(),
+            unit.times(joint.shell_distance).in_millimeters(),
             joint.stepped.join(", "),
         ]);
     }

@@ -2,7 +2,7 @@
 
 pub mod names;
 mod rules;
-mod skeleton;
+pub mod skeleton;
 
 use crate::compress::recipe::{Maker, Opened, Order, Recipe};
 use crate::compress::settings::Settings;
@@ -18,7 +18,7 @@ use clap::error::ErrorKind;
 use rayon::prelude::*;
 use rules::Rule;
 use serde_json::json;
-use std::{collections::BTreeSet, num::NonZeroUsize, path::PathBuf};
+use std::{collections::BTreeSet, num::NonZeroUsize, path::PathBuf, sync::Arc};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -102,17 +102,26 @@ impl Run<'_> {
         let rules = self.args.rules.as_ref();
         let rules = rules.map(|path| rules::read(path).context(path.display().to_string()));
         let rules = rules.transpose()?.unwrap_or_default();
-        let files = self.open_sources()?;
+        let mut files = self.open_sources()?;
         if files.is_empty() {
             return Ok(None);
         }
         let (joints, skeleton) = self.skeleton(&files)?;
+        let joints = Arc::new(joints);
+        for file in &mut files {
+            file.shared_skeleton = Some(joints.clone());
+        }
         let members = self.members(&files, &rules, &joints);
         if self.has_failed() {
             return Ok(None);
         }
-        let (clips, summaries): (Vec<_>, _) =
+        let (clips, summaries): (Vec<_>, Vec<Summary>) =
             self.compress(&members, &skeleton)?.into_iter().unzip();
+        for summary in summaries.iter().filter(|_| self.args.results.strict) {
+            if let Some(fault) = summary.fault() {
+                self.problems.fail(&summary.clip, &anyhow!(fault));
+            }
+        }
         if self.has_failed() {
             return Ok(None);
         }
@@ -150,7 +159,8 @@ impl Run<'_> {
         Ok(files)
     }
 
-    /// That of `--skeleton`, or else of the first source with a skin, or else of the first source.
+    /// That of `--skeleton`. Or else that of the first source with a skin, or of the first source,
+    /// with the helper joints and the meshes of them all.
     fn skeleton(&mut self, files: &[Opened]) -> Result<(Animation, Skeleton)> {
         let (args, reader) = (self.args, &self.maker.reader);
         let given = args.recipe.read.skeleton.as_ref();
@@ -172,7 +182,9 @@ impl Run<'_> {
                         );
                         self.problems.fail(&file.source.path, &error);
                     } else if best.1.skins.is_empty() && !joints.skins.is_empty() {
-                        best = (&file.source.path, joints);
+                        best = (&file.source.path, skeleton::unite(&joints, &best.1));
+                    } else {
+                        best.1 = skeleton::unite(&best.1, &joints);
                     }
                 }
                 best

@@ -91,8 +91,9 @@ pub fn draw(summary: &Summary, clip: &Clip, animation: &Animation, errors: &[f32
     for (level, (colour, _)) in LEVELS.iter().enumerate() {
         svg += &format!("<path stroke=\"{colour}\" d=\"{}\"/>\n", grid.path(level));
     }
-    let x = ((summary.error.sample * grid.columns / samples) as f64 + 0.5) * cell_width;
-    let y = ((summary.error.joint * grid.rows / joints) as f64 + 0.5) * ROW_HEIGHT;
+    let x =
+        ((summary.fidelity.at_samples.sample * grid.columns / samples) as f64 + 0.5) * cell_width;
+    let y = ((summary.fidelity.at_samples.joint * grid.rows / joints) as f64 + 0.5) * ROW_HEIGHT;
     svg += &format!(
         "</g>\n<circle cx=\"{x:.1}\" cy=\"{y}\" r=\"8\" fill=\"none\" stroke=\"#f59e0b\" stroke-width=\"2.5\"/>\n"
     );

@@ -10,8 +10,8 @@ use crate::output::{Existing, Problems, grouped, write_file};
 use crate::stored;
 use crate::subject::Subject;
 use crate::summary::{self, Summary};
-use anyhow::Result;
-use boxbone::clip::{self, Clip};
+use anyhow::{Result, anyhow};
+use boxbone::clip::{self, Clip, Promise};
 use html::Text;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -40,7 +40,8 @@ impl ResultArgs {
         self.report.is_some()
     }
 
-    /// `notes` follow the table. Returns whether the command succeeded.
+    /// `notes` follow the table. Returns whether the command succeeded, which it has not if a clip
+    /// is outside its bound.
     pub fn finish(&self, summaries: &[Summary], notes: &str, problems: Problems) -> Result<bool> {
         self.finish_with(json!({}), summaries, notes, problems)
     }
@@ -53,6 +54,11 @@ impl ResultArgs {
         notes: &str,
         mut problems: Problems,
     ) -> Result<bool> {
+        for summary in summaries {
+            if let Some(fault) = summary.fault() {
+                problems.fail(&summary.clip, &anyhow!(fault));
+            }
+        }
         if self.strict {
             problems.fail_warnings();
         }
@@ -99,26 +105,16 @@ fn page(summaries: &[Summary], problems: &Problems) -> String {
 
 fn overview(summaries: &[Summary]) -> String {
     let rows = summaries.iter().enumerate().map(|(index, summary)| {
-        let [at_keys, between] = summary.curve_errors();
-        format!(
-            "<tr{}><td><a href=\"#clip-{index}\">{}</a><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\
-             <td>{at_keys}<td>{between}\n",
-            if summary.is_true_to_keys() {
-                ""
-            } else {
-                " class=\"error\""
-            },
-            Text(summary.clip.display()),
-            summary.info.joint_count,
-            grouped(summary.info.sample_count),
-            grouped(summary.bytes),
-            summary::ratio(summary.raw_bytes, summary.bytes),
-            summary.max_error(),
-            summary.share_of_precision(),
-        )
+        let [clip, cells @ ..] = summary.row().map(Text);
+        let class = match summary.fidelity.is_within() {
+            true => "",
+            false => " class=\"error\"",
+        };
+        let cells = cells.map(|cell| format!("<td>{cell}")).concat();
+        format!("<tr{class}><td><a href=\"#clip-{index}\">{clip}</a>{cells}\n")
     });
-    let headings = "<th>clip<th>joints<th>samples<th>bytes<th>ratio<th>largest error<th>of precision\
-         <th>at keys<th>between keys";
+    let headings = summary::HEADINGS.map(|it| format!("<th>{}", it.trim_start_matches('>')));
+    let headings = headings.concat();
     format!(
         "<table>\n<tr>{headings}\n{}</table>\n",
         rows.collect::<String>()
@@ -127,7 +123,7 @@ fn overview(summaries: &[Summary]) -> String {
 
 /// One clip's part of the page.
 pub fn clip_page(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<String> {
-    let (info, error) = (&summary.info, &summary.error);
+    let (info, error) = (&summary.info, &summary.fidelity.at_samples);
     let mut page = format!(
         "<h2>{}</h2>\n<p>From {}: {} joints and {} scalar tracks, {} samples at {} Hz.</p>\n",
         Text(summary.clip.display()),
@@ -137,20 +133,25 @@ pub fn clip_page(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<St
         grouped(info.sample_count),
         rounded(info.sample_rate),
     );
-    let (class, verdict) = match (error.within_precision(), summary.is_true_to_keys()) {
-        (_, true) => ("pass", "Within the precision at every sample and key"),
-        (true, _) => ("error", "Outside the precision at the source's keys"),
-        _ => ("error", "Outside the precision"),
+    if let Some(note) = summary.raised_rate() {
+        page += &format!("<p class=\"note\">For this clip, {}.</p>\n", Text(note));
+    }
+    let (class, verdict) = match (summary.fidelity.is_within(), summary.fidelity.promise) {
+        (true, Promise::AnyTime) => ("pass", "Within the bound at any time"),
+        (true, _) => ("pass", "Within the precision at every sample"),
+        (false, _) => ("error", "Outside the bound"),
     };
-    page += &format!(
-        "<p class=\"{class}\"><b>{verdict}.</b> The samples use at most {} of it.",
-        summary.share_of_precision()
-    );
+    page += &format!("<p class=\"{class}\"><b>{verdict}.</b>");
+    if let Some(worst) = summary.describe_worst() {
+        let share = summary.share_of_bound();
+        page += &format!(" It uses up to {share} of that: {}.", Text(worst));
+    }
+    let [at_samples, at_keys, between] = summary.errors();
     if let Some(joint) = &summary.joint {
-        let (length, sample) = (summary.max_error(), error.sample);
         page += &format!(
-            " The largest error is {length}, at <q>{}</q> in sample {sample}.",
-            Text(joint)
+            " The largest error at a sample is {at_samples}, at <q>{}</q> in sample {}.",
+            Text(joint),
+            error.sample
         );
     }
     if let Some(name) = subject.animation.scalar_names.get(error.scalar) {
@@ -160,7 +161,6 @@ pub fn clip_page(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<St
             Text(name)
         );
     }
-    let [at_keys, between] = summary.curve_errors();
     page += &format!(
         " Against the source's own curves, the error is up to {at_keys} at their keys, and \
          {between} between them."

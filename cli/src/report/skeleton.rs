@@ -1,10 +1,11 @@
 //! The original and the decoded skeleton, drawn over each other.
 
-use crate::subject::{Subject, bounds, positions};
+use crate::subject::Subject;
 use crate::summary::Summary;
 use anyhow::Result;
-use boxbone::{Transform, clip::Clip};
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use boxbone::Transform;
+use boxbone::clip::{Clip, ScaleComposition};
+use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// The side of a view, and the part of it that the skeleton fills, in the picture's own units.
 const SIDE: f64 = 300.0;
@@ -14,15 +15,13 @@ const MAGNIFIED: f64 = 0.05;
 
 /// Draws the sample with the largest error. The clip must have joints.
 pub fn draw(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<String> {
-    let (animation, sample) = (subject.animation, summary.error.sample);
+    let (animation, sample) = (subject.animation, summary.fidelity.at_samples.sample);
     let mut decoded = vec![Transform::IDENTITY; animation.joint_count()];
     clip.decode_sample(sample, &mut decoded)?;
+    subject.complete(sample as f64, &mut decoded)?;
     let place =
         |pose: &[Transform]| positions(pose, &animation.parents, summary.info.scale_composition);
-    let (original, decoded) = (
-        place(animation.pose(sample)),
-        place(&subject.complete(sample as f64, decoded)?),
-    );
+    let (original, decoded) = (place(animation.pose(sample)), place(&decoded));
 
     let (low, high) = bounds(&[&original[..], &decoded].concat());
     let size = (high - low)
@@ -33,9 +32,9 @@ pub fn draw(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<String>
         zoom: FILLED / size,
         parents: &animation.parents,
         original: &original,
-        worst: summary.error.joint,
+        worst: summary.fidelity.at_samples.joint,
     };
-    let factor = magnification(MAGNIFIED * size / summary.error.max_error);
+    let factor = magnification(MAGNIFIED * size / summary.fidelity.at_samples.max_error);
     let magnified = original
         .iter()
         .zip(&decoded)
@@ -91,4 +90,41 @@ impl View<'_> {
             bones(decoded),
         )
     }
+}
+
+/// Where each joint is. Parents must come before their children.
+fn positions(pose: &[Transform], parents: &[i32], composition: ScaleComposition) -> Vec<DVec3> {
+    let mut objects: Vec<DAffine3> = Vec::with_capacity(pose.len());
+    let mut apart: Vec<(DQuat, DVec3)> = Vec::new();
+    for (local, &parent) in pose.iter().zip(parents) {
+        let mut rotation = DQuat::from_array(local.rotation.map(f64::from)).normalize();
+        let [mut scale, translation] =
+            [local.scale, local.translation].map(|v| Vec3::from(v).as_dvec3());
+        let parent = usize::try_from(parent).ok();
+        let above = parent.map_or(DAffine3::IDENTITY, |parent| objects[parent]);
+        if composition != ScaleComposition::Separate {
+            objects.push(
+                above * DAffine3::from_scale_rotation_translation(scale, rotation, translation),
+            );
+            continue;
+        }
+        if let Some((turned, scaled)) = parent.map(|parent| apart[parent]) {
+            (rotation, scale) = (turned * rotation, scaled * scale);
+        }
+        apart.push((rotation, scale));
+        let position = above.transform_point3(translation);
+        objects.push(DAffine3::from_scale_rotation_translation(
+            scale, rotation, position,
+        ));
+    }
+    objects.iter().map(|joint| joint.translation).collect()
+}
+
+/// The smallest and the largest corner of the box around some points.
+fn bounds(points: &[DVec3]) -> (DVec3, DVec3) {
+    let corner = |pick| points.iter().copied().reduce(pick).unwrap_or_default();
+    (
+        corner(DVec3::min as fn(DVec3, DVec3) -> DVec3),
+        corner(DVec3::max),
+    )
 }

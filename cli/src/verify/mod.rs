@@ -2,10 +2,10 @@
 
 mod pack;
 
-use crate::additive::{BaseArgs, Bases};
+use crate::additive::{BaseArgs, Bases, Blending};
+use crate::between::Between;
 use crate::discover::{self, Found, SOURCE_ENDINGS, STORED_ENDINGS, has_ending};
 use crate::fidelity::Comparison;
-use crate::length::Length;
 use crate::output::Problems;
 use crate::report::{self, ResultArgs};
 use crate::source::{ReadArgs, Reader, Source};
@@ -13,10 +13,14 @@ use crate::stored::Stored;
 use crate::summary::Summary;
 use crate::{pairing, stored, subject::Subject};
 use anyhow::{Context, Result, anyhow, ensure};
-use boxbone::clip::{self, Clip};
+use boxbone::Aabb;
+use boxbone::clip::Clip;
 use boxbone::import::{Animation, Options};
 use rayon::prelude::*;
 use std::{collections::BTreeMap, path::Path, path::PathBuf, slice};
+
+const NO_MESH: &str = "the clip's bound covers a mesh that this source lacks, so only its shell is \
+                       checked; give the mesh's file with --skeleton";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,9 +33,10 @@ pub struct Args {
     /// pack, which of its clips to check [default: all]
     #[arg(long, value_name = "NAME")]
     animation: Option<String>,
-    /// Also fail if a clip is further than this from the source's curves at any time
+    /// Fail if a clip is further than this from the source at any time, or `off` to check only its
+    /// samples [default: the clip's own bound]
     #[arg(long, value_name = "LENGTH")]
-    between: Option<Length>,
+    between: Option<Between>,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -46,8 +51,8 @@ pub struct Verdict {
     /// How messages refer to the animation.
     pub label: String,
     pub warnings: Vec<String>,
-    /// Why it fails `--between`.
-    shortfall: Option<String>,
+    /// The mesh that the source gave.
+    mesh_boxes: Vec<Aabb>,
 }
 
 /// The options, with the skeleton and the additive base that all of a run's clips share.
@@ -100,9 +105,6 @@ pub fn run(args: &Args) -> Result<bool> {
         let Some(verdict) = problems.check(&clip, result) else {
             continue;
         };
-        if let Some(fault) = verdict.fault() {
-            problems.fail(&clip, &anyhow!(fault));
-        }
         let of_source = warnings.entry(verdict.summary.source.clone()).or_default();
         of_source.push((verdict.label, verdict.warnings));
         summaries.push(verdict.summary);
@@ -116,32 +118,17 @@ pub fn run(args: &Args) -> Result<bool> {
     args.results.finish(&summaries, "", problems)
 }
 
-impl Verdict {
-    /// Why the clip fails, if it does.
-    pub fn fault(&self) -> Option<String> {
-        let (share, source) = (
-            self.summary.share_of_precision(),
-            self.summary.source.display(),
-        );
-        if !self.summary.error.within_precision() {
-            return Some(format!(
-                "it differs from {source} by {share} of its precision"
-            ));
-        }
-        let worst = self.shortfall.as_ref()?;
-        Some(format!(
-            "it is further from {source} than --between allows: {worst}"
-        ))
-    }
-}
-
 fn is_settled(best: &Option<Result<Verdict>>) -> bool {
-    matches!(best, Some(Ok(verdict)) if verdict.summary.error.within_precision())
+    matches!(best, Some(Ok(verdict)) if verdict.summary.fidelity.is_within())
 }
 
 fn keep_closer(best: &mut Option<Result<Verdict>>, next: Result<Verdict>) {
+    let distance = |verdict: &Verdict| {
+        let fidelity = &verdict.summary.fidelity;
+        (!fidelity.is_within(), fidelity.at_samples.max_ratio)
+    };
     let is_closer = match (&*best, &next) {
-        (Some(Ok(best)), Ok(next)) => next.summary.error.max_ratio < best.summary.error.max_ratio,
+        (Some(Ok(best)), Ok(next)) => distance(next) < distance(best),
         (Some(_), Err(_)) => false,
         _ => true,
     };
@@ -186,7 +173,7 @@ impl Verifier<'_> {
     }
 
     /// Names may repeat or be missing. The clip's animation is then the first that it is within
-    /// the precision of, or else the closest. Its file name says which to try first.
+    /// the bound of, or else the closest. Its file name says which to try first.
     fn verify(&self, stored: &Stored, source: &Source) -> Result<Verdict> {
         let clip = stored.open(None)?;
         let options = self
@@ -245,35 +232,42 @@ impl Verifier<'_> {
         index: usize,
         options: &Options,
     ) -> Result<Verdict> {
-        let animation = source.file.sample(index, options)?;
+        let info = stored.open(None)?.info();
+        let animation = source.resample(index, options, &info)?;
         check_shape(&stored.open(None)?, &animation)?;
         let clip = stored.open(Some(&animation))?;
         let units = self.reader.units_for_stored(stored::unit(&clip));
-        let base = || self.bases.poses(&self.reader, &animation, units);
-        let subject = Subject::new(&animation, clip.info().additive, base)?;
+        let base = || {
+            self.bases
+                .poses(&self.reader, &animation, units, Blending::of(&info))
+        };
+        let subject = Subject::new(&animation, info.additive, base)?;
         let comparison = Comparison {
             source,
             index,
             options,
             subject: &subject,
             clip: &clip,
-            at_samples: &clip::measure_error(&clip, &subject.raw(), None)?,
         };
         let fidelity = comparison.measure(self.args.between)?;
         let remedy = "compress it again without --rate, or with --between LENGTH";
-        let missed = fidelity.missed_keys(&subject, units.clip, remedy);
-        let missed = missed.filter(|_| comparison.at_samples.within_precision());
-        let worst = &fidelity.anywhere;
-        let shortfall = (!worst.is_within()).then(|| worst.describe(&subject, units.clip));
+        let mut warnings = animation.warnings.clone();
+        warnings.extend(comparison.missed_keys(&fidelity, remedy));
+        if info.covers_mesh && animation.mesh_boxes.is_empty() {
+            warnings.push(NO_MESH.to_owned());
+        }
         let mut summary = Summary::new(&stored.path, &comparison, fidelity);
+        if info.covers_mesh && stored.pack.is_some() && self.args.read.skeleton.is_none() {
+            summary.hint = Some("a pack that was made with --skeleton needs it for the mesh");
+        }
         if self.args.results.wants_report() {
             summary.page = report::clip_page(&summary, &clip, &subject)?;
         }
         Ok(Verdict {
             summary,
             label: source.label(index),
-            warnings: animation.warnings.iter().cloned().chain(missed).collect(),
-            shortfall,
+            warnings,
+            mesh_boxes: animation.mesh_boxes.clone(),
         })
     }
 }

@@ -3,13 +3,13 @@
 use super::{Verdict, Verifier, is_settled, keep_closer};
 use crate::discover::{self, Found, SOURCE_ENDINGS};
 use crate::output::Problems;
-use crate::pack::names;
+use crate::pack::{names, skeleton};
 use crate::source::Source;
 use crate::stored::{self, Stored};
 use anyhow::{Context, Result};
-use boxbone::clip::Pack;
+use boxbone::{Aabb, clip::Pack};
 use rayon::prelude::*;
-use std::{collections::HashMap, path::Path, path::PathBuf};
+use std::{collections::HashMap, path::PathBuf};
 
 /// What came of each clip, with the path that messages give it.
 pub fn verify(
@@ -46,11 +46,31 @@ pub fn verify(
 
     let mut results = Vec::new();
     for (path, pack, chosen) in &packs {
-        results.par_extend(chosen.par_iter().map(|&index| {
+        let check = |index: usize, mesh_boxes: &[Aabb]| {
             let name = pack.name(index).unwrap_or_default();
             let candidates = names::spellings(name).filter_map(|name| by_name.get(name));
-            let verdict = verify_clip(verifier, pack, path, index, candidates.flatten().copied());
-            (stored::path_in(path, name), verdict)
+            let mut stored = Stored::extract(pack, path, index)?;
+            stored.mesh_boxes = mesh_boxes;
+            let mut verdict = verify_clip(verifier, &stored, candidates.flatten().copied())?;
+            verdict.summary.bytes = pack.clip_at(index)?.bytes().len();
+            Ok(verdict)
+        };
+        let first: Vec<Result<_>> = chosen.par_iter().map(|&index| check(index, &[])).collect();
+        // A clip from a file with no mesh was made for that of the other sources.
+        let mut mesh = Vec::new();
+        for verdict in first.iter().flatten() {
+            skeleton::widen(&mut mesh, &verdict.mesh_boxes);
+        }
+        let lacks_mesh = |it: &Verdict| it.summary.info.covers_mesh && it.mesh_boxes.is_empty();
+        results.par_extend(chosen.par_iter().zip(first).map(|(&index, verdict)| {
+            let verdict = match verdict {
+                Ok(verdict) if lacks_mesh(&verdict) && !mesh.is_empty() => check(index, &mesh),
+                verdict => verdict,
+            };
+            (
+                stored::path_in(path, pack.name(index).unwrap_or_default()),
+                verdict,
+            )
         }));
     }
     results
@@ -58,19 +78,15 @@ pub fn verify(
 
 fn verify_clip<'a>(
     verifier: &Verifier,
-    pack: &Pack,
-    path: &Path,
-    index: usize,
+    stored: &Stored,
     candidates: impl Iterator<Item = &'a Source>,
 ) -> Result<Verdict> {
-    let (stored, mut best) = (Stored::extract(pack, path, index)?, None);
+    let mut best = None;
     for source in candidates {
-        keep_closer(&mut best, verifier.verify(&stored, source));
+        keep_closer(&mut best, verifier.verify(stored, source));
         if is_settled(&best) {
             break;
         }
     }
-    let mut verdict = best.context("none of the sources has this animation")??;
-    verdict.summary.bytes = pack.clip_at(index)?.bytes().len();
-    Ok(verdict)
+    best.context("none of the sources has this animation")?
 }

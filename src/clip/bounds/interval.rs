@@ -2,13 +2,13 @@
 //!
 //! # Why it holds
 //!
-//! Within an interval every track is smooth: a line, a normalised line, or, when stepped, a
-//! constant. So each joint's position is a smooth curve `p(α)`, and [`Motion`] bounds `|p″|` by
+//! Within an interval every track is smooth: a line, a turn about one axis, or, when stepped or
+//! cut, a constant. So each joint's position is a smooth curve `p(α)`, and [`Motion`] bounds `|p″|` by
 //! the product rule down the chain. Cut the interval into `n` equal parts. A curve strays from the
 //! chord of a part by at most `|p″| / (8n²)`, and a box that holds both ends holds the chord. So
 //! the box of the `n + 1` decoded points, grown by that and by the radius, holds the whole curve.
 //!
-//! A stepped track jumps at the end, so the last of those points is the limit from the left, and
+//! A held track jumps at the end, so the last of those points is the limit from the left, and
 //! the next sample is added too. Every rounding mode gives one of the two samples, and a loop's
 //! seam is an interval like any other. The decoder leaves the ideal curve only by `f32` rounding,
 //! for which [`Sweeper::rounding`] grows every box at the end.
@@ -20,8 +20,8 @@ use crate::clip::decode::Position;
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
 use crate::clip::pose::blend_one;
-use crate::clip::{Clip, ClipError, Info};
-use crate::{Aabb, Allocator, Buffer, Error, Transform};
+use crate::clip::{Clip, ClipError, Info, steady};
+use crate::{Aabb, Allocator, Buffer, Error, Stepped, Transform};
 
 /// An interval is cut until the allowance for curvature is this share of the pose's size.
 const TIGHTNESS: f64 = 0.005;
@@ -185,11 +185,11 @@ impl<'a> Sweeper<'a> {
         for &joint in self.order.iter() {
             let mut local = Local::from(&self.pose[joint]);
             if let Some(mode) = self.info.additive {
-                let base = blend_one(
-                    self.base(position.first, joint),
-                    self.base(position.second, joint),
-                    position.alpha,
-                );
+                let [from, to] = [position.first, position.second].map(|at| self.base(at, joint));
+                let base = match self.clip.header().is_steady() {
+                    true => steady::between(from, to, Stepped::NONE, position.alpha.into()),
+                    false => blend_one(from, to, position.alpha),
+                };
                 local = Local::from(&base).with_additive(&local, mode);
             }
             let parent = &self.joints[self.parent(joint)];

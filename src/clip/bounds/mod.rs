@@ -28,7 +28,7 @@ pub struct BoundsOptions<'a> {
 /// A clip's object-space boxes over time. It does not refer to the clip once it is made.
 ///
 /// A box holds every joint's sphere at every time in its span: between samples, across a loop's
-/// seam, on stepped tracks and under every [`super::Rounding`]. A blend of two clips is not
+/// seam, on stepped tracks, at cuts and under every [`super::Rounding`]. A blend of two clips is not
 /// guaranteed to stay inside their boxes.
 #[derive(Debug)]
 pub struct ClipBounds {

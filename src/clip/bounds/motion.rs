@@ -34,7 +34,7 @@ impl Jet {
 
     /// Normalised linear interpolation turns about one axis by `2·atan(k·(2α − 1))`, where `k` is
     /// the tangent of a quarter of the whole angle. That changes by at most `4k`, and its rate by
-    /// at most `16k³`.
+    /// at most `16k³`. A steady turn is slower than `4k`, and its rate does not change.
     fn turn(from: Quat<f64>, to: Quat<f64>) -> Self {
         /// At a half turn, the decoder's rounding may pick the way round that is a little longer.
         const EITHER_WAY: f64 = 1.001;

@@ -7,10 +7,10 @@
 
 use super::rigid::{Rigid, turn};
 use super::skeleton::Skeleton;
-use crate::clip::algebra::{Local, Quat, Vec3};
+use crate::clip::algebra::{Local, Quat, Real, Vec3};
 use crate::clip::decode::Position;
 use crate::clip::error::require;
-use crate::clip::{Additive, Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE};
+use crate::clip::{Additive, Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE, steady};
 use crate::{Allocator, Buffer, Error, Stepped, Transform};
 
 /// Times are refused beyond this many samples, where `f64` no longer tells two of them apart.
@@ -65,6 +65,10 @@ struct Sample {
     /// The joint's local rotation and translation, in place.
     rotation: [f32; 4],
     translation: [f32; 3],
+    /// What holds until the next sample.
+    held: Stepped,
+    /// Whether it holds for a cut, so that the step to the next sample is no stride.
+    is_cut: bool,
 }
 
 /// How one joint of a clip carries its character. It does not refer to the clip or the skeleton.
@@ -74,7 +78,10 @@ pub struct RootMotion {
     samples: Buffer<Sample>,
     rate: f64,
     loops: bool,
-    stepped: Stepped,
+    /// Whether the clip's rotations blend at a steady rate.
+    is_steady: bool,
+    /// Where the joint starts, on the axes that are taken. The path turns about this point.
+    pivot: Vec3<f64>,
     joint: usize,
     /// The clip that this was made from: its checksum, and how it was opened.
     clip: (u32, Looping),
@@ -106,10 +113,13 @@ impl RootMotion {
         let mut samples =
             Buffer::<Sample>::with_capacity(options.allocator, info.sample_count + 1)?;
         let mut start = None;
+        let stepped = clip.stepped().nth(joint).unwrap_or_default();
         for index in 0..info.sample_count {
             let (parent, local) = parent_and_local(skeleton, clip, joint, index)?;
             let object = parent.with_additive(&local, Additive::Relative);
-            let sample = split(&parent, &object, start.get_or_insert(object), options);
+            let mut sample = split(&parent, &object, start.get_or_insert(object), options);
+            let cuts = cuts_of(skeleton, clip, joint, index);
+            (sample.held, sample.is_cut) = (stepped | cuts, cuts != Stepped::NONE);
             let mut values = sample.rotation.iter().chain(&sample.translation);
             if !values.all(|value| value.is_finite()) {
                 let detail = "an ancestor's scale is zero, so the joint cannot be kept in place";
@@ -124,7 +134,13 @@ impl RootMotion {
             && let [first, second, ..] = samples[..]
             && let [.., before, last] = samples[..]
         {
-            let step = (before.path.inverse() * last.path).toward(second.path, 0.5);
+            let ending = before.path.inverse() * last.path;
+            let step = match (before.is_cut, first.is_cut) {
+                (false, false) => ending.toward(second.path, 0.5),
+                (false, true) => ending,
+                (true, false) => second.path,
+                (true, true) => Rigid::IDENTITY,
+            };
             samples.push_reserved(Sample {
                 path: last.path * step,
                 ..first
@@ -134,7 +150,9 @@ impl RootMotion {
             samples,
             rate: info.sample_rate,
             loops: wraps || options.repeat,
-            stepped: clip.stepped().nth(joint).unwrap_or_default(),
+            is_steady: clip.header().is_steady(),
+            pivot: start.map_or(Vec3([0.0; 3]), |it| it.translation)
+                * Vec3(options.along.map(f64::from)),
             joint,
             clip: (clip.checksum(), info.looping),
         })
@@ -216,22 +234,35 @@ impl RootMotion {
     /// Its rotation is not normalised.
     #[inline(always)]
     fn path_at(&self, position: Position) -> Rigid {
-        let (first, second) = (
-            self.samples[position.first].path,
-            self.samples[position.second].path,
-        );
-        let alpha = f64::from(position.alpha);
-        let mut path = Rigid {
-            rotation: first.rotation.mix(1.0 - alpha, second.rotation, alpha),
-            translation: first.translation.lerp(second.translation, alpha),
-        };
-        if self.stepped.contains(Stepped::ROTATION) {
-            path.rotation = first.rotation;
+        let Sample {
+            path: first, held, ..
+        } = self.samples[position.first];
+        let (second, alpha) = (self.samples[position.second].path, position.alpha.into());
+        let holds = [Stepped::ROTATION, Stepped::TRANSLATION].map(|track| held.contains(track));
+        let mut path = first;
+        if !holds[0] {
+            path.rotation = self.turned(first.rotation, second.rotation, alpha);
         }
-        if self.stepped.contains(Stepped::TRANSLATION) {
-            path.translation = first.translation;
+        if !holds[1] {
+            path.translation = first.translation.lerp(second.translation, alpha);
+        }
+        // The path's translation has a part that comes of its turn, which must hold or move with
+        // the turn and not with the joint's own translation.
+        if self.is_steady && holds[0] != holds[1] {
+            let [from, to] = [first, second].map(|it| turn(it.rotation, self.pivot));
+            let counted = from.lerp(to, if holds[1] { 0.0 } else { alpha });
+            path.translation = path.translation + counted - turn(path.rotation, self.pivot);
         }
         path
+    }
+
+    /// Blends two unit quaternions as the clip does. The result is not normalised.
+    #[inline(always)]
+    fn turned<T: Real>(&self, from: Quat<T>, to: Quat<T>, alpha: T) -> Quat<T> {
+        match self.is_steady {
+            true => steady::mix(from, to, alpha),
+            false => from.mix(alpha.constant(1.0) - alpha, to, alpha),
+        }
     }
 
     /// Where to decode the clip at `time`, and the joint's rotation and translation in place there.
@@ -247,14 +278,17 @@ impl RootMotion {
             &self.samples[position.second],
         );
         let alpha = |track| {
-            if self.stepped.contains(track) {
+            if first.held.contains(track) {
                 0.0
             } else {
                 position.alpha
             }
         };
-        let turned = alpha(Stepped::ROTATION);
-        let rotation = Quat(first.rotation).mix(1.0 - turned, Quat(second.rotation), turned);
+        let rotation = self.turned(
+            Quat(first.rotation),
+            Quat(second.rotation),
+            alpha(Stepped::ROTATION),
+        );
         let translation =
             Vec3(first.translation).lerp(Vec3(second.translation), alpha(Stepped::TRANSLATION));
         if self.clip.1 == Looping::Wrap {
@@ -290,6 +324,19 @@ fn parent_and_local(
     Ok((parent, decode(joint)?))
 }
 
+/// The joint's own cuts after `sample`. A cut above it can both turn and move it.
+fn cuts_of(skeleton: &Skeleton, clip: &Clip, joint: usize, sample: usize) -> Stepped {
+    if !clip.header().cuts {
+        return Stepped::NONE;
+    }
+    let parent = |&joint: &usize| usize::try_from(skeleton.parents()[joint]).ok();
+    let mut ancestors = std::iter::successors(parent(&joint), parent);
+    match ancestors.any(|above| clip.cuts_of(sample, above) != Stepped::NONE) {
+        true => Stepped::ALL,
+        false => Stepped(clip.cuts_of(sample, joint).0 & !Stepped::SCALE.0),
+    }
+}
+
 /// `object` is the joint at this sample, and `start` at the first.
 fn split(
     parent: &Local<f64>,
@@ -321,6 +368,8 @@ fn split(
         path,
         rotation,
         translation,
+        held: Stepped::NONE,
+        is_cut: false,
     }
 }
 

@@ -2,7 +2,10 @@
 
 use super::Clip;
 use crate::clip::format::{Bitmap, Kind, NO_PARENT, Section, floats_at};
-use crate::clip::{Additive, ByteCounts, FORMAT_VERSION, Looping, Names, ScaleComposition};
+use crate::clip::surface::Shell;
+use crate::clip::{
+    Additive, ByteCounts, Looping, MAX_SAMPLES, Names, Promise, ScaleComposition, allowance,
+};
 use crate::{SimdLevel, Stepped};
 
 /// A clip's shape and settings.
@@ -47,6 +50,31 @@ pub struct Info {
     pub raw_tracks: usize,
     /// The level that decodes this clip.
     pub simd: SimdLevel,
+    /// When the clip is within a bound of its source.
+    pub promise: Promise,
+    /// The bound between samples, when it is not ten precisions.
+    pub between: Option<f32>,
+    /// Whether the bound covers the vertices of the source's meshes.
+    pub covers_mesh: bool,
+}
+
+impl Info {
+    /// How far a joint with this precision may be from its source between samples. It is infinite
+    /// under [`Promise::Samples`].
+    pub fn joint_bound_between(&self, precision: f32) -> f64 {
+        match self.promise {
+            Promise::Samples => f64::INFINITY,
+            Promise::AnyTime => allowance::for_joint(precision.into(), self.between.map(f64::from)),
+        }
+    }
+
+    /// The same for a scalar track.
+    pub fn scalar_bound_between(&self, precision: f32) -> f64 {
+        match self.promise {
+            Promise::Samples => f64::INFINITY,
+            Promise::AnyTime => allowance::for_scalar(precision.into()),
+        }
+    }
 }
 
 impl Clip<'_> {
@@ -64,7 +92,7 @@ impl Clip<'_> {
             Looping::Wrap => header.samples,
         };
         Info {
-            format_version: FORMAT_VERSION,
+            format_version: header.version,
             joint_count: header.joints.into(),
             scalar_count: header.scalars.into(),
             sample_count: header.samples as usize,
@@ -86,6 +114,9 @@ impl Clip<'_> {
             moving_tracks: animated - raw,
             raw_tracks: raw,
             simd: self.backend.level(),
+            promise: header.promise,
+            between: header.between,
+            covers_mesh: header.mesh,
         }
     }
 
@@ -131,6 +162,23 @@ impl Clip<'_> {
             .map(move |joint| section.map_or(shared, |body| floats_at::<2>(body, 8 * joint).into()))
     }
 
+    /// Each joint's shell distance, and how it is meant.
+    pub(in crate::clip) fn shells(&self) -> impl ExactSizeIterator<Item = Shell> {
+        let header = &self.layout.header;
+        let named = self
+            .section(Section::NamedShells)
+            .filter(|_| header.version > 1);
+        self.joint_tolerances()
+            .enumerate()
+            .map(move |(joint, (_, distance))| {
+                match named.is_some_and(|named| Bitmap(named).contains(joint)) {
+                    true => Shell::Named(distance),
+                    false if header.object_shell => Shell::Object(distance),
+                    false => Shell::Local(distance),
+                }
+            })
+    }
+
     /// Each scalar track's precision.
     pub fn scalar_precisions(&self) -> impl ExactSizeIterator<Item = f32> {
         let values = self.layout.scalars.values as usize;
@@ -140,24 +188,52 @@ impl Clip<'_> {
 
     /// Each joint's stepped tracks. A track that does not move never counts as stepped.
     pub fn stepped(&self) -> impl ExactSizeIterator<Item = Stepped> {
+        (0..self.joint_count()).map(|joint| self.tracks_in(self.layout.stepped(), joint))
+    }
+
+    /// Each joint's tracks that hold from `sample` to the next, because they are stepped or have a
+    /// cut there. Past the last sample, that leaves the stepped ones.
+    pub fn held(&self, sample: usize) -> impl ExactSizeIterator<Item = Stepped> {
+        (0..self.joint_count()).map(move |joint| self.held_of(sample, joint))
+    }
+
+    /// The same for each scalar track.
+    pub fn held_scalars(&self, sample: usize) -> impl ExactSizeIterator<Item = bool> {
+        let at = self
+            .layout
+            .held_scalars(&self.bytes, sample.min(MAX_SAMPLES));
+        let held = Bitmap(&self.bytes[at as usize..]);
+        (0..usize::from(self.layout.header.scalars)).map(move |scalar| held.contains(scalar))
+    }
+
+    /// Those of a joint's held tracks that are not stepped.
+    pub(in crate::clip) fn cuts_of(&self, sample: usize, joint: usize) -> Stepped {
+        let stepped = self.tracks_in(self.layout.stepped(), joint);
+        Stepped(self.held_of(sample, joint).0 & !stepped.0)
+    }
+
+    fn held_of(&self, sample: usize, joint: usize) -> Stepped {
+        self.tracks_in(
+            self.layout.held(&self.bytes, sample.min(MAX_SAMPLES)),
+            joint,
+        )
+    }
+
+    /// A joint's tracks that have their bit set in the bitmap of animated tracks at `bitmap`.
+    fn tracks_in(&self, bitmap: Option<u32>, joint: usize) -> Stepped {
         let (layout, bytes) = (&self.layout, self.bytes());
-        (0..self.joint_count()).map(move |joint| {
-            let kinds = layout.kinds_of(bytes, joint);
-            let is_stepped = |kind: Kind| {
-                let track = layout.table(kind).first_track as usize
-                    + layout.joints(bytes, kind).rank(joint);
-                Bitmap(&bytes[layout.stepped as usize..]).contains(track)
-            };
-            let animated = Kind::ANIMATED
-                .into_iter()
-                .filter(|&kind| layout.header.stepped && kinds.contains(kind));
-            Stepped(
-                animated
-                    .filter(|&kind| is_stepped(kind))
-                    .map(|kind| kind.part().stepped().0)
-                    .sum(),
-            )
-        })
+        let Some(bitmap) = bitmap.map(|at| Bitmap(&bytes[at as usize..])) else {
+            return Stepped::NONE;
+        };
+        let kinds = layout.kinds_of(bytes, joint);
+        let is_set = |kind: Kind| {
+            let first = layout.table(kind).first_track as usize;
+            bitmap.contains(first + layout.joints(bytes, kind).rank(joint))
+        };
+        let set = Kind::ANIMATED
+            .into_iter()
+            .filter(|&kind| kinds.contains(kind) && is_set(kind));
+        Stepped(set.map(|kind| kind.part().stepped().0).sum())
     }
 
     /// Whether each scalar track is stepped.

@@ -85,11 +85,12 @@ fn moving_rotation(
 ) -> [f32; 4] {
     let [references, bases] = tracks.references_and_bases();
     let (blends, alpha) = (tracks.blends(kind, track), tracks.position.alpha);
+    let is_steady = tracks.layout.header.is_steady();
     let track = tracks.layout.table(kind).first_track as usize + track;
     let turn = if kind == Kind::RotationHinge {
         let first = Hinge::from_parameter(first[0]);
         let hinge = if blends {
-            first.blend(Hinge::from_parameter(second[0]), alpha)
+            first.blend(Hinge::from_parameter(second[0]), alpha, is_steady)
         } else {
             first
         };
@@ -97,7 +98,7 @@ fn moving_rotation(
     } else {
         let first = Quat::from_parameters(Vec3(first));
         let turn = if blends {
-            blend(first, Quat::from_parameters(Vec3(second)), alpha)
+            blend(first, Quat::from_parameters(Vec3(second)), alpha, is_steady)
         } else {
             first
         };

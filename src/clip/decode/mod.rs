@@ -353,6 +353,7 @@ impl Clip<'_> {
             layout: &self.layout,
             rest_pose: self.rest_pose.as_deref(),
             position,
+            held: self.layout.held(&self.bytes, position.first),
         })
     }
 

@@ -168,9 +168,10 @@ pub(super) fn hinge_rotations<S: Simd>(
         hinge = first.blend(
             Hinge::from_parameter(simd.load(floats(second, 0))),
             simd.splat(tracks.position.alpha),
+            tracks.layout.header.is_steady(),
         );
-        if let stepped @ 1.. = tracks.stepped(track) {
-            hinge = Hinge(select(simd, stepped, first.0, hinge.0));
+        if let held @ 1.. = tracks.held(track) {
+            hinge = Hinge(select(simd, held, first.0, hinge.0));
         }
     }
     Turn::hinge(hinge, bases.eight(simd, track)).after(references.eight(simd, track))
@@ -218,9 +219,10 @@ pub(super) fn ball_rotations<S: Simd>(
             first,
             Quat::from_parameters(deinterleave(simd, second)),
             simd.splat(tracks.position.alpha),
+            tracks.layout.header.is_steady(),
         );
-        if let stepped @ 1.. = tracks.stepped(track) {
-            turn = Quat(select(simd, stepped, first.0, turn.0));
+        if let held @ 1.. = tracks.held(track) {
+            turn = Quat(select(simd, held, first.0, turn.0));
         }
     }
     let mut turn = Turn::new(turn);

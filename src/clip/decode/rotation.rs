@@ -4,20 +4,32 @@
 //! stored once for the track. A hinge is a track that turns about x alone.
 
 use crate::clip::algebra::{Quat, Real, Vec3};
+use crate::clip::steady;
 
 /// Blends two results of [`Quat::from_parameters`], whose lengths are `1 - w`. Each is weighted by
 /// the other's length, which makes the two equally long without a division. Parameters are never
 /// blended themselves, because they jump where a quaternion's sign flips.
 #[inline(always)]
-pub(super) fn blend<T: Real>(first: Quat<T>, second: Quat<T>, alpha: T) -> Quat<T> {
-    let [first_weight, second_weight] = weights(first.w(), second.w(), alpha);
-    first.mix(first_weight, second, second_weight)
+pub(super) fn blend<T: Real>(
+    first: Quat<T>,
+    second: Quat<T>,
+    alpha: T,
+    is_steady: bool,
+) -> Quat<T> {
+    let [a, b] = weights([first.w(), second.w()], first.dot(second), alpha, is_steady);
+    first.scaled(a) + second.scaled(b)
 }
 
+/// The second weight has the sign of `dot`, which takes the shorter way round.
 #[inline(always)]
-fn weights<T: Real>(first_w: T, second_w: T, alpha: T) -> [T; 2] {
+fn weights<T: Real>([first_w, second_w]: [T; 2], dot: T, alpha: T, is_steady: bool) -> [T; 2] {
     let one = alpha.constant(1.0);
-    [(one - second_w) * (one - alpha), (one - first_w) * alpha]
+    let (first_length, second_length) = (one - first_w, one - second_w);
+    let [first, second] = match is_steady {
+        true => steady::weights(dot.flip_by(dot), first_length * second_length, alpha),
+        false => [one - alpha, alpha],
+    };
+    [second_length * first, (first_length * second).flip_by(dot)]
 }
 
 /// The x and w of a turn about x, not normalised.
@@ -33,10 +45,9 @@ impl<T: Real> Hinge<T> {
 
     /// As [`blend`].
     #[inline(always)]
-    pub fn blend(self, second: Self, alpha: T) -> Self {
+    pub fn blend(self, second: Self, alpha: T, is_steady: bool) -> Self {
         let ([ax, aw], [bx, bw]) = (self.0, second.0);
-        let [a, b] = weights(aw, bw, alpha);
-        let b = b.flip_by(ax * bx + aw * bw);
+        let [a, b] = weights([aw, bw], ax * bx + aw * bw, alpha, is_steady);
         Self([ax * a + bx * b, aw * a + bw * b])
     }
 }

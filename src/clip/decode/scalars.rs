@@ -12,6 +12,8 @@ struct Scalars<'a> {
     bytes: &'a [u8],
     layout: &'a Layout,
     position: Position,
+    /// From [`Layout::held_scalars`].
+    held: u32,
 }
 
 impl<'a> Scalars<'a> {
@@ -21,6 +23,7 @@ impl<'a> Scalars<'a> {
             bytes,
             layout,
             position,
+            held: layout.held_scalars(bytes, position.first),
         }
     }
 
@@ -36,8 +39,7 @@ impl<'a> Scalars<'a> {
 
     #[inline(always)]
     fn between(&self, scalar: usize, [first, second]: [f32; 2]) -> f32 {
-        let blends = self.position.is_between()
-            && !self.bitmap(self.layout.scalars.stepped).contains(scalar);
+        let blends = self.position.is_between() && !self.bitmap(self.held).contains(scalar);
         if blends {
             lerp(first, second, self.position.alpha)
         } else {

@@ -11,7 +11,7 @@ pub const SAMPLE_TOLERANCE: f64 = 1.0 / 1024.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rounding {
-    /// A blend of the two, except on stepped tracks, which hold the earlier.
+    /// A blend of the two, except on stepped tracks and at cuts, which hold the earlier.
     #[default]
     Interpolate,
     /// The earlier sample.

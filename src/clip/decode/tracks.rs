@@ -6,6 +6,7 @@ use crate::clip::algebra::{Quat, Vec3, lerp};
 use crate::clip::format::codes::{SHORT_PARAMETER_STEP, power_of_two};
 use crate::clip::format::{Bitmap, Kind, Layout, Part, bytes_at, floats_at};
 use crate::clip::pose::neutral;
+use crate::clip::steady;
 use crate::simd::{F4, F8, Simd};
 
 /// A checked clip at one position.
@@ -15,6 +16,8 @@ pub(super) struct Tracks<'a> {
     pub layout: &'a Layout,
     pub rest_pose: Option<&'a [Transform]>,
     pub position: Position,
+    /// From [`Layout::held`].
+    pub held: Option<u32>,
 }
 
 /// Rotation parameters, stored as all the x, then all the y, then all the z.
@@ -116,12 +119,12 @@ impl<'a> Tracks<'a> {
         ]
     }
 
-    /// Which of the eight animated tracks from `first` on are stepped.
+    /// Which of the eight animated tracks from `first` on hold their first sample here.
     #[inline(always)]
-    pub fn stepped(&self, first: usize) -> u32 {
-        match self.layout.header.stepped {
-            true => Bitmap(&self.bytes[self.layout.stepped as usize..]).eight(first),
-            false => 0,
+    pub fn held(&self, first: usize) -> u32 {
+        match self.held {
+            Some(at) => Bitmap(&self.bytes[at as usize..]).eight(first),
+            None => 0,
         }
     }
 
@@ -129,7 +132,7 @@ impl<'a> Tracks<'a> {
     #[inline(always)]
     pub fn blends(&self, kind: Kind, track: usize) -> bool {
         self.position.is_between()
-            && self.stepped(self.layout.table(kind).first_track as usize + track) & 1 == 0
+            && self.held(self.layout.table(kind).first_track as usize + track) & 1 == 0
     }
 
     /// What the 16-bit values of a translation kind are multiplied by. For the kind with one
@@ -174,12 +177,11 @@ impl<'a> Tracks<'a> {
         if !self.blends(Kind::RotationRaw, track) {
             return first;
         }
-        Quat(first)
-            .nlerp(
-                Quat(self.raw(Kind::RotationRaw, track, self.position.second)),
-                self.position.alpha,
-            )
-            .0
+        let second = Quat(self.raw(Kind::RotationRaw, track, self.position.second));
+        match self.layout.header.is_steady() {
+            true => steady::slerp(Quat(first), second, self.position.alpha).0,
+            false => Quat(first).nlerp(second, self.position.alpha).0,
+        }
     }
 
     pub fn raw_vector(&self, kind: Kind, track: usize) -> [f32; 3] {

@@ -3,7 +3,7 @@
 //! All errors here are multiples of the precision.
 
 use crate::Error;
-use crate::clip::{ClipError, MeasureReport};
+use crate::clip::ClipError;
 
 /// A track that moves the skin by less than this is constant.
 const CONSTANT_TOLERANCE: f32 = 0.15;
@@ -120,10 +120,10 @@ impl Caution {
     }
 }
 
-pub(super) fn check_verified(report: &MeasureReport) -> Result<(), Stop> {
-    if report.within_precision() {
+pub(super) fn check_verified(ratio: f64) -> Result<(), Stop> {
+    if ratio <= 1.0 {
         Ok(())
     } else {
-        Err(Stop::Retry(Setback::Verification(report.max_ratio as f32)))
+        Err(Stop::Retry(Setback::Verification(ratio as f32)))
     }
 }

@@ -1,12 +1,15 @@
 //! A clip and its options, checked.
 
-use super::Options;
+use super::{Options, aim};
+use crate::clip::algebra::{Mat3, Vec3};
+use crate::clip::allowance::BLEND_ERROR;
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
 use crate::clip::format::{SEGMENT, is_tolerance};
 use crate::clip::raw::{Role, check_transforms, is_optional};
+use crate::clip::surface::{Shell, Surface, surfaces};
 use crate::clip::{ClipError, RawClip, pose};
-use crate::{Allocator, Buffer, Error, Transform};
+use crate::{Aabb, Allocator, Buffer, Error, Transform};
 
 /// Lengths above this, or below its inverse, are beyond the encoder's arithmetic: the squares that
 /// phase 1 sums could overflow or vanish in `f32`.
@@ -19,19 +22,45 @@ pub(super) struct Job<'a> {
     /// Every joint, parents first.
     pub order: Buffer<usize>,
     pub allocator: Allocator,
+    pub surfaces: Buffer<Surface>,
+    precisions: Buffer<f32>,
+    /// [`Surface::radius`] of each joint.
+    radii: Buffer<f32>,
+    /// With a mesh, each joint's corners, the furthest first, in three sets of three.
+    pub corners: Buffer<[Mat3<f32>; 3]>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(raw: &RawClip<'a>, options: &Options<'a>) -> Result<Self, ClipError> {
         let forest = raw.check()?;
         check_options(raw, options)?;
-        let allocator = options.allocator;
+        let (allocator, raw) = (options.allocator, aim::settle(*raw, options));
+        let order = forest.order(allocator)?;
+        let shell_of = |joint| aim::shell(&raw, options, joint);
+        let surfaces = surfaces(
+            &raw,
+            &order,
+            options.scale_composition,
+            &shell_of,
+            allocator,
+        )?;
+        let precisions = (0..raw.joint_count()).map(|joint| {
+            let between = (aim::room(&raw, options, joint) / BLEND_ERROR) as f32;
+            aim::precision(options, joint)
+                .min(between)
+                .clamp(1.0 / TAME, TAME)
+        });
+        let with_mesh = &surfaces[..raw.mesh_boxes.len()];
         Ok(Self {
-            raw: *raw,
+            precisions: Buffer::collect(allocator, precisions)?,
+            radii: Buffer::collect(allocator, surfaces.iter().map(Surface::radius))?,
+            corners: Buffer::collect(allocator, with_mesh.iter().map(corners))?,
+            raw,
             options: *options,
             forest,
-            order: forest.order(allocator)?,
+            order,
             allocator,
+            surfaces,
         })
     }
 
@@ -57,26 +86,35 @@ impl<'a> Job<'a> {
     /// The precision to work to. Its square, and one over that, fit an `f32`.
     #[inline(always)]
     pub fn precision(&self, joint: usize) -> f32 {
-        self.given_precision(joint).clamp(1.0 / TAME, TAME)
+        self.precisions[joint]
     }
 
     /// The precision that the caller asked for.
     #[inline(always)]
     pub fn given_precision(&self, joint: usize) -> f32 {
-        *self
-            .options
-            .joint_precisions
-            .get(joint)
-            .unwrap_or(&self.options.precision)
+        aim::precision(&self.options, joint)
     }
 
+    pub fn shell(&self, joint: usize) -> Shell {
+        aim::shell(&self.raw, &self.options, joint)
+    }
+
+    /// How far from a joint its furthest point is, in its own space.
     #[inline(always)]
-    pub fn shell_distance(&self, joint: usize) -> f32 {
-        *self
-            .options
-            .joint_shell_distances
-            .get(joint)
-            .unwrap_or(&self.options.shell_distance)
+    pub fn radius(&self, joint: usize) -> f32 {
+        self.radii[joint]
+    }
+
+    /// How many sets of three points each joint has: its shell, and then its corners.
+    #[inline(always)]
+    pub fn triples(&self) -> usize {
+        if self.corners.is_empty() { 1 } else { 4 }
+    }
+
+    /// The set with a joint's furthest points, which stand for them all in a guess.
+    #[inline(always)]
+    pub fn furthest_triple(&self, joint: usize) -> usize {
+        usize::from(self.radius(joint) > self.surfaces[joint].shell)
     }
 
     pub fn scalar_precision(&self, scalar: usize) -> f32 {
@@ -97,6 +135,15 @@ impl<'a> Job<'a> {
     pub fn filled<T: Copy>(&self, count: usize, value: T) -> Result<Buffer<T>, Error> {
         Buffer::filled(self.allocator, count, value)
     }
+}
+
+fn corners(surface: &Surface) -> [Mat3<f32>; 3] {
+    let Aabb { min, max } = surface.mesh.unwrap_or_default();
+    let corner = |index: usize| Vec3([0, 1, 2].map(|axis| [min, max][index >> axis & 1][axis]));
+    let mut order: [usize; 8] = std::array::from_fn(|index| index);
+    // The bits of floats that are not negative sort as the floats do.
+    order.sort_unstable_by_key(|&index| (!corner(index).length_squared().to_bits(), index));
+    [0, 3, 6].map(|first| Mat3([0, 1, 2].map(|at| corner(order[(first + at).min(7)]))))
 }
 
 fn check_options(raw: &RawClip, options: &Options) -> Result<(), ClipError> {
@@ -124,11 +171,13 @@ fn check_options(raw: &RawClip, options: &Options) -> Result<(), ClipError> {
         "the shell distance must be a finite number above zero",
     );
     let first_bad = |values: &[f32]| values.iter().position(|&value| !is_tolerance(value));
+    let bad_shell = (0..options.joint_shell_distances.len())
+        .find(|&joint| !is_tolerance(aim::shell(raw, options, joint).distance()));
     let fault = first_bad(&[options.precision, options.scalar_precision])
         .map(|_| precision)
         .or(first_bad(&[options.shell_distance]).map(|_| shell))
         .or(first_bad(options.joint_precisions).map(|joint| precision.at_joint(joint)))
-        .or(first_bad(options.joint_shell_distances).map(|joint| shell.at_joint(joint)))
+        .or(bad_shell.map(|joint| shell.at_joint(joint)))
         .or(first_bad(options.scalar_precisions).map(|scalar| precision.at_scalar(scalar)));
     match fault {
         Some(error) => Err(error),

@@ -18,6 +18,7 @@
 //! channel has one width in bits. SIMD lanes run across time, so a segment is two *blocks* of
 //! eight.
 
+mod aim;
 mod caution;
 mod channels;
 mod classify;
@@ -101,8 +102,9 @@ fn attempt<S: Simd>(
 ) -> Result<Compressed, Stop> {
     let (plan, bytes) = make_bytes(stage, reach, caution, report, progress)?;
     report.bytes = bytes.len();
-    report.error = verify::verify(stage.job, &bytes, progress)?;
-    caution::check_verified(&report.error)?;
+    let verified = verify::verify(stage.job, &bytes, caution.stores_in_full(), progress)?;
+    caution::check_verified(verified.ratio)?;
+    report.error = verified.at_samples;
     report.warning = classify::explain_raw_tracks(stage, &plan)?;
     Ok(Compressed {
         bytes,

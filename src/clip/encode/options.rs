@@ -1,5 +1,6 @@
 //! The encoder's settings and its report.
 
+use crate::clip::allowance::SCALAR_PRECISION;
 use crate::clip::{Looping, MeasureReport, ScaleComposition};
 use crate::{Allocator, Buffer, SimdLevel, Transform};
 use std::fmt;
@@ -44,13 +45,15 @@ pub enum Estimate {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Options<'a> {
-    /// How far any shell point may move. The default is 0.1 mm.
+    /// How far any point of a joint's shell or mesh may move. The default is 0.1 mm.
     pub precision: f32,
-    /// How far from a joint its skin is. The default is 3 cm.
+    /// How far from a joint its skin is. The default is 3 cm, or the raw clip's own shell and mesh.
+    /// Any other value replaces those, and the clip's promise is then about its samples.
     pub shell_distance: f32,
     /// Optional: replaces `precision` for each joint.
     pub joint_precisions: &'a [f32],
-    /// Optional: replaces `shell_distance` for each joint.
+    /// Optional: names a shell for each joint, even one of 3 cm. If the raw clip has an
+    /// `object_shell`, 0 leaves a joint that shell and its mesh.
     pub joint_shell_distances: &'a [f32],
     /// How far a scalar track's value may move. The default is 0.001.
     pub scalar_precision: f32,
@@ -87,7 +90,7 @@ impl Default for Options<'_> {
             shell_distance: 0.03,
             joint_precisions: &[],
             joint_shell_distances: &[],
-            scalar_precision: 1e-3,
+            scalar_precision: SCALAR_PRECISION,
             scalar_precisions: &[],
             mode: Mode::default(),
             effort: Effort::default(),

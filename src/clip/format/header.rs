@@ -4,7 +4,7 @@ use super::codes::EXPONENTS;
 use super::reader::{Reader, intact};
 use super::{CHECKSUM_BYTES, FORMAT_VERSION, Kind, Kinds, MAX_SAMPLES};
 use crate::clip::error::require;
-use crate::clip::{Additive, ClipError, Looping, ScaleComposition};
+use crate::clip::{Additive, ClipError, Looping, Promise, ScaleComposition};
 use crate::{Buffer, Error};
 
 const MAGIC: [u8; 4] = *b"BXBC";
@@ -17,7 +17,13 @@ const REST_POSE: u16 = 1 << 4;
 const WIDE_REFERENCES: u16 = 1 << 5;
 const STEPPED: u16 = 1 << 6;
 const BONE_AXIS_SHIFT: u16 = 7;
-const FLAG_BITS: u16 = 9;
+const CUTS: u16 = 1 << 9;
+const OBJECT_SHELL: u16 = 1 << 10;
+const MESH: u16 = 1 << 11;
+const ANY_TIME: u16 = 1 << 12;
+const BETWEEN: u16 = 1 << 13;
+/// How many flags each version has.
+const FLAG_BITS: [u16; FORMAT_VERSION as usize] = [9, 14];
 
 const ADDITIVE_MODES: [Option<Additive>; 4] = [
     None,
@@ -28,6 +34,7 @@ const ADDITIVE_MODES: [Option<Additive>; 4] = [
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::clip) struct Header {
+    pub version: u16,
     pub sample_rate: f64,
     pub samples: u32,
     pub joints: u16,
@@ -53,6 +60,15 @@ pub(in crate::clip) struct Header {
     pub channel_exponent: i8,
     /// The kinds that have a bitmap.
     pub kinds: Kinds,
+    /// The table of cuts is present.
+    pub cuts: bool,
+    /// The shell distance is in object space, for each joint that has no named one.
+    pub object_shell: bool,
+    /// The bound covers the source's mesh, on each joint that has no named shell.
+    pub mesh: bool,
+    pub promise: Promise,
+    /// The bound between samples, when it is not ten precisions.
+    pub between: Option<f32>,
 }
 
 impl Header {
@@ -88,7 +104,8 @@ impl Header {
 
     /// Reads from the start of bytes that [`Self::delimit`] returned.
     pub(super) fn read(reader: &mut Reader) -> Result<Self, ClipError> {
-        reader.take(MAGIC.len() + 2)?;
+        reader.take(MAGIC.len())?;
+        let version = reader.u16()?;
         let (flags, _length, samples) = (reader.u16()?, reader.u32()?, reader.u32()?);
         let sample_rate = f64::from_le_bytes(reader.array()?);
         let (joints, scalars) = (reader.u16()?, reader.u16()?);
@@ -97,7 +114,8 @@ impl Header {
         let kinds = Kinds(reader.u16()?);
         let bone_axis = (flags >> BONE_AXIS_SHIFT & 3) as u8;
 
-        let understood = flags >> FLAG_BITS == 0 && kinds.0 >> Kind::COUNT == 0;
+        let understood =
+            flags >> FLAG_BITS[usize::from(version) - 1] == 0 && kinds.0 >> Kind::COUNT == 0;
         require(
             understood,
             Error::NewerFormat,
@@ -116,7 +134,14 @@ impl Header {
             "a field of the clip's header is out of range",
         )?;
         let has = |flag: u16| flags & flag != 0;
+        let rest_pose = has(REST_POSE).then(|| reader.u32()).transpose()?;
+        let between = has(BETWEEN).then(|| reader.f32()).transpose()?;
+        intact(
+            between.is_none_or(|distance| has(ANY_TIME) && is_tolerance(distance)),
+            "a field of the clip's header is out of range",
+        )?;
         Ok(Self {
+            version,
             sample_rate,
             samples,
             joints,
@@ -124,7 +149,7 @@ impl Header {
             precision,
             shell_distance,
             unit,
-            rest_pose: has(REST_POSE).then(|| reader.u32()).transpose()?,
+            rest_pose,
             looping: if has(WRAP) {
                 Looping::Wrap
             } else {
@@ -142,6 +167,15 @@ impl Header {
             short_exponent,
             channel_exponent,
             kinds,
+            cuts: has(CUTS),
+            object_shell: has(OBJECT_SHELL),
+            mesh: has(MESH),
+            promise: if has(ANY_TIME) {
+                Promise::AnyTime
+            } else {
+                Promise::Samples
+            },
+            between,
         })
     }
 
@@ -161,11 +195,17 @@ impl Header {
             | flag(REST_POSE, self.rest_pose.is_some())
             | flag(WIDE_REFERENCES, self.wide_references)
             | flag(STEPPED, self.stepped)
-            | u16::from(self.bone_axis) << BONE_AXIS_SHIFT;
+            | u16::from(self.bone_axis) << BONE_AXIS_SHIFT
+            | flag(CUTS, self.cuts)
+            | flag(OBJECT_SHELL, self.object_shell)
+            | flag(MESH, self.mesh)
+            | flag(ANY_TIME, self.promise == Promise::AnyTime)
+            | flag(BETWEEN, self.between.is_some());
+        let between = self.between.map(f32::to_le_bytes);
         let rest_pose = self.rest_pose.map(u32::to_le_bytes);
-        let fields: [&[u8]; 14] = [
+        let fields: [&[u8]; 15] = [
             &MAGIC,
-            &FORMAT_VERSION.to_le_bytes(),
+            &self.version.to_le_bytes(),
             &flags.to_le_bytes(),
             &[0; 4],
             &self.samples.to_le_bytes(),
@@ -181,6 +221,7 @@ impl Header {
             ],
             &self.kinds.0.to_le_bytes(),
             rest_pose.as_slice().as_flattened(),
+            between.as_slice().as_flattened(),
         ];
         fields
             .into_iter()
@@ -197,6 +238,12 @@ impl Header {
         })?;
         out[LENGTH_AT..][..4].copy_from_slice(&length.to_le_bytes());
         Ok(out.extend_from_slice(&crc32fast::hash(out).to_le_bytes())?)
+    }
+
+    /// Whether rotations blend at a steady rate. In version 1 they follow a normalised line.
+    #[inline(always)]
+    pub fn is_steady(&self) -> bool {
+        self.version > 1
     }
 
     /// The bytes of one parameter of a reference or a basis.

@@ -1,5 +1,6 @@
 //! Finding and checking every table of a clip.
 
+use super::cuts::Cuts;
 use super::reader::{Reader, intact};
 use super::{
     Bitmap, CHECKSUM_BYTES, Header, Kind, Kinds, OVERREAD, SEGMENT, StreamLayout, is_tolerance,
@@ -29,7 +30,8 @@ pub(in crate::clip) struct Layout {
     pub joint_stream: StreamLayout,
     counts: [u16; Kind::COUNT],
     tables: [Table; Kind::COUNT],
-    pub stepped: u32,
+    stepped: u32,
+    cuts: Cuts,
     pub references: u32,
     pub bases: u32,
     /// The bytes of one sample's raw values.
@@ -56,7 +58,7 @@ pub(in crate::clip) struct ScalarLayout {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ByteCounts {
-    /// The header, the bitmaps of track kinds, padding and the checksum.
+    /// The header, the bitmaps of track kinds, the cuts, padding and the checksum.
     pub header: usize,
     /// Joint tracks that do not move.
     pub constants: usize,
@@ -108,6 +110,10 @@ impl Layout {
             channels += count(kind) * kind.channels();
         }
         let stepped = reader.skip(tracks.div_ceil(8), header.stepped.into())?;
+        let cuts = header
+            .cuts
+            .then(|| Cuts::read(reader, header.samples, tracks, header.scalars.into()));
+        let cuts = cuts.transpose()?.unwrap_or_default();
         let framed = count(Kind::RotationHinge) + count(Kind::RotationFramed);
         let mut read_values = |reader: &mut Reader, kinds: &[Kind]| {
             kinds.iter().try_for_each(|&kind| {
@@ -144,6 +150,7 @@ impl Layout {
             counts,
             tables,
             stepped,
+            cuts,
             references,
             bases,
             raw_row,
@@ -167,6 +174,25 @@ impl Layout {
     #[inline(always)]
     pub fn joints<'a>(&self, bytes: &'a [u8], kind: Kind) -> Bitmap<'a> {
         Bitmap(&bytes[self.table(kind).joints as usize..])
+    }
+
+    /// Where the bitmap of stepped animated tracks is, if there is one.
+    #[inline(always)]
+    pub fn stepped(&self) -> Option<u32> {
+        self.header.stepped.then_some(self.stepped)
+    }
+
+    /// The same for those that hold from `sample` to the next, because they are stepped or cut.
+    #[inline(always)]
+    pub fn held(&self, bytes: &[u8], sample: usize) -> Option<u32> {
+        self.cuts.row_of(bytes, sample).or(self.stepped())
+    }
+
+    /// Where the bitmap of the scalar tracks that hold from `sample` to the next is.
+    #[inline(always)]
+    pub fn held_scalars(&self, bytes: &[u8], sample: usize) -> u32 {
+        let row = self.cuts.row_of(bytes, sample);
+        row.map_or(self.scalars.stepped, |row| row + self.cuts.joint_bytes)
     }
 
     /// The kinds of one joint's tracks.

@@ -2,6 +2,7 @@
 
 mod bitmap;
 pub(super) mod codes;
+mod cuts;
 mod header;
 mod kind;
 mod layout;
@@ -26,7 +27,7 @@ pub(super) use sections::{
 pub(super) use stream::{Spline, StreamLayout};
 
 /// The version of the format that this library writes, and the newest that it reads.
-pub const FORMAT_VERSION: u16 = 1;
+pub const FORMAT_VERSION: u16 = 2;
 /// The most joints in a clip.
 pub const MAX_JOINTS: usize = 65_535;
 /// The most scalar tracks in a clip.

@@ -18,15 +18,18 @@ pub(in crate::clip) enum Section {
     ScalarNames = 4,
     /// Each joint's precision and shell distance, when they are not all the header's.
     Tolerances = 5,
+    /// A bitmap of the joints whose shell was named, when the others have the source's.
+    NamedShells = 6,
 }
 
 impl Section {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::Parents,
         Self::ClipName,
         Self::JointNames,
         Self::ScalarNames,
         Self::Tolerances,
+        Self::NamedShells,
     ];
 
     /// Appends the section whose body `write_body` appends.
@@ -61,6 +64,8 @@ impl Section {
                 body.len() == 2 * joints
                     && parents.all(|parent| parent == NO_PARENT || parent < header.joints)
             }
+            // To version 1 this is an unknown section.
+            Self::NamedShells => header.version == 1 || body.len() == joints.div_ceil(8),
             Self::ClipName => holds_names(body, 1),
             Self::JointNames => holds_names(body, joints),
             Self::ScalarNames => holds_names(body, header.scalars.into()),

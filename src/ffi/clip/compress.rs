@@ -31,9 +31,11 @@ pub struct bxb_compress_options {
     /// Set by `bxb_compress_options_init`.
     pub size: u32,
     /// Put three points on each joint's axes, at its shell distance. At every sample, none moves
-    /// further than this in object space. Default 0.0001, which is 0.1 mm in metres.
+    /// further than this in object space, and nor does a vertex in the raw clip's `mesh_boxes`.
+    /// Default 0.0001, which is 0.1 mm in metres; a `bxb_animation` has it in its own unit.
     pub precision: f32,
-    /// How far from a joint its skin is. Default 0.03.
+    /// How far from a joint its skin is. Default 0.03, or the raw clip's own shell and mesh. Any
+    /// other value replaces those, and the clip's promise is then about its samples.
     pub shell_distance: f32,
     /// How far a scalar track's value may move. Default 0.001.
     pub scalar_precision: f32,
@@ -55,7 +57,7 @@ pub struct bxb_compress_options {
     pub simd: bxb_simd,
     /// Replaces `precision`.
     pub joint_precisions: *const f32,
-    /// Replaces `shell_distance`.
+    /// Names a shell for each joint, even one of 0.03.
     pub joint_shell_distances: *const f32,
     /// Replaces `scalar_precision`.
     pub scalar_precisions: *const f32,
@@ -159,7 +161,7 @@ pub struct bxb_compress_report {
     pub sample: u32,
     /// The scalar track that has `max_scalar_error`.
     pub scalar: u32,
-    /// The furthest that any shell point moves, measured on the finished bytes.
+    /// The furthest that any point of a shell or a mesh moves, measured on the finished bytes.
     pub max_error: f64,
     /// The largest error of any scalar track.
     pub max_scalar_error: f64,

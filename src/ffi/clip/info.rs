@@ -2,7 +2,7 @@
 
 use super::bxb_clip;
 use super::handle::read;
-use super::modes::{bxb_additive, bxb_looping, bxb_scale_composition};
+use super::modes::{bxb_additive, bxb_looping, bxb_promise, bxb_scale_composition};
 use crate::Error;
 use crate::clip::{Clip, Names};
 use crate::ffi::c_types::c_char;
@@ -82,10 +82,22 @@ pub struct bxb_clip_info {
     pub metadata_bytes: u32,
     /// The clip's name, or null when none is stored. It lives as long as the clip.
     pub name: *const c_char,
+    /// Unused.
+    pub reserved: usize,
+    /// When the clip is within a bound of its source.
+    pub promise: bxb_promise,
+    /// Under `BXB_PROMISE_ANY_TIME`, the bound between samples. 0 is ten precisions.
+    pub between: f32,
+    /// A flag: the bound covers the vertices of the source's meshes.
+    pub covers_mesh: u32,
+    /// Unused.
+    pub reserved_2: u32,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and a raw pointer.
-unsafe impl Growable for bxb_clip_info {}
+unsafe impl Growable for bxb_clip_info {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, reserved);
+}
 
 impl From<&Clip<'_>> for bxb_clip_info {
     fn from(clip: &Clip) -> Self {
@@ -124,6 +136,11 @@ impl From<&Clip<'_>> for bxb_clip_info {
             scalar_bytes: bytes.scalars as u32,
             metadata_bytes: bytes.metadata as u32,
             name: clip.name().map_or(ptr::null(), |name| name.as_ptr().cast()),
+            reserved: 0,
+            promise: info.promise.to_c(),
+            between: info.between.unwrap_or(0.0),
+            covers_mesh: info.covers_mesh.into(),
+            reserved_2: 0,
         }
     }
 }

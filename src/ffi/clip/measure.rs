@@ -23,7 +23,7 @@ pub struct bxb_measure_report {
     pub scalar: u32,
     /// The sample that has `max_scalar_error`.
     pub scalar_sample: u32,
-    /// The furthest that any shell point moves.
+    /// The furthest that any point of a shell or a mesh moves.
     pub max_error: f64,
     /// The largest error of any scalar track.
     pub max_scalar_error: f64,
@@ -35,7 +35,8 @@ pub struct bxb_measure_report {
 unsafe impl Growable for bxb_measure_report {}
 
 /// Measures a clip against `source` in double precision, with the precisions and shell distances
-/// stored in the clip. `errors` may be null; otherwise it needs room for samples × joints values,
+/// stored in the clip, and on the `mesh_boxes` of `source` if the clip covers a mesh.
+/// `errors` may be null; otherwise it needs room for samples × joints values,
 /// and gets each joint's error at each sample, laid out as the poses are. `report` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_clip_measure_error(

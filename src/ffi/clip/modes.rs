@@ -1,7 +1,7 @@
 //! The modes of clips.
 
 use crate::Stepped;
-use crate::clip::{Additive, Effort, Estimate, Looping, Mode, Rounding, ScaleComposition};
+use crate::clip::{Additive, Effort, Estimate, Looping, Mode, Promise, Rounding, ScaleComposition};
 use crate::ffi::code::codes;
 
 /// One of the `BXB_MODE_` values. Both keep the bound at every sample.
@@ -57,6 +57,13 @@ pub const BXB_ADDITIVE_MULTIPLIED_SCALE: bxb_additive = 2;
 /// Translations add, and the scale is `base * (1 + additive)`.
 pub const BXB_ADDITIVE_ONE_PLUS_SCALE: bxb_additive = 3;
 
+/// One of the `BXB_PROMISE_` values: when a clip is within a bound of its source.
+pub type bxb_promise = u32;
+/// At its samples, where the bound is its precision.
+pub const BXB_PROMISE_SAMPLES: bxb_promise = 0;
+/// Between them too, where the bound is ten precisions unless a distance is named.
+pub const BXB_PROMISE_ANY_TIME: bxb_promise = 1;
+
 /// In a joint's stepped bits: the rotation holds each sample until the next.
 pub const BXB_STEP_ROTATION: u8 = 1;
 /// In a joint's stepped bits: the translation holds each sample until the next.
@@ -73,7 +80,7 @@ const _: () = {
 /// One of the `BXB_ROUND_` values: what a time between two samples gives. A time within 1/1024
 /// of a sample's spacing from that sample counts as the sample.
 pub type bxb_rounding = u32;
-/// A blend of the two, except on stepped tracks, which hold the earlier.
+/// A blend of the two, except on stepped tracks and at cuts, which hold the earlier.
 pub const BXB_ROUND_INTERPOLATE: bxb_rounding = 0;
 /// The earlier sample.
 pub const BXB_ROUND_FLOOR: bxb_rounding = 1;
@@ -110,6 +117,10 @@ codes! {
         BXB_ADDITIVE_RELATIVE = [Some(Additive::Relative)],
         BXB_ADDITIVE_MULTIPLIED_SCALE = [Some(Additive::MultipliedScale)],
         BXB_ADDITIVE_ONE_PLUS_SCALE = [Some(Additive::OnePlusScale)],
+    }
+    Promise {
+        BXB_PROMISE_SAMPLES = [Promise::Samples],
+        BXB_PROMISE_ANY_TIME = [Promise::AnyTime],
     }
     Rounding {
         BXB_ROUND_INTERPOLATE = [Rounding::Interpolate],

@@ -1,12 +1,12 @@
 //! A clip before compression.
 
-use super::modes::bxb_additive;
+use super::modes::{bxb_additive, bxb_promise};
 use crate::clip::{ClipError, RawClip, check_counts};
 use crate::ffi::boundary::status;
 use crate::ffi::c_types::c_char;
 use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Growable};
-use crate::ffi::{bxb_status, bxb_transform, pointers};
+use crate::ffi::{bxb_box, bxb_status, bxb_transform, pointers};
 use crate::{Allocator, Buffer, Error};
 
 /// Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
@@ -48,10 +48,35 @@ pub struct bxb_raw_clip {
     pub joint_names: *const *const c_char,
     /// Optional, and stored when given: one for each scalar track.
     pub scalar_names: *const *const c_char,
+    /// Unused.
+    pub reserved: usize,
+    /// Optional, and laid out as `poses` are: the `BXB_STEP_` bits of the tracks that hold this
+    /// sample and then jump to the next.
+    pub cuts: *const u8,
+    /// Optional, and laid out as `scalars` are: a flag for the same.
+    pub scalar_cuts: *const u8,
+    /// Optional: for each joint, a box in its own space round the vertices that it carries. The
+    /// bound then covers them too. A joint that carries none has a box of zeros.
+    pub mesh_boxes: *const bxb_box,
+    /// Optional: for each joint, how far the blend of two samples gets from the motion that they
+    /// were taken from. If that leaves no room for compression, the clip states the larger
+    /// distance that it does keep.
+    pub sampling_errors: *const f32,
+    /// Unless it is 0, this replaces the default shell with one of this size in object space,
+    /// whatever a joint's scale.
+    pub object_shell: f32,
+    /// `BXB_PROMISE_ANY_TIME` has the clip follow that motion between samples too.
+    pub promise: bxb_promise,
+    /// How closely. 0 is ten precisions.
+    pub between: f32,
+    /// Unused.
+    pub reserved_2: u32,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.
-unsafe impl Growable for bxb_raw_clip {}
+unsafe impl Growable for bxb_raw_clip {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, reserved);
+}
 
 /// Makes an empty raw clip. `size` is your `sizeof(bxb_raw_clip)`.
 #[unsafe(no_mangle)]
@@ -69,8 +94,8 @@ pub(super) unsafe fn with_raw_clip<T>(
     allocator: Allocator,
     call: impl FnOnce(&RawClip) -> Result<T, ClipError>,
 ) -> Result<T, ClipError> {
-    // SAFETY: the caller's contract. `Transform` and `Stepped` have the layouts of `bxb_transform`
-    // and a byte.
+    // SAFETY: the caller's contract. `Transform`, `Aabb` and `Stepped` have the layouts of
+    // `bxb_transform`, `bxb_box` and a byte.
     unsafe {
         let raw = sized::read_required(raw)?;
         let [joints, scalars, samples] =
@@ -107,6 +132,16 @@ pub(super) unsafe fn with_raw_clip<T>(
             },
             joint_names: &names(raw.joint_names, joints)?,
             scalar_names: &names(raw.scalar_names, scalars)?,
+            cuts: pointers::optional_array(raw.cuts.cast(), joints.saturating_mul(samples))?,
+            scalar_cuts: pointers::flags(pointers::optional_array(
+                raw.scalar_cuts,
+                scalars.saturating_mul(samples),
+            )?)?,
+            mesh_boxes: pointers::optional_array(raw.mesh_boxes.cast(), joints)?,
+            object_shell: Some(raw.object_shell).filter(|&it| it != 0.0),
+            promise: Code::from_c(raw.promise)?,
+            between: Some(raw.between).filter(|&it| it != 0.0),
+            sampling_errors: pointers::optional_array(raw.sampling_errors, joints)?,
         })
     }
 }

@@ -5,6 +5,7 @@ use super::{bxb_animation, bxb_import};
 use crate::Error;
 use crate::ffi::boundary::{Handle, status};
 use crate::ffi::clip::bxb_raw_clip;
+use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Report};
 use crate::ffi::{bxb_status, pointers};
 
@@ -32,6 +33,17 @@ impl Entry {
             warnings: start(&self.warnings),
             skin_count: self.skins.len() as u32,
             warning_count: self.warnings.len() as u32,
+            cuts: start(&animation.cuts),
+            scalar_cuts: start(&animation.scalar_cuts),
+            mesh_boxes: start(&animation.mesh_boxes),
+            sampling_errors: start(&animation.sampling_errors),
+            starting_rate: animation.starting_rate,
+            precision: animation.precision,
+            object_shell: animation.object_shell,
+            promise: animation.promise.to_c(),
+            between: animation.between.unwrap_or(0.0),
+            misses_promise: animation.misses_promise.into(),
+            reserved_2: 0,
         }
     }
 }
@@ -68,8 +80,9 @@ pub unsafe extern "C" fn bxb_import_get_animation(
     }
 }
 
-/// Makes a raw clip that points at an imported animation's samples, stepped flags and names.
-/// `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave them out.
+/// Makes a raw clip that points at an imported animation's samples, cuts, mesh and names, and has
+/// its promise. `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave
+/// them out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_raw_clip_from_animation(
     animation: *const bxb_animation,
@@ -92,6 +105,13 @@ pub unsafe extern "C" fn bxb_raw_clip_from_animation(
             name: animation.name,
             joint_names: animation.joint_names,
             scalar_names: animation.scalar_names,
+            cuts: animation.cuts,
+            scalar_cuts: animation.scalar_cuts,
+            mesh_boxes: animation.mesh_boxes,
+            sampling_errors: animation.sampling_errors,
+            object_shell: animation.object_shell,
+            promise: animation.promise,
+            between: animation.between,
             ..bxb_raw_clip::default()
         };
         sized::init_with(raw, size, &value)

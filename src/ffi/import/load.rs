@@ -26,7 +26,8 @@ pub struct bxb_import_options {
     /// A flag that lets a glTF file name buffers outside its own folder. Default 0. Nothing is
     /// ever fetched from a URL.
     pub allow_outside_buffers: u32,
-    /// Samples a second. The default, 0, is a rate that has a sample on every key.
+    /// Samples a second. The default, 0, starts from a rate that has a sample on the keys, and
+    /// rises until the animation follows the curves between them.
     pub sample_rate: f64,
     /// Multiplies every translation before it is rounded to a float. Above zero; default 1.
     pub length_scale: f64,
@@ -46,10 +47,16 @@ pub struct bxb_import_options {
     /// animation. Default 0.
     pub skeleton_only: u32,
     /// Maps every animation onto this one's joints, by name. Only its joint count, names, parents,
-    /// rest pose, unit and skins are read, and only during the call. Default null.
+    /// rest pose, unit, skins and mesh boxes are read, and only during the call. Default null.
     pub skeleton: *const bxb_animation,
     /// Unused.
     pub reserved: usize,
+    /// The precision that the clips will have, in the unit of the result. The default, 0, is
+    /// 0.1 mm.
+    pub precision: f64,
+    /// How far a clip may be from the curves between samples, in the same unit. The default, 0, is
+    /// ten precisions, and no bound with a named rate. `INFINITY` is no bound.
+    pub between: f64,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.
@@ -74,6 +81,8 @@ impl Default for bxb_import_options {
             skeleton_only: 0,
             skeleton: ptr::null(),
             reserved: 0,
+            precision: 0.0,
+            between: 0.0,
         }
     }
 }
@@ -167,6 +176,9 @@ unsafe fn create(
                 trim_end: given(options.trim_end),
                 looping: Option::from_c(options.looping)?.unwrap_or_default(),
                 drop_repeated_end: pointers::flag(options.drop_repeated_end)?,
+                precision: given(options.precision),
+                between: given(options.between),
+                ..Options::default()
             })?;
             output.write(Handle::create(Allocator::default(), Imported::new(animations))?.cast());
             Ok(())

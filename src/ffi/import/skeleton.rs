@@ -8,7 +8,7 @@ use crate::{Error, Transform, clip::pose::Matrix};
 /// # Safety
 /// The struct and the arrays that it points to must follow the conventions.
 pub(super) unsafe fn read(skeleton: *const bxb_animation) -> Result<Animation, Error> {
-    // SAFETY: the caller's contract. C's transforms and matrices are laid out as Rust's.
+    // SAFETY: the caller's contract. C's transforms, boxes and matrices are laid out as Rust's.
     unsafe {
         let given = sized::read_required(skeleton)?;
         let joints = given.joint_count as usize;
@@ -20,6 +20,7 @@ pub(super) unsafe fn read(skeleton: *const bxb_animation) -> Result<Animation, E
             pointers::array(given.rest_pose.cast::<Transform>(), joints)?.to_vec(),
         );
         skeleton.meters_per_unit = Some(given.meters_per_unit).filter(|&unit| unit != 0.0);
+        skeleton.mesh_boxes = pointers::optional_array(given.mesh_boxes.cast(), joints)?.to_vec();
         for skin in pointers::array(given.skins, given.skin_count as usize)? {
             let binds = skin.inverse_binds.cast::<Matrix>();
             let bind_count = if binds.is_null() { 0 } else { skin.joint_count };

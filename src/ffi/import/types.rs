@@ -1,8 +1,9 @@
 //! Imported animations.
 
 use crate::ffi::c_types::c_char;
+use crate::ffi::clip::bxb_promise;
 use crate::ffi::sized::Growable;
-use crate::ffi::{bxb_matrix, bxb_transform};
+use crate::ffi::{bxb_box, bxb_matrix, bxb_transform};
 
 /// What a mesh's vertices are bound to, as `bxb_skeleton_options` takes it.
 #[repr(C)]
@@ -64,6 +65,33 @@ pub struct bxb_animation {
     pub skin_count: u32,
     /// The length of `warnings`.
     pub warning_count: u32,
+    /// Null, or laid out as `poses` are: the `BXB_STEP_` bits of the tracks that hold this sample
+    /// and then jump to the next.
+    pub cuts: *const u8,
+    /// Null, or a flag for the same, laid out as `scalars` are.
+    pub scalar_cuts: *const u8,
+    /// For each joint, a box in its own space round the vertices that it carries, or a box of
+    /// zeros. Null when no joint carries any.
+    pub mesh_boxes: *const bxb_box,
+    /// For each joint, how far the blend of two samples gets from the file's curves. Null when
+    /// that was not measured.
+    pub sampling_errors: *const f32,
+    /// The rate before it was raised to follow the curves.
+    pub starting_rate: f64,
+    /// The precision that the rate was chosen for: by default, 0.1 mm in this unit. Give it to
+    /// `bxb_compress_options`.
+    pub precision: f32,
+    /// 3 cm in this unit.
+    pub object_shell: f32,
+    /// `BXB_PROMISE_ANY_TIME`, unless the rate was named or its measuring was turned off.
+    pub promise: bxb_promise,
+    /// The distance that was named in place of ten precisions, or 0.
+    pub between: f32,
+    /// A flag: these poses are further from the file than the promise allows, because the rate
+    /// reached a limit or shear was lost. A warning says where.
+    pub misses_promise: u32,
+    /// Unused.
+    pub reserved_2: u32,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.

@@ -50,6 +50,10 @@ impl Frames {
 }
 
 impl Curves for Frames {
+    fn is_straight(&self) -> bool {
+        true
+    }
+
     fn player<'a>(&'a self, rig: &'a Rig, length_scale: f64) -> Player<'a> {
         // The even frame and the odd frame that were last used.
         let mut posed = [0, 1].map(|_| (usize::MAX, rig.rest_pose.clone()));

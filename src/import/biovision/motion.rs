@@ -37,7 +37,7 @@ pub(super) fn read(
         start: 0.0,
         end: (frame_count - 1) as f64 / rate,
         keys: keys.finish(),
-        preferred_rate: rate,
+        stated_rate: Some(rate),
         fallback_rate: None,
         least_rate: 0.0,
         never_overshoots: true,

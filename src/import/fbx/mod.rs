@@ -1,27 +1,46 @@
 //! FBX, binary and text. The `ufbx` crate parses the file and evaluates its curves.
 
 mod curves;
+mod helpers;
 mod inherit;
+mod layers;
+mod meshes;
+mod player;
 mod rig;
+mod track;
 
 use super::error::{Warnings, quoted};
 use super::take::Contents;
 use super::{ImportError, Options, limits};
 use crate::Error;
-use std::sync::Arc;
+
 use ufbx::{ErrorType, WarningType};
 
 pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Contents, ImportError> {
-    let scene = parse(bytes)?;
+    let mut warnings = Warnings::default();
+    let scene = parse(bytes, true).or_else(|error| {
+        let scene = parse(bytes, false)?;
+        warnings.add(
+            || format!("its meshes cannot be read: {error}"),
+            "the error bound does not cover them",
+        );
+        Ok::<_, ImportError>(scene)
+    })?;
     if scene.metadata.ascii && has_open_block(bytes) {
         return Err(cut_off());
     }
     limits::ARRAY_ENTRIES
         .check(scene.elements.len() as u64)
         .map_err(|error| error.about("its objects"))?;
-    let mut warnings = Warnings::default();
     note_irregularities(&scene, &mut warnings);
-    let (rig, parts) = rig::read(&scene, options, &mut warnings)?;
+    let mixes = scene
+        .anim_stacks
+        .iter()
+        .map(|stack| layers::Mix::new(&scene, stack));
+    let mixes = mixes.collect::<Result<Vec<_>, _>>()?;
+    let keys = curves::keys(&scene, &mixes)?;
+    let (mut rig, parts) = rig::read(&scene, &mixes, &keys, options, &mut warnings)?;
+    rig.carried = meshes::read(&scene, &parts, rig.parents.len(), &mut warnings);
     // The parser's own warning on this also covers paths and other text that is never used.
     let names = rig.joint_names.iter().chain(&rig.scalar_names);
     for name in names.filter(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
@@ -34,7 +53,7 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Contents, ImportEr
     }
     Ok(Contents {
         rig,
-        takes: curves::takes(&Arc::new((scene, parts)))?,
+        takes: curves::takes(scene, parts, mixes, keys)?,
         warnings: warnings.sentences(),
     })
 }
@@ -60,8 +79,8 @@ fn has_open_block(text: &[u8]) -> bool {
     depth > 0
 }
 
-/// No other file is opened, and geometry and embedded media are skipped.
-fn parse(bytes: &[u8]) -> Result<ufbx::SceneRoot, ImportError> {
+/// No other file is opened, and embedded media are skipped.
+fn parse(bytes: &[u8], with_geometry: bool) -> Result<ufbx::SceneRoot, ImportError> {
     let allocator = || ufbx::AllocatorOpts {
         memory_limit: limits::MAX_RESULT_BYTES,
         ..Default::default()
@@ -70,7 +89,9 @@ fn parse(bytes: &[u8]) -> Result<ufbx::SceneRoot, ImportError> {
         temp_allocator: allocator(),
         result_allocator: allocator(),
         file_format: ufbx::FileFormat::Fbx,
-        ignore_geometry: true,
+        ignore_geometry: !with_geometry,
+        skip_skin_vertices: true,
+        skip_mesh_parts: true,
         ignore_embedded: true,
         node_depth_limit: limits::MAX_DEPTH as u32,
         ..Default::default()

@@ -1,16 +1,18 @@
 //! Which nodes are joints and which blend shapes are scalar tracks, and the skins.
 
+use super::helpers::{self, Part};
 use super::inherit::{self, Baker};
+use super::layers::{Driven, Mix, driven};
 use crate::import::error::{Warnings, quoted};
+use crate::import::keys::Keys;
 use crate::import::take::{ExactSkin, Rig};
-use crate::import::{ImportError, Options, limits, matrix, pose, text};
-use glam::DAffine3;
-use ufbx::{AnimProp, ElementType, Node, Scene};
+use crate::import::{Animation, ImportError, Options, limits, matrix, pose, text};
+use ufbx::{Node, Scene};
 
 /// Where the rig's joints and scalar tracks are in the scene.
 pub(super) struct Parts {
-    /// For each joint, its index in `scene.nodes`.
-    pub nodes: Vec<usize>,
+    /// The nodes that are joints, in the order of those.
+    pub nodes: Vec<Part>,
     /// For each node, its joint.
     pub joints: Vec<Option<usize>>,
     /// For each scalar track, its index in `scene.blend_channels`.
@@ -19,43 +21,10 @@ pub(super) struct Parts {
     pub is_animated: bool,
 }
 
-/// The properties that a node's transform is made of.
-const TRANSFORM: [&str; 10] = [
-    "Lcl Rotation",
-    "Lcl Scaling",
-    "Lcl Translation",
-    "PostRotation",
-    "PreRotation",
-    "RotationOffset",
-    "RotationOrder",
-    "RotationPivot",
-    "ScalingOffset",
-    "ScalingPivot",
-];
-
-/// What an animated property moves, by its index in the scene.
-#[derive(Clone, Copy)]
-pub(super) enum Driven {
-    Node(usize),
-    BlendChannel(usize),
-}
-
-/// `None` for a property without keys, and for such things as colours and visibility.
-pub(super) fn driven(property: &AnimProp) -> Option<Driven> {
-    let mut curves = property.anim_value.curves.iter().flatten();
-    let (name, index) = (&*property.prop_name, property.element.typed_id as usize);
-    let driven = match property.element.type_ {
-        ElementType::Node if TRANSFORM.contains(&name) => Driven::Node(index),
-        ElementType::BlendChannel if name == "DeformPercent" => Driven::BlendChannel(index),
-        _ => return None,
-    };
-    curves
-        .any(|curve| !curve.keyframes.is_empty())
-        .then_some(driven)
-}
-
 pub(super) fn read(
     scene: &Scene,
+    mixes: &[Mix],
+    keys: &[Keys],
     options: &Options,
     warnings: &mut Warnings,
 ) -> Result<(Rig, Parts), ImportError> {
@@ -88,7 +57,9 @@ pub(super) fn read(
         is_animated: keyed_nodes.contains(&true),
     };
     let is_joint = select(scene, keyed_nodes, options.skeleton_only);
-    add_joints(scene, &is_joint, &mut rig, &mut parts)?;
+    parts.nodes = list_nodes(scene, &is_joint)?;
+    helpers::find(scene, mixes, keys, &mut parts.nodes);
+    add_joints(scene, &mut rig, &mut parts)?;
     add_rest_pose(scene, &parts, options.length_scale, &mut rig)?;
     add_scalars(scene, &keyed_channels, &mut rig, &mut parts)?;
     add_skins(scene, &parts, options.length_scale, &mut rig, warnings);
@@ -120,7 +91,7 @@ fn select(scene: &Scene, mut is_joint: Vec<bool>, wants_some: bool) -> Vec<bool>
     is_joint
 }
 
-fn name_of(node: &Node) -> String {
+pub(super) fn name_of(node: &Node) -> String {
     match &*node.element.name {
         "" => format!("node_{}", node.element.typed_id),
         name => text::name(name),
@@ -128,31 +99,55 @@ fn name_of(node: &Node) -> String {
 }
 
 /// Depth first, with children as the file lists them. The scene's own root is not a joint.
-fn add_joints(
-    scene: &Scene,
-    is_joint: &[bool],
-    rig: &mut Rig,
-    parts: &mut Parts,
-) -> Result<(), ImportError> {
-    let mut pending = vec![(scene.root_node.element.typed_id as usize, -1)];
+fn list_nodes(scene: &Scene, is_joint: &[bool]) -> Result<Vec<Part>, ImportError> {
+    let (mut parts, mut pending) = (
+        Vec::new(),
+        vec![(scene.root_node.element.typed_id as usize, None)],
+    );
     while let Some((index, parent)) = pending.pop() {
-        let (node, mut joint) = (&scene.nodes[index], -1);
+        let node = &scene.nodes[index];
+        let place = (!node.is_root).then_some(parts.len());
         if !node.is_root {
-            joint = limits::JOINTS.check(parts.nodes.len() as u64 + 1)? as i32 - 1;
-            parts.joints[index] = Some(parts.nodes.len());
-            parts.nodes.push(index);
-            rig.joint_names.push(name_of(node));
-            rig.parents.push(parent);
+            limits::JOINTS.check(parts.len() as u64 + 1)?;
+            parts.push(Part {
+                index,
+                parent,
+                joint: 0,
+                has_helper: false,
+            });
         }
         let children = (0..node.children.len()).rev();
         let children = children.map(|child| node.children[child].element.typed_id as usize);
         pending.extend(
             children
                 .filter(|&child| is_joint[child])
-                .map(|child| (child, joint)),
+                .map(|child| (child, place)),
         );
     }
-    Ok(())
+    Ok(parts)
+}
+
+fn add_joints(scene: &Scene, rig: &mut Rig, parts: &mut Parts) -> Result<(), ImportError> {
+    for place in 0..parts.nodes.len() {
+        let Part {
+            index,
+            parent,
+            has_helper,
+            ..
+        } = parts.nodes[place];
+        let name = name_of(&scene.nodes[index]);
+        rig.parents
+            .push(parent.map_or(-1, |parent| parts.nodes[parent].joint as i32));
+        if has_helper {
+            rig.parents.push(rig.joint_names.len() as i32);
+            rig.joint_names
+                .push(format!("{name}{}", Animation::HELPER_SUFFIX));
+        }
+        parts.nodes[place].joint = rig.joint_names.len();
+        parts.joints[index] = Some(rig.joint_names.len());
+        rig.joint_names.push(name);
+    }
+    limits::JOINTS.check(rig.parents.len() as u64).map(drop)
 }
 
 fn add_rest_pose(
@@ -162,14 +157,17 @@ fn add_rest_pose(
     rig: &mut Rig,
 ) -> Result<(), ImportError> {
     let mut baker = Baker::default();
-    for (joint, &index) in parts.nodes.iter().enumerate() {
-        let node = &scene.nodes[index];
+    for part in &parts.nodes {
+        let node = &scene.nodes[part.index];
         let local = inherit::exact(&node.local_transform);
-        let (rest, _) = baker.next(rig.parents[joint], node.inherit_mode, local);
-        let about =
-            |error: ImportError| error.about(format!("node {}", quoted(&rig.joint_names[joint])));
-        rest.round(length_scale).map_err(about)?;
-        rig.rest_pose.push(rest);
+        let about = |error: ImportError| error.about(format!("node {}", quoted(&name_of(node))));
+        for rest in baker
+            .next(part.parent, node.inherit_mode, local, part.has_helper)
+            .transforms()
+        {
+            rest.round(length_scale).map_err(about)?;
+            rig.rest_pose.push(rest);
+        }
     }
     Ok(())
 }
@@ -228,11 +226,7 @@ fn add_skins(
     for (deformer, name) in scene.skin_deformers.iter().zip(names) {
         let bound = deformer.clusters.iter().filter_map(|cluster| {
             let joint = parts.joints[cluster.bone_node.as_ref()?.element.typed_id as usize]?;
-            let m = &cluster.geometry_to_bone;
-            let columns = [
-                m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23,
-            ];
-            Some((joint as u32, DAffine3::from_cols_array(&columns)))
+            Some((joint as u32, inherit::affine(&cluster.geometry_to_bone)))
         });
         let (joints, mut inverse_binds): (_, Vec<_>) = bound.unzip();
         let fault = inverse_binds

@@ -162,21 +162,43 @@ pub(super) struct Accessor {
     /// At least 1.
     pub count: usize,
     number: Number,
+    is_normalised: bool,
     /// Without a view, every element that is not replaced is zero.
     dense: Option<Elements>,
     sparse: Option<Box<Sparse>>,
 }
 
 impl Accessor {
-    /// `width` is the number of components that an element must have: 1, 3, 4 or 16.
+    /// For floats, or integers that stand for them. `width` is the number of components that an
+    /// element must have: 1, 3, 4 or 16.
     pub(super) fn new(
         document: &Document,
         buffers: &Buffers,
         index: Whole,
         width: usize,
     ) -> Result<Self, ImportError> {
+        Self::open(document, buffers, index, width, false)
+    }
+
+    /// The same for a mesh, whose integers may also be whole numbers.
+    pub(super) fn of_mesh(
+        document: &Document,
+        buffers: &Buffers,
+        index: Whole,
+        width: usize,
+    ) -> Result<Self, ImportError> {
+        Self::open(document, buffers, index, width, true)
+    }
+
+    fn open(
+        document: &Document,
+        buffers: &Buffers,
+        index: Whole,
+        width: usize,
+        allows_whole: bool,
+    ) -> Result<Self, ImportError> {
         let source = document.accessors.find(index, "accessor")?;
-        Self::checked(source, buffers, width)
+        Self::checked(source, buffers, width, allows_whole)
             .map_err(|error| error.about(format_args!("accessor {}", index.get())))
     }
 
@@ -184,6 +206,7 @@ impl Accessor {
         source: &document::Accessor,
         buffers: &Buffers,
         width: usize,
+        allows_whole: bool,
     ) -> Result<Self, ImportError> {
         let shape = match width {
             1 => "SCALAR".to_owned(),
@@ -199,7 +222,8 @@ impl Accessor {
             return Err(ImportError::invalid(message));
         }
         let number = Number::from_code(source.component_type)?;
-        if number == Number::U32 || (number != Number::F32 && !source.normalized) {
+        let is_whole = number == Number::U32 || (number != Number::F32 && !source.normalized);
+        if is_whole && !allows_whole {
             let message = "animation needs floats, or normalized integers of 8 or 16 bits";
             return Err(ImportError::invalid(message));
         }
@@ -221,9 +245,19 @@ impl Accessor {
         Ok(Self {
             count,
             number,
+            is_normalised: !is_whole,
             dense: dense.transpose()?,
             sparse: sparse.transpose()?.map(Box::new),
         })
+    }
+
+    /// What a stored number stands for.
+    pub(super) fn meaning(&self, stored: f64) -> f64 {
+        if self.is_normalised {
+            self.number.normalise(stored)
+        } else {
+            stored
+        }
     }
 
     pub(super) fn holds_floats(&self) -> bool {
@@ -241,7 +275,7 @@ impl Accessor {
         let replaced = sparse.and_then(|sparse| Some((&sparse.values, sparse.entry_of(element)?)));
         match replaced.or(self.dense.as_ref().map(|dense| (dense, element))) {
             Some((elements, at)) => {
-                std::array::from_fn(|component| self.number.normalise(elements.read(at, component)))
+                std::array::from_fn(|component| self.meaning(elements.read(at, component)))
             }
             None => [0.0; N],
         }

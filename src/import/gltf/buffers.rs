@@ -1,4 +1,4 @@
-//! A document's buffers, each fetched when an animation or a skin first needs it.
+//! A document's buffers, each fetched when an animation, a skin or a mesh first needs it.
 
 use super::container::Container;
 use super::document::{Document, Whole};

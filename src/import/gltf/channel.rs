@@ -4,7 +4,9 @@ use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::{self, Document, Whole};
 use crate::import::error::{Warnings, quoted};
+use crate::import::jumps::KeyTimes;
 use crate::import::{ImportError, limits};
+use glam::{DVec3, DVec4};
 use serde::Deserialize;
 use std::collections::{BTreeMap, btree_map::Entry};
 
@@ -103,6 +105,55 @@ impl Times {
 }
 
 impl Channel {
+    /// The element of `values` that has a track's value at a key.
+    pub(super) fn element(&self, key: usize, track: usize) -> usize {
+        let index = match self.interpolation {
+            Interpolation::CubicSpline => 3 * key + 1,
+            Interpolation::Linear | Interpolation::Step => key,
+        };
+        index * self.track_count + track
+    }
+
+    /// How far the value moves from `key` to the next.
+    fn change(&self, key: usize) -> f64 {
+        let of_track = |track| {
+            let elements = [key, key + 1].map(|key| self.element(key, track));
+            match self.property {
+                Property::Rotation => {
+                    let [from, to] = elements.map(|at| DVec4::from(self.values.get(at)));
+                    from.distance(to).min(from.distance(-to))
+                }
+                Property::Translation | Property::Scale => {
+                    let [from, to] = elements.map(|at| DVec3::from(self.values.get(at)));
+                    from.distance(to)
+                }
+                Property::Weights => {
+                    let [[from], [to]] = elements.map(|at| self.values.get(at));
+                    (to - from).abs()
+                }
+            }
+        };
+        (0..self.track_count).map(of_track).fold(0.0, f64::max)
+    }
+
+    /// Whether the value holds from `key`, and then jumps to that of the next.
+    pub(super) fn jumps_after(&self, key: usize) -> bool {
+        let times = KeyTimes {
+            count: self.times.count(),
+            time: |key| self.times.get(key),
+        };
+        match self.interpolation {
+            Interpolation::Step => self.change(key) > 0.0,
+            _ => times.is_cut(key, |key| self.change(key)),
+        }
+    }
+
+    /// The time of each key that the value jumps to.
+    pub(super) fn jumps(&self) -> impl Iterator<Item = f64> {
+        let keys = (1..self.times.count()).filter(|&key| self.jumps_after(key - 1));
+        keys.map(|key| self.times.get(key))
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         let same_values = match self.property {
             Property::Rotation => Accessor::same_as::<4>,

@@ -1,6 +1,7 @@
 //! The parts of a glTF document that animation needs.
 //!
-//! Materials, images and geometry are skipped unread, so a fault in them does not matter.
+//! Materials and images are skipped unread, and meshes are parsed later, so a fault in them refuses
+//! nothing.
 
 use crate::Error;
 use crate::import::{ImportError, error::quoted, limits, text};
@@ -19,7 +20,7 @@ pub(super) struct Document<'a> {
     pub nodes: List<Node>,
     #[serde(default)]
     pub skins: List<Skin>,
-    /// Parsed only where an animation names their morph weights.
+    /// Parsed only where a joint carries them, or an animation names their morph weights.
     #[serde(default, borrow)]
     pub meshes: List<&'a RawValue>,
     #[serde(default)]
@@ -50,6 +51,10 @@ pub(super) struct Node {
     pub scale: Option<Box<[f64; 3]>>,
     pub mesh: Option<Whole>,
     pub weights: Option<List<f32>>,
+    /// Parsed with the mesh.
+    pub skin: Option<Box<RawValue>>,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 #[derive(Deserialize)]
@@ -109,6 +114,9 @@ pub(super) struct Accessor {
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Box<Sparse>>,
+    /// Parsed only for vertices whose data is in a form that is not read.
+    pub min: Option<Box<RawValue>>,
+    pub max: Option<Box<RawValue>>,
     #[serde(default)]
     pub extensions: Extensions,
 }

@@ -6,7 +6,7 @@ mod channel;
 mod container;
 mod document;
 mod extensions;
-mod key_rate;
+mod meshes;
 mod meshopt;
 #[cfg(feature = "meshopt")]
 mod meshopt_codec;
@@ -15,11 +15,13 @@ mod node_transform;
 mod sample;
 mod skeleton;
 mod skins;
+mod vertices;
 
 pub(super) use container::{BINARY_MAGIC, Container, JSON_START, json_length};
 
 use super::error::Warnings;
-use super::keys::{KEY_SLACK, Keys};
+use super::jumps::KEY_SLACK;
+use super::keys::Keys;
 use super::take::{Contents, Place, Rig, Take};
 use super::{ImportError, Options, limits, rate, text};
 use crate::Error;
@@ -61,13 +63,23 @@ pub(super) fn read_json(
         return Err(ImportError::new(Error::NoAnimation, message));
     }
 
-    let rates = key_rate::choose(&timelines);
+    // Meshes come last, so that their buffers cannot use up the limit for the others.
+    let skins = skins::read(&document, &buffers, &skeleton, options, &mut warnings)?;
+    let carried = meshes::read(
+        &document,
+        &buffers,
+        &skeleton,
+        &skins,
+        &timelines,
+        &mut warnings,
+    );
     let mut takes = limits::with_room(timelines.len())?;
-    for (timeline, rate) in timelines.into_iter().zip(rates) {
-        takes.push(to_take(timeline, rate, &skeleton, &morphs)?);
+    for timeline in timelines {
+        takes.push(to_take(timeline, &skeleton, &morphs)?);
     }
     let rig = Rig {
-        skins: skins::read(&document, &buffers, &skeleton, options, &mut warnings)?,
+        skins,
+        carried,
         joint_names: skeleton.names,
         parents: skeleton.parents,
         rest_pose: skeleton.rest_pose,
@@ -84,13 +96,14 @@ pub(super) fn read_json(
 
 fn to_take(
     mut timeline: Timeline,
-    preferred_rate: f64,
+
     skeleton: &Skeleton,
     morphs: &Morphs,
 ) -> Result<Take, ImportError> {
     let mut keys = Keys::default();
     for channel in &timeline.channels {
         keys.add(channel.times.iter())?;
+        channel.jumps().try_for_each(|time| keys.add_jump(time))?;
     }
     let keys = keys.finish();
     let early = keys
@@ -130,12 +143,15 @@ fn to_take(
         start,
         end,
         keys,
-        preferred_rate,
+        stated_rate: timeline.stated_rate,
         fallback_rate: None,
         // Samples on the keys alone would flatten what lies between them.
         least_rate: if is_curved { rate::DEFAULT } else { 0.0 },
         never_overshoots: false,
         warnings: timeline.warnings.sentences(),
-        curves: Box::new(sample::Channels(channels.collect())),
+        curves: Box::new(sample::Channels {
+            driven: channels.collect(),
+            sheared: skeleton.sheared.clone(),
+        }),
     })
 }

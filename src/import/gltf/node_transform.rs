@@ -31,3 +31,11 @@ pub(super) fn read(node: &Node) -> (Exact, bool) {
     }
     (exact, skew > MOST_SKEW)
 }
+
+/// The transform as a matrix, with any shear.
+pub(super) fn whole(node: &Node) -> DAffine3 {
+    match node.matrix.as_deref().map(DMat4::from_cols_array) {
+        Some(matrix) if matrix != DMat4::IDENTITY => DAffine3::from_mat4(matrix),
+        _ => matrix::compose(&read(node).0),
+    }
+}

@@ -3,16 +3,43 @@
 use super::channel::{Channel, Interpolation, Property};
 use crate::Stepped;
 use crate::import::take::{Curves, Frame, Player, Rig, Time};
-use crate::import::{ImportError, keys, pose};
-use glam::DQuat;
-use std::array;
+use crate::import::{ImportError, jumps, matrix, pose};
+use glam::{DAffine3, DQuat};
+use std::{array, sync::Arc};
 
-/// Each channel with the joint, or the first scalar track, that it drives.
-pub(super) struct Channels(pub Vec<(Channel, usize)>);
+pub(super) struct Channels {
+    /// Each channel with the joint, or the first scalar track, that it drives.
+    pub driven: Vec<(Channel, usize)>,
+    /// Each joint whose matrix has shear, with that matrix.
+    pub sheared: Arc<[(usize, DAffine3)]>,
+}
+
+impl Channels {
+    /// Sets the shear that `frame` lacks.
+    fn add_shear(&self, rig: &Rig, frame: &mut Frame) {
+        let mut wanted = Vec::with_capacity(frame.pose.len());
+        let mut sheared = self.sheared.iter().peekable();
+        for (joint, local) in frame.pose.iter().enumerate() {
+            let mut local = matrix::compose(&local.into());
+            if let Some((_, whole)) = sheared.next_if(|(at, _)| *at == joint) {
+                local.matrix3 = whole.matrix3;
+                frame.sheared.get_or_insert(joint);
+            }
+            wanted.push(matrix::of_parent(&wanted, rig.parents[joint]) * local);
+        }
+        let pairs = wanted
+            .iter()
+            .zip(matrix::objects(&frame.pose, &rig.parents));
+        frame.shear.clear();
+        frame
+            .shear
+            .extend(pairs.map(|(wanted, held)| matrix::difference(wanted, &held, 1.0)));
+    }
+}
 
 impl Curves for Channels {
     fn mark_steps(&self, joints: &mut [Stepped], scalars: &mut [bool]) {
-        for &(ref channel, at) in &self.0 {
+        for &(ref channel, at) in &self.driven {
             let is_stepped = channel.interpolation == Interpolation::Step;
             match channel.property {
                 Property::Weights => scalars[at..][..channel.track_count].fill(is_stepped),
@@ -24,13 +51,26 @@ impl Curves for Channels {
         }
     }
 
-    fn player<'a>(&'a self, _: &'a Rig, length_scale: f64) -> Player<'a> {
-        let mut reached_keys = vec![0; self.0.len()];
+    fn is_straight(&self) -> bool {
+        self.driven
+            .iter()
+            .all(|(channel, _)| match channel.interpolation {
+                Interpolation::Step => true,
+                Interpolation::Linear => channel.jumps().next().is_none(),
+                Interpolation::CubicSpline => false,
+            })
+    }
+
+    fn player<'a>(&'a self, rig: &'a Rig, length_scale: f64) -> Player<'a> {
+        let mut reached_keys = vec![0; self.driven.len()];
         Box::new(move |time: Time, frame: &mut Frame| {
-            for ((channel, at), key) in self.0.iter().zip(&mut reached_keys) {
+            for ((channel, at), key) in self.driven.iter().zip(&mut reached_keys) {
                 let moment = Moment::find(channel, time.seconds(), key);
                 let written = moment.write(channel, frame, *at, length_scale);
                 written.map_err(|error| moment.locate(error).in_channel(channel.index))?;
+            }
+            if !self.sheared.is_empty() {
+                self.add_shear(rig, frame);
             }
             Ok(())
         })
@@ -49,7 +89,7 @@ struct Moment {
 impl Moment {
     /// The search starts at `key`, and leaves its result there.
     fn find(channel: &Channel, time: f64, key: &mut usize) -> Self {
-        let (times, reached) = (&channel.times, time + keys::slack_at(time));
+        let (times, reached) = (&channel.times, time + jumps::slack_at(time));
         let last = times.count() - 1;
         while *key > 0 && times.get(*key) > reached {
             *key -= 1;
@@ -59,7 +99,7 @@ impl Moment {
         }
         let (key, start) = (*key, times.get(*key));
         let gap = times.get(last.min(key + 1)) - start;
-        let fraction = if gap > 0.0 {
+        let fraction = if gap >= jumps::BRIEF || (gap > 0.0 && !channel.jumps_after(key)) {
             ((time - start) / gap).clamp(0.0, 1.0)
         } else {
             0.0

@@ -5,6 +5,8 @@ use super::document::Document;
 use super::node_transform;
 use crate::import::error::{Warnings, quoted};
 use crate::import::{ImportError, Options, limits, pose::Exact};
+use glam::DAffine3;
+use std::{collections::BTreeSet, sync::Arc};
 
 /// Every skin's joints, every animated node, and their ancestors. The order is depth first, with
 /// roots by node index and children as listed.
@@ -12,6 +14,9 @@ pub(super) struct Skeleton {
     pub names: Vec<String>,
     pub parents: Vec<i32>,
     pub rest_pose: Vec<Exact>,
+    /// Each joint whose matrix has shear, with that matrix. glTF lets no such node be animated, and
+    /// one that is has only its parts.
+    pub sheared: Arc<[(usize, DAffine3)]>,
     /// For each node, its joint, or -1.
     joints: Vec<i32>,
 }
@@ -35,8 +40,13 @@ impl Skeleton {
             names: Vec::new(),
             parents: Vec::new(),
             rest_pose: Vec::new(),
+            sheared: Arc::default(),
             joints: vec![-1; above.len()],
         };
+        let channels = timelines.iter().flat_map(|timeline| &timeline.channels);
+        let turning =
+            channels.filter(|it| matches!(it.property, Property::Rotation | Property::Scale));
+        let (turning, mut sheared) = (BTreeSet::from_iter(turning.map(|it| it.node)), Vec::new());
         let roots = (0..above.len()).filter(|&node| unplaced[node] && above[node].is_none());
         let mut pending: Vec<(usize, u64)> = roots.rev().map(|root| (root, 1)).collect();
         while let Some((index, depth)) = pending.pop() {
@@ -49,6 +59,9 @@ impl Skeleton {
             if is_sheared {
                 let cause = || format!("node {index} {}: its matrix has shear", quoted(&name));
                 warnings.add(cause, "the nearest rotation and scale stand for it");
+                if !turning.contains(&index) {
+                    sheared.push((skeleton.names.len(), node_transform::whole(node)));
+                }
             }
             skeleton.rest_pose.push(rest);
             skeleton
@@ -69,7 +82,13 @@ impl Skeleton {
                 "the ancestors of node {node} form a loop"
             )));
         }
+        skeleton.sheared = sheared.into();
         Ok(skeleton)
+    }
+
+    /// A node's joint, if it is one.
+    pub(super) fn find(&self, node: usize) -> Option<usize> {
+        usize::try_from(self.joints[node]).ok()
     }
 
     /// `node` must be one whose transform is animated, or in a skin.

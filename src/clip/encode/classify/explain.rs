@@ -57,7 +57,7 @@ fn lengths<S: Simd>(stage: &Stage<S>, joint: usize, half: usize) -> [f32; 8] {
         #[inline(always)]
         || {
             let local = stage.local(joint, half);
-            let shell = largest_factor::<S>(local.scale) * stage.job.shell_distance(joint);
+            let shell = largest_factor::<S>(local.scale) * stage.job.radius(joint);
             let gain = longest_column::<S>(stage.axes(stage.parent(joint), half));
             (largest_factor::<S>(local.translation).max(shell) * gain).to_array()
         },

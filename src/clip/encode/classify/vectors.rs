@@ -72,7 +72,7 @@ pub(super) fn classify<S: Simd>(
     );
 }
 
-/// Whether the joint's scale stays at zero for some time, as a stepped track does at one sample
+/// Whether the joint's scale stays at zero for some time, as a held track does at one sample
 /// and any track does between two. Channels cannot promise an exact zero, and a mesh that is nearly
 /// hidden still shows as specks.
 fn hides(job: &Job, joint: usize, scales: &Extent<f32>) -> bool {
@@ -80,13 +80,12 @@ fn hides(job: &Job, joint: usize, scales: &Extent<f32>) -> bool {
         Some(Additive::OnePlusScale) => -1.0,
         _ => 0.0,
     };
-    let stepped = job.raw.stepped.get(joint);
-    let stepped = stepped.is_some_and(|bits| bits.contains(Stepped::SCALE));
+    let holds = |sample| job.raw.held(sample, joint).contains(Stepped::SCALE);
     let mut axes = (0..3).filter(|&axis| (scales.low[axis]..=scales.high[axis]).contains(&zero));
     axes.any(|axis| {
         let is_zero = |sample| job.raw.transform(sample, joint).scale[axis] == zero;
         let next = |sample: usize| (sample + 1).min(job.samples() - 1);
-        (0..job.samples()).any(|sample| is_zero(sample) && (stepped || is_zero(next(sample))))
+        (0..job.samples()).any(|sample| is_zero(sample) && (holds(sample) || is_zero(next(sample))))
     })
 }
 

@@ -135,13 +135,12 @@ impl<'a, S: Simd> Blender<'a, S> {
                     if self.plan.joints[joint].verbatim {
                         placed.offset = Vec3([simd.splat(0.0); 3]);
                     }
-                    let shell = simd.splat(job.shell_distance(joint));
+
                     let strictness = 1.0 / (job.precision(joint) * job.precision(joint));
                     let turn = placed.decoded.axes(composition);
-                    for axis in turn.minus(placed.source.axes(composition)).0 {
-                        let error = (placed.offset + axis.scaled(shell)).length_squared();
-                        worst = (error * strictness).max(worst);
-                    }
+                    let turn = turn.minus(placed.source.axes(composition));
+                    let error = job.surfaces[joint].squared_error(placed.offset, &turn);
+                    worst = (error * strictness).max(worst);
                     self.object[joint] = placed;
                 }
                 (worst & simd.splat(OPPOSITE).le(least_agreement)).to_array()

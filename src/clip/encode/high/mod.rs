@@ -102,17 +102,17 @@ fn attempt<S: Simd>(
             to_encode.copy_from_slice(&failed);
             continue;
         }
-        let error = verify(job, &bytes, progress)?;
-        if error.within_precision() {
+        let verified = verify(job, &bytes, false, progress)?;
+        if verified.ratio <= 1.0 {
             let report = Report {
                 bytes: bytes.len(),
-                error,
+                error: verified.at_samples,
                 evaluations: normal.evaluations + stream.evaluations(),
                 ..*normal
             };
             return Ok(Outcome::Smaller(Compressed { bytes, report }));
         }
-        stream.lower_limit(error.max_ratio as f32);
+        stream.lower_limit(verified.ratio as f32);
         to_encode.fill(true);
     }
     Ok(Outcome::FailedChecks)

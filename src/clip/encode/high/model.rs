@@ -16,7 +16,7 @@ use std::ops::Range;
 const TROUBLE_FROM: f32 = 0.7;
 const LANES: [f32; 8] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
 
-/// The three shell points of eight joints, at one sample.
+/// Three points of each of eight joints, at one sample.
 #[derive(Clone, Copy)]
 struct Points<T> {
     /// From the joint's root.
@@ -60,7 +60,9 @@ pub(super) struct Model<S: Simd> {
     /// How many groups of eight places there are.
     pub groups: usize,
     channels: usize,
-    /// Each sample's groups.
+    /// How many sets of three points each joint has.
+    triples: usize,
+    /// Each sample's groups, each with its sets.
     points: Buffer<Points<F8<S>>>,
     /// Each sample's channels.
     effects: Buffer<Effect>,
@@ -101,7 +103,8 @@ impl<S: Simd> Model<S> {
             simd,
             groups,
             channels,
-            points: job.filled(SEGMENT * groups, points)?,
+            triples: job.triples(),
+            points: job.filled(SEGMENT * groups * job.triples(), points)?,
             effects: job.filled(SEGMENT * channels, effect)?,
             strictness,
             origins: job.filled(job.joints(), Vec3([zero; 3]))?,
@@ -121,16 +124,18 @@ impl<S: Simd> Model<S> {
                             self.origins[joint] = self.origins[parent] + stage.bone(joint, half);
                         }
                     }
-                    for (group, joints) in family.joints.chunks(8).enumerate() {
+                    for (set, _, joints, triple) in sets(family, self.triples) {
                         let mut across_time = [[none; 3]; 8];
                         for (points, &joint) in across_time.iter_mut().zip(joints) {
-                            for (point, arm) in points.iter_mut().zip(stage.shell(joint, half).0) {
+                            for (point, arm) in
+                                points.iter_mut().zip(stage.arms(joint, half, triple).0)
+                            {
                                 *point = self.origins[joint] + arm;
                             }
                         }
                         for (lane, positions) in by_sample(simd, &across_time).iter().enumerate() {
-                            self.points[(8 * half + lane) * self.groups + group].positions =
-                                *positions;
+                            self.points[(8 * half + lane) * self.groups * self.triples + set]
+                                .positions = *positions;
                         }
                     }
                     for (channel, influence) in family.influences.iter().enumerate() {
@@ -165,22 +170,24 @@ impl<S: Simd> Model<S> {
             || {
                 let zero = simd.splat(0.0);
                 for half in 0..2 {
-                    for (group, joints) in family.joints.chunks(8).enumerate() {
+                    for (set, group, joints, triple) in sets(family, self.triples) {
                         let (mut errors, mut variances) =
                             ([[Vec3([zero; 3]); 3]; 8], [[zero; 8]; 3]);
                         for (lane, &joint) in joints.iter().enumerate() {
                             let strictness = simd.splat(self.strictness[group][lane]);
-                            let displacements = simulator.displacements(joint, half);
+                            let displacements = simulator.displacements(joint, half, triple);
                             for point in 0..3 {
                                 errors[lane][point] = displacements[point].scaled(strictness);
-                                variances[point][lane] = spread.variances[joint][half][point];
+                                variances[point][lane] =
+                                    spread.variances[joint * self.triples + triple][half][point];
                             }
                         }
                         for rows in &mut variances {
                             *rows = transpose_eight(simd, *rows);
                         }
                         for (lane, errors) in by_sample(simd, &errors).iter().enumerate() {
-                            let points = &mut self.points[(8 * half + lane) * self.groups + group];
+                            let points = &mut self.points
+                                [(8 * half + lane) * self.groups * self.triples + set];
                             points.errors = *errors;
                             let [x, y, z] = &variances;
                             points.variances = [x[lane], y[lane], z[lane]];
@@ -197,22 +204,29 @@ impl<S: Simd> Model<S> {
         &self.effects[sample * self.channels + channel]
     }
 
+    /// Where the points of some groups are, at one sample.
+    #[inline(always)]
+    fn span(&self, sample: usize, groups: Range<usize>) -> Range<usize> {
+        let at = |group: usize| (sample * self.groups + group) * self.triples;
+        at(groups.start)..at(groups.end)
+    }
+
     /// The worst point among `groups`, if its squared error is above `limit`.
     #[inline(always)]
     pub fn offender(&self, sample: usize, groups: Range<usize>, limit: f32) -> Option<Offender> {
-        let all = &self.points[sample * self.groups..][..self.groups];
+        let all = &self.points[self.span(sample, groups.clone())];
         let (mut worst, mut found) = (limit, None);
-        for group in groups {
-            if self.simd.splat(worst).lt(all[group].worst).bits() != 0 {
-                for (lane, error) in all[group].worst.to_array().into_iter().enumerate() {
+        for (set, points) in all.iter().enumerate() {
+            if self.simd.splat(worst).lt(points.worst).bits() != 0 {
+                for (lane, error) in points.worst.to_array().into_iter().enumerate() {
                     if error > worst {
-                        (worst, found) = (error, Some(8 * group + lane));
+                        (worst, found) = (error, Some((set, lane)));
                     }
                 }
             }
         }
-        let place = found?;
-        let (points, lane) = (&all[place / 8], place % 8);
+        let (set, lane) = found?;
+        let (points, place) = (&all[set], 8 * (groups.start + set / self.triples) + lane);
         let mut point = 0;
         for other in 1..3 {
             if lane_of::<S>(points.errors[other], lane).length_squared() == worst {
@@ -230,7 +244,7 @@ impl<S: Simd> Model<S> {
     #[inline(always)]
     pub fn spreads_beyond(&self, sample: usize, groups: Range<usize>, limit: f32) -> bool {
         let mut largest = self.simd.splat(0.0);
-        for points in &self.points[sample * self.groups..][groups] {
+        for points in &self.points[self.span(sample, groups)] {
             let [x, y, z] = points.variances;
             largest = x.max(y).max(z).max(largest);
         }
@@ -243,14 +257,15 @@ impl<S: Simd> Model<S> {
         let (simd, effect) = (self.simd, self.effect(sample, channel));
         let mut total = simd.splat(0.0);
         for group in influence.groups() {
-            let points = &self.points[sample * self.groups + group];
             let weight = self.weight(influence, group) * change;
-            let mut after = simd.splat(0.0);
-            for point in 0..3 {
-                let moved = movement(simd, effect, points.positions[point]).scaled(weight);
-                after = after + trouble(simd, (points.errors[point] + moved).length_squared());
+            for points in &self.points[self.span(sample, group..group + 1)] {
+                let mut after = simd.splat(0.0);
+                for point in 0..3 {
+                    let moved = movement(simd, effect, points.positions[point]).scaled(weight);
+                    after = after + trouble(simd, (points.errors[point] + moved).length_squared());
+                }
+                total = total + (after - points.trouble);
             }
-            total = total + (after - points.trouble);
         }
         simd.sum(total)
     }
@@ -269,13 +284,16 @@ impl<S: Simd> Model<S> {
         let (change, growth) = (simd.splat(after - before), after * after - before * before);
         for group in influence.groups() {
             let weight = self.weight(influence, group);
-            let points = &mut self.points[sample * self.groups + group];
-            for point in 0..3 {
-                let slope = movement(simd, &effect, points.positions[point]).scaled(weight);
-                points.errors[point] = points.errors[point] + slope.scaled(change);
-                points.variances[point] = points.variances[point] + slope.length_squared() * growth;
+            let span = self.span(sample, group..group + 1);
+            for points in &mut self.points[span] {
+                for point in 0..3 {
+                    let slope = movement(simd, &effect, points.positions[point]).scaled(weight);
+                    points.errors[point] = points.errors[point] + slope.scaled(change);
+                    points.variances[point] =
+                        points.variances[point] + slope.length_squared() * growth;
+                }
+                judge(simd, points);
             }
-            judge(simd, points);
         }
     }
 
@@ -288,6 +306,18 @@ impl<S: Simd> Model<S> {
         let moved = simd.splat(start).le(places) & places.lt(simd.splat(end));
         simd.load(&self.strictness[group]) & moved
     }
+}
+
+/// Each set of points: its index, its group, the group's joints, and which of their sets it is.
+#[inline(always)]
+fn sets(family: &Family, triples: usize) -> impl Iterator<Item = (usize, usize, &[usize], usize)> {
+    family
+        .joints
+        .chunks(8)
+        .enumerate()
+        .flat_map(move |(group, joints)| {
+            (0..triples).map(move |triple| (group * triples + triple, group, joints, triple))
+        })
 }
 
 /// What repairs try to lower. It rises before the bound does, so that mending one point does not

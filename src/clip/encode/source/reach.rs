@@ -48,7 +48,7 @@ fn mark_untamed<S: Simd>(stage: &Stage<S>, reach: &mut [Reach]) {
     let job = stage.job;
     for &joint in job.order.iter().rev() {
         let tame = job.given_precision(joint) >= 1.0 / TAME
-            && job.shell_distance(joint) < TAME
+            && job.radius(joint) < TAME
             && reach[joint].furthest.0.iter().all(|&lever| lever < TAME);
         if !tame {
             for marked in [Some(joint), job.forest.parent(joint)]
@@ -107,7 +107,7 @@ impl<S: Simd> Meter<S> {
         let (simd, job, parent) = (stage.simd, stage.job, stage.parent(joint));
         let local = stage.local(joint, half);
         let (own_strictness, strictness) = (1.0 / job.precision(joint), self.strictness[joint]);
-        let own = simd.splat(job.shell_distance(joint) * own_strictness);
+        let own = simd.splat(job.radius(joint) * own_strictness);
         let furthest = self.below[joint].max(own);
         let scale = largest_factor::<S>(local.scale);
         self.below[parent] =

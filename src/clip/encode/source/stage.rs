@@ -92,12 +92,25 @@ impl<'a, S: Simd> Stage<'a, S> {
         self.axes(self.parent(joint), half).apply(translation)
     }
 
-    /// From the joint to its three shell points, in object space.
+    /// From the joint to one of its sets of three points, in object space.
     #[inline(always)]
-    pub fn shell(&self, joint: usize, half: usize) -> Mat3<F8<S>> {
-        let distance = self.simd.splat(self.job.shell_distance(joint));
-        self.axes(joint, half)
-            .with_columns_scaled(Vec3([distance; 3]))
+    pub fn arms(&self, joint: usize, half: usize, triple: usize) -> Mat3<F8<S>> {
+        self.points_under(&self.axes(joint, half), joint, triple)
+    }
+
+    /// What `matrix` makes of one of a joint's sets of three points.
+    #[inline(always)]
+    pub fn points_under(&self, matrix: &Mat3<F8<S>>, joint: usize, triple: usize) -> Mat3<F8<S>> {
+        let like = self.simd.splat(self.job.surfaces[joint].shell);
+        if triple == 0 {
+            return matrix.with_columns_scaled(Vec3([like; 3]));
+        }
+        let [x, y, z] = self.job.corners[joint][triple - 1].0;
+        matrix.times(Mat3([
+            Vec3::constant(like, x.0),
+            Vec3::constant(like, y.0),
+            Vec3::constant(like, z.0),
+        ]))
     }
 
     #[inline(always)]

@@ -32,7 +32,7 @@ pub(in crate::clip::encode) fn refine_steps<S: Simd>(
 ) -> Result<(), Error> {
     let (job, plan) = (simulator.stage.job, simulator.plan);
     let mut steps = job.filled(simulator.channels.count(), 0.0)?;
-    let mut totals = job.filled(job.joints(), [0.0; 3])?;
+    let mut totals = job.filled(job.joints() * job.triples(), [0.0; 3])?;
     for round in 0..=ROUNDS {
         if round > 0 {
             reweight(simulator, spread, &steps, &mut totals);
@@ -77,8 +77,9 @@ fn reweight<S: Simd>(
             },
         );
     }
-    for (weight, [x, y, z]) in simulator.sensitivity.weights.iter_mut().zip(totals) {
-        let excess = x.max(*y).max(*z) / planned;
+    let totals = totals.chunks(simulator.stage.job.triples());
+    for (weight, totals) in simulator.sensitivity.weights.iter_mut().zip(totals) {
+        let excess = totals.as_flattened().iter().copied().fold(0.0, f32::max) / planned;
         let factor = (excess * excess.sqrt())
             .min(REWEIGHTING_RANGE.1)
             .max(REWEIGHTING_RANGE.0);

@@ -131,9 +131,11 @@ impl<S: Simd> Sensitivity<S> {
                     for &joint in stage.job.order.iter().rev() {
                         let mut form = self.forms[joint];
                         let precision = stage.job.precision(joint);
+                        let weight =
+                            simd.splat(self.weights[joint] / (3.0 * precision * precision));
                         form.add_points(
-                            &stage.shell(joint, half),
-                            simd.splat(self.weights[joint] / (3.0 * precision * precision)),
+                            &stage.arms(joint, half, stage.job.furthest_triple(joint)),
+                            weight,
                         );
                         self.visit_channels(stage, plan, strips, joint, half, &mut form);
                         self.forms[stage.parent(joint)].add_child(form, stage.bone(joint, half));

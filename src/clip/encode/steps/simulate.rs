@@ -112,15 +112,17 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
         self.simulate(Values::Coded(scale), f32::INFINITY)
     }
 
-    /// How far each of a joint's three shell points was from its source in the last run.
+    /// How far each of three of a joint's points was from its source in the last run.
     #[inline(always)]
-    pub fn displacements(&self, joint: usize, half: usize) -> [Vec3<F8<S>>; 3] {
+    pub fn displacements(&self, joint: usize, half: usize, triple: usize) -> [Vec3<F8<S>>; 3] {
         let (stage, decoded) = (&*self.stage, &self.decoded[joint][half]);
-        let shell_distance = stage.simd.splat(stage.job.shell_distance(joint));
+
         let axes = decoded.frame.axes(stage.composition);
-        let mut points = axes.minus(stage.axes(joint, half)).0;
+        let mut points = stage
+            .points_under(&axes.minus(stage.axes(joint, half)), joint, triple)
+            .0;
         for point in &mut points {
-            *point = decoded.offset + point.scaled(shell_distance);
+            *point = decoded.offset + *point;
         }
         points
     }
@@ -245,7 +247,7 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
     #[inline(always)]
     fn place(&mut self, joint: usize, half: usize, channels: ByPart<Vec3<F8<S>>>) -> F8<S> {
         let (stage, parent) = (&*self.stage, self.stage.parent(joint));
-        let (simd, job, composition) = (stage.simd, stage.job, stage.composition);
+        let (job, composition) = (stage.job, stage.composition);
         let input = &stage.sources[joint][half].input;
         let local = decode_local(
             &self.plan.joints[joint],
@@ -270,12 +272,11 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
             .frame
             .child(&stage.on_base(joint, half, &local), composition);
 
-        let (shell_distance, precision) =
-            (simd.splat(job.shell_distance(joint)), job.precision(joint));
-        let mut error = simd.splat(0.0);
-        for axis in frame.axes(composition).minus(stage.axes(joint, half)).0 {
-            error = error.max((offset + axis.scaled(shell_distance)).length_squared());
-        }
+        let (turn, precision) = (
+            frame.axes(composition).minus(stage.axes(joint, half)),
+            job.precision(joint),
+        );
+        let error = job.surfaces[joint].squared_error(offset, &turn);
         let error = error * (1.0 / (precision * precision));
         self.decoded[joint][half] = Decoded {
             frame,

@@ -60,7 +60,7 @@ pub(in crate::clip::encode) struct Spread<S: Simd> {
     pub axes: Buffer<[Vec3<F8<S>>; 2]>,
     /// Each channel's error, which the caller sets.
     pub deviations: Buffer<[F8<S>; 2]>,
-    /// The mean squared movement of each joint's three points, in precisions.
+    /// The mean squared movement of each of each joint's sets of three points, in precisions.
     pub variances: Buffer<[[F8<S>; 3]; 2]>,
     quadratics: Buffer<Quadratic<F8<S>>>,
 }
@@ -78,7 +78,7 @@ impl<S: Simd> Spread<S> {
         Ok(Self {
             axes: job.filled(channels, [none; 2])?,
             deviations: job.filled(channels, [zero; 2])?,
-            variances: job.filled(job.joints(), [[zero; 3]; 2])?,
+            variances: job.filled(job.joints() * job.triples(), [[zero; 3]; 2])?,
             quadratics: job.filled(job.joints() + 1, nothing)?,
         })
     }
@@ -135,10 +135,14 @@ impl<S: Simd> Spread<S> {
                             }
                         }
                         let strictness = 1.0 / (job.precision(joint) * job.precision(joint));
-                        let points = stage.shell(joint, half).0;
-                        for (variance, point) in self.variances[joint][half].iter_mut().zip(points)
-                        {
-                            *variance = own.moved_to(point).constant * strictness;
+                        for triple in 0..job.triples() {
+                            let variances =
+                                &mut self.variances[joint * job.triples() + triple][half];
+                            for (variance, point) in
+                                variances.iter_mut().zip(stage.arms(joint, half, triple).0)
+                            {
+                                *variance = own.moved_to(point).constant * strictness;
+                            }
                         }
                         self.quadratics[joint] = own;
                     }

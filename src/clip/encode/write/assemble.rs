@@ -1,7 +1,7 @@
 //! Putting a clip's parts together, in the order that `Layout::read` takes them apart.
 
 use super::fields::{write_bitmap, write_floats};
-use crate::clip::ClipError;
+use super::holds::{cut_samples, stepped_tracks, write_cuts};
 use crate::clip::algebra::Vec3;
 use crate::clip::encode::classify::{Plan, short_parameter};
 use crate::clip::encode::job::Job;
@@ -10,7 +10,9 @@ use crate::clip::format::{
     ByPart, CHECKSUM_BYTES, Header, Kind, Kinds, Layout, NO_PARENT, OVERREAD, Section,
     rest_pose_hash, write_names,
 };
-use crate::{Buffer, Error, Stepped, Transform};
+use crate::clip::surface::Shell;
+use crate::clip::{ClipError, FORMAT_VERSION};
+use crate::{Buffer, Error, Transform};
 
 /// The part of a clip that holds the scalar tracks.
 pub(in crate::clip::encode) struct ScalarPart {
@@ -25,7 +27,8 @@ pub(in crate::clip::encode) fn assemble(
     joint_stream: &[u8],
     scalars: &ScalarPart,
 ) -> Result<Buffer<u8>, ClipError> {
-    let header = header(job, plan);
+    let cuts = cut_samples(job, plan)?;
+    let header = header(job, plan, !cuts.is_empty());
     let mut tail = Buffer::new(job.allocator);
     for kind in Layout::TAIL_CONSTANTS {
         write_constants(&mut tail, plan, kind)?;
@@ -44,7 +47,7 @@ pub(in crate::clip::encode) fn assemble(
         OVERREAD.saturating_sub(scalars.after_stream + raw_bytes + tail.len() + CHECKSUM_BYTES);
 
     let mut out = Buffer::new(job.allocator);
-    write_front(&mut out, job, plan, &header)?;
+    write_front(&mut out, job, plan, &header, &cuts)?;
     out.reserve_exact(
         joint_stream.len()
             + scalars.bytes.len()
@@ -66,10 +69,11 @@ pub(in crate::clip::encode) fn assemble(
     Ok(out)
 }
 
-fn header(job: &Job, plan: &Plan) -> Header {
+fn header(job: &Job, plan: &Plan, cuts: bool) -> Header {
     let (options, joints) = (&job.options, 0..job.joints());
     let kinds = plan.joints.iter().flat_map(|joint| joint.kinds.0).flatten();
     Header {
+        version: FORMAT_VERSION,
         sample_rate: job.raw.sample_rate,
         samples: job.samples() as u32,
         joints: job.joints() as u16,
@@ -80,7 +84,7 @@ fn header(job: &Job, plan: &Plan) -> Header {
             .reduce(f32::min)
             .unwrap_or(options.precision),
         shell_distance: joints
-            .map(|joint| job.shell_distance(joint))
+            .map(|joint| job.shell(joint).distance())
             .reduce(f32::max)
             .unwrap_or(options.shell_distance),
         unit: options.meters_per_unit.unwrap_or(0.0),
@@ -94,20 +98,22 @@ fn header(job: &Job, plan: &Plan) -> Header {
         short_exponent: plan.shorts.exponent,
         channel_exponent: plan.channel_exponent,
         kinds: Kinds(kinds.fold(0, |kinds, kind| kinds | 1 << kind as u16)),
+        cuts,
+        object_shell: job.raw.object_shell.is_some(),
+        mesh: !job.raw.mesh_boxes.is_empty(),
+        promise: job.raw.promise,
+        between: job.raw.between,
     }
 }
 
-/// Whether each animated track is stepped.
-fn stepped_tracks(job: &Job, plan: &Plan) -> impl Iterator<Item = bool> {
-    Kind::ANIMATED.into_iter().flat_map(move |kind| {
-        let is_stepped = move |bits: &Stepped| bits.contains(kind.part().stepped());
-        plan.of_kind(kind)
-            .map(move |(joint, _)| job.raw.stepped.get(joint).is_some_and(is_stepped))
-    })
-}
-
 /// Everything before the joints' stream.
-fn write_front(out: &mut Buffer<u8>, job: &Job, plan: &Plan, header: &Header) -> Result<(), Error> {
+fn write_front(
+    out: &mut Buffer<u8>,
+    job: &Job,
+    plan: &Plan,
+    header: &Header,
+    cuts: &[u32],
+) -> Result<(), Error> {
     header.write(out)?;
     for kind in Kind::ALL
         .into_iter()
@@ -122,6 +128,9 @@ fn write_front(out: &mut Buffer<u8>, job: &Job, plan: &Plan, header: &Header) ->
     }
     if header.stepped {
         write_bitmap(out, stepped_tracks(job, plan))?;
+    }
+    if header.cuts {
+        write_cuts(out, job, plan, cuts)?;
     }
     let tracks = |kinds: &'static [Kind]| {
         kinds
@@ -218,7 +227,7 @@ fn write_sections(out: &mut Buffer<u8>, job: &Job, header: &Header) -> Result<()
         section.write(out, |out| write_names(out, names.iter().copied()))?;
     }
     let mut tolerances =
-        (0..job.joints()).map(|joint| [job.given_precision(joint), job.shell_distance(joint)]);
+        (0..job.joints()).map(|joint| [job.given_precision(joint), job.shell(joint).distance()]);
     if tolerances
         .clone()
         .any(|pair| pair != [header.precision, header.shell_distance])
@@ -226,6 +235,10 @@ fn write_sections(out: &mut Buffer<u8>, job: &Job, header: &Header) -> Result<()
         Section::Tolerances.write(out, |out| {
             tolerances.try_for_each(|pair| write_floats(out, &pair))
         })?;
+    }
+    let named = (0..job.joints()).map(|joint| matches!(job.shell(joint), Shell::Named(_)));
+    if (header.object_shell || header.mesh) && named.clone().any(|is_named| is_named) {
+        Section::NamedShells.write(out, |out| write_bitmap(out, named))?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod fields;
+mod holds;
 mod stream;
 
 pub(super) use assemble::{ScalarPart, assemble};
