@@ -1,7 +1,7 @@
 //! Clip and pack files, and what they say about themselves.
 
 use crate::discover::{PACK_ENDINGS, has_ending};
-use crate::length::{Length, shortest_decimal};
+use crate::length::Length;
 use anyhow::{Context, Result, anyhow, ensure};
 use boxbone::clip::{Clip, ClipError, Info, OpenOptions, Pack, Promise};
 use boxbone::import::{Animation, Options};
@@ -111,7 +111,9 @@ pub fn unit(clip: &Clip) -> Length {
 /// The bound between samples of the joints with the tightest precision, if the clip has one.
 pub fn between(info: &Info) -> Option<f64> {
     let bound = info.joint_bound_between(info.precision);
-    (info.promise == Promise::AnyTime).then(|| shortest_decimal(bound as f32))
+    // Further digits are those of the precision's rounding to `f32`.
+    let bound = format!("{bound:.6e}").parse().unwrap_or(bound);
+    (info.promise == Promise::AnyTime).then_some(bound)
 }
 
 /// A part of a clip's bytes.

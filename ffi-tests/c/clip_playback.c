@@ -125,7 +125,7 @@ static void check_between(const bxb_clip *clip, const rig *source, size_t sample
   CHECK_OK(bxb_clip_decode(clip, time, BXB_ROUND_INTERPOLATE, pose, MIXED_JOINTS));
   for (size_t joint = 0; joint < MIXED_JOINTS; ++joint) {
     exact_transform held = exact(&before[joint]);
-    exact_transform expected = blended(held, exact(&after[joint]), weight);
+    exact_transform expected = played(held, exact(&after[joint]), weight);
     if (source->stepped[joint] & BXB_STEP_ROTATION) expected.rotation = held.rotation;
     if (source->stepped[joint] & BXB_STEP_TRANSLATION) expected.translation = held.translation;
     if (source->stepped[joint] & BXB_STEP_SCALE) expected.scale = held.scale;

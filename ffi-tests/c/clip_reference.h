@@ -101,6 +101,15 @@ static inline exact_transform blended(exact_transform a, exact_transform b, doub
   return a;
 }
 
+/* As `blended`, turning at a steady rate. */
+static inline exact_transform played(exact_transform a, exact_transform b, double weight) {
+  const double angle = acos(fmin(fabs(dot(a.rotation, b.rotation)), 1));
+  const double keep = sin((1 - weight) * angle), take = sin(weight * angle);
+  exact_transform result = blended(a, b, weight);
+  if (angle > 0) result.rotation = blended(a, b, take / (keep + take)).rotation;
+  return result;
+}
+
 static inline exact_transform on_top_of(exact_transform base, exact_transform additive,
                                         bxb_additive mode) {
   exact_transform result;

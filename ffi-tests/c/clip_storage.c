@@ -101,7 +101,7 @@ static void check_description(const bxb_clip *clip, const rig *source) {
   const bxb_clip_info info = info_of(clip);
   bxb_joint_info joints[MIXED_JOINTS];
   bxb_scalar_info scalars[MIXED_SCALARS];
-  CHECK(info.format_version == 1 && info.sample_count == 33 && info.sample_rate == 23.976);
+  CHECK(info.format_version == 2 && info.sample_count == 33 && info.sample_rate == 23.976);
   CHECK(info.joint_count == MIXED_JOINTS && info.scalar_count == MIXED_SCALARS);
   CHECK_NEAR(info.duration, 32 / 23.976, 1e-12);
   CHECK(info.precision == 1e-9f && info.shell_distance == 0.03f && !info.needs_rest_pose);

@@ -1,5 +1,5 @@
-/* The current header keeps version 1.1's constants, layouts and function types, and the library
-   has every one of its functions. */
+/* The current header keeps the constants, layouts and function types of versions 1.1 and 1.2, and
+   the library has every one of their functions. */
 #include <boxbone.h>
 
 #include "../compat/v1/support.h"
@@ -21,5 +21,6 @@ static void (*volatile linked)(void);
 int main(void) {
   REQUIRE(sizeof(void *) == 8);
 #include "../compat/v1.1/layout.h"
+#include "../compat/v1.2/layout.h"
   return 0;
 }

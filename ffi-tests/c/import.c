@@ -1,4 +1,6 @@
 /* Reading files from a path and from memory. */
+#include <math.h>
+
 #include "check.h"
 
 static const char SLIDE[] =
@@ -55,7 +57,10 @@ static bxb_import *read_wave(const bxb_import_options *options) {
 }
 
 static void gltf_from_a_path(void) {
-  bxb_import *imported = read_wave(NULL);
+  bxb_import_options options;
+  CHECK_OK(bxb_import_options_init(&options, sizeof options));
+  options.between = INFINITY;
+  bxb_import *imported = read_wave(&options);
 
   bxb_animation wave = only_animation(imported);
   CHECK(strcmp(wave.name, "Wave") == 0 && wave.meters_per_unit == 1);
@@ -64,6 +69,23 @@ static void gltf_from_a_path(void) {
   CHECK(wave.poses[14 * 3 + 1].scale[0] == 1 && wave.poses[15 * 3 + 1].scale[0] == 2);
   CHECK(wave.scalar_count == 2 && strcmp(wave.scalar_names[1], "Face/blink") == 0);
   CHECK(wave.scalars[1] == 1 && wave.scalars[15 * 2 + 1] == 0.5f && !wave.stepped_scalars[1]);
+  CHECK_OK(bxb_import_destroy(imported));
+}
+
+static void the_promise_goes_from_the_file_to_the_clip(void) {
+  bxb_import *imported = read_wave(NULL);
+  bxb_animation wave = only_animation(imported);
+  bxb_raw_clip raw;
+  bxb_clip *clip;
+  bxb_clip_info info = {0};
+  CHECK(wave.starting_rate == 30 && wave.sample_rate == 120 && !wave.misses_promise);
+  CHECK(wave.precision == 1e-4f && wave.object_shell == 0.03f && wave.sampling_errors[1] > 0);
+  CHECK_OK(bxb_raw_clip_from_animation(&wave, &raw, sizeof raw));
+  CHECK_OK(bxb_clip_compress(&raw, NULL, &clip, NULL, NULL));
+  info.size = sizeof info;
+  CHECK_OK(bxb_clip_get_info(clip, &info));
+  CHECK(info.promise == BXB_PROMISE_ANY_TIME && info.between == 0 && !info.covers_mesh);
+  CHECK_OK(bxb_clip_destroy(clip));
   CHECK_OK(bxb_import_destroy(imported));
 }
 
@@ -167,6 +189,7 @@ static void failures_are_explained_and_leave_the_output_alone(void) {
 int main(void) {
   biovision_from_memory();
   gltf_from_a_path();
+  the_promise_goes_from_the_file_to_the_clip();
   a_file_is_trimmed_and_mapped_onto_a_skeleton_of_our_own();
   a_skin_goes_straight_into_a_skeleton();
   failures_are_explained_and_leave_the_output_alone();

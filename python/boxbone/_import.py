@@ -10,7 +10,17 @@ from numpy.typing import NDArray
 from ._abi import bxb_animation, bxb_import_options, bxb_skin
 from ._animation import Animation, Skin
 from ._codes import LOOP, PROMISE, Looping
-from ._convert import Bytes, FilePath, above_zero, file_path, optional, real, shaped, stored_bytes, text
+from ._convert import (
+    Bytes,
+    FilePath,
+    above_zero,
+    file_path,
+    optional,
+    real,
+    shaped,
+    stored_bytes,
+    text,
+)
 from ._errors import ArgumentError
 from ._library import address, c, check, diagnosed, new_options, new_report
 from ._pose import from_columns

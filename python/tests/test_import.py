@@ -31,6 +31,46 @@ def test_an_animation_compresses_with_its_names_steps_and_morphs():
     assert clip.sample_scalars(1) == pytest.approx([1, 0], abs=1e-3)
 
 
+def test_the_default_precision_is_a_tenth_of_a_millimetre_in_any_unit():
+    for scale in (1, 100, 0.01):
+        wave = boxbone.load(FILES / "wave.fbx", length_scale=scale)[0]
+        info = wave.compress().info
+        assert info.precision * info.meters_per_unit == pytest.approx(1e-4)
+        assert (info.promise, info.between, info.covers_mesh) == ("any_time", None, True)
+    assert wave.compress(precision=0.5).info.precision == 0.5
+
+
+def test_a_named_shell_replaces_the_mesh():
+    wave = boxbone.load(FILES / "wave.fbx")[0]
+    for shell in (0.03, 3):
+        info = wave.compress(shell_distance=shell).info
+        assert (info.promise, info.covers_mesh) == ("samples", False)
+
+
+def test_the_rate_rises_as_far_as_between_asks():
+    def timing(*rate, **options):
+        [cubic] = boxbone.load(FILES / "cases/cubic_10.gltf", *rate, **options)
+        info = cubic.compress().info
+        return cubic.starting_rate, info.sample_rate, info.promise, info.between
+
+    assert timing() == (30, 330, "any_time", None)
+    assert timing(between=0.125) == (30, 30, "any_time", 0.125)
+    assert timing(between=np.inf) == timing(30) == (30, 30, "samples", None)
+    for bad in (0, -1, np.nan):
+        with pytest.raises(boxbone.ArgumentError, match="between"):
+            timing(between=bad)
+
+
+def test_cuts_and_mesh_boxes_reach_the_encoder():
+    poses = np.tile(np.float32([0, 0, 0, 1, 0, 0, 0, 1, 1, 1]), (3, 1, 1))
+    poses[:, 0, 4] = 0, 10, 11
+    cuts = np.zeros((3, 1, 3), bool)
+    cuts[0, 0, 1] = True
+    clip = boxbone.compress(poses, [-1], 1, cuts=cuts, mesh_boxes=[[0, 0, 0, 1, 1, 1]])
+    assert [clip.sample(t)[0, 4] for t in (0.9, 1.5)] == pytest.approx([0, 10.5], abs=1e-3)
+    assert clip.info.covers_mesh
+
+
 def test_warnings_are_a_list_of_sentences():
     assert boxbone.load(FILES / "arm.bvh")[0].warnings == []
     [animation] = boxbone.load(FILES / "cases/one_more_frame.bvh")

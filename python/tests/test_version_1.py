@@ -1,6 +1,6 @@
 """Everything that a release offered is still there. A released list never changes.
 
-Until 1.1 is released, running this file rewrites `version_1_1.txt` with what 1.0 lacked.
+Until 1.2 is released, running this file rewrites `version_1_2.txt` with what 1.1 lacked.
 """
 
 import dataclasses
@@ -54,7 +54,7 @@ def pinned(file):
     return {name: words for name, *words in map(str.split, lines)}
 
 
-@pytest.mark.parametrize(("file", "least"), [("version_1.txt", 80), ("version_1_1.txt", 10)])
+@pytest.mark.parametrize(("file", "least"), [("version_1.txt", 80), ("version_1_1.txt", 10), ("version_1_2.txt", 3)])
 def test_every_name_argument_default_and_base_class_is_still_there(file, least):
     current, released = surface(), pinned(file)
     lost = [
@@ -68,10 +68,12 @@ def test_every_name_argument_default_and_base_class_is_still_there(file, least):
 
 if __name__ == "__main__":
     old = pinned("version_1.txt")
+    for name, words in pinned("version_1_1.txt").items():
+        old[name] = old.get(name, []) + words
     lines = [
         " ".join([name, *(word for word in words if word not in old.get(name, ()))]) + "\n"
         for name, words in surface().items()
         if (name not in old or set(words) - set(old[name]))
         and not (name.endswith(".__init__") and name.split(".")[0] in old and name not in old)
     ]
-    Path(__file__).with_name("version_1_1.txt").write_text("".join(lines))
+    Path(__file__).with_name("version_1_2.txt").write_text("".join(lines))

@@ -99,6 +99,14 @@ impl Carried {
         Ok(())
     }
 
+    /// A node with no mesh and no children, such as a socket or a camera, counts as one vertex.
+    pub(super) fn add_socket(&mut self, joint: usize, to_joint: &DAffine3) {
+        if to_joint.translation != DVec3::ZERO {
+            // One that is nowhere cannot be seen, so its fault is not worth a warning.
+            let _ = self.add(joint, to_joint, Extent::point(DVec3::ZERO));
+        }
+    }
+
     /// As [`super::Animation::mesh_boxes`] has them.
     pub(super) fn boxes(&self, length_scale: f64) -> Vec<Aabb> {
         if self.extents.iter().all(Option::is_none) {

@@ -24,7 +24,7 @@ const NAMED_RATES: f64 = 4.0;
 const WORTHWHILE: f64 = 0.5;
 /// Two quaternions with a dot product this near to 0 are so nearly a half turn apart that rounding
 /// them could send their blend the other way round.
-const HALF_TURN: f64 = 2e-3;
+const HALF_TURN: f64 = 1e-4;
 
 /// A take at one rate, and how well that follows its curves.
 struct Trial {
@@ -187,17 +187,18 @@ impl Trial {
             deviation.shear,
             animation.sample_rate as f32,
         );
+        if shear.ratio > 0.0 {
+            let miss = shear.describe(&animation);
+            // The sampler's last warning is that of the shear.
+            if let Some(warning) = animation.warnings.last_mut() {
+                *warning += &format!("; {miss}");
+            }
+        }
         if worst.ratio > 1.0 {
             let miss = worst.describe(&animation);
             animation.warnings.push(format!(
                 "no rate within the limits follows its curves: at {rate} Hz, {miss}"
             ));
-        }
-        if shear.ratio > 0.0 {
-            let miss = shear.describe(&animation);
-            animation
-                .warnings
-                .push(format!("with the shear that is lost, {miss}"));
         }
         animation.misses_promise = worst.ratio > 1.0 || shear.ratio > 0.0;
         animation

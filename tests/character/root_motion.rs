@@ -193,3 +193,51 @@ fn layers_share_the_motion_as_they_share_the_joint() {
         assert!(matrix(RootMotion::of_layers(layers)).abs_diff_eq(path(0.0, seconds), 1e-3));
     }
 }
+
+#[test]
+fn a_cut_moves_the_character_at_once_and_is_no_stride_of_a_loop() {
+    // The hips go 1 m in each step, and 50 m between the first two samples.
+    let poses = [0.0, 50.0, 51.0, 52.0].map(|z| at([0.0, 1.0, z]));
+    let cuts = [
+        Stepped::TRANSLATION,
+        Stepped::NONE,
+        Stepped::NONE,
+        Stepped::NONE,
+    ];
+    let (mut raw, mut options) = (RawClip::new(&poses, &[-1], 4, 1.0), Options::default());
+    (raw.cuts, options.looping) = (&cuts, Looping::Wrap);
+    let clip = open(&clip::compress(&raw, &options).unwrap().bytes, &options);
+    let skeleton = Skeleton::new(&[-1], &SkeletonOptions::default()).unwrap();
+    let motion = RootMotion::new(&skeleton, &clip, 0, &RootMotionOptions::default()).unwrap();
+    for (time, z) in [
+        (0.9, 0.0),
+        (1.0, 50.0),
+        (1.5, 50.5),
+        (4.0, 53.0),
+        (4.9, 53.0),
+    ] {
+        let moved = matrix(motion.between(0.0, time)).translation;
+        assert!(moved.abs_diff_eq(DVec3::Z * z, 1e-3), "{time}: {moved}");
+        let layer = Layer::new(&clip, time).with_root_motion(&motion, 0.0);
+        assert!(local_pose(&skeleton, &[layer])[0].translation[2].abs() < 1e-3);
+    }
+}
+
+#[test]
+fn a_wide_turn_is_taken_at_a_steady_rate() {
+    let poses = [0.0, 120.0]
+        .map(|degrees| Transform::new(turn([0.0, 1.0, 0.0], degrees), [0.0; 3], [1.0; 3]));
+    let mut options = Options::default();
+    options.precision = 1e-6;
+    let raw = RawClip::new(&poses, &[-1], 2, 1.0);
+    let clip = open(&clip::compress(&raw, &options).unwrap().bytes, &options);
+    let skeleton = Skeleton::new(&[-1], &SkeletonOptions::default()).unwrap();
+    let motion = RootMotion::new(&skeleton, &clip, 0, &RootMotionOptions::default()).unwrap();
+    for time in [0.2, 0.75] {
+        let wanted = DAffine3::from_rotation_y(f64::to_radians(120.0 * time));
+        assert!(
+            matrix(motion.between(0.0, time)).abs_diff_eq(wanted, 1e-4),
+            "{time}"
+        );
+    }
+}

@@ -154,7 +154,7 @@ fn a_newer_version_flag_or_track_kind_is_named_as_such() {
         .to_vec();
     let mut options = OpenOptions::default();
     options.skip_checksum = true;
-    for (at, bit) in [(4, 2), (7, 0x80), (43, 0x80)] {
+    for (at, bit) in [(4, 1), (7, 0x80), (43, 0x80)] {
         let mut newer = bytes.clone();
         newer[at] |= bit;
         assert_eq!(

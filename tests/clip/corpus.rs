@@ -51,6 +51,7 @@ pub fn load() -> Option<Vec<Entry>> {
         };
         let animations = files.entry(source).or_insert_with(|| {
             let mut options = import::Options::default();
+            options.between = Some(f64::INFINITY);
             (options.length_scale, options.sample_rate) = match source {
                 _ if source.starts_with("game/") => (100.0, Some(30.0)),
                 _ if source.starts_with("mocap/cmu") => (2.54 / 0.45, None),

@@ -11,6 +11,7 @@ mod corpus_targets;
 mod effort;
 mod features;
 mod large;
+mod mesh;
 mod oracle;
 mod packs;
 mod properties;

@@ -57,6 +57,18 @@ impl Exact {
         }
     }
 
+    /// As [`Self::mix`], turning at a steady rate.
+    pub fn slerp(self, other: Self, weight: f64) -> Self {
+        let turn = self.rotation.inverse() * other.rotation;
+        let turn = if turn.w < 0.0 { -turn } else { turn };
+        let angle = 2.0 * turn.xyz().length().atan2(turn.w);
+        let part = DQuat::from_scaled_axis(turn.xyz().normalize_or_zero() * angle * weight);
+        Self {
+            rotation: self.rotation * part,
+            ..self.mix(other, weight)
+        }
+    }
+
     pub fn matrix(self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }

@@ -68,7 +68,8 @@ fn check_parts_of_a_pose(clip: &Clip, time: f64, random: &mut Random) {
     }
 }
 
-/// Between samples, each track is the blend of its two decoded samples, or the first when stepped.
+/// Between samples, each track is the steady blend of its two decoded samples, or the first when it
+/// is stepped or cut.
 fn check_interpolation(clip: &Clip, scenario: &Scenario, poses: &[Transform], time: f64) {
     let info = clip.info();
     let first = (time * 30.0 + 1e-6) as usize;
@@ -83,10 +84,10 @@ fn check_interpolation(clip: &Clip, scenario: &Scenario, poses: &[Transform], ti
     {
         let [a, b] = [first, second].map(|sample| &poses[sample * info.joint_count + joint]);
         let (blend, actual) = (
-            Exact::from(a).mix(b.into(), time * 30.0 - first as f64),
+            Exact::from(a).slerp(b.into(), time * 30.0 - first as f64),
             Exact::from(transform),
         );
-        let stepped = scenario.stepped.get(joint).copied().unwrap_or_default();
+        let stepped = scenario.held(first, joint);
         if stepped.contains(Stepped::ROTATION) {
             assert_eq!(transform.rotation, a.rotation);
         } else if Exact::from(a).rotation.dot(Exact::from(b).rotation).abs() > 1e-3 {
@@ -107,6 +108,24 @@ fn check_interpolation(clip: &Clip, scenario: &Scenario, poses: &[Transform], ti
         } else {
             assert!(actual.scale.distance(blend.scale) < 2e-6);
         }
+    }
+    for scalar in 0..info.scalar_count {
+        let value_at = |time| {
+            f64::from(
+                clip.decode_scalar(time, Rounding::Interpolate, scalar)
+                    .unwrap(),
+            )
+        };
+        let [a, b] = [first, second].map(|sample| value_at(sample as f64 / 30.0));
+        let share = match scenario.is_scalar_held(first, scalar) {
+            true => 0.0,
+            false => time * 30.0 - first as f64,
+        };
+        let miss = value_at(time) - (a + (b - a) * share);
+        assert!(
+            miss.abs() <= 1e-6 * (a.abs() + b.abs()),
+            "scalar {scalar} at {time}: {miss}"
+        );
     }
 }
 

@@ -212,7 +212,9 @@ fn animate<'a>(random: &mut Random, shape: Shape, track: impl Iterator<Item = &'
 pub struct Scenario {
     pub rig: Rig,
     pub bone: f32,
-    pub stepped: Vec<Stepped>,
+    stepped: Vec<Stepped>,
+    cuts: Vec<Stepped>,
+    scalar_cuts: Vec<bool>,
     pub additive: Option<Additive>,
     pub base: Vec<Transform>,
     scalars: Vec<f32>,
@@ -294,6 +296,11 @@ impl Scenario {
                 * libm::sin((index / scalar_count) as f64 * 0.2 + (index % scalar_count) as f64))
                 as f32
         };
+        let cutting = &mut Random(!seed);
+        let share = cutting.pick(&[0.0, 0.0, 0.02, 0.5]);
+        let cut = |_| Stepped(u8::from(cutting.chance(share)) * cutting.below(8) as u8);
+        let cuts = (0..rig.poses.len()).map(cut).collect();
+        let scalar_cuts = (0..scalar_count * shape.samples).map(|_| cutting.chance(share));
         Self {
             base: Rig::new(
                 random,
@@ -312,6 +319,8 @@ impl Scenario {
             bone: shape.bone as f32,
             rig,
             stepped,
+            cuts,
+            scalar_cuts: scalar_cuts.collect(),
             additive,
             precisions,
             shell_distances,
@@ -327,7 +336,19 @@ impl Scenario {
             &self.scalars,
             &self.stepped_scalars,
         );
+        (raw.cuts, raw.scalar_cuts) = (&self.cuts, &self.scalar_cuts);
         raw
+    }
+
+    /// A joint's tracks that hold from `sample` to the next.
+    pub fn held(&self, sample: usize, joint: usize) -> Stepped {
+        let stepped = self.stepped.get(joint).copied().unwrap_or_default();
+        stepped | self.cuts[sample * self.rig.parents.len() + joint]
+    }
+
+    pub fn is_scalar_held(&self, sample: usize, scalar: usize) -> bool {
+        let is_cut = self.scalar_cuts[sample * self.stepped_scalars.len() + scalar];
+        self.stepped_scalars[scalar] || is_cut
     }
 
     pub fn options(&self) -> Options<'_> {

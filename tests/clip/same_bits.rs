@@ -7,7 +7,7 @@ use boxbone::clip::{self, BoundsOptions, ClipBounds, Rounding};
 use crc32fast::Hasher;
 
 /// They change whenever the encoder's choices do, and must then agree on x86_64 and aarch64.
-const HASHES: [u32; 3] = [1_000_097_870, 3_149_554_734, 2_211_095_522];
+const HASHES: [u32; 3] = [29_881_057, 570_753_056, 2_496_038_966];
 
 #[test]
 fn blobs_poses_and_bounds_have_the_same_hashes_at_every_level() {

@@ -44,6 +44,7 @@ fn clips_have_the_joints_and_samples_that_the_corpus_lists() {
         let shapes = files.entry((set, source)).or_insert_with(|| {
             let mut options = Options::default();
             options.sample_rate = (set != "mocap120").then_some(30.0);
+            options.between = Some(f64::INFINITY);
             let animations = load(corpus.join(source), &options).unwrap();
             Vec::from_iter(
                 animations

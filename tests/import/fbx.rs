@@ -1,18 +1,14 @@
 //! What an FBX file means. Each scene is read both as text and as binary.
 
-use crate::fbx_writer::{Fbx, LINEAR, Properties, STEP};
+use crate::fbx_writer::{Fbx, LINEAR, Properties, SCALE, SLIDE, STEP, TURN};
 use crate::support::*;
 use boxbone::Error::{InvalidFile, LimitExceeded, NoAnimation};
 use boxbone::Stepped;
 use boxbone::import::{Animation, limits};
 use glam::{DMat4, DVec3, Mat4, Vec3};
 
-const SLIDE: &str = "Lcl Translation";
-const TURN: &str = "Lcl Rotation";
-const SCALE: &str = "Lcl Scaling";
-
 #[track_caller]
-fn both(file: &Fbx) -> Imported {
+pub fn both(file: &Fbx) -> Imported {
     let imported = read(file.text());
     assert_eq!(imported, read(file.binary()));
     imported
@@ -75,17 +71,14 @@ fn every_take_is_read_over_its_own_range_at_the_files_rate_and_in_its_unit() {
 }
 
 #[test]
-fn keys_between_frames_raise_the_rate_only_if_that_meets_them_or_they_are_the_rule() {
+fn keys_between_frames_of_a_straight_line_raise_the_rate_only_if_they_show_one() {
     let rate = |times: &[f64]| only(both(&sliding(times))).sample_rate;
     assert_eq!(rate(&[0.0, 1.0 / 60.0, 1.0]), 60.0);
     let frames = (0..=30).map(|frame| f64::from(frame) / 30.0);
     let mut subdivided = Vec::from_iter(frames.chain([0.5013, 0.5029, 0.5071, 0.5113]));
     subdivided.sort_by(f64::total_cmp);
     assert_eq!(rate(&subdivided), 30.0);
-    assert_warns(
-        &only(both(&sliding(&subdivided))),
-        &["some keys fall between samples"],
-    );
+    assert_warns(&only(both(&sliding(&subdivided))), &[]);
     let jittered = (0..70).map(|key| f64::from(key) / 75.0 + f64::from(key).sin() / 500.0);
     assert_eq!(rate(&Vec::from_iter(jittered)), 90.0);
 }
@@ -131,11 +124,15 @@ fn each_way_of_inheriting_scale_is_baked() {
     }
     let own: Properties = &[("InheritType", &[ignoring])];
     let oblique = chain(&[(SCALE, &[2.0, 1.0, 1.0])], own, [0.0, 0.0, 45.0]);
+    assert_eq!(
+        oblique.joint_names,
+        ["parent", "child_ScaleCompensation", "child", "tip"]
+    );
     assert_near(
-        position(&oblique, 0, 2),
+        position(&oblique, 0, 3),
         [0.5f32.sqrt(), 0.5f32.sqrt(), 0.0],
     );
-    assert_warns(&oblique, &["joint \"child\" would need shear"]);
+    assert_warns(&oblique, &[]);
 }
 
 #[test]

@@ -6,6 +6,11 @@ const SECOND: f64 = 46_186_158_000.0;
 /// How a curve leaves each key.
 pub const STEP: i64 = 2;
 pub const LINEAR: i64 = 4;
+pub const NEXT: i64 = 0x102;
+
+pub const SLIDE: &str = "Lcl Translation";
+pub const TURN: &str = "Lcl Rotation";
+pub const SCALE: &str = "Lcl Scaling";
 
 #[derive(Clone)]
 enum Value {
@@ -49,6 +54,7 @@ pub struct Fbx {
     settings: Node,
     objects: Vec<Node>,
     connections: Vec<Node>,
+    stack: i64,
     layer: i64,
 }
 
@@ -64,6 +70,7 @@ impl Fbx {
             settings,
             objects: Vec::new(),
             connections: Vec::new(),
+            stack: 0,
             layer: 0,
         }
     }
@@ -114,21 +121,43 @@ impl Fbx {
 
     /// Returns the geometry.
     pub fn mesh(&mut self, name: &str) -> i64 {
-        let node = self.object(["Model"; 2], name, "Mesh", Vec::new());
-        self.connect(node, 0, None);
-        let geometry = self.object(["Geometry"; 2], name, "Mesh", Vec::new());
+        self.prop(name, 0, &[], &[])
+    }
+
+    /// A mesh below a node. Returns the geometry.
+    pub fn prop(&mut self, name: &str, parent: i64, own: Properties, vertices: &[[f64; 3]]) -> i64 {
+        let node = self.object(["Model"; 2], name, "Mesh", vec![properties(own)]);
+        self.connect(node, parent, None);
+        let body =
+            (!vertices.is_empty()).then(|| leaf("Vertices", Value::Reals(vertices.concat())));
+        let geometry = self.object(["Geometry"; 2], name, "Mesh", Vec::from_iter(body));
         self.connect(geometry, node, None)
     }
 
-    /// Each bone comes with its inverse bind matrix, by columns.
+    /// A node that is no bone.
+    pub fn socket(&mut self, parent: i64, own: Properties) {
+        let node = self.object(["Model"; 2], "socket", "Null", vec![properties(own)]);
+        self.connect(node, parent, None);
+    }
+
+    /// Each bone comes with its inverse bind matrix, by columns, and carries the vertex of its index.
     pub fn skin(&mut self, geometry: i64, bones: &[(i64, [f64; 16])]) {
         let skin = self.object(["Deformer"; 2], "", "Skin", Vec::new());
         self.connect(skin, geometry, None);
-        for (bone, bind) in bones {
+        for (vertex, (bone, bind)) in (0..).zip(bones) {
             let link = glam::DMat4::from_cols_array(bind).inverse().to_cols_array();
             let body = [("Transform", bind), ("TransformLink", &link)];
             let body = body.map(|(name, matrix)| leaf(name, Value::Reals(matrix.into())));
-            let cluster = self.object(["Deformer", "SubDeformer"], "", "Cluster", body.into());
+            let weights = [
+                leaf("Indexes", Value::Wholes(vec![vertex])),
+                leaf("Weights", Value::Reals(vec![1.0])),
+            ];
+            let cluster = self.object(
+                ["Deformer", "SubDeformer"],
+                "",
+                "Cluster",
+                [body, weights].concat(),
+            );
             self.connect(cluster, skin, None);
             self.connect(*bone, cluster, None);
         }
@@ -147,9 +176,15 @@ impl Fbx {
     pub fn take(&mut self, name: &str, start: f64, end: f64) {
         let [start, end] = [start, end].map(|time| [(time * SECOND).round()]);
         let range = properties(&[("LocalStart", &start), ("LocalStop", &end)]);
-        let stack = self.object(["AnimationStack", "AnimStack"], name, "", vec![range]);
-        self.layer = self.object(["AnimationLayer", "AnimLayer"], "", "", Vec::new());
-        self.connect(self.layer, stack, None);
+        self.stack = self.object(["AnimationStack", "AnimStack"], name, "", vec![range]);
+        self.layer(&[]);
+    }
+
+    /// Starts a layer of the take, which gets the keys that follow.
+    pub fn layer(&mut self, own: Properties) {
+        let body = Vec::from_iter((!own.is_empty()).then(|| properties(own)));
+        self.layer = self.object(["AnimationLayer", "AnimLayer"], "", "", body);
+        self.connect(self.layer, self.stack, None);
     }
 
     /// Each key is seconds, and then three numbers or a blend shape's one.

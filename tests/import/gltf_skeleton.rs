@@ -96,6 +96,13 @@ fn a_sheared_matrix_keeps_its_place_and_gets_a_warning() {
     let sheared = [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 4, 5, 6, 1];
     let nodes = json!([{"matrix": sheared, "children": [1]}, {}]);
     let animation = only(read(Gltf::new(nodes).slide(1, &[0.0]).text()));
-    assert_warns(&animation, &["node 0 \"node_0\": its matrix has shear"]);
+    assert_warns(
+        &animation,
+        &[
+            "node 0 \"node_0\": its matrix has shear",
+            "mm from the file at 0.0000 s",
+        ],
+    );
+    assert!(animation.misses_promise);
     assert_eq!(position(&animation, 0, 1), [4.0, 5.0, 6.0]);
 }

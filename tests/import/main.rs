@@ -1,6 +1,7 @@
 //! The Biovision, glTF and FBX readers, through the public API.
 #![cfg(feature = "import")]
 
+mod between;
 mod biovision;
 mod buffers;
 mod compressed;
@@ -8,15 +9,20 @@ mod corpus;
 #[cfg(feature = "fbx")]
 mod fbx;
 #[cfg(feature = "fbx")]
+mod fbx_playback;
+#[cfg(feature = "fbx")]
 mod fbx_writer;
 mod gltf_faults;
 mod gltf_sampling;
 mod gltf_skeleton;
 mod irregular;
 mod limits;
+mod meshes;
 mod mutation;
 mod preparing;
 mod rates;
 mod resaved;
 mod skins;
+#[cfg(feature = "fbx")]
+mod studio;
 mod support;

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use boxbone::Transform;
-use boxbone::clip::{self, Clip, OpenOptions, RawClip, Rounding};
+use boxbone::clip::Rounding;
 use boxbone::import::{Animation, Options, Source};
 use glam::{Mat4, Quat, Vec3};
 
@@ -13,14 +13,7 @@ const BOUND: f32 = 0.11e-3;
 /// read from the buffer here. One within 0.6 ms of a sample is judged at that sample.
 fn error_at_keys(file: &Gltf) -> f32 {
     let animation = only(read(file.text()));
-    let (count, rate) = (animation.sample_count, animation.sample_rate);
-    let mut raw = RawClip::new(&animation.poses, &animation.parents, count, rate);
-    raw.stepped = &animation.stepped;
-    let bytes = clip::compress(&raw, &clip::Options::default())
-        .unwrap()
-        .bytes;
-    let clip = Clip::open(&bytes, &OpenOptions::default()).unwrap();
-
+    let (rate, clip) = (animation.sample_rate, compress(&animation));
     let (times, values) = (file.accessor(0), file.accessor(1));
     let (path, width) = match file.json["animations"][0]["channels"][0]["target"]["path"].as_str() {
         Some("rotation") => (0, 4),
@@ -90,7 +83,7 @@ fn sparse_rounded_short_stepped_and_cubic_keys_are_all_met() {
         ("rounded_60.gltf", (60.0, 61)),
         ("short_move.gltf", (100.0, 12)),
         ("step_end.gltf", (24.0, 26)),
-        ("cubic_10.gltf", (30.0, 13)),
+        ("cubic_10.gltf", (330.0, 133)),
     ] {
         let file = Gltf::parse(&case(name));
         let animation = only(read(file.text()));
@@ -162,7 +155,7 @@ fn keys_that_fit_no_rate_are_never_sampled_thinly_and_the_last_ends_the_clip() {
     assert!(animation.sample_rate * f64::from(shortest) >= 1.0);
     assert_near([animation.duration() as f32], [times[59]]);
     assert_near([*track(&animation, 0).last().unwrap()], [times[59]]);
-    assert_warns(&animation, &["no rate up to 240 Hz"]);
+    assert_warns(&animation, &[]);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Small files, a builder for more, and checks.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use boxbone::Error;
+use boxbone::clip::{self, Clip, OpenOptions, Rounding};
 use boxbone::import::{Animation, ImportError, Options, load_bytes};
-use glam::{Mat4, Quat};
+use boxbone::{Error, Transform};
+use glam::{DAffine3, Mat4, Quat, Vec3};
 use serde_json::{Value, json};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::{cell::Cell, fs, path::Path, path::PathBuf};
@@ -33,6 +34,36 @@ pub fn read_at(file: impl AsRef<[u8]>, rate: f64) -> Imported {
 pub fn case(name: &str) -> Vec<u8> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/import/files/cases");
     fs::read(folder.join(name)).unwrap()
+}
+
+/// With the defaults.
+pub fn compress(animation: &Animation) -> Clip<'static> {
+    let compressed = clip::compress(&animation.raw_clip(), &animation.compress_options());
+    Clip::open_copy(&compressed.unwrap().bytes, &OpenOptions::default()).unwrap()
+}
+
+pub fn play(clip: &Clip, time: f64) -> Vec<Transform> {
+    let mut pose = vec![Transform::IDENTITY; clip.info().joint_count];
+    clip.decode(time, Rounding::Interpolate, &mut pose).unwrap();
+    pose
+}
+
+/// Each joint in object space.
+pub fn objects(pose: &[Transform], parents: &[i32]) -> Vec<DAffine3> {
+    let mut objects: Vec<DAffine3> = Vec::new();
+    for (local, &parent) in pose.iter().zip(parents) {
+        let [scale, translation] = [local.scale, local.translation].map(|it| Vec3::from(it).into());
+        let rotation = Quat::from_array(local.rotation).as_dquat().normalize();
+        let above = usize::try_from(parent).map_or(DAffine3::IDENTITY, |parent| objects[parent]);
+        objects
+            .push(above * DAffine3::from_scale_rotation_translation(scale, rotation, translation));
+    }
+    objects
+}
+
+/// 998 times from 0 to `end`, none but the ends on a frame.
+pub fn times_to(end: f64) -> impl Iterator<Item = f64> {
+    (0..=997).map(move |step| f64::from(step) / 997.0 * end)
 }
 
 /// A joint's x at each sample.
@@ -80,17 +111,7 @@ pub fn assert_near<const N: usize>(found: [f32; N], expected: [f32; N]) {
 }
 
 pub fn object_matrix(animation: &Animation, sample: usize, joint: usize) -> Mat4 {
-    let local = animation.pose(sample)[joint];
-    let rotation = Quat::from_array(local.rotation);
-    let matrix = Mat4::from_scale_rotation_translation(
-        local.scale.into(),
-        rotation,
-        local.translation.into(),
-    );
-    let parent = usize::try_from(animation.parents[joint]);
-    parent.map_or(matrix, |parent| {
-        object_matrix(animation, sample, parent) * matrix
-    })
+    glam::DMat4::from(objects(animation.pose(sample), &animation.parents)[joint]).as_mat4()
 }
 
 pub fn position(animation: &Animation, sample: usize, joint: usize) -> [f32; 3] {

@@ -72,6 +72,29 @@ fn every_gltf_animation_is_within_the_precision_at_its_keys() {
 }
 
 #[test]
+#[ignore = "needs BOXBONE_CORPUS"]
+fn game_clips_keep_the_promise_on_their_meshes_within_a_budget() {
+    let game = named_by("BOXBONE_CORPUS").join("game");
+    let (game, folder) = (game.to_str().unwrap(), Folder::new());
+    folder.run_words(0, &["compress", game, "-o", "all"]);
+    let json = folder
+        .run_words(0, &["verify", "all", game, "--json"])
+        .json();
+    let clips = json["clips"].as_array().unwrap();
+    assert!(
+        clips
+            .iter()
+            .all(|it| it["covers_mesh"] == true && it["between"] == 1e-3)
+    );
+    // The Khronos fox is 150 m long.
+    let usual = clips
+        .iter()
+        .filter(|it| !it["source"].as_str().unwrap().contains("khronos_fox"));
+    let bytes = Vec::from_iter(usual.map(|clip| clip["bytes"].as_u64().unwrap()));
+    assert!(bytes.len() == 178 && bytes.iter().sum::<u64>() <= 756_000);
+}
+
+#[test]
 #[ignore = "needs BOXBONE_STUDIO"]
 fn studios_files_compress_and_verify_and_three_gaits_share_a_skeleton() {
     let (studio, folder) = (named_by("BOXBONE_STUDIO"), Folder::new());

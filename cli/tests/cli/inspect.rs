@@ -8,8 +8,9 @@ fn it_shows_the_shape_the_tracks_and_every_byte() {
     let folder = Folder::new();
     folder.run(0, "compress wave.gltf -o a.bxb");
     let text = folder.run(0, "inspect a.bxb --tracks");
-    text.says("31 at 30 Hz, 1 s")
-        .says("0.1 mm at a shell of 3 cm")
+    text.says("121 at 120 Hz, 1 s")
+        .says("0.1 mm on a shell of 3 cm")
+        .says("between samples    1 mm")
         .says("Épaule")
         .says("Face/blink");
 

@@ -3,6 +3,9 @@
 mod compress;
 mod corpus;
 mod export;
+#[allow(dead_code)]
+#[path = "../../../tests/import/fbx_writer.rs"]
+mod fbx_writer;
 mod fidelity;
 mod inspect;
 mod names;

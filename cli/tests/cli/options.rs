@@ -2,15 +2,14 @@
 
 use crate::support::*;
 use boxbone::Transform;
-use boxbone::clip::{self, Estimate, Looping, Mode, Options, RawClip, ScaleComposition};
+use boxbone::clip::{self, Estimate, Looping, Mode, Options, ScaleComposition};
 
 #[test]
 fn each_option_gives_the_bytes_that_the_library_gives() {
     let folder = Folder::new();
     let source = folder.load("sway.bvh", 1.0);
-    let raw = RawClip::new(&source.poses, &source.parents, 40, 30.0);
     let mut plain = Options::default();
-    (plain.precision, plain.shell_distance) = (0.01, 3.0);
+    plain.precision = 0.01;
     (plain.meters_per_unit, plain.store_parents) = (Some(0.01), true);
     let mut stripped = plain;
     stripped.rest_pose = Some(&source.rest_pose);
@@ -30,11 +29,11 @@ fn each_option_gives_the_bytes_that_the_library_gives() {
         ),
         (
             "--joint-shell Sp*=2in",
-            with(|o| o.joint_shell_distances = &[3.0, 5.08, 3.0]),
+            with(|o| o.joint_shell_distances = &[0.0, 5.08, 0.0]),
         ),
         (
             "--unit mm",
-            with(|o| (o.precision, o.shell_distance, o.meters_per_unit) = (0.1, 30.0, Some(0.001))),
+            with(|o| (o.precision, o.meters_per_unit) = (0.1, Some(0.001))),
         ),
         ("--mode smallest", with(|o| o.mode = Mode::Smallest)),
         ("--fast-decode", with(|o| o.fast_decode = true)),
@@ -57,6 +56,10 @@ fn each_option_gives_the_bytes_that_the_library_gives() {
         folder.run(0, &format!("compress sway.bvh --no-names {words}"));
         folder.run(0, "verify sway.bxb sway.bvh");
         let bytes = folder.read("sway.bxb");
+        let mut raw = source.raw_clip();
+        let is_shell_named = options.shell_distance != plain.shell_distance;
+        raw.object_shell =
+            (!is_shell_named).then(|| (0.03 / options.meters_per_unit.unwrap()).round());
         assert!(
             bytes == *clip::compress(&raw, &options).unwrap().bytes,
             "{words}"

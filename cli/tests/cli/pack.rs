@@ -1,5 +1,6 @@
 //! `boxbone pack`, and the other commands on its packs.
 
+use crate::fbx_writer::{Fbx, LINEAR, SCALE, SLIDE, TURN};
 use crate::support::*;
 use boxbone::clip::{Additive, Looping, Pack};
 use boxbone::import::{self, Animation};
@@ -47,6 +48,42 @@ fn a_pack_holds_the_skeleton_once_and_every_clip_within_the_precision() {
     }
     folder.run(0, "pack hero.gltf -o again.bxp -j 1");
     assert_eq!(folder.read("again.bxp"), pack.bytes());
+}
+
+#[test]
+fn a_helper_joint_that_one_source_needs_goes_into_the_pack() {
+    let folder = Folder::new();
+    for (name, stretch) in [("idle", 1.0), ("reach", 2.0)] {
+        let (mut file, compensating) = (Fbx::new(1.0, 30.0), ("InheritType", &[2.0][..]));
+        let upper = file.bone("upper", 0, &[compensating]);
+        let bent = [
+            compensating,
+            (SLIDE, &[30.0, 0.0, 0.0]),
+            (TURN, &[0.0, 0.0, 45.0]),
+        ];
+        let lower = file.bone("lower", upper, &bent);
+        let body = file.prop("body", 0, &[], &[[9.0; 3]]);
+        file.skin(body, &[(lower, glam::DMat4::IDENTITY.to_cols_array())]);
+        file.take(name, 0.0, 1.0);
+        file.keys(
+            upper,
+            SCALE,
+            LINEAR,
+            &[(0.0, [1.0; 3]), (1.0, [stretch, 1.0, 1.0])],
+        );
+        folder.write(&format!("{name}.fbx"), file.text());
+    }
+    for sources in ["idle.fbx reach.fbx", "reach.fbx idle.fbx"] {
+        folder.run(0, &format!("pack {sources} -o a.bxp --strict"));
+        folder.run(0, &format!("verify a.bxp {sources} --strict"));
+        let pack = open(&folder, "a.bxp");
+        let names = ["upper", "lower_ScaleCompensation", "lower"];
+        assert!(pack.skeleton().joint_names().unwrap().eq(names));
+        assert_eq!(pack.skeleton().skin_joints(), [2]);
+    }
+    folder
+        .run(1, "pack idle.fbx reach.fbx -o a.bxp --skeleton idle.fbx")
+        .complains("joint \"lower\" is ");
 }
 
 #[test]

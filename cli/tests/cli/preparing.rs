@@ -124,7 +124,7 @@ fn a_repeated_end_is_warned_of_or_dropped_and_what_that_costs_is_measured() {
     folder.write("loop.bvh", sliding(&[0.0, 10.0, 20.0, 10.0, 0.5]));
     folder
         .run(0, &dropping)
-        .says("OUTSIDE")
+        .complains("is 5.0")
         .complains("not quite the first");
     folder
         .run(0, "compress sway.bvh --looping wrap")

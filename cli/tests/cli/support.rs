@@ -1,10 +1,11 @@
 //! A folder to work in, and the command.
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use boxbone::Transform;
 use boxbone::clip::{Clip, OpenOptions};
 use boxbone::import::{self, Animation};
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::{env, fs, path::Path, path::PathBuf, process::Command};
 use tempfile::TempDir;
 
@@ -56,6 +57,42 @@ pub fn waves(names: &[&str]) -> String {
     });
     json["animations"] = copies.collect();
     json.to_string()
+}
+
+/// A glTF file whose animation "move" has one channel, on node 0. With three values for each key,
+/// that is a cubic spline.
+pub fn gltf(nodes: Value, path: &str, times: &[f32], values: &[f32]) -> String {
+    let (shape, width) = if path == "rotation" {
+        ("VEC4", 4)
+    } else {
+        ("VEC3", 3)
+    };
+    let count = values.len() / width;
+    let how = if count == times.len() {
+        "LINEAR"
+    } else {
+        "CUBICSPLINE"
+    };
+    let bytes = Vec::from_iter(times.iter().chain(values).flat_map(|it| it.to_le_bytes()));
+    let uri = format!(
+        "data:application/gltf-buffer;base64,{}",
+        STANDARD.encode(&bytes)
+    );
+    let animation = json!({
+        "name": "move",
+        "samplers": [{"input": 0, "output": 1, "interpolation": how}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": path}}],
+    });
+    let accessors = json!([
+        {"bufferView": 0, "componentType": 5126, "count": times.len(), "type": "SCALAR"},
+        {"bufferView": 0, "byteOffset": 4 * times.len(), "componentType": 5126, "count": count, "type": shape},
+    ]);
+    let file = json!({
+        "asset": {"version": "2.0"}, "nodes": nodes, "animations": [animation], "accessors": accessors,
+        "bufferViews": [{"buffer": 0, "byteLength": bytes.len()}],
+        "buffers": [{"byteLength": bytes.len(), "uri": uri}],
+    });
+    file.to_string()
 }
 
 /// Holds `sway.bvh` and `wave.gltf` from the start.
@@ -188,6 +225,7 @@ pub fn decode(clip: &Clip) -> Vec<Transform> {
 }
 
 /// Each joint's largest error against `source`, worked out apart from the library's own measure.
+/// `shell` is in object space, where the joint is at its smallest.
 pub fn joint_errors(source: &Animation, poses: &[Transform], shell: f64) -> Vec<f64> {
     assert_eq!(poses.len(), source.poses.len());
     let compose = |pose: &[Transform]| {
@@ -206,11 +244,21 @@ pub fn joint_errors(source: &Animation, poses: &[Transform], shell: f64) -> Vec<
         }
         object
     };
+    let mut sizes = vec![f64::INFINITY; source.joint_count()];
+    for pose in source.poses.chunks(source.joint_count()) {
+        for (size, joint) in sizes.iter_mut().zip(compose(pose)) {
+            let lengths = DVec3::AXES.map(|axis| joint.transform_vector3(axis).length());
+            *size = lengths
+                .into_iter()
+                .filter(|&it| it > 0.0)
+                .fold(*size, f64::min);
+        }
+    }
     let mut errors = vec![0.0f64; source.joint_count()];
     for (sample, pose) in poses.chunks(source.joint_count()).enumerate() {
         let pairs = compose(pose).into_iter().zip(compose(source.pose(sample)));
-        for (error, (a, b)) in errors.iter_mut().zip(pairs) {
-            for point in DVec3::AXES.map(|axis| axis * shell) {
+        for ((error, size), (a, b)) in errors.iter_mut().zip(&sizes).zip(pairs) {
+            for point in DVec3::AXES.map(|axis| axis * shell / size) {
                 *error = error.max(
                     a.transform_point3(point)
                         .distance(b.transform_point3(point)),

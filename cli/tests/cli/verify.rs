@@ -20,8 +20,8 @@ fn a_changed_source_fails_and_the_place_is_named() {
     folder.write("sway.bvh", sway(25.0).replace("\n21 ", "\n21.5 "));
     let output = folder.run(1, "verify sway.bxb sway.bvh");
     output
-        .says("1 OUTSIDE the precision")
-        .says("sample 7")
+        .says("1 OUTSIDE the bound")
+        .says(", 0.2333 s")
         .complains("sway.bxb: it differs from sway.bvh");
     let clip = &folder.run(1, "verify sway.bxb sway.bvh --json").json()["clips"][0];
     assert_eq!(clip["within_precision"], false);

@@ -1,4 +1,4 @@
-//! Every option, value and JSON member of version 1 is still there. These lists never change.
+//! Every option, value and JSON member of version 1 is still there. A released list never changes.
 
 use crate::support::Folder;
 
@@ -22,6 +22,11 @@ const INSPECTED: &str = "name format_version duration looping scale_composition 
     joints/0/name joints/0/parent joints/0/precision joints/0/shell_distance joints/0/stepped \
     scalars/0/name scalars/0/precision scalars/0/stepped";
 
+/// What 1.2 added, to every clip and to one that was measured.
+const EVERY_CLIP_1_2: &str = "promise between covers_mesh";
+const MEASURED_1_2: &str = "starting_rate worst/kind worst/index worst/name worst/time worst/error \
+    worst/allowed";
+
 #[test]
 fn every_option_and_value_is_still_offered() {
     let folder = Folder::new();
@@ -43,12 +48,16 @@ fn every_option_and_value_is_still_offered() {
 fn every_json_member_is_still_there() {
     let folder = Folder::new();
     for (line, own) in [
-        ("compress wave.gltf -o wave.bxb", MEASURED),
-        ("verify wave.bxb wave.gltf", MEASURED),
-        ("inspect wave.bxb", INSPECTED),
+        ("compress wave.gltf -o wave.bxb", [MEASURED, MEASURED_1_2]),
+        (
+            "verify wave.bxb wave.gltf --between off",
+            [MEASURED, MEASURED_1_2],
+        ),
+        ("inspect wave.bxb", [INSPECTED, ""]),
     ] {
         let clip = folder.first(line);
-        for member in EVERY_CLIP.split_whitespace().chain(own.split_whitespace()) {
+        let lists = [EVERY_CLIP, EVERY_CLIP_1_2].into_iter().chain(own);
+        for member in lists.flat_map(str::split_whitespace) {
             let found = clip.pointer(&format!("/{member}"));
             assert!(found.is_some(), "{line} has lost {member}");
         }

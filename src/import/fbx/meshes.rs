@@ -1,4 +1,5 @@
-//! What each joint carries: the vertices that a skin weights to it, and the meshes below it.
+//! What each joint carries: the vertices that a skin weights to it, and the meshes and sockets
+//! below it.
 
 use super::inherit::affine;
 use super::layers::{Driven, curves_of, driven};
@@ -21,6 +22,14 @@ pub(super) fn read(
 ) -> Carried {
     let (hooks, weights) = (hooks(scene, parts), weight_ranges(scene));
     let mut carried = Carried::new(joints);
+    for (node, hook) in scene.nodes.iter().zip(&hooks) {
+        if let Some((joint, matrix)) = hook
+            && node.mesh.is_none()
+            && node.children.is_empty()
+        {
+            carried.add_socket(*joint, matrix);
+        }
+    }
     for mesh in scene.meshes.iter() {
         let hook = |node: &Node| {
             let (joint, matrix) = hooks[node.element.typed_id as usize]?;

@@ -50,7 +50,7 @@ pub(super) struct Node {
     pub translation: Option<Box<[f64; 3]>>,
     pub scale: Option<Box<[f64; 3]>>,
     pub mesh: Option<Whole>,
-    pub weights: Option<List<f32>>,
+    pub weights: Option<Box<List<f32>>>,
     /// Parsed with the mesh.
     pub skin: Option<Box<RawValue>>,
     #[serde(default)]

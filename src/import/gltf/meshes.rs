@@ -1,4 +1,5 @@
-//! What each joint carries: the vertices that a skin weights to it, and the meshes below it.
+//! What each joint carries: the vertices that a skin weights to it, and the meshes and sockets
+//! below it.
 
 use super::buffers::Buffers;
 use super::channel::{Property, Timeline};
@@ -43,6 +44,11 @@ pub(super) fn read(
         carried: Carried::new(skeleton.names.len()),
     };
     let hooks = hooks(document, skeleton);
+    for (&index, (joint, matrix)) in &hooks {
+        if document.nodes[index].mesh.is_none() {
+            reader.carried.add_socket(*joint, matrix);
+        }
+    }
     for (index, node) in document.nodes.iter().enumerate() {
         if let Some(mesh) = node
             .mesh
@@ -61,14 +67,14 @@ pub(super) fn read(
     reader.carried
 }
 
-/// The hook of each node that has a mesh and a joint at or above it.
+/// The hook of each node that has a mesh or no children, and a joint at or above it.
 fn hooks(document: &Document, skeleton: &Skeleton) -> BTreeMap<usize, Hook> {
     let own = |node| Some((node, (skeleton.find(node)?, DAffine3::IDENTITY)));
     let mut pending = Vec::from_iter((0..document.nodes.len()).filter_map(own));
     let mut hooks = BTreeMap::new();
     while let Some((index, (joint, matrix))) = pending.pop() {
         let node = &document.nodes[index];
-        if node.mesh.is_some() {
+        if node.mesh.is_some() || node.children.is_empty() {
             hooks.insert(index, (joint, matrix));
         }
         let children = node.children.iter().map(|child| child.get());
@@ -110,7 +116,7 @@ impl<'a> Reader<'a> {
         let (mesh, skin) = (Mesh::parse(json)?, self.skin_of(node)?);
         // A game may set any weight from 0 to 1, whatever the file's animations do.
         let weights = |target: usize| {
-            let default = node.weights.as_ref().unwrap_or(&mesh.weights).get(target);
+            let default = node.weights.as_deref().unwrap_or(&mesh.weights).get(target);
             let default = f64::from(default.copied().unwrap_or(0.0));
             let [low, high] = self
                 .animated

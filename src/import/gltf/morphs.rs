@@ -76,7 +76,7 @@ impl Morphs {
         let mut morphs = Self::default();
         for (index, mesh) in mesh_of_node {
             let (node, targets) = (&document.nodes[index], &meshes[&mesh]);
-            let (node_name, weights) = (node.name(index), node.weights.as_ref());
+            let (node_name, weights) = (node.name(index), node.weights.as_deref());
             morphs.first_tracks.insert(index, morphs.names.len());
             for target in 0..targets.count {
                 let name = targets.names.get(target);
