@@ -1,3 +1,4 @@
+import dataclasses
 import os
 import sys
 
@@ -36,12 +37,14 @@ def test_the_default_precision_is_a_tenth_of_a_millimetre_in_any_unit():
         wave = boxbone.load(FILES / "wave.fbx", length_scale=scale)[0]
         info = wave.compress().info
         assert info.precision * info.meters_per_unit == pytest.approx(1e-4)
-        assert (info.promise, info.between, info.covers_mesh) == ("any_time", None, True)
+        assert (info.promise, info.between) == ("any_time", None)
     assert wave.compress(precision=0.5).info.precision == 0.5
 
 
 def test_a_named_shell_replaces_the_mesh():
     wave = boxbone.load(FILES / "wave.fbx")[0]
+    wave = dataclasses.replace(wave, mesh_boxes=np.ones((len(wave.parents), 6), "f4"))
+    assert wave.compress().info.covers_mesh
     for shell in (0.03, 3):
         info = wave.compress(shell_distance=shell).info
         assert (info.promise, info.covers_mesh) == ("samples", False)

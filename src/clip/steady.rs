@@ -18,32 +18,73 @@ use crate::{Stepped, Transform};
 const NARROW: f32 = 0.0603;
 /// The levels of the fraction for a wider turn. They keep a half turn within 1e-7 radians too.
 const LEVELS: u8 = 9;
+/// What those levels start from, so that the weights come out near to 1.
+const SMALL: f32 = 1e-9;
 
-/// The weights of two equally long quaternions. `cosine` is the size of their dot product, and
-/// `lengths` the product of their lengths.
-#[inline(always)]
-pub(super) fn weights<T: Real>(cosine: T, lengths: T, alpha: T) -> [T; 2] {
-    let number = |value: f32| alpha.constant(value);
-    let (rest, gap) = (number(1.0) - alpha, lengths - cosine);
-    let narrow = [
-        rest * lengths - lag(rest, alpha) * gap,
-        alpha * lengths - lag(alpha, rest) * gap,
-    ];
-    let limit = lengths * number(NARROW);
-    if !limit.any_below(gap) {
-        return narrow;
-    }
-    let (u, y) = (alpha - rest, gap / (lengths + cosine));
-    let mut fraction = number(f32::from(2 * LEVELS + 1));
-    for level in (1..=LEVELS).rev() {
-        let square = number(f32::from(level * level));
-        fraction = number(f32::from(2 * level - 1)) + (square - u * u) * y / fraction;
-    }
-    [
-        limit.where_below(gap, fraction - u, narrow[0]),
-        limit.where_below(gap, fraction + u, narrow[1]),
-    ]
+/// The part of a blend that depends only on its share, and so is the same for a whole pose.
+#[derive(Clone, Copy)]
+pub(super) struct Pace<T> {
+    /// `1 − α` and `α`.
+    pub shares: [T; 2],
+    lags: [T; 2],
 }
+
+impl<T: Real> Pace<T> {
+    #[inline(always)]
+    pub fn new(alpha: T) -> Self {
+        let rest = alpha.constant(1.0) - alpha;
+        Self {
+            shares: [rest, alpha],
+            lags: [lag(rest, alpha), lag(alpha, rest)],
+        }
+    }
+
+    /// The weights of two quaternions with these lengths, the shorter way round. `gap` is the
+    /// product of the lengths minus their dot product.
+    #[inline(always)]
+    pub fn weights(&self, gap: T, [first, second]: [T; 2]) -> [T; 2] {
+        let (Self { shares, lags }, lengths) = (*self, first * second);
+        // Each is weighted by the other's length. A pose waits for this, so few steps are in series.
+        let narrow = [
+            (second * shares[0]) * lengths - (second * lags[0]) * gap,
+            (first * shares[1]) * lengths - (first * lags[1]) * gap,
+        ];
+        let limit = lengths * gap.constant(NARROW);
+        if !limit.any_below(gap) {
+            return narrow;
+        }
+        rarely();
+        let (u, dot) = (shares[1] - shares[0], lengths - gap);
+        let y = (lengths - dot.flip_by(dot)) / (lengths + dot.flip_by(dot));
+        // The fraction is `above / below`, which needs no division either.
+        let mut below = u.constant(SMALL);
+        let mut above = below * u.constant(f32::from(2 * LEVELS + 1));
+        for level in (1..=LEVELS).rev() {
+            let [odd, square] = [2 * level - 1, level * level].map(f32::from);
+            let next = u.constant(odd) * above + ((u.constant(square) - u * u) * y) * below;
+            (above, below) = (next, above);
+        }
+        [
+            limit.where_below(gap, second * (above - u * below), narrow[0]),
+            limit.where_below(gap, (first * (above + u * below)).flip_by(dot), narrow[1]),
+        ]
+    }
+}
+
+impl Pace<f32> {
+    /// In every lane of a number such as `like`.
+    #[inline(always)]
+    pub fn spread<T: Real>(&self, like: T) -> Pace<T> {
+        Pace {
+            shares: [like.constant(self.shares[0]), like.constant(self.shares[1])],
+            lags: [like.constant(self.lags[0]), like.constant(self.lags[1])],
+        }
+    }
+}
+
+/// Keeps the code that follows out of the usual path.
+#[cold]
+fn rarely() {}
 
 /// What a weight of `own` loses for each unit of `1 − cos Ω`: `own·(2 + v)·(3 + v) / 30`, where
 /// `v = own − other`.
@@ -56,8 +97,8 @@ fn lag<T: Real>(own: T, other: T) -> T {
 /// The blend of two unit quaternions, the shorter way round. It is not normalised.
 #[inline(always)]
 pub(super) fn mix<T: Real>(from: Quat<T>, to: Quat<T>, alpha: T) -> Quat<T> {
-    let dot = from.dot(to);
-    let [first, second] = weights(dot.flip_by(dot), alpha.constant(1.0), alpha);
+    let (dot, one) = (from.dot(to), alpha.constant(1.0));
+    let [first, second] = Pace::new(alpha).weights(one - dot.flip_by(dot), [one; 2]);
     from.mix(first, to, second)
 }
 

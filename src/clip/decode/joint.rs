@@ -1,6 +1,6 @@
 //! Decoding one joint, with the arithmetic of a whole pose.
 
-use super::rotation::{Hinge, Turn, blend};
+use super::rotation::{Hinge, Turn};
 use super::sink::Sink;
 use super::tracks::{Tracks, short_translation, xyz};
 use super::window::three_channels;
@@ -84,23 +84,18 @@ fn moving_rotation(
     [first, second]: [[f32; 3]; 2],
 ) -> [f32; 4] {
     let [references, bases] = tracks.references_and_bases();
-    let (blends, alpha) = (tracks.blends(kind, track), tracks.position.alpha);
-    let is_steady = tracks.layout.header.is_steady();
+    let blends = tracks.blends(kind, track);
     let track = tracks.layout.table(kind).first_track as usize + track;
     let turn = if kind == Kind::RotationHinge {
-        let first = Hinge::from_parameter(first[0]);
-        let hinge = if blends {
-            first.blend(Hinge::from_parameter(second[0]), alpha, is_steady)
-        } else {
-            first
+        let hinge = match blends {
+            true => tracks.blend().of_hinges(first[0], second[0]),
+            false => Hinge::from_parameter(first[0]),
         };
         Turn::hinge(hinge, bases.one(track))
     } else {
-        let first = Quat::from_parameters(Vec3(first));
-        let turn = if blends {
-            blend(first, Quat::from_parameters(Vec3(second)), alpha, is_steady)
-        } else {
-            first
+        let turn = match blends {
+            true => tracks.blend().of_balls(Vec3(first), Vec3(second)),
+            false => Quat::from_parameters(Vec3(first)),
         };
         if kind == Kind::RotationFramed {
             Turn::new(turn).before(bases.one(track))

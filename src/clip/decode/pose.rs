@@ -1,7 +1,7 @@
 //! Decoding every joint, eight rotations at a time.
 
 use super::preload;
-use super::rotation::{Hinge, Turn, blend};
+use super::rotation::{Blend, Hinge, Turn};
 use super::sink::Sink;
 use super::tracks::{Tracks, eight_shorts, short_translation, xyz};
 use super::window::{Storage, View, Window};
@@ -20,14 +20,15 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, mut sink: impl Sink) {
     let mut storage = Storage::new();
     let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
 
+    let blend = &tracks.blend();
     sink.reset(simd, tracks);
     constant_rotations(simd, tracks, sink);
     short_translations(simd, tracks, Kind::TranslationAlong, sink);
     short_translations(simd, tracks, Kind::TranslationShort, sink);
     exact_vectors(tracks, Kind::TranslationExact, sink);
 
-    hinges(simd, tracks, window, sink);
-    ball_joints(simd, tracks, window, sink);
+    hinges(simd, tracks, blend, window, sink);
+    ball_joints(simd, tracks, blend, window, sink);
     if layout.raw_row > 0 {
         raw_tracks(&{ *tracks }, sink);
     }
@@ -143,12 +144,18 @@ fn select<S: Simd, const N: usize>(
 }
 
 #[inline(always)]
-fn hinges<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut impl Sink) {
+fn hinges<S: Simd>(
+    simd: S,
+    tracks: &Tracks,
+    blend: &Blend,
+    window: &mut Window,
+    sink: &mut impl Sink,
+) {
     let (count, mut joints) = joints_of(tracks, Kind::RotationHinge);
     for group in 0..count.div_ceil(8) {
         let track = 8 * group;
         let channels = window.take(simd, (count - track).min(8));
-        let rotations = hinge_rotations(simd, tracks, track, channels);
+        let rotations = hinge_rotations(simd, tracks, blend, track, channels);
         scatter(simd, rotations, count - track, &mut joints, sink);
     }
 }
@@ -158,18 +165,16 @@ fn hinges<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut imp
 pub(super) fn hinge_rotations<S: Simd>(
     simd: S,
     tracks: &Tracks,
+    blend: &Blend,
     track: usize,
     [first, second]: [&View; 2],
 ) -> Quat<F8<S>> {
     let [references, bases] = tracks.references_and_bases();
-    let first = Hinge::from_parameter(simd.load(floats(first, 0)));
+    let from = simd.load(floats(first, 0));
+    let first = Hinge::from_parameter(from);
     let mut hinge = first;
     if tracks.position.is_between() {
-        hinge = first.blend(
-            Hinge::from_parameter(simd.load(floats(second, 0))),
-            simd.splat(tracks.position.alpha),
-            tracks.layout.header.is_steady(),
-        );
+        hinge = blend.of_hinges(from, simd.load(floats(second, 0)));
         if let held @ 1.. = tracks.held(track) {
             hinge = Hinge(select(simd, held, first.0, hinge.0));
         }
@@ -179,13 +184,19 @@ pub(super) fn hinge_rotations<S: Simd>(
 
 /// The rotations with three channels. Those with a basis and those without share their groups.
 #[inline(always)]
-fn ball_joints<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mut impl Sink) {
+fn ball_joints<S: Simd>(
+    simd: S,
+    tracks: &Tracks,
+    blend: &Blend,
+    window: &mut Window,
+    sink: &mut impl Sink,
+) {
     let (framed, mut joints) = joints_of(tracks, Kind::RotationFramed);
     let (free, free_joints) = joints_of(tracks, Kind::RotationFree);
     for group in 0..(framed + free).div_ceil(8) {
         let done = 8 * group;
         let count = (framed + free - done).min(8);
-        let rotations = ball_rotations(simd, tracks, done, window.take(simd, 3 * count));
+        let rotations = ball_rotations(simd, tracks, blend, done, window.take(simd, 3 * count));
         let rotations = separate(simd, sink.arrange(rotations.0));
         each_lane(
             #[inline(always)]
@@ -206,21 +217,18 @@ fn ball_joints<S: Simd>(simd: S, tracks: &Tracks, window: &mut Window, sink: &mu
 pub(super) fn ball_rotations<S: Simd>(
     simd: S,
     tracks: &Tracks,
+    blend: &Blend,
     done: usize,
     [first, second]: [&View; 2],
 ) -> Quat<F8<S>> {
     let framed = tracks.layout.count(Kind::RotationFramed);
     let track = tracks.layout.count(Kind::RotationHinge) + done;
     let [references, bases] = tracks.references_and_bases();
-    let first = Quat::from_parameters(deinterleave(simd, first));
+    let from = deinterleave(simd, first);
+    let first = Quat::from_parameters(from);
     let mut turn = first;
     if tracks.position.is_between() {
-        turn = blend(
-            first,
-            Quat::from_parameters(deinterleave(simd, second)),
-            simd.splat(tracks.position.alpha),
-            tracks.layout.header.is_steady(),
-        );
+        turn = blend.of_balls(from, deinterleave(simd, second));
         if let held @ 1.. = tracks.held(track) {
             turn = Quat(select(simd, held, first.0, turn.0));
         }

@@ -4,32 +4,63 @@
 //! stored once for the track. A hinge is a track that turns about x alone.
 
 use crate::clip::algebra::{Quat, Real, Vec3};
-use crate::clip::steady;
+use crate::clip::steady::Pace;
 
-/// Blends two results of [`Quat::from_parameters`], whose lengths are `1 - w`. Each is weighted by
-/// the other's length, which makes the two equally long without a division. Parameters are never
-/// blended themselves, because they jump where a quaternion's sign flips.
-#[inline(always)]
-pub(super) fn blend<T: Real>(
-    first: Quat<T>,
-    second: Quat<T>,
-    alpha: T,
-    is_steady: bool,
-) -> Quat<T> {
-    let [a, b] = weights([first.w(), second.w()], first.dot(second), alpha, is_steady);
-    first.scaled(a) + second.scaled(b)
+/// How a clip blends its rotations at one position.
+#[derive(Clone, Copy)]
+pub(super) struct Blend {
+    pub pace: Pace<f32>,
+    /// Format 1 blends in a straight line.
+    pub is_steady: bool,
 }
 
-/// The second weight has the sign of `dot`, which takes the shorter way round.
-#[inline(always)]
-fn weights<T: Real>([first_w, second_w]: [T; 2], dot: T, alpha: T, is_steady: bool) -> [T; 2] {
-    let one = alpha.constant(1.0);
-    let (first_length, second_length) = (one - first_w, one - second_w);
-    let [first, second] = match is_steady {
-        true => steady::weights(dot.flip_by(dot), first_length * second_length, alpha),
-        false => [one - alpha, alpha],
-    };
-    [second_length * first, (first_length * second).flip_by(dot)]
+impl Blend {
+    /// Blends the results of [`Quat::from_parameters`]. Parameters are never blended themselves,
+    /// because they jump where a quaternion's sign flips.
+    #[inline(always)]
+    pub fn of_balls<T: Real>(&self, from: Vec3<T>, to: Vec3<T>) -> Quat<T> {
+        let (first, second) = (Quat::from_parameters(from), Quat::from_parameters(to));
+        let [a, b] = match self.is_steady {
+            true => self.steady(
+                [from.length_squared(), to.length_squared()],
+                (to - from).length_squared(),
+            ),
+            false => self.straight([first.w(), second.w()], first.dot(second)),
+        };
+        first.scaled(a) + second.scaled(b)
+    }
+
+    /// The same for [`Hinge::from_parameter`].
+    #[inline(always)]
+    pub fn of_hinges<T: Real>(&self, from: T, to: T) -> Hinge<T> {
+        let (Hinge([ax, aw]), Hinge([bx, bw])) =
+            (Hinge::from_parameter(from), Hinge::from_parameter(to));
+        let [a, b] = match self.is_steady {
+            true => self.steady([from * from, to * to], (to - from) * (to - from)),
+            false => self.straight([aw, bw], ax * bx + aw * bw),
+        };
+        Hinge([ax * a + bx * b, aw * a + bw * b])
+    }
+
+    /// The weights, from the squares of both parameters and of their difference. Half of the last
+    /// is the product of the quaternions' lengths minus their dot product.
+    #[inline(always)]
+    fn steady<T: Real>(&self, [first, second]: [T; 2], apart: T) -> [T; 2] {
+        let half = apart.constant(0.5);
+        let lengths = [half + half * first, half + half * second];
+        self.pace.spread(half).weights(half * apart, lengths)
+    }
+
+    /// Each is weighted by the other's length, `1 - w`, which makes the two equally long without a
+    /// division. The sign of `dot` takes the shorter way round.
+    #[inline(always)]
+    fn straight<T: Real>(&self, [first_w, second_w]: [T; 2], dot: T) -> [T; 2] {
+        let (one, [rest, alpha]) = (dot.constant(1.0), self.pace.spread(dot).shares);
+        [
+            (one - second_w) * rest,
+            ((one - first_w) * alpha).flip_by(dot),
+        ]
+    }
 }
 
 /// The x and w of a turn about x, not normalised.
@@ -41,14 +72,6 @@ impl<T: Real> Hinge<T> {
     pub fn from_parameter(x: T) -> Self {
         let half = x.constant(0.5);
         Self([x, half - half * (x * x)])
-    }
-
-    /// As [`blend`].
-    #[inline(always)]
-    pub fn blend(self, second: Self, alpha: T, is_steady: bool) -> Self {
-        let ([ax, aw], [bx, bw]) = (self.0, second.0);
-        let [a, b] = weights([aw, bw], ax * bx + aw * bw, alpha, is_steady);
-        Self([ax * a + bx * b, aw * a + bw * b])
     }
 }
 

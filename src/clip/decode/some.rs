@@ -190,8 +190,10 @@ fn rotations<S: Simd>(
                         let (each, length) = (kind.channels(), (count - track).min(8));
                         let channels = seeker.read(simd, start + each * track, each * length);
                         match framed {
-                            true => ball_rotations(simd, tracks, track, channels),
-                            false => hinge_rotations(simd, tracks, track, channels),
+                            true => ball_rotations(simd, tracks, &tracks.blend(), track, channels),
+                            false => {
+                                hinge_rotations(simd, tracks, &tracks.blend(), track, channels)
+                            }
                         }
                     }
                 };

@@ -1,12 +1,13 @@
 //! The values of single tracks, which whole poses and single joints read alike.
 
 use super::Position;
+use super::rotation::Blend;
 use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3, lerp};
 use crate::clip::format::codes::{SHORT_PARAMETER_STEP, power_of_two};
 use crate::clip::format::{Bitmap, Kind, Layout, Part, bytes_at, floats_at};
 use crate::clip::pose::neutral;
-use crate::clip::steady;
+use crate::clip::steady::{self, Pace};
 use crate::simd::{F4, F8, Simd};
 
 /// A checked clip at one position.
@@ -125,6 +126,14 @@ impl<'a> Tracks<'a> {
         match self.held {
             Some(at) => Bitmap(&self.bytes[at as usize..]).eight(first),
             None => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn blend(&self) -> Blend {
+        Blend {
+            pace: Pace::new(self.position.alpha),
+            is_steady: self.layout.header.is_steady(),
         }
     }
 
