@@ -103,6 +103,8 @@ pub struct Comparison<'a> {
 struct Meter<'a> {
     comparison: &'a Comparison<'a>,
     info: Info,
+    /// The last sample that the source and the clip both have. A loop's seam follows it.
+    last: usize,
     gauge: Gauge,
     /// For each joint and then each scalar track: its precision, and its bound between samples.
     limits: Vec<(Track, f64, f64)>,
@@ -121,7 +123,8 @@ impl Comparison<'_> {
         let mut options = self.options.clone();
         options.between = Some(f64::INFINITY);
         options.min_sample_rate = Some(self.subject.animation.sample_rate);
-        let (mut meter, mut outcome) = (Meter::new(self, between)?, Ok(()));
+        let (_, traced) = self.source.file.timing(self.index, &options)?;
+        let (mut meter, mut outcome) = (Meter::new(self, between, traced)?, Ok(()));
         self.source.file.trace(self.index, &options, |moment| {
             if outcome.is_ok() {
                 outcome = meter.include(&moment);
@@ -152,7 +155,8 @@ impl Comparison<'_> {
 }
 
 impl<'a> Meter<'a> {
-    fn new(comparison: &'a Comparison, between: Option<Between>) -> Result<Self> {
+    /// The source has `traced` samples.
+    fn new(comparison: &'a Comparison, between: Option<Between>, traced: usize) -> Result<Self> {
         let (clip, raw) = (comparison.clip, comparison.subject.raw());
         let (info, named) = (clip.info(), between.map(|it| it.over(stored::unit(clip))));
         let joints = clip.joint_tolerances().enumerate();
@@ -177,6 +181,7 @@ impl<'a> Meter<'a> {
         Ok(Self {
             comparison,
             info,
+            last: traced.min(info.sample_count) - 1,
             gauge: Gauge::new(clip, &raw)?,
             limits: joints.chain(scalars).collect(),
             sample_errors,
@@ -196,10 +201,7 @@ impl<'a> Meter<'a> {
     }
 
     fn include(&mut self, moment: &Moment) -> Result<()> {
-        let (position, last) = (
-            moment.time * self.info.sample_rate,
-            self.info.sample_count - 1,
-        );
+        let (position, last) = (moment.time * self.info.sample_rate, self.last);
         let sample = moment.is_sample.then(|| position.round() as usize);
         let is_past_end = sample.map_or(position > last as f64, |sample| sample > last);
         let is_in_seam = is_past_end && self.info.looping == Looping::Wrap;

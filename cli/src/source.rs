@@ -230,11 +230,22 @@ impl Source {
         own.min_sample_rate = Some(clip.sample_rate);
         named.sample_rate = Some(clip.sample_rate);
         let found = self.file.timing(index, &named);
+        // A loop whose rate was multiplied has that many intervals in its seam. With a named
+        // distance, the rate that it started from may have been named too.
+        let factor = (clip.sample_rate
+            / self.unraised_rate(index, &own).unwrap_or(clip.sample_rate))
+        .round() as usize;
+        let has_long_seam = |count: usize| {
+            (clip.looping, clip.promise) == (Looping::Wrap, Promise::AnyTime)
+                && count < clip.sample_count
+                && (count + factor == clip.sample_count + 1 || clip.between.is_some())
+        };
         let fitting = [own, named].into_iter().filter_map(|mut options| {
             let (rate, count) = self.file.timing(index, &options).ok()?;
             options.drop_repeated_end =
                 clip.looping == Looping::Wrap && count == clip.sample_count + 1;
-            let has_count = count == clip.sample_count || options.drop_repeated_end;
+            let has_count =
+                count == clip.sample_count || options.drop_repeated_end || has_long_seam(count);
             (has_count && (rate / clip.sample_rate - 1.0).abs() < 1e-12).then_some(options)
         });
         let fitting = Vec::from_iter(fitting);
@@ -252,10 +263,15 @@ impl Source {
     pub fn resample(&self, index: usize, options: &Options, clip: &Info) -> Result<Animation> {
         let mut animation = self.file.sample(index, options)?;
         if clip.promise == Promise::AnyTime && clip.between.is_none() {
-            let mut unraised = options.clone();
-            unraised.min_sample_rate = None;
-            animation.starting_rate = self.file.timing(index, &unraised)?.0;
+            animation.starting_rate = self.unraised_rate(index, options)?;
         }
+        animation.lengthen_seam((clip.sample_count + 1).saturating_sub(animation.sample_count));
         Ok(animation)
+    }
+
+    fn unraised_rate(&self, index: usize, options: &Options) -> Result<f64> {
+        let mut options = options.clone();
+        options.min_sample_rate = None;
+        Ok(self.file.timing(index, &options)?.0)
     }
 }

@@ -74,6 +74,10 @@ impl Summary {
         }
     }
 
+    pub fn is_any_time(&self) -> bool {
+        self.fidelity.promise == Promise::AnyTime
+    }
+
     /// The largest error at the samples, at the source's keys, and between those.
     pub fn errors(&self) -> [Length; 3] {
         let fidelity = &self.fidelity;
@@ -218,9 +222,10 @@ pub fn totals(summaries: &[Summary]) -> String {
     let raw_bytes = summaries.iter().map(|summary| summary.raw_bytes).sum();
     let count = summaries.len();
     let failed = summaries.iter().filter(|it| !it.fidelity.is_within());
-    let is_any_time = |it: &Summary| it.fidelity.promise == Promise::AnyTime;
     let verdict = match failed.count() {
-        0 if summaries.iter().all(is_any_time) => "within the bound at any time".to_owned(),
+        0 if summaries.iter().all(Summary::is_any_time) => {
+            "within the bound at any time".to_owned()
+        }
         0 => {
             let errors = summaries.iter().flat_map(Summary::errors);
             let most = Length::METER.times(errors.map(|it| it.meters).fold(0.0, f64::max));

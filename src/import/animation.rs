@@ -164,6 +164,33 @@ impl Animation {
         &self.poses[sample * self.joint_count()..][..self.joint_count()]
     }
 
+    /// Adds samples that lead from the last to the first, so that a wrapped clip spends so many
+    /// intervals on that way, and not one. Import does this for a loop whose rate it has raised.
+    pub fn lengthen_seam(&mut self, intervals: usize) {
+        let (last, scalars) = (self.sample_count - 1, self.scalar_names.len());
+        for alpha in (1..intervals).map(|step| step as f64 / intervals as f64) {
+            let ends = self.pose(last).iter().zip(self.pose(0)).zip(&self.stepped);
+            let pose = ends.map(|((from, to), &held)| steady::between(from, to, held, alpha));
+            let ends = self.scalars_at(last).iter().zip(self.scalars_at(0));
+            let weights = ends
+                .zip(&self.stepped_scalars)
+                .map(|((&from, &to), &is_held)| {
+                    let share = if is_held { 0.0 } else { alpha };
+                    (f64::from(from) * (1.0 - share) + f64::from(to) * share) as f32
+                });
+            let (pose, weights) = (Vec::from_iter(pose), Vec::from_iter(weights));
+            self.poses.extend(pose);
+            self.scalars.extend(weights);
+            self.sample_count += 1;
+        }
+        if !self.cuts.is_empty() {
+            self.cuts.resize(self.poses.len(), Stepped::NONE);
+        }
+        if !self.scalar_cuts.is_empty() {
+            self.scalar_cuts.resize(self.sample_count * scalars, false);
+        }
+    }
+
     /// Every joint at the share `alpha` of the way from `sample` to the next, as a clip plays it.
     /// The last sample holds.
     ///

@@ -12,7 +12,8 @@ const NOISE: f64 = 1e-5;
 /// A root travels when the seam is this many times its longest step from sample to sample.
 const LEAP: f64 = 1.5;
 
-/// Drops a repeated end and warns of the seam, as the options ask.
+/// Drops a repeated end and warns of the seam, as the options ask. A raised rate does not make a
+/// loop shorter.
 pub(super) fn close(animation: &mut Animation, options: &Options) {
     let (wraps, drops) = (options.looping == Looping::Wrap, options.drop_repeated_end);
     let repeats = (wraps || drops) && end_repeats(animation);
@@ -23,6 +24,14 @@ pub(super) fn close(animation: &mut Animation, options: &Options) {
         let warnings = warnings(animation, repeats && !drops);
         animation.warnings.extend(warnings);
     }
+    if wraps && !repeats {
+        animation.lengthen_seam(factor(animation));
+    }
+}
+
+/// What the rate was multiplied by, to follow the curves.
+fn factor(animation: &Animation) -> usize {
+    (animation.sample_rate / animation.starting_rate).round() as usize
 }
 
 /// Whether the animation moves, but would stand still from its last sample to its first.
@@ -36,8 +45,7 @@ fn end_repeats(animation: &Animation) -> bool {
     let noise = DVec4::new(1.0, size, 1.0, 1.0) * NOISE;
     let step = |from, to| difference(animation, from, to);
     // A raised rate makes the steps shorter, but not an exporter's rounding.
-    let stride =
-        ((animation.sample_rate / animation.starting_rate).round() as usize).clamp(1, last / 2);
+    let stride = factor(animation).clamp(1, last / 2);
     let beside = step(0, stride).min(step(last - stride, last));
     step(last, 0).cmple(beside * STILL + noise).all()
         && (1..last).any(|sample| step(0, sample).cmpgt(noise).any())

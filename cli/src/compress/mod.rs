@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<bool> {
     }
     let notes = match all.summaries.is_empty() {
         true => String::new(),
-        false => args.recipe.notes(all.has_biovision),
+        false => args.recipe.notes(&all.summaries, all.has_biovision),
     };
     args.results.finish(&all.summaries, &notes, all.problems)
 }

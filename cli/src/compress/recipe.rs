@@ -68,12 +68,12 @@ impl Recipe {
     }
 
     /// The line that follows the table of clips.
-    pub fn notes(&self, has_biovision: bool) -> String {
+    pub fn notes(&self, summaries: &[Summary], has_biovision: bool) -> String {
         let precision = self.settings.precision.unwrap_or(PRECISION);
-        let between = match (self.between, self.rate) {
-            (Some(Between::Within(distance)), _) => format!(" and {distance} between them"),
-            (None, None) => format!(" and {} between them", precision.times(10.0)),
-            _ => String::new(),
+        let between = match self.between {
+            _ if !summaries.iter().all(Summary::is_any_time) => String::new(),
+            Some(Between::Within(distance)) => format!(" and {distance} between them"),
+            _ => format!(" and {} between them", precision.times(10.0)),
         };
         let points = match self.settings.shell {
             Some(shell) => format!("a shell of {shell}"),

@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<bool> {
     write_file(&args.output, pack.bytes(), Existing::Replace)?;
     let notes = format!(
         "{}{}: {} bytes, with the skeleton and the names\n",
-        args.recipe.notes(run.has_biovision),
+        args.recipe.notes(&summaries, run.has_biovision),
         printable(&args.output.to_string_lossy()),
         grouped(pack.bytes().len())
     );

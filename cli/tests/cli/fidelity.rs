@@ -210,6 +210,29 @@ fn the_mesh_comes_from_the_source_the_skeleton_or_the_rest_of_a_pack() {
 }
 
 #[test]
+fn a_raised_rate_leaves_a_loop_its_length() {
+    let folder = Folder::new();
+    let mut arch = vec![0.0; 18];
+    (arch[6], arch[9], arch[12]) = (8.0, -8.0, 0.3);
+    folder.write(
+        "a.gltf",
+        gltf(json!([{}]), "translation", &[0.0, 1.0], &arch),
+    );
+    for (options, seam) in [("", 1.0 / 30.0), (" --rate 10 --between 1mm", 0.1)] {
+        let made = folder.first(&format!("compress a.gltf -o a.bxb --looping wrap{options}"));
+        let clip = folder.clip("a.bxb");
+        assert!(number(&made, "sample_rate") > number(&made, "starting_rate"));
+        assert!((clip.info().duration - 1.0 - seam).abs() < 1e-9);
+        let halfway = clip.decode_joint(1.0 + seam / 2.0, Rounding::Interpolate, 0);
+        assert!((halfway.unwrap().translation[0] - 0.15).abs() < 1e-3);
+        assert_eq!(
+            folder.first("verify a.bxb a.gltf")["max_error"],
+            made["max_error"]
+        );
+    }
+}
+
+#[test]
 fn an_export_keeps_a_cut() {
     let folder = Folder::new();
     let path = [0.0, 1.0, 20.0, 21.0].map(|x| [x, 0.0, 0.0]);
