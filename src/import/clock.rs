@@ -74,7 +74,7 @@ impl<'a> Clock<'a> {
                 *position = position.round();
             }
         }
-        let last = self.trim(self.last_sample(), options)?;
+        let last = self.trim(self.last_sample(options), options)?;
         self.count = limits::SAMPLES.check((last as u64).saturating_add(1))?;
         Ok(self)
     }
@@ -109,7 +109,7 @@ impl<'a> Clock<'a> {
         (self.rate, self.moved) = (rate, Some(samples));
     }
 
-    fn last_sample(&self) -> f64 {
+    fn last_sample(&self, options: &Options) -> f64 {
         let take = self.take;
         let last_moved = self.moved.as_ref().and_then(|moved| moved.last());
         let (position, time) = match last_moved.zip(self.keys.last()) {
@@ -121,6 +121,9 @@ impl<'a> Clock<'a> {
             None => 0.5,
         };
         let last = (position + ((take.end - time) * self.rate).max(0.0) + rounding).floor();
+        if options.sample_rate.is_some() {
+            return last;
+        }
         // A jump after the last sample would never show.
         let reached = time + (last - position) / self.rate;
         let is_missed =

@@ -323,16 +323,22 @@ fn export_writes_the_clips_as_the_animations_of_one_skeleton() {
 fn real_characters_are_much_smaller_as_packs() {
     let corpus = env::var_os("BOXBONE_CORPUS").expect("BOXBONE_CORPUS is not set");
     let (games, folder) = (path::absolute(corpus).unwrap().join("game"), Folder::new());
-    // The bytes are those of version 1.0's clip files.
+    // The bytes are those of version 1.0's clip files, which had a shell of 3 cm and no mesh.
     for (name, bytes, share) in [
         ("kaykit_knight.glb", 257_886.0, 0.75),
         ("AnimationLibrary_Godot_Standard.gltf", 178_859.0, 0.68),
     ] {
         let source = games.join(name);
         let source = source.to_str().unwrap();
-        folder.run_words(0, &["pack", source, "--effort", "high", "-o", "a.bxp"]);
+        folder.run_words(
+            0,
+            &[
+                "pack", source, "--effort", "high", "--shell", "3cm", "-o", "a.bxp",
+            ],
+        );
         let size = folder.read("a.bxp").len();
         assert!(size as f64 <= share * bytes, "{name}: {size}");
+        folder.run_words(0, &["pack", source, "--effort", "high", "-o", "a.bxp"]);
         folder.run_words(0, &["verify", "a.bxp", source]);
         folder.run(0, "export a.bxp -o a.glb");
         assert_exported(&folder, "a.glb", &load_all(&folder, source));

@@ -225,7 +225,7 @@ pub fn decode(clip: &Clip) -> Vec<Transform> {
 }
 
 /// Each joint's largest error against `source`, worked out apart from the library's own measure.
-/// `shell` is in object space, where the joint is at its smallest.
+/// `shell` is in object space, where the joint is at its smallest but not yet hidden.
 pub fn joint_errors(source: &Animation, poses: &[Transform], shell: f64) -> Vec<f64> {
     assert_eq!(poses.len(), source.poses.len());
     let compose = |pose: &[Transform]| {
@@ -244,16 +244,16 @@ pub fn joint_errors(source: &Animation, poses: &[Transform], shell: f64) -> Vec<
         }
         object
     };
-    let mut sizes = vec![f64::INFINITY; source.joint_count()];
+    let mut sizes = vec![(f64::INFINITY, 0.0f64); source.joint_count()];
     for pose in source.poses.chunks(source.joint_count()) {
-        for (size, joint) in sizes.iter_mut().zip(compose(pose)) {
+        for ((least, most), joint) in sizes.iter_mut().zip(compose(pose)) {
             let lengths = DVec3::AXES.map(|axis| joint.transform_vector3(axis).length());
-            *size = lengths
-                .into_iter()
-                .filter(|&it| it > 0.0)
-                .fold(*size, f64::min);
+            for length in lengths.into_iter().filter(|&it| it > 0.0) {
+                (*least, *most) = (least.min(length), most.max(length));
+            }
         }
     }
+    let sizes = Vec::from_iter(sizes.iter().map(|(least, most)| least.max(most / 8.0)));
     let mut errors = vec![0.0f64; source.joint_count()];
     for (sample, pose) in poses.chunks(source.joint_count()).enumerate() {
         let pairs = compose(pose).into_iter().zip(compose(source.pose(sample)));
