@@ -54,7 +54,9 @@ def pinned(file):
     return {name: words for name, *words in map(str.split, lines)}
 
 
-@pytest.mark.parametrize(("file", "least"), [("version_1.txt", 80), ("version_1_1.txt", 10), ("version_1_2.txt", 3)])
+@pytest.mark.parametrize(
+    ("file", "least"), [("version_1.txt", 80), ("version_1_1.txt", 10), ("version_1_2.txt", 3)]
+)
 def test_every_name_argument_default_and_base_class_is_still_there(file, least):
     current, released = surface(), pinned(file)
     lost = [
