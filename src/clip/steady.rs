@@ -12,6 +12,7 @@
 //! the fraction then needs no division. That serves the narrow turns, which are nearly all.
 
 use super::algebra::{Local, Quat, Real};
+use super::format::rarely;
 use crate::{Stepped, Transform};
 
 /// `1 − cos Ω` for a turn of 40°, up to which the short form is within 1e-7 radians.
@@ -81,10 +82,6 @@ impl Pace<f32> {
         }
     }
 }
-
-/// Keeps the code that follows out of the usual path.
-#[cold]
-fn rarely() {}
 
 /// What a weight of `own` loses for each unit of `1 − cos Ω`: `own·(2 + v)·(3 + v) / 30`, where
 /// `v = own − other`.

@@ -156,7 +156,7 @@ impl Clip<'_> {
     }
 
     /// [`Self::decode`], for memory that may be a C caller's. So are the five below.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_pose(
         &self,
         time: f64,
@@ -235,7 +235,7 @@ impl Clip<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn decode_position(
         &self,
         position: Position,
@@ -343,7 +343,7 @@ impl Clip<'_> {
         self.layout.header.rest_pose.is_some() && self.rest_pose.is_none()
     }
 
-    #[inline]
+    #[inline(always)]
     fn tracks(&self, position: Position) -> Result<Tracks<'_>, Error> {
         if self.lacks_rest_pose() {
             return Err(Error::RestPose);

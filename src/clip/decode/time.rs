@@ -45,7 +45,7 @@ impl Position {
         self.first != self.second
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at_time(
         time: f64,
         rate: f64,

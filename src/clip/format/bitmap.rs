@@ -70,4 +70,4 @@ impl Members<'_> {
 /// lanes, several times in each pose of more than 64 joints.
 #[cold]
 #[inline(always)]
-fn rarely() {}
+pub(in crate::clip) fn rarely() {}

@@ -12,7 +12,7 @@ mod relabel;
 mod sections;
 mod stream;
 
-pub(super) use bitmap::{Bitmap, Members};
+pub(super) use bitmap::{Bitmap, Members, rarely};
 pub(super) use header::{Header, is_sample_rate, is_tolerance};
 pub(super) use kind::{Kind, Kinds};
 pub use layout::ByteCounts;
