@@ -163,7 +163,7 @@ impl Clip<'_> {
         rounding: Rounding,
         pose: Output<Transform>,
     ) -> Result<(), Error> {
-        self.decode_position(self.position(time, rounding)?, pose)
+        self.decode_pose_at(self.position(time, rounding)?, pose)
     }
 
     /// [`Self::decode_joint`].
@@ -235,12 +235,18 @@ impl Clip<'_> {
         })
     }
 
-    #[inline(always)]
+    /// A caller that inlined several of these would hold all their frames on the stack.
+    #[inline]
     pub(super) fn decode_position(
         &self,
         position: Position,
-        mut pose: Output<Transform>,
+        pose: Output<Transform>,
     ) -> Result<(), Error> {
+        self.decode_pose_at(position, pose)
+    }
+
+    #[inline(always)]
+    fn decode_pose_at(&self, position: Position, mut pose: Output<Transform>) -> Result<(), Error> {
         let pose = pose
             .part(0, self.joint_count())
             .ok_or(Error::BufferTooSmall)?;
