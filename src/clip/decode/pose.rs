@@ -7,7 +7,7 @@ use super::tracks::{Tracks, eight_shorts, short_translation, xyz};
 use super::window::{Storage, View, Window};
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::{self, separate};
-use crate::clip::format::{Kind, Members, bytes_at, floats_at};
+use crate::clip::format::{Kind, Members, floats_at};
 use crate::simd::{F8, Simd, order};
 
 #[inline(always)]
@@ -117,16 +117,6 @@ fn short_translations<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, sink: &mut 
                 sink.translation_and_scale_x(joints.pop(), translation.to_array());
             }
             done += 8;
-        }
-    } else {
-        // Four tracks share one check of bounds. The last is loaded with two bytes to spare.
-        while done + 4 <= count {
-            let four: &[u8; 26] = bytes_at(values, 6 * done);
-            for track in 0..4 {
-                let translation = short_translation(simd, kind, four, track, steps);
-                sink.translation_and_scale_x(joints.pop(), (translation + scale_x).to_array());
-            }
-            done += 4;
         }
     }
     for track in done..count {
