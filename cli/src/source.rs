@@ -232,9 +232,8 @@ impl Source {
         let found = self.file.timing(index, &named);
         // A loop whose rate was multiplied has that many intervals in its seam. With a named
         // distance, the rate that it started from may have been named too.
-        let factor = (clip.sample_rate
-            / self.unraised_rate(index, &own).unwrap_or(clip.sample_rate))
-        .round() as usize;
+        let unraised = self.unraised_rate(index, &own).unwrap_or(clip.sample_rate);
+        let factor = (clip.sample_rate / unraised).round() as usize;
         let has_long_seam = |count: usize| {
             (clip.looping, clip.promise) == (Looping::Wrap, Promise::AnyTime)
                 && count < clip.sample_count

@@ -3,9 +3,10 @@
 use crate::fidelity::{Comparison, Fidelity, Finding};
 use crate::length::{Length, rounded, shortest_decimal};
 use crate::modes::Named;
-use crate::output::{Table, grouped, printable};
+use crate::output::{Problems, Table, grouped, printable};
 use crate::stored;
 use crate::subject::Track;
+use anyhow::anyhow;
 use boxbone::clip::{Info, Promise, Report};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -195,6 +196,15 @@ impl Summary {
             "max_error_between_keys": between.error,
             "max_scalar_error_between_keys": between.scalar_error,
         })
+    }
+}
+
+/// Notes an error for each clip that is outside its bound.
+pub fn fail_misses(summaries: &[Summary], problems: &mut Problems) {
+    for summary in summaries {
+        if let Some(fault) = summary.fault() {
+            problems.fail(&summary.clip, &anyhow!(fault));
+        }
     }
 }
 

@@ -212,12 +212,8 @@ impl<'a> Maker<'a> {
     fn make_near_enough(&self, order: &Order, advance: &mut dyn FnMut(f64)) -> Result<Made> {
         /// The error of straight lines through a smooth curve halves with each such step.
         const GROWTH: f64 = 1.4;
-        let (
-            Order {
-                opened, settings, ..
-            },
-            unit,
-        ) = (order, order.opened.units.clip);
+        let (opened, settings) = (order.opened, order.settings);
+        let unit = opened.units.clip;
         let (mut options, rig) = self.rig(opened)?;
         settings.aim(&mut options, &rig, unit, opened.stature);
         options.sample_rate = self.recipe.rate;
@@ -315,13 +311,14 @@ impl Made {
 }
 
 fn mirror_warning(animation: &Animation, settings: &Settings) -> Option<String> {
+    if settings.scale_composition != ScaleComposition::Separate {
+        return None;
+    }
     let mut scales = animation.poses.iter().map(|transform| transform.scale);
     let at = scales.position(|scale| scale.iter().any(|&part| part < 0.0))?;
-    (settings.scale_composition == ScaleComposition::Separate).then(|| {
-        format!(
-            "joint {:?} has a negative scale, where Unreal and ACL compose through a matrix and \
-             --scale-composition separate does not, so the bound may not hold in those",
-            animation.joint_names[at % animation.joint_count()]
-        )
-    })
+    Some(format!(
+        "joint {:?} has a negative scale, where Unreal and ACL compose through a matrix and \
+         --scale-composition separate does not, so the bound may not hold in those",
+        animation.joint_names[at % animation.joint_count()]
+    ))
 }

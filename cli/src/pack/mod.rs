@@ -9,7 +9,7 @@ use crate::compress::settings::Settings;
 use crate::discover::{self, SOURCE_ENDINGS};
 use crate::output::{Existing, Inputs, Problems, Progress, grouped, printable, write_file};
 use crate::report::ResultArgs;
-use crate::summary::Summary;
+use crate::summary::{self, Summary};
 use crate::{inspect, stored};
 use anyhow::{Context, Result, anyhow};
 use boxbone::clip::{Pack, Skeleton};
@@ -117,10 +117,8 @@ impl Run<'_> {
         }
         let (clips, summaries): (Vec<_>, Vec<Summary>) =
             self.compress(&members, &skeleton)?.into_iter().unzip();
-        for summary in summaries.iter().filter(|_| self.args.results.strict) {
-            if let Some(fault) = summary.fault() {
-                self.problems.fail(&summary.clip, &anyhow!(fault));
-            }
+        if self.args.results.strict {
+            summary::fail_misses(&summaries, &mut self.problems);
         }
         if self.has_failed() {
             return Ok(None);

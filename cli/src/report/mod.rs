@@ -10,7 +10,7 @@ use crate::output::{Existing, Problems, grouped, write_file};
 use crate::stored;
 use crate::subject::Subject;
 use crate::summary::{self, Summary};
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use boxbone::clip::{self, Clip, Promise};
 use html::Text;
 use serde_json::{Value, json};
@@ -54,11 +54,7 @@ impl ResultArgs {
         notes: &str,
         mut problems: Problems,
     ) -> Result<bool> {
-        for summary in summaries {
-            if let Some(fault) = summary.fault() {
-                problems.fail(&summary.clip, &anyhow!(fault));
-            }
-        }
+        summary::fail_misses(summaries, &mut problems);
         if self.strict {
             problems.fail_warnings();
         }

@@ -232,9 +232,10 @@ impl Verifier<'_> {
         index: usize,
         options: &Options,
     ) -> Result<Verdict> {
-        let info = stored.open(None)?.info();
+        let bare = stored.open(None)?;
+        let info = bare.info();
         let animation = source.resample(index, options, &info)?;
-        check_shape(&stored.open(None)?, &animation)?;
+        check_shape(&bare, &animation)?;
         let clip = stored.open(Some(&animation))?;
         let units = self.reader.units_for_stored(stored::unit(&clip));
         let base = || {
