@@ -36,7 +36,13 @@ fn main() -> Result<(), Box<dyn Error>> {
                 "Program {{ name: {name:?}, object: {object:?}, linker: {linker:?}, \
                  environment: &{environment:?} }},"
             )?;
-            writeln!(tests, "program!({name});")?;
+            let attribute = match &*stem {
+                "host_float_traps" if env::var("CARGO_CFG_TARGET_ARCH")? != "x86_64" => {
+                    "#[ignore = \"few such processors can trap\"]"
+                }
+                _ => "",
+            };
+            writeln!(tests, "program!({attribute} {name});")?;
         }
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);

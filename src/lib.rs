@@ -14,6 +14,7 @@ mod aabb;
 #[forbid(unsafe_code)]
 mod error;
 mod ffi;
+mod float_traps;
 mod memory;
 mod simd;
 #[forbid(unsafe_code)]

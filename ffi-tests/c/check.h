@@ -8,8 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "system_float_mode.h"
+
 #define CHECK(condition) check_true((condition) ? 1 : 0, #condition, __FILE__, __LINE__)
-#define CHECK_STATUS(call, expected) check_status((call), (expected), #call, __FILE__, __LINE__)
+#define CHECK_STATUS(call, expected) \
+  check_status((start_trapping(), stop_trapping(call)), (expected), #call, __FILE__, __LINE__)
 #define CHECK_OK(call) CHECK_STATUS(call, BXB_OK)
 #define CHECK_NEAR(value, expected, tolerance) \
   check_near((value), (expected), (tolerance), #value, __FILE__, __LINE__)
@@ -31,6 +34,24 @@ static inline void check_true(int holds, const char *text, const char *file, int
   fprintf(stderr, "%s:%d: failed: %s\n", file, line, text);
   exit(1);
 }
+
+/* With BOXBONE_TRAPS in the environment, each checked call is made with floating-point traps on. */
+#ifdef WITH_TRAPS
+static inline int is_trapping(void) { return getenv("BOXBONE_TRAPS") != NULL; }
+
+static inline void start_trapping(void) {
+  if (is_trapping()) set_float_mode(WITH_TRAPS(float_mode()));
+}
+
+static inline bxb_status stop_trapping(bxb_status status) {
+  if (is_trapping()) set_float_mode(WITHOUT_TRAPS(float_mode()));
+  return status;
+}
+#else
+static inline void start_trapping(void) {}
+
+static inline bxb_status stop_trapping(bxb_status status) { return status; }
+#endif
 
 static inline void check_status(bxb_status status, bxb_status expected, const char *text,
                                 const char *file, int line) {

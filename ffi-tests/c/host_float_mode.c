@@ -1,43 +1,7 @@
 /* Engines often run with flush-to-zero and denormals-are-zero set. Trees and clips must work
  * there, and the library must leave the mode as it found it. */
 #include "clip_digest.h"
-
-#if defined(_M_X64)
-#include <xmmintrin.h>
-
-enum { FLUSH = 0x8040, EXCEPTION_FLAGS = 0x3f };
-
-static uint64_t float_mode(void) { return _mm_getcsr() & ~(uint32_t)EXCEPTION_FLAGS; }
-
-static void set_float_mode(uint64_t mode) { _mm_setcsr((uint32_t)mode); }
-#elif defined(__x86_64__)
-enum { FLUSH = 0x8040, EXCEPTION_FLAGS = 0x3f };
-
-static uint64_t float_mode(void) {
-  uint32_t mxcsr;
-  __asm__ volatile("stmxcsr %0" : "=m"(mxcsr) : : "memory");
-  return mxcsr & ~(uint32_t)EXCEPTION_FLAGS;
-}
-
-static void set_float_mode(uint64_t mode) {
-  const uint32_t mxcsr = (uint32_t)mode;
-  __asm__ volatile("ldmxcsr %0" : : "m"(mxcsr) : "memory");
-}
-#elif defined(__aarch64__)
-enum { FLUSH = 1 << 24 };
-
-static uint64_t float_mode(void) {
-  uint64_t fpcr;
-  __asm__ volatile("mrs %0, fpcr" : "=r"(fpcr) : : "memory");
-  return fpcr;
-}
-
-static void set_float_mode(uint64_t mode) {
-  __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
-}
-#else
-#error "This processor's floating-point mode is unknown."
-#endif
+#include "system_float_mode.h"
 
 #define SUBNORMAL 1e-41f
 

@@ -5,7 +5,7 @@
 //! destroyed.
 
 use super::{BXB_OK, bxb_status, pointers};
-use crate::{Allocator, Error};
+use crate::{Allocator, Error, float_traps::Masked};
 use std::{
     alloc::Layout,
     panic::{AssertUnwindSafe, catch_unwind},
@@ -13,9 +13,10 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-/// Runs `call`, turning a panic into an error.
+/// Runs `call` with no floating-point traps, and turns a panic into an error.
 #[inline(always)]
 pub(super) fn catch<T, E: From<Error>>(call: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    let _masked = Masked::new();
     catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| Err(Error::Internal.into()))
 }
 

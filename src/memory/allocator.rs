@@ -1,6 +1,6 @@
 //! Where an object's memory comes from.
 
-use crate::Error;
+use crate::{Error, float_traps::Host};
 use libc::c_void;
 use std::{alloc::Layout, ptr::NonNull};
 
@@ -51,9 +51,9 @@ impl Allocator {
             // SAFETY: the size is not zero.
             None => unsafe { std::alloc::alloc(layout) },
             // SAFETY: the contract of `new`.
-            Some(host) => unsafe {
+            Some(host) => Host::current().call(|| unsafe {
                 (host.allocate)(host.context, layout.size(), layout.align()).cast()
-            },
+            }),
         };
         let block = NonNull::new(block).ok_or(Error::OutOfMemory)?;
         if !block.addr().get().is_multiple_of(layout.align()) {
@@ -73,9 +73,9 @@ impl Allocator {
             // SAFETY: the caller's contract.
             None => unsafe { std::alloc::dealloc(block, layout) },
             // SAFETY: the caller's contract, and that of `new`.
-            Some(host) => unsafe {
+            Some(host) => Host::current().call(|| unsafe {
                 (host.deallocate)(host.context, block.cast(), layout.size(), layout.align());
-            },
+            }),
         }
     }
 }

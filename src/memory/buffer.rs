@@ -91,6 +91,21 @@ impl<T: Copy> Buffer<T> {
         if needed <= self.capacity {
             return Ok(());
         }
+        self.reallocate(needed)
+    }
+
+    /// Gives back the room past `capacity` elements, or past those that it holds. Without memory
+    /// for the smaller block, it keeps the one it has.
+    pub(crate) fn shrink_to(&mut self, capacity: usize) {
+        match capacity.max(self.len) {
+            0 => *self = Self::new(self.allocator),
+            needed if needed < self.capacity => _ = self.reallocate(needed),
+            _ => {}
+        }
+    }
+
+    /// `needed` must be neither 0 nor less than the length.
+    fn reallocate(&mut self, needed: usize) -> Result<(), Error> {
         let layout = Layout::array::<T>(needed).map_err(|_| Error::OutOfMemory)?;
         let start = self.allocator.allocate(layout)?.cast::<T>();
         // SAFETY: the new block is distinct from the old one and holds at least `len` elements.
@@ -171,7 +186,7 @@ impl<T: Copy> Buffer<T> {
 impl<T: Copy> Drop for Buffer<T> {
     fn drop(&mut self) {
         if self.capacity > 0 {
-            // SAFETY: `reserve_exact` allocated the block with this same, checked, layout.
+            // SAFETY: `reallocate` allocated the block with this same, checked, layout.
             unsafe {
                 let layout =
                     Layout::from_size_align_unchecked(self.allocated_bytes(), align_of::<T>());

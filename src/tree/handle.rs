@@ -9,6 +9,7 @@ use super::{
     nodes::Bvh,
     options::{Layout, Options},
     pairs::KeptPairs,
+    usage::Usage,
     wide::{Upkeep, Wide},
 };
 use crate::{Allocator, Error, SimdLevel, simd::Backend};
@@ -19,6 +20,7 @@ pub struct Tree {
     pub(super) margin: Margin,
     pub(super) kept: KeptPairs,
     pub(super) bad_row: BadRow,
+    pub(super) usage: Usage,
 }
 
 pub(super) enum AnyBvh {
@@ -59,6 +61,7 @@ impl Tree {
             margin,
             kept: KeptPairs::new(allocator),
             bad_row: BadRow::new(),
+            usage: Usage::default(),
         })
     }
 
@@ -70,7 +73,7 @@ impl Tree {
     }
 
     /// Becomes what [`Self::try_clone`] of `source` would be, but keeps its own allocator, SIMD
-    /// level and job system. It allocates only if it lacks room, or if only one of the two is wide.
+    /// level and job system. It needs memory only if it lacks room, or if only one of the two is wide.
     pub fn copy_from(&mut self, source: &Self) -> Result<(), Error> {
         fn copy<T: CopyFrom>(target: &mut T, source: &T) -> Result<(), Error> {
             target.reserve_to_copy(source)?;
@@ -87,11 +90,14 @@ impl Tree {
                     layout: source.layout(),
                     ..self.options()
                 })?;
+                fresh.usage.reserved = self.usage.reserved;
                 return fresh.copy_from(source).map(|()| *self = fresh);
             }
         }
         self.kept.copy_reserved(&source.kept);
         self.margin = source.margin;
+        // A tree that is kept for rollback takes no steps of its own.
+        self.count_step();
         Ok(())
     }
 

@@ -27,6 +27,7 @@
 mod bad_row;
 #[forbid(unsafe_code)]
 mod binary;
+#[forbid(unsafe_code)]
 mod bodies;
 #[forbid(unsafe_code)]
 mod bytes;
@@ -47,7 +48,13 @@ mod options;
 mod pairs;
 mod query;
 #[forbid(unsafe_code)]
+mod room;
+#[forbid(unsafe_code)]
 mod snapshot;
+#[forbid(unsafe_code)]
+mod steps;
+#[forbid(unsafe_code)]
+mod usage;
 #[forbid(unsafe_code)]
 mod wide;
 

@@ -13,7 +13,7 @@ pub enum Change {
 }
 
 /// Takes the frame's number and the present boxes, and returns the changes.
-type Rule = Box<dyn FnMut(usize, &[Option<Aabb>]) -> Vec<(usize, Change)>>;
+pub type Rule = Box<dyn FnMut(usize, &[Option<Aabb>]) -> Vec<(usize, Change)>>;
 
 pub struct Game {
     pub name: &'static str,

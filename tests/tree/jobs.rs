@@ -217,6 +217,43 @@ fn so_do_edits_of_a_binary_tree() {
     assert_same_with_any_workers(Layout::BinaryVolume, 0.1, 40.0, 3);
 }
 
+/// Runs only the jobs whose bits are set, as a loop does that is cancelled on the way.
+struct Cancelled(u64);
+
+// SAFETY: every job that it runs is done on return.
+unsafe impl ParallelFor for Cancelled {
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..count)
+            .filter(|index| self.0 >> index & 1 == 1)
+            .for_each(job);
+    }
+}
+
+#[test]
+fn jobs_that_the_parallel_for_skips_still_run() {
+    let systems = [
+        &Cancelled(0),
+        &Cancelled(0b111),
+        &Cancelled(0xaaaa_aaaa_aaaa),
+    ]
+    .map(JobSystem::new);
+    let digests = |job_system| {
+        let mut options = Options::default();
+        options.job_system = job_system;
+        let mut scene = Scene::new(Tree::new(&options).unwrap(), 5, 40.0);
+        [(); 8].map(|()| {
+            scene.step();
+            scene.digest()
+        })
+    };
+    let expected = digests(JobSystem::default());
+    assert!(
+        systems
+            .into_iter()
+            .all(|system| digests(system) == expected)
+    );
+}
+
 #[test]
 fn jobs_that_find_more_pairs_than_they_had_room_for_lose_none() {
     let mut tree = tree_on(

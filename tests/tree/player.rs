@@ -2,9 +2,9 @@
 
 use crate::{
     games::{Change, Game},
-    scene::{build, new_tree},
+    scene::{Random, build, new_tree, translated},
 };
-use boxbone::tree::{Aabb, Id, Layout, Strided, Tree};
+use boxbone::tree::{Aabb, Id, Layout, Region, Strided, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Calls {
@@ -16,6 +16,8 @@ pub enum Calls {
 pub enum Ending {
     UpdatePairs,
     ClearMoved,
+    /// Once after loading, and never again.
+    OnlyAtLoad,
     Nothing,
 }
 
@@ -25,13 +27,18 @@ pub struct Player {
     ids: Vec<Id>,
     calls: Calls,
     ending: Ending,
+    /// Where the tree has its origin, in the game's coordinates.
+    origin: [f32; 3],
 }
 
 impl Player {
     pub fn new(game: Game, layout: Layout, calls: Calls, ending: Ending) -> Self {
-        let mut tree = new_tree(layout, None, 0.0);
+        Self::on(new_tree(layout, None, 0.0), game, calls, ending)
+    }
+
+    pub fn on(mut tree: Tree, game: Game, calls: Calls, ending: Ending) -> Self {
         let present: Vec<Aabb> = game.boxes.iter().flatten().copied().collect();
-        let mut ids = match calls {
+        let loaded: Vec<Id> = match calls {
             Calls::Batch => build(&mut tree, &present),
             Calls::Single => {
                 let backward = present
@@ -41,13 +48,19 @@ impl Player {
                 backward.collect::<Vec<_>>().into_iter().rev().collect()
             }
         };
-        ids.resize(game.boxes.len(), Id(0));
+        let mut loaded = loaded.into_iter();
+        let id_of = |bounds: &Option<Aabb>| bounds.and_then(|_| loaded.next()).unwrap_or_default();
+        let ids = game.boxes.iter().map(id_of).collect();
+        if ending == Ending::OnlyAtLoad {
+            tree.clear_moved();
+        }
         let mut player = Self {
             game,
             tree,
             ids,
             calls,
             ending,
+            origin: [0.0; 3],
         };
         player.end_step();
         player
@@ -57,13 +70,19 @@ impl Player {
         match self.ending {
             Ending::UpdatePairs => self.tree.update_pairs().unwrap(),
             Ending::ClearMoved => self.tree.clear_moved(),
-            Ending::Nothing => {}
+            Ending::OnlyAtLoad | Ending::Nothing => {}
         }
     }
 
-    /// Returns the new boxes.
-    pub fn play_frame(&mut self, frame: usize) -> Vec<Aabb> {
+    pub fn shift_origin(&mut self, by: [f32; 3]) {
+        self.tree.shift_origin(by.map(f64::from)).unwrap();
+        self.origin = std::array::from_fn(|axis| self.origin[axis] + by[axis]);
+    }
+
+    /// Returns the bodies that have new boxes.
+    pub fn play_frame(&mut self, frame: usize) -> Vec<Id> {
         let (mut changed, mut batch_ids, mut batch) = (vec![], vec![], vec![]);
+        let local = |bounds| translated(&bounds, self.origin.map(|at| -at));
         for (body, change) in (self.game.rule)(frame, &self.game.boxes) {
             let (id, place) = (&mut self.ids[body], &mut self.game.boxes[body]);
             if place.take().is_some() && !matches!(change, Change::Move(_)) {
@@ -72,14 +91,15 @@ impl Player {
             match change {
                 Change::Move(to) if self.calls == Calls::Batch => {
                     batch_ids.push(*id);
-                    batch.push(to);
+                    batch.push(local(to));
                 }
-                Change::Move(to) => self.tree.move_body(*id, &to, None).unwrap(),
-                Change::Replace(to) => *id = self.tree.insert(&to, 0).unwrap(),
+                Change::Move(to) => self.tree.move_body(*id, &local(to), None).unwrap(),
+                Change::Replace(to) => *id = self.tree.insert(&local(to), 0).unwrap(),
                 Change::Remove => {}
             }
             if let Change::Move(to) | Change::Replace(to) = change {
-                changed.push(*place.insert(to));
+                *place = Some(to);
+                changed.push(*id);
             }
         }
         self.tree
@@ -87,5 +107,26 @@ impl Player {
             .unwrap();
         self.end_step();
         changed
+    }
+
+    /// The nodes that queries visit in the tree, over those that they visit in one just built from
+    /// the same boxes. Half of the queries are at bodies that just changed. It has no noise.
+    pub fn shape(&self, changed: &[Id]) -> f64 {
+        let present: Vec<Aabb> = self.tree.bodies().map(|body| body.bounds).collect();
+        let mut fresh = new_tree(self.tree.layout(), None, 0.0);
+        build(&mut fresh, &present);
+        let (mut random, mut visits) = (Random(1), [0, 0]);
+        for query in 0..400 {
+            let region = Region::Box(if query % 2 == 0 || changed.is_empty() {
+                random.pick(&present)
+            } else {
+                self.tree.get(random.pick(changed)).unwrap().bounds
+            });
+            let found =
+                [&self.tree, &fresh].map(|tree| tree.query(&region, None, &mut []).unwrap());
+            assert_eq!(found[0].count, found[1].count, "{}", self.game.name);
+            visits = [0, 1].map(|side| visits[side] + found[side].visits.nodes);
+        }
+        visits[0] as f64 / visits[1] as f64
     }
 }

@@ -1,39 +1,15 @@
 //! Trees stay well shaped in every scene, however they are driven, with no upkeep calls.
-//!
-//! A tree's *shape* is the nodes that queries visit in it, over those that they visit in a tree
-//! just built from the same boxes. It has no noise.
 
 use crate::{
     games::Games,
     player::{Calls, Ending, Player},
-    scene::{Random, build, new_tree},
+    scene::Random,
 };
-use boxbone::tree::{Aabb, Layout, Region};
+use boxbone::tree::Layout;
 
 const CHECKS: usize = 10;
 
 impl Player {
-    /// Half of the queries are at boxes that just changed.
-    fn shape(&self, changed: &[Aabb]) -> f64 {
-        let present: Vec<Aabb> = self.game.boxes.iter().flatten().copied().collect();
-        let mut fresh = new_tree(self.tree.layout(), None, 0.0);
-        build(&mut fresh, &present);
-        let (mut random, mut visits) = (Random(1), [0, 0]);
-        for query in 0..400 {
-            let boxes = if query % 2 == 0 || changed.is_empty() {
-                &present
-            } else {
-                changed
-            };
-            let region = Region::Box(random.pick(boxes));
-            let found =
-                [&self.tree, &fresh].map(|tree| tree.query(&region, None, &mut []).unwrap());
-            assert_eq!(found[0].count, found[1].count, "{}", self.game.name);
-            visits = [0, 1].map(|side| visits[side] + found[side].visits.nodes);
-        }
-        visits[0] as f64 / visits[1] as f64
-    }
-
     /// The mean and the worst shape.
     fn play(mut self) -> (f64, f64) {
         let (frames, mut shapes) = (self.game.frames, vec![]);
@@ -93,6 +69,11 @@ fn batches_with_no_end() {
 #[test]
 fn single_calls_with_no_end() {
     check(4, 0.2, Layout::Wide, Calls::Single, Ending::Nothing);
+}
+
+#[test]
+fn single_calls_with_one_end_at_load() {
+    check(9, 0.2, Layout::Wide, Calls::Single, Ending::OnlyAtLoad);
 }
 
 #[test]

@@ -74,6 +74,45 @@ fn busy_model(layout: Layout, seed: u64, size: usize) -> Model {
     model
 }
 
+/// The snapshot of a tree that has lost most of its bodies, some since the last update.
+fn emptied() -> Vec<u8> {
+    let (mut tree, mut random) = (new_tree(Layout::Wide, None, 0.0), Random(1));
+    let boxes: Vec<_> = (0..1100).map(|_| random.unit_box(8.0)).collect();
+    let ids = crate::scene::build(&mut tree, &boxes);
+    tree.remove_batch(&ids[40..]).unwrap();
+    tree.update_pairs().unwrap();
+    tree.remove_batch(&ids[..10]).unwrap();
+    bytes_of(&tree)
+}
+
+#[test]
+fn a_tree_that_is_mostly_dead_stores_only_the_generations_of_its_dead() {
+    let mut sections = take_apart(&emptied());
+    assert_eq!(content(&mut sections, b"BODY").len(), 30 * 56);
+    assert_eq!(content(&mut sections, b"GENS").len(), 1100 * 4 + 10 * 8);
+    assert!(
+        sections
+            .iter()
+            .all(|section| (section.flags == 1) == (section.tag != *b"NODE"))
+    );
+    // A dead record comes alive, a living one dies, and one gets another generation than its body.
+    for (record, generation) in [(500, 3), (20, 2), (20, 3)] {
+        let mut changed = sections.clone();
+        content(&mut changed, b"GENS")[4 * record] = generation;
+        assert_eq!(load(&put_together(&changed)).unwrap_err(), Error::Corrupt);
+    }
+    let mut random = Random(2);
+    for _ in 0..2000 {
+        let mut changed = sections.clone();
+        mutate(&mut changed, &mut random);
+        if let Ok(mut tree) = load(&put_together(&changed)) {
+            tree.insert(&cube(0.0, 9.0), 0).unwrap();
+            tree.update_pairs().unwrap();
+            tree.validate().unwrap();
+        }
+    }
+}
+
 #[test]
 fn the_documented_framing_is_the_real_one() {
     for layout in LAYOUTS {
@@ -223,12 +262,13 @@ fn chain(height: usize) -> Vec<u8> {
     crate::scene::build(&mut tree, &vec![cube(0.0, 1.0); 7 * height + 1]);
     let mut sections = take_apart(&bytes_of(&tree));
     let nodes = content(&mut sections, b"NODE");
-    nodes.truncate(20);
+    // The revision and the state of upkeep stay.
+    nodes.truncate(4 + 4 * 43);
     let mut bodies = 0u32..;
     for level in (1..=height as u8).rev() {
         let leaves: u8 = if level == 1 { 0xff } else { 0xfe };
-        nodes.extend([0xff, leaves, level, 1]);
-        // Its home is a point, and it has no wear.
+        nodes.extend([0xff, leaves, level, 0]);
+        // Its home is a point, and it has had no probe.
         nodes.extend([0; 32]);
         nodes.extend(
             bodies

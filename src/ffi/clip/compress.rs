@@ -17,6 +17,7 @@ use crate::ffi::{
     BXB_SIMD_AUTO, BXB_STOP, bxb_allocator, bxb_diagnostic, bxb_simd, bxb_status, bxb_transform,
     pointers,
 };
+use crate::float_traps::Host;
 use std::{mem::offset_of, ptr};
 
 /// Gets the share of the work that is done, which never falls and ends at 1. Returns
@@ -241,9 +242,9 @@ pub unsafe extern "C" fn bxb_clip_compress(
             let (output, report) = (pointers::output(clip)?, Report::optional(report)?);
             let given = sized::read(options)?;
             let mut progress = |done| {
-                given
-                    .progress
-                    .is_none_or(|progress| progress(given.progress_context, done) != BXB_STOP)
+                given.progress.is_none_or(|progress| {
+                    Host::current().call(|| progress(given.progress_context, done)) != BXB_STOP
+                })
             };
             with_raw_clip(raw, given.allocator.to_allocator()?, |raw| {
                 let options = given.to_options(raw)?;

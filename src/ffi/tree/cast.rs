@@ -8,6 +8,7 @@ use crate::{
         bxb_box, bxb_status,
         code::{Code, codes},
     },
+    float_traps::Host,
     tree::{CastHit, CastMode, Ray, Sweep},
 };
 use std::ptr;
@@ -113,7 +114,10 @@ unsafe fn cast_each<P: Mirror<Rust: Into<Sweep>>>(
     unsafe {
         read_guarded(tree, |tree| {
             let callback = callback.ok_or(Error::NullPointer)?;
-            let visit = |hit: &CastHit, max_t| callback(context, ptr::from_ref(hit).cast(), max_t);
+            let host = Host::current();
+            let visit = |hit: &CastHit, max_t| {
+                host.call(|| callback(context, ptr::from_ref(hit).cast(), max_t))
+            };
             reporting(visits, || {
                 tree.cast_each(*value(path)?, filter_of(filter)?, visit)
             })

@@ -11,6 +11,7 @@ use crate::{
         pointers,
         sized::{Growable, Report},
     },
+    float_traps::Host,
     tree::{Body, Id, NodeInfo},
 };
 use std::ops::ControlFlow;
@@ -270,7 +271,11 @@ pub unsafe extern "C" fn bxb_tree_walk_each(
     unsafe {
         read_guarded(tree, |tree| {
             let callback = callback.ok_or(Error::NullPointer)?;
-            tree.walk(|node| flow(callback(context, &node.into())));
+            let host = Host::current();
+            tree.walk(|node| {
+                let node = node.into();
+                flow(host.call(|| callback(context, &node)))
+            });
             Ok(())
         })
     }

@@ -1,6 +1,10 @@
 //! Job systems.
 
-use crate::{ffi::c_types::c_void, tree::JobSystem};
+use crate::{
+    ffi::c_types::c_void,
+    float_traps::{Host, Masked},
+    tree::JobSystem,
+};
 
 /// One job of a tree's. `job_context` and `index` are those of `bxb_job_system`'s `parallel_for`.
 pub type bxb_job = Option<unsafe extern "C" fn(job_context: *mut c_void, index: u32)>;
@@ -14,11 +18,11 @@ pub type bxb_job = Option<unsafe extern "C" fn(job_context: *mut c_void, index: 
 pub struct bxb_job_system {
     /// Passed to `parallel_for`.
     pub context: *mut c_void,
-    /// Calls `job(job_context, index)` exactly once for each index below `count`, on any threads and
-    /// in any order, and returns when all have returned and their writes are visible. It is called on
-    /// the thread that is changing the tree, and must not use that tree. A job needs up to 32 KB of
-    /// stack and the same floating-point mode as that thread. It never waits, allocates or calls
-    /// `parallel_for`.
+    /// Calls `job(job_context, index)` for each index below `count`, on any threads and in any order,
+    /// and returns when those calls have returned and their writes are visible. If it skips some, as
+    /// a cancelled loop does, the tree runs them itself. It is called on the thread that is changing
+    /// the tree, and must not use that tree. A job needs up to 32 KB of stack, and that thread's
+    /// rounding and flush-to-zero modes. It never waits, allocates or calls `parallel_for`.
     pub parallel_for: Option<
         unsafe extern "C" fn(
             context: *mut c_void,
@@ -36,7 +40,9 @@ type Job<'a> = &'a (dyn Fn(usize) + Sync);
 /// `job_context` must point to a live [`Job`], which catches its own panics.
 unsafe extern "C" fn run_job(job_context: *mut c_void, index: u32) {
     // SAFETY: the function's contract.
-    unsafe { (*job_context.cast::<Job>())(index as usize) }
+    let job = unsafe { *job_context.cast::<Job>() };
+    let _masked = Masked::new();
+    job(index as usize);
 }
 
 /// # Safety
@@ -46,12 +52,14 @@ unsafe fn run_all([function, context]: [*const (); 2], count: usize, job: Job) {
     unsafe {
         let parallel_for = std::mem::transmute::<*const (), ParallelFor>(function);
         let job_context = (&raw const job).cast_mut().cast();
-        parallel_for(
-            context.cast_mut().cast(),
-            count as u32,
-            Some(run_job),
-            job_context,
-        );
+        Host::current().call(|| {
+            parallel_for(
+                context.cast_mut().cast(),
+                count as u32,
+                Some(run_job),
+                job_context,
+            )
+        });
     }
 }
 

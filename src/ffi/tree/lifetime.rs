@@ -102,7 +102,7 @@ pub unsafe extern "C" fn bxb_tree_clone(
 }
 
 /// Makes `tree` what a clone of `source` would be, at the speed of copying memory. This is the
-/// quickest rollback. It keeps its own allocator, SIMD level and job system, and allocates only if
+/// quickest rollback. It keeps its own allocator, SIMD level and job system, and needs memory only if
 /// it lacks room, or if only one of the two is wide. Copying a tree onto itself does nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_copy_from(

@@ -5,6 +5,7 @@ use crate::ffi::c_types::c_void;
 use crate::{
     Error,
     ffi::{boundary::result_of, bxb_status, callback::flow, pointers},
+    float_traps::Host,
     tree::{Pair, PairSearch},
 };
 use std::{ops::ControlFlow, ptr};
@@ -49,8 +50,11 @@ unsafe fn visitor(
     context: *mut c_void,
 ) -> Result<impl FnMut(&Pair) -> ControlFlow<()>, Error> {
     let callback = callback.ok_or(Error::NullPointer)?;
+    let host = Host::current();
     // SAFETY: the conventions.
-    Ok(move |pair: &Pair| flow(unsafe { callback(context, ptr::from_ref(pair).cast()) }))
+    Ok(move |pair: &Pair| {
+        flow(host.call(|| unsafe { callback(context, ptr::from_ref(pair).cast()) }))
+    })
 }
 
 unsafe fn copy_events(

@@ -5,6 +5,7 @@ use crate::ffi::c_types::c_void;
 use crate::{
     Error,
     ffi::{bxb_box, bxb_status, callback::flow},
+    float_traps::Host,
     tree::{Hit, Neighbor, Plane, Region},
 };
 
@@ -82,9 +83,10 @@ unsafe fn query_each<'a>(
     unsafe {
         read_guarded_on_demand(tree, |tree, guard| {
             let callback = callback.ok_or(Error::NullPointer)?;
+            let host = Host::current();
             let visit = |hit: Hit| {
                 guard.enter();
-                flow(callback(context, (&raw const hit).cast()))
+                flow(host.call(|| callback(context, (&raw const hit).cast())))
             };
             reporting(visits, || {
                 tree.query_each(&region()?, filter_of(filter)?, visit)

@@ -18,8 +18,8 @@ pub(super) fn plan_by_medians(entries: &[Entry], plan: &mut Plan) -> Result<(), 
         keys.push_reserved(Key([x, y, z, f32::from_bits(index)]));
     }
     match &mut keys[..] {
-        [] => nodes.add(&[]),
-        [only] => nodes.add(&[index_of(only)]),
+        [] => _ = nodes.add(&[]),
+        [only] => _ = nodes.add(&[index_of(only)]),
         keys => _ = split(&mut nodes, keys),
     }
     plan.trunk = nodes.run();
@@ -47,6 +47,5 @@ fn split(nodes: &mut PlannedNodes, keys: &mut [Key]) -> u32 {
     });
     let (low, high) = keys.split_at_mut(half);
     let members = [split(nodes, low), split(nodes, high)];
-    nodes.add(&members);
-    members[0]
+    nodes.add(&members)
 }

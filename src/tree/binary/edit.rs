@@ -3,11 +3,13 @@
 use super::{build::plan_by_medians, layout::Binary};
 use crate::{
     Aabb, Error,
-    simd::Simd,
+    memory::Output,
+    simd::{Simd, dispatch},
     tree::{
-        bodies::Location,
-        geometry::Corners,
-        nodes::{Bvh, Entry, MOVED, Node, Plan, Shape, Width},
+        bad_row::Refusal,
+        bodies::{Location, Moves},
+        geometry::{Corners, Margin},
+        nodes::{Bvh, Edits, Entry, MOVED, Node, Plan, Width},
     },
 };
 
@@ -39,7 +41,7 @@ impl Bvh<Binary> {
     }
 }
 
-impl Shape for Bvh<Binary> {
+impl Edits for Bvh<Binary> {
     fn rebuilds_to_add(&self, _count: usize) -> bool {
         false
     }
@@ -77,6 +79,25 @@ impl Shape for Bvh<Binary> {
     #[inline(always)]
     fn relocate<S: Simd>(&mut self, _simd: S, location: Location, to: Corners<S>) {
         self.reinsert(location, &to.to_aabb());
+    }
+
+    fn move_batch(
+        &mut self,
+        moves: &Moves,
+        margin: Margin,
+        replaced: &mut Output<bool>,
+    ) -> Result<(), Refusal> {
+        self.records.check_batch(moves.ids)?;
+        dispatch!(self.backend, |simd| {
+            self.move_each(
+                simd,
+                (moves, margin),
+                replaced,
+                #[inline(always)]
+                |bvh, location, to| bvh.relocate(simd, location, to),
+            )
+        });
+        Ok(())
     }
 
     fn plan(&self, entries: &[Entry], plan: &mut Plan) -> Result<(), Error> {

@@ -32,7 +32,7 @@ fn cost(bounds: &Aabb) -> f64 {
 
 /// A node that is still to be opened.
 #[derive(Clone, Copy, Default)]
-struct Branch {
+struct Pending {
     index: u32,
     /// How much the body grows this node and those above it.
     growth: f64,
@@ -44,8 +44,8 @@ impl Bvh<Binary> {
         let root = self.entry_for(self.root);
         let own_cost = cost(bounds);
         let (mut best, mut best_sum) = (Location::NONE, cost(&root.bounds.union(bounds)));
-        let mut stack = [Branch::default(); MAX_HEIGHT + 1];
-        stack[0] = Branch {
+        let mut stack = [Pending::default(); MAX_HEIGHT + 1];
+        stack[0] = Pending {
             index: self.root,
             growth: best_sum - cost(&root.bounds),
         };
@@ -53,7 +53,7 @@ impl Bvh<Binary> {
         let mut visits = VISITS_PER_LEVEL * usize::from(self.node(self.root).height);
         while len > 0 && visits > 0 {
             len -= 1;
-            let Branch { index, growth } = stack[len];
+            let Pending { index, growth } = stack[len];
             if growth + own_cost >= best_sum {
                 continue;
             }
@@ -66,7 +66,7 @@ impl Bvh<Binary> {
                     (best, best_sum) = (Location::new(index, side), sum);
                 }
                 if !child.is_leaf() {
-                    stack[len] = Branch {
+                    stack[len] = Pending {
                         index: child.child,
                         growth: sum - cost(&child.bounds),
                     };

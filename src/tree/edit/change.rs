@@ -5,17 +5,15 @@ use crate::{
     tree::{
         bodies::{Filter, Id, Location},
         handle::{Tree, on_layout},
-        nodes::{Bvh, DYNAMIC, MOVED, Memory, Shape, TRACKED, Width},
+        nodes::{Bvh, DYNAMIC, Edits, MOVED, Memory, TRACKED, Width},
     },
 };
 
 impl Tree {
     /// Removes a body. Its id is refused from now on.
     pub fn remove(&mut self, id: Id) -> Result<(), Error> {
-        on_layout!(&mut self.bvh, |bvh| {
-            bvh.remove(bvh.records.locate(id)?);
-            bvh.keep_up();
-        });
+        on_layout!(&mut self.bvh, |bvh| bvh.remove(bvh.records.locate(id)?));
+        self.after_edits(1);
         Ok(())
     }
 
@@ -27,12 +25,12 @@ impl Tree {
                 bvh.prefetch_ahead(ids, at);
                 bvh.remove(bvh.records.location(id.index()));
             }
-            bvh.keep_up();
         });
+        self.after_edits(ids.len());
         Ok(())
     }
 
-    /// Removes every body and keeps the memory. Kept pairs end at the next update.
+    /// Removes every body, and keeps the memory for the next ones. Kept pairs end at the next update.
     pub fn clear(&mut self) {
         on_layout!(&mut self.bvh, |bvh| bvh.clear());
     }
@@ -55,6 +53,8 @@ impl Tree {
 
     /// Gives each body the filter at its position, and marks it as moved.
     pub fn set_filters(&mut self, ids: &[Id], filters: &[Filter]) -> Result<(), Error> {
+        self.forget_bad_row();
+        on_layout!(&mut self.bvh, |bvh| bvh.records.reserve_filters(0))?;
         self.change_marks(ids, filters.len(), &|_, marks| marks)?;
         on_layout!(&mut self.bvh, |bvh| {
             for (id, &filter) in ids.iter().zip(filters) {
@@ -120,7 +120,7 @@ impl Tree {
 
 impl<W: Width> Bvh<W>
 where
-    Self: Shape,
+    Self: Edits,
 {
     #[inline(always)]
     fn remove(&mut self, location: Location) {
@@ -141,6 +141,6 @@ where
         self.free_all_nodes();
         self.root = self.new_node();
         self.moved = 0;
-        self.note_rebuilt();
+        self.note_rebuilt(None);
     }
 }

@@ -8,7 +8,7 @@ use crate::{
         bodies::{Filter, Id, MAX_BODIES, NewBodies},
         geometry::Margin,
         handle::{Tree, on_layout},
-        nodes::{Bvh, DYNAMIC, Entry, LEAF, MOVED, Memory, Shape, Width, Workspace},
+        nodes::{Bvh, DYNAMIC, Edits, Entry, LEAF, MOVED, Memory, Width, Workspace},
     },
 };
 
@@ -37,6 +37,7 @@ impl Tree {
         on_layout!(&mut self.bvh, |bvh| {
             bvh.add(self.margin, &bodies, (&mut id[..]).into(), false)
         })?;
+        self.after_edits(1);
         Ok(id[0])
     }
 
@@ -60,26 +61,33 @@ impl Tree {
         if ids.len() > MAX_BODIES {
             return Err(Error::LimitExceeded);
         }
+        let count = ids.len();
         on_layout!(&mut self.bvh, |bvh| {
             self.bad_row
                 .note(bodies.check(bvh.backend, bvh.jobs, ids.len()))?;
             bvh.add(self.margin, bodies, ids, build)
-        })
+        })?;
+        self.after_edits(count);
+        Ok(())
     }
 
-    /// Makes room for `bodies` in all, and for the nodes that so many usually need.
+    /// Makes room for `bodies` in all, and for the nodes that so many usually need. The tree
+    /// never gives this room back.
     pub fn reserve(&mut self, bodies: usize) -> Result<(), Error> {
-        on_layout!(&mut self.bvh, |bvh| bvh.reserve(bodies))
+        on_layout!(&mut self.bvh, |bvh| bvh.reserve(bodies))?;
+        self.usage.reserved = self.usage.reserved.max(bodies);
+        Ok(())
     }
 }
 
 impl<W: Width> Bvh<W>
 where
-    Self: Shape,
+    Self: Edits,
 {
     fn reserve(&mut self, bodies: usize) -> Result<(), Error> {
-        self.records
-            .reserve(bodies.saturating_sub(self.records.live()))?;
+        let more = bodies.saturating_sub(self.records.live());
+        self.records.reserve(more)?;
+        self.records.reserve_filters(more)?;
         self.reserve_nodes(Self::expected_nodes(bodies))
     }
 
@@ -92,6 +100,13 @@ where
         build: bool,
     ) -> Result<(), Error> {
         self.records.reserve(ids.len())?;
+        if bodies
+            .filters
+            .iter()
+            .any(|&filter| filter != Filter::DEFAULT)
+        {
+            self.records.reserve_filters(ids.len())?;
+        }
         if !bodies.groups.is_empty() {
             self.records.reserve_groups(ids.len())?;
         }
@@ -115,7 +130,6 @@ where
             ids.set(at, self.enrol(bodies, at, &mut leaf));
             self.attach(&leaf);
         }
-        self.keep_up();
         Ok(())
     }
 

@@ -3,12 +3,12 @@
 use crate::{
     Aabb, Error,
     memory::Output,
-    simd::{Simd, dispatch},
+    simd::dispatch,
     tree::{
         bodies::{Id, Moves},
         geometry::{Margin, Strided, check_coordinates},
         handle::{Tree, on_layout},
-        nodes::{Bvh, Shape, Width},
+        nodes::Edits,
     },
 };
 
@@ -40,19 +40,19 @@ impl Tree {
         bounds.check()?;
         displacement.map_or(Ok(()), |values| check_coordinates(values))?;
         let margin = margin.map_or(Ok(self.margin), Margin::new)?;
-        on_layout!(&mut self.bvh, |bvh| {
+        let is_replaced = on_layout!(&mut self.bvh, |bvh| {
             let location = bvh.records.locate(id)?;
-            let is_replaced = dispatch!(bvh.backend, |simd| {
+            dispatch!(bvh.backend, |simd| {
                 let stored = bvh.entry(location).bounds;
                 let Some(fresh) = margin.replace(simd, &stored, bounds, displacement) else {
                     return false;
                 };
                 bvh.relocate(simd, location, fresh);
                 true
-            });
-            bvh.keep_up();
-            Ok(is_replaced)
-        })
+            })
+        });
+        self.after_edits(1);
+        Ok(is_replaced)
     }
 
     /// Moves many bodies, much faster than one by one. `displacements` may be empty.
@@ -85,45 +85,10 @@ impl Tree {
         on_layout!(&mut self.bvh, |bvh| {
             self.bad_row
                 .note(moves.check(bvh.backend, bvh.jobs, replaced.len()))?;
-            if !bvh.sweep_batch(moves, self.margin, &mut replaced) {
-                self.bad_row.note(bvh.records.check_batch(moves.ids))?;
-                bvh.start_batch();
-                dispatch!(bvh.backend, |simd| bvh.move_each(
-                    simd,
-                    moves,
-                    self.margin,
-                    &mut replaced
-                ));
-                bvh.finish_batch(moves.ids.len());
-            }
-            bvh.keep_up();
+            self.bad_row
+                .note(bvh.move_batch(moves, self.margin, &mut replaced))?;
         });
+        self.after_edits(moves.ids.len());
         Ok(())
-    }
-}
-
-impl<W: Width> Bvh<W>
-where
-    Self: Shape,
-{
-    #[inline(always)]
-    fn move_each<S: Simd>(
-        &mut self,
-        simd: S,
-        moves: &Moves,
-        margin: Margin,
-        replaced: &mut Output<bool>,
-    ) {
-        for (row, id) in moves.ids.iter().enumerate() {
-            self.prefetch_ahead(moves.ids, row);
-            let location = self.records.location(id.index());
-            let fresh = moves.replacement(simd, row, margin, &self.entry(location).bounds);
-            if row < replaced.len() {
-                replaced.set(row, fresh.is_some());
-            }
-            if let Some(fresh) = fresh {
-                self.relocate_in_batch(simd, location, fresh);
-            }
-        }
     }
 }

@@ -1,9 +1,10 @@
 //! Moving the origin.
 
 use crate::{
-    Aabb, Error,
+    Error,
     tree::{
         bodies::Location,
+        geometry::shift_box,
         handle::{Tree, on_layout},
         nodes::{Bvh, LEAF, LayoutState, MOVED, Width, slots},
     },
@@ -38,38 +39,7 @@ impl<W: Width> Bvh<W> {
                     self.set_marks(Location::new(index, slot), marks | MOVED);
                 }
             }
-            if self.node(index).used != 0 {
-                self.state.note_shifted(index, &self.node(index).bounds());
-            }
         }
-    }
-}
-
-/// The shifted box, and whether it is exact.
-fn shift_box(bounds: &Aabb, origin: [f64; 3]) -> (Aabb, bool) {
-    let (mut shifted, mut exact) = (*bounds, true);
-    for (axis, &origin) in origin.iter().enumerate() {
-        let (min, min_exact) = add_rounding_down(bounds.min[axis], -origin);
-        let (negated_max, max_exact) = add_rounding_down(-bounds.max[axis], origin);
-        (shifted.min[axis], shifted.max[axis]) = (min, -negated_max);
-        exact &= min_exact & max_exact;
-    }
-    (shifted, exact)
-}
-
-/// The largest `f32` that is at most `a + b`, and whether it equals the sum.
-fn add_rounding_down(a: f32, b: f64) -> (f32, bool) {
-    // Knuth's two-sum: `sum + lost` is the exact result.
-    let a = f64::from(a);
-    let sum = a + b;
-    let b_part = sum - a;
-    let lost = (a - (sum - b_part)) + (b - b_part);
-
-    let nearest = sum as f32;
-    let excess = f64::from(nearest) - sum;
-    if excess > lost {
-        (nearest.next_down(), false)
-    } else {
-        (nearest, excess == lost)
+        self.state.shift(origin);
     }
 }

@@ -1,6 +1,9 @@
 //! Loops over arrays, divided among jobs.
 
-use super::{shared::Shared, system::JobSystem};
+use super::{
+    shared::Shared,
+    system::{JobSystem, MOST_JOBS},
+};
 use crate::{
     Buffer, Error,
     memory::{Output, Tally},
@@ -12,11 +15,11 @@ use std::{
 };
 
 /// Enough jobs for eight workers to finish close together.
-pub(crate) const MOST_JOBS: usize = 32;
+pub(crate) const MOST_CHUNKS: usize = 32;
 /// A smaller chunk would take about as long as handing it to a worker.
 const SMALLEST_CHUNK: usize = 2048;
 
-/// The indices below `len`, in at most [`MOST_JOBS`] ranges.
+/// The indices below `len`, in at most [`MOST_CHUNKS`] ranges.
 #[derive(Clone, Copy)]
 struct Chunks {
     len: usize,
@@ -25,7 +28,7 @@ struct Chunks {
 
 impl Chunks {
     fn new(len: usize) -> Self {
-        let size = len.div_ceil(MOST_JOBS).max(SMALLEST_CHUNK);
+        let size = len.div_ceil(MOST_CHUNKS).max(SMALLEST_CHUNK);
         Self { len, size }
     }
 
@@ -52,7 +55,9 @@ impl JobSystem {
     pub(crate) fn for_each<T: Send>(self, tasks: &mut [T], job: impl Fn(usize, &mut T) + Sync) {
         let (count, tasks) = (tasks.len(), Shared::new(tasks));
         // SAFETY: each index is run once, so each task is with one job.
-        self.run(count, &|index| job(index, unsafe { tasks.get_mut(index) }));
+        self.run(count, &|index| {
+            job(index, unsafe { &mut *tasks.element(index) })
+        });
     }
 
     /// Appends runs of values in reserved room. Job `run` must push exactly `lens[run]` of them.
@@ -62,16 +67,29 @@ impl JobSystem {
         lens: &[usize],
         job: impl Fn(usize, &mut Tally<T>) + Sync,
     ) {
+        let tasks = &mut [(); MOST_JOBS][..lens.len()];
+        self.append_runs_for(buffer, lens, tasks, |run, (), values| job(run, values));
+    }
+
+    /// As [`Self::append_runs`], with a task for each run.
+    pub(crate) fn append_runs_for<T: Copy + Send, Task: Send>(
+        self,
+        buffer: &mut Buffer<T>,
+        lens: &[usize],
+        tasks: &mut [Task],
+        job: impl Fn(usize, &mut Task, &mut Tally<T>) + Sync,
+    ) {
+        assert_eq!(tasks.len(), lens.len());
         let total = lens.iter().sum();
         let room = AtomicPtr::new(buffer.spare_room(total).as_mut_ptr());
-        self.run(lens.len(), &|run| {
+        self.for_each(tasks, |run, task| {
             let before = lens[..run].iter().sum();
             // SAFETY: the runs lie one after another inside the room, and each is with one job.
             let mut values = Tally::new(unsafe {
                 let start = NonNull::new_unchecked(room.load(Ordering::Relaxed).add(before));
                 Output::from_raw_parts(start, lens[run])
             });
-            job(run, &mut values);
+            job(run, task, &mut values);
             assert_eq!(values.count(), lens[run]);
         });
         // SAFETY: every run was filled, since a job's panic would have resumed above.
@@ -89,7 +107,7 @@ impl JobSystem {
             return (0..len).for_each(|index| buffer.push_reserved(value(index)));
         }
         let chunks = Chunks::new(len);
-        let lens: [usize; MOST_JOBS] = std::array::from_fn(|chunk| chunks.range(chunk).len());
+        let lens: [usize; MOST_CHUNKS] = std::array::from_fn(|chunk| chunks.range(chunk).len());
         self.append_runs(buffer, &lens[..chunks.count()], |chunk, values| {
             let range = chunks.range(chunk);
             values.extend(range.len(), |at| value(range.start + at));
@@ -113,7 +131,7 @@ impl JobSystem {
         }
         let chunks = Chunks::new(len);
         let wanted = |chunk| chunks.range(chunk).filter(|&index| is_wanted(index));
-        let lens = &mut [0; MOST_JOBS][..chunks.count()];
+        let lens = &mut [0; MOST_CHUNKS][..chunks.count()];
         self.for_each(lens, |chunk, len| *len = wanted(chunk).count());
         buffer.reserve(lens.iter().sum())?;
         self.append_runs(buffer, lens, |chunk, values| {

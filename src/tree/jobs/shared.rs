@@ -3,13 +3,13 @@
 use std::{marker::PhantomData, slice, sync::atomic::AtomicU32};
 
 /// An array whose elements are scattered among jobs, so that no slice describes one job's share.
-pub(crate) struct Shared<'a, T> {
+pub(super) struct Shared<'a, T> {
     start: *mut T,
     len: usize,
     borrow: PhantomData<&'a mut [T]>,
 }
 
-// SAFETY: by the contract of `get_mut`, each element is with one thread at a time.
+// SAFETY: it gives out only addresses, and whoever uses one must rule out a race.
 unsafe impl<T: Send> Sync for Shared<'_, T> {}
 
 impl<T> Clone for Shared<'_, T> {
@@ -22,7 +22,7 @@ impl<T> Copy for Shared<'_, T> {}
 
 impl<'a, T> Shared<'a, T> {
     #[inline(always)]
-    pub(crate) fn new(values: &'a mut [T]) -> Self {
+    pub(super) fn new(values: &'a mut [T]) -> Self {
         Self {
             start: values.as_mut_ptr(),
             len: values.len(),
@@ -30,20 +30,10 @@ impl<'a, T> Shared<'a, T> {
         }
     }
 
-    /// Panics past the end, as a slice does.
-    ///
-    /// # Safety
-    /// Nothing else may use this element while the reference lives.
+    /// The address of an element. Panics past the end, as a slice does.
     #[inline(always)]
-    pub(crate) unsafe fn get_mut(self, index: usize) -> &'a mut T {
+    pub(super) fn element(self, index: usize) -> *mut T {
         assert!(index < self.len);
-        // SAFETY: the element is inside the array, and the caller has it alone.
-        unsafe { &mut *self.start.add(index) }
-    }
-
-    /// For prefetching. The index need not be inside the array.
-    #[inline(always)]
-    pub(crate) fn address(self, index: usize) -> *const T {
         self.start.wrapping_add(index)
     }
 }

@@ -6,16 +6,18 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
+/// The most jobs in one call of the parallel-for.
+pub(crate) const MOST_JOBS: usize = 48;
 /// With fewer items than this, a call takes too little time to be worth waking a worker.
 const FEWEST_TO_SHARE: usize = 8192;
 
 /// A job system's blocking parallel-for.
 ///
 /// # Safety
-/// `run` must call `job` exactly once with each index below `count`, and must not return or unwind
-/// while one of those calls is running.
+/// `run` must not return or unwind while a call of `job` is running, and none may start later.
 pub unsafe trait ParallelFor: Sync {
-    /// Runs the jobs, on any threads and in any order. None waits for another.
+    /// Calls `job` with each index below `count`, on any threads and in any order. None waits for
+    /// another. The jobs that it skips, as a cancelled loop does, run on the calling thread afterwards.
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync));
 }
 
@@ -66,14 +68,20 @@ impl JobSystem {
         let Some((run, words)) = self.0.filter(|_| count > 1) else {
             return (0..count).for_each(job);
         };
+        let has_started = &[const { AtomicBool::new(false) }; MOST_JOBS][..count];
         let has_failed = AtomicBool::new(false);
-        let guarded = |index| {
-            if catch_unwind(AssertUnwindSafe(|| job(index))).is_err() {
+        let run_once = |index: usize| {
+            let is_first = |started: &AtomicBool| !started.swap(true, Ordering::Relaxed);
+            if has_started.get(index).is_some_and(is_first)
+                && catch_unwind(AssertUnwindSafe(|| job(index))).is_err()
+            {
                 has_failed.store(true, Ordering::Relaxed);
             }
         };
         // SAFETY: the constructors' contract.
-        unsafe { run(words, count, &guarded) };
+        unsafe { run(words, count, &run_once) };
+        // A parallel-for that is cancelled returns with some jobs still to do.
+        (0..count).for_each(run_once);
         assert!(!has_failed.into_inner(), "a job panicked");
     }
 }

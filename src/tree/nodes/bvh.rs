@@ -9,9 +9,10 @@ use crate::{
     Allocator, Buffer, Error,
     simd::{Backend, prefetch},
     tree::{
-        bodies::{END, Filter, Location, Records, make_room},
+        bodies::{END, Filter, Location, Records},
         copy::copy_fields,
         jobs::JobSystem,
+        room::make_room,
     },
 };
 use std::ops::ControlFlow;
@@ -128,7 +129,12 @@ impl<W: Width> Bvh<W> {
 
     /// Frees the root too, so the caller must make another.
     pub(crate) fn free_all_nodes(&mut self) {
-        self.nodes.clear();
+        self.keep_first_nodes(0);
+    }
+
+    /// Drops all other nodes. None of these may be free.
+    pub(super) fn keep_first_nodes(&mut self, count: usize) {
+        self.nodes.truncate(count);
         (self.first_free, self.free_nodes) = (END, 0);
     }
 

@@ -3,88 +3,121 @@
 use super::{
     bvh::Bvh,
     node::{Entry, Node},
-    plan::{MOST_BRANCHES, Plan, Run},
-    shape::Shape,
+    plan::{Members, Plan, Run, planned_node},
     width::Width,
 };
 use crate::{
     simd::prefetch,
     tree::{
         bodies::{Filter, Location},
-        jobs::Shared,
+        jobs::{Links, MOST_JOBS},
     },
 };
+use std::array::from_fn;
 
-impl<W: Width> Bvh<W>
-where
-    Self: Shape,
-{
-    /// Makes the plan's nodes from reserved room, and returns the entry for the top one.
-    pub(crate) fn carry_out(&mut self, plan: &Plan, entries: &mut [Entry]) -> Entry {
-        if self.nodes.is_empty() && !plan.branches.is_empty() {
-            self.make_branches_in_jobs(plan, entries);
-        } else {
-            for &run in plan.branches.iter() {
-                self.make_run(plan, run, entries);
-            }
-        }
-        self.make_run(plan, plan.trunk, entries)
+/// The entries that members stand for.
+struct Sources<'a> {
+    entries: &'a [Entry],
+    /// The planned nodes from number `first_made` on.
+    made: &'a mut [Entry],
+    first_made: usize,
+}
+
+impl Sources<'_> {
+    #[inline(always)]
+    fn get(&self, member: u32) -> &Entry {
+        let (source, at) = match planned_node(member) {
+            Some(number) => (&*self.made, number - self.first_made),
+            None => (self.entries, member as usize),
+        };
+        &source[at]
     }
 
-    fn make_run(&mut self, plan: &Plan, run: Run, entries: &mut [Entry]) -> Entry {
-        let mut node = Entry::EMPTY;
-        for [members, later] in plan.nodes_of(run) {
-            for &member in later {
-                prefetch(entries.as_ptr().wrapping_add(member as usize));
-            }
-            let index = self.new_node();
-            node = self.fill(index, members.iter().map(|&at| &entries[at as usize]));
-            self.note_built(&node);
-            if let Some(&first) = members.first() {
-                entries[first as usize] = node;
+    #[inline(always)]
+    fn prefetch(&self, members: &[u32]) {
+        for &member in members {
+            let at = (member as usize).min(self.entries.len());
+            prefetch(self.entries.as_ptr().wrapping_add(at));
+        }
+    }
+}
+
+impl<W: Width> Bvh<W> {
+    /// Makes the plan's nodes from reserved room, and returns the entry for the top one.
+    pub(crate) fn carry_out(&mut self, plan: &mut Plan, entries: &[Entry]) -> Entry {
+        let (plan, made) = plan.split();
+        let mut sources = Sources {
+            entries,
+            made,
+            first_made: 0,
+        };
+        if self.nodes.is_empty() && !plan.branches.is_empty() {
+            self.make_branches_in_jobs(&plan, &mut sources);
+        } else {
+            for &run in plan.branches {
+                self.make_run(&plan, run, &mut sources);
             }
         }
-        node
+        self.make_run(&plan, plan.trunk, &mut sources);
+        sources.made[plan.trunk.first_node + plan.trunk.nodes - 1]
+    }
+
+    fn make_run(&mut self, plan: &Members, run: Run, sources: &mut Sources) {
+        for ([members, later], number) in plan.nodes_of(run).zip(run.first_node..) {
+            sources.prefetch(later);
+            let index = self.new_node();
+            let node = self.fill(index, members.iter().map(|&member| sources.get(member)));
+            sources.made[number] = node;
+        }
     }
 
     /// There are no nodes yet, so each branch's nodes can lie side by side, and all entries are bodies.
     #[inline(never)]
-    fn make_branches_in_jobs(&mut self, plan: &Plan, entries: &mut [Entry]) {
-        let lens = &mut [0; MOST_BRANCHES][..plan.branches.len()];
-        for (len, run) in lens.iter_mut().zip(plan.branches.iter()) {
-            *len = run.nodes;
-        }
-        let (entries, links) = (Shared::new(entries), self.records.links());
-        self.jobs
-            .append_runs(&mut self.nodes, lens, |branch, nodes| {
-                let first_index = lens[..branch].iter().sum::<usize>() as u32;
-                // SAFETY: an entry is a member in one branch only, and never twice in one node.
-                let entry = |member: u32| unsafe { entries.get_mut(member as usize) };
-                for ([members, later], index) in
-                    plan.nodes_of(plan.branches[branch]).zip(first_index..)
-                {
-                    for &member in later {
-                        prefetch(entries.address(member as usize));
-                    }
+    fn make_branches_in_jobs(&mut self, plan: &Members, all: &mut Sources) {
+        let (count, mut rest) = (plan.branches.len(), &mut *all.made);
+        let run_of = |branch: usize| plan.branches.get(branch).copied().unwrap_or(plan.trunk);
+        let lens: [usize; MOST_JOBS] = from_fn(|branch| run_of(branch).nodes);
+        let mut tasks: [&mut [Entry]; MOST_JOBS] = from_fn(|branch| {
+            let room = run_of(branch + 1).first_node - run_of(branch).first_node;
+            rest.split_off_mut(..room).expect("the runs lie in order")
+        });
+        let (table, filters) = self.records.table_and_filters();
+        let (links, entries) = (Links::new(table), all.entries);
+        self.jobs.append_runs_for(
+            &mut self.nodes,
+            &lens[..count],
+            &mut tasks[..count],
+            |branch, made, nodes| {
+                let (run, first_index) =
+                    (run_of(branch), lens[..branch].iter().sum::<usize>() as u32);
+                let sources = Sources {
+                    entries,
+                    made,
+                    first_made: run.first_node,
+                };
+                for (at, [members, later]) in plan.nodes_of(run).enumerate() {
+                    sources.prefetch(later);
+                    let (index, children) = (
+                        first_index + at as u32,
+                        members.iter().map(|&member| sources.get(member)),
+                    );
                     let (mut filter, mut height) = (Filter::NOTHING, 0);
-                    for (slot, &member) in members.iter().enumerate() {
-                        let (member, location) = (entry(member), Location::new(index, slot));
-                        if member.is_leaf() {
-                            // SAFETY: a body has one entry, so no other job has this record.
-                            filter = filter.union(unsafe { links.link(member.child, location) });
+                    for (slot, child) in children.clone().enumerate() {
+                        let location = Location::new(index, slot);
+                        if child.is_leaf() {
+                            links.set(child.child, location);
+                            filter = filter.union(filters.of(child.child));
                         } else {
-                            let child = &mut nodes.stored()[(member.child - first_index) as usize];
+                            let child = &mut nodes.stored()[(child.child - first_index) as usize];
                             child.parent = location;
                             (filter, height) =
                                 (filter.union(child.filter), height.max(child.height));
                         }
                     }
                     nodes.push(Node::empty());
-                    let node = &mut nodes.stored()[(index - first_index) as usize];
-                    let children = members.iter().map(|&member| &*entry(member));
-                    *entry(members[0]) = node.fill(index, children, (filter, height));
+                    sources.made[at] = nodes.stored()[at].fill(index, children, (filter, height));
                 }
-            });
-        self.note_branches_built(&plan.branches);
+            },
+        );
     }
 }

@@ -67,8 +67,6 @@ pub(crate) struct Node<W: Width> {
     pub(crate) stale: u8,
     /// Greater than each child's, where a body has 0. Exact in the binary layout.
     pub(crate) height: u8,
-    /// Whether this node, or one below it, may be due for a rebuild.
-    pub(crate) worn: bool,
     pub(crate) filter: Filter,
     alignment: [W; 0],
 }
@@ -86,6 +84,15 @@ pub(crate) fn slots(mut mask: u8) -> impl Iterator<Item = usize> {
     )
 }
 
+/// [`Node::set_slot_bounds`], for one who may change only a node's rows.
+#[inline(always)]
+pub(crate) fn set_bounds_in<W: Width>(rows: &mut [W::Slots<f32>; 6], slot: usize, bounds: &Aabb) {
+    for axis in 0..3 {
+        rows[axis][slot] = bounds.min[axis];
+        rows[axis + 3][slot] = bounds.max[axis];
+    }
+}
+
 impl<W: Width> Node<W> {
     #[inline(always)]
     pub(crate) fn empty() -> Self {
@@ -98,7 +105,6 @@ impl<W: Width> Node<W> {
             used: 0,
             stale: 0,
             height: 1,
-            worn: false,
             filter: Filter::NOTHING,
             alignment: [],
         }
@@ -148,10 +154,7 @@ impl<W: Width> Node<W> {
 
     #[inline(always)]
     pub(crate) fn set_slot_bounds(&mut self, slot: usize, bounds: &Aabb) {
-        for axis in 0..3 {
-            self.rows[axis][slot] = bounds.min[axis];
-            self.rows[axis + 3][slot] = bounds.max[axis];
-        }
+        set_bounds_in::<W>(&mut self.rows, slot, bounds);
     }
 
     #[inline(always)]

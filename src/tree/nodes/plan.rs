@@ -8,14 +8,20 @@ use crate::{Allocator, Buffer, Error};
 #[repr(align(16))]
 pub(crate) struct Key(pub(crate) [f32; 4]);
 
-/// The most runs of a plan that can be made at once.
-pub(crate) const MOST_BRANCHES: usize = 48;
+/// A planned node's *members* are indices of entries or, with this bit, numbers of earlier nodes.
+const IS_NODE: u32 = 1 << 31;
+
+/// The number of the planned node that a member stands for, unless it is an entry.
+#[inline(always)]
+pub(super) fn planned_node(member: u32) -> Option<usize> {
+    (member & IS_NODE != 0).then_some((member & !IS_NODE) as usize)
+}
 
 /// Where a plan holds some of its nodes, children first.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Run {
     first_member: usize,
-    first_node: usize,
+    pub(super) first_node: usize,
     members: usize,
     pub(crate) nodes: usize,
 }
@@ -29,9 +35,9 @@ pub(crate) struct PlannedNodes<'a> {
 }
 
 impl PlannedNodes<'_> {
-    /// The members are indices of entries. The node then takes its first member's index.
+    /// Plans a node, and returns the member that stands for it.
     #[inline(always)]
-    pub(crate) fn add(&mut self, members: &[u32]) {
+    pub(crate) fn add(&mut self, members: &[u32]) -> u32 {
         for (place, &member) in self.members[self.run.members..][..members.len()]
             .iter_mut()
             .zip(members)
@@ -41,6 +47,7 @@ impl PlannedNodes<'_> {
         self.sizes[self.run.nodes] = members.len() as u8;
         self.run.members += members.len();
         self.run.nodes += 1;
+        IS_NODE | (self.run.first_node + self.run.nodes - 1) as u32
     }
 
     /// Before anything is added, gives up the room for `nodes` nodes over so many entries.
@@ -65,6 +72,8 @@ pub(crate) struct Plan {
     keys: Buffer<Key>,
     members: Buffer<u32>,
     sizes: Buffer<u8>,
+    /// By number, the entry for each node that has been made.
+    made: Buffer<Entry>,
     /// Runs that have no entry in common, so that they can be made at once.
     pub(crate) branches: Buffer<Run>,
     /// The run that comes after those, and ends with the top node.
@@ -84,6 +93,7 @@ impl Plan {
         self.members
             .resize(self.members.len().max(count + nodes), 0)?;
         self.sizes.resize(self.sizes.len().max(nodes), 0)?;
+        self.made.resize(self.made.len().max(nodes), Entry::EMPTY)?;
         let room = PlannedNodes {
             members: &mut self.members,
             sizes: &mut self.sizes,
@@ -96,6 +106,32 @@ impl Plan {
         self.trunk.nodes + self.branches.iter().map(|run| run.nodes).sum::<usize>()
     }
 
+    /// The entry for each node of a plan that was carried out.
+    pub(crate) fn made_nodes(&self) -> impl Iterator<Item = &Entry> {
+        let runs = self.branches.iter().chain([&self.trunk]);
+        runs.flat_map(|run| &self.made[run.first_node..][..run.nodes])
+    }
+
+    pub(super) fn split(&mut self) -> (Members<'_>, &mut [Entry]) {
+        let members = Members {
+            members: &self.members,
+            sizes: &self.sizes,
+            branches: &self.branches,
+            trunk: self.trunk,
+        };
+        (members, &mut self.made)
+    }
+}
+
+/// The part of a plan that carrying it out only reads.
+pub(super) struct Members<'a> {
+    members: &'a [u32],
+    sizes: &'a [u8],
+    pub(super) branches: &'a [Run],
+    pub(super) trunk: Run,
+}
+
+impl Members<'_> {
     /// Each node's members, and some members that come a few nodes later, for prefetching.
     #[inline(always)]
     pub(super) fn nodes_of(&self, run: Run) -> impl Iterator<Item = [&[u32]; 2]> {
@@ -119,7 +155,7 @@ pub(crate) struct Workspace {
     /// The nodes that a partial rebuild replaces.
     pub(crate) opened: Buffer<u32>,
     pub(crate) plan: Plan,
-    /// For each record, its row in a batch that sweeps the tree.
+    /// For each record, its row in a batch that scans the tree.
     pub(crate) rows: Buffer<u32>,
     /// The rows of such a batch whose bodies must be inserted again.
     pub(crate) far_rows: Buffer<u32>,
@@ -143,6 +179,7 @@ impl Workspace {
                 keys: Buffer::new(allocator),
                 members: Buffer::new(allocator),
                 sizes: Buffer::new(allocator),
+                made: Buffer::new(allocator),
                 branches: Buffer::new(allocator),
                 trunk: Run::default(),
             },
@@ -173,6 +210,7 @@ impl Workspace {
             + self.plan.keys.allocated_bytes()
             + self.plan.members.allocated_bytes()
             + self.plan.sizes.allocated_bytes()
+            + self.plan.made.allocated_bytes()
             + self.plan.branches.allocated_bytes()
             + self.rows.allocated_bytes()
             + self.far_rows.allocated_bytes()

@@ -2,15 +2,20 @@
 
 use super::{
     bvh::Bvh,
+    edits::Edits,
+    node::{Entry, LEAF, Node, slots},
     plan::{Memory, Workspace},
-    shape::Shape,
     width::Width,
 };
-use crate::Error;
+use crate::{
+    Buffer, Error,
+    tree::jobs::{MOST_CHUNKS, Pieces},
+};
+use std::ops::ControlFlow;
 
 impl<W: Width> Bvh<W>
 where
-    Self: Shape,
+    Self: Edits,
 {
     pub(crate) fn with_workspace<T>(
         &mut self,
@@ -62,6 +67,47 @@ where
     pub(crate) fn replace_nodes(&mut self, Workspace { entries, plan, .. }: &mut Workspace) {
         self.free_all_nodes();
         self.root = self.carry_out(plan, entries).child;
-        self.note_rebuilt();
+        self.note_rebuilt(Some(plan));
+    }
+
+    /// Appends the entries of [`Self::for_each_leaf`], in its order, in reserved room.
+    fn append_leaves(&self, entries: &mut Buffer<Entry>) {
+        if self.jobs.for_size(self.records.live()).is_parallel() {
+            self.append_leaves_in_jobs(entries);
+        } else {
+            self.for_each_leaf(|entry| entries.push_reserved(entry));
+        }
+    }
+
+    #[inline(never)]
+    fn append_leaves_in_jobs(&self, entries: &mut Buffer<Entry>) {
+        let pieces = Pieces::new(&self.nodes, self.root);
+        let mut lens = [0; MOST_CHUNKS];
+        self.jobs.for_each(&mut lens, |job, len| {
+            let mut count = 0;
+            self.visit_share(&pieces, job, |node| {
+                count += node.marked(LEAF).count_ones() as usize;
+            });
+            *len = count;
+        });
+        self.jobs.append_runs(entries, &lens, |job, entries| {
+            self.visit_share(&pieces, job, |node| {
+                slots(node.marked(LEAF)).for_each(|slot| entries.push(node.entry(slot)));
+            });
+        });
+    }
+
+    fn visit_share(&self, pieces: &Pieces, job: usize, mut visit: impl FnMut(&Node<W>)) {
+        for &top in pieces.share(job) {
+            let _ = self.try_descend(top, &mut |_, node| {
+                visit(node);
+                let below = if node.height <= pieces.cut() {
+                    W::ALL
+                } else {
+                    0
+                };
+                ControlFlow::<(), u8>::Continue(below)
+            });
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What a layout says about its nodes, and what it keeps beside them.
 
 use crate::{
-    Aabb, Error,
+    Error,
     tree::{
         bytes::{Reader, Writer},
         copy::CopyFrom,
@@ -36,8 +36,17 @@ pub(crate) trait LayoutState: CopyFrom + Sync {
         Ok(())
     }
 
-    /// Takes the new box of a node, after the origin has moved.
-    fn note_shifted(&mut self, _index: u32, _bounds: &Aabb) {}
+    /// Forgets all but the first `_count` nodes, and keeps room for `_total`.
+    fn shrink_to(&mut self, _count: usize, _total: usize) {}
+
+    /// For a node that gets a lower index.
+    fn copy_node(&mut self, _from: u32, _to: u32) {}
+
+    /// Fetches what it knows about a node. The index need not be that of one.
+    fn prefetch(&self, _index: u32) {}
+
+    /// Subtracts `_origin` from the places that it remembers.
+    fn shift(&mut self, _origin: [f64; 3]) {}
 
     /// Writes what holds for the whole tree.
     fn save(&self, _out: &mut Writer) {}

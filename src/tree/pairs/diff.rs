@@ -13,7 +13,7 @@ use crate::{
     Allocator, Buffer, Error,
     tree::{
         bodies::END,
-        jobs::{JobSystem, MOST_JOBS, as_atomics},
+        jobs::{JobSystem, MOST_CHUNKS, Pieces, as_atomics},
         nodes::{Bvh, LEAF, MOVED, Width, slots},
     },
 };
@@ -192,7 +192,7 @@ impl Diff {
         bodies: usize,
     ) -> Result<(), Error> {
         let search = PairSearch {
-            whole_height: bvh.branch_height(),
+            whole_height: Pieces::new(&bvh.nodes, bvh.root).cut(),
             ..search
         };
         let mut wanted = bodies.max(self.fresh.len() + self.fresh.len() / 2);
@@ -206,10 +206,10 @@ impl Diff {
                     place.store(index, Relaxed);
                 }
             };
-            bvh.jobs.run(MOST_JOBS, &|job| {
+            bvh.jobs.run(MOST_CHUNKS, &|job| {
                 let (mut fresh, mut len) = ([[END; 2]; FRESH_PER_CLAIM], 0);
                 bvh.search_within(
-                    search.part(job as u32, MOST_JOBS as u32),
+                    search.part(job as u32, MOST_CHUNKS as u32),
                     &mut |firsts, seconds| {
                         lookup.note_found(firsts, seconds, |pair| {
                             (fresh[len], len) = (pair, (len + 1) % FRESH_PER_CLAIM);

@@ -9,10 +9,11 @@ use super::{
 use crate::{
     Allocator, Buffer, Error,
     tree::{
-        bodies::{Id, Records, make_room},
+        bodies::{Id, Records},
         copy::copy_fields,
         jobs::JobSystem,
         nodes::{DYNAMIC, Entry, MOVED, TRACKED},
+        room::{give_back, make_room},
     },
 };
 
@@ -58,6 +59,21 @@ impl KeptPairs {
 
     pub(crate) fn pairs(&self) -> &[IndexPair] {
         self.set.pairs()
+    }
+
+    /// The events of the last update, or those that it had found when it failed.
+    pub(crate) fn event_count(&self) -> usize {
+        self.began.len().max(self.diff.fresh.len()) + self.ended.len()
+    }
+
+    /// Gives back the memory that so many pairs and events do not need.
+    pub(crate) fn shrink_to(&mut self, pairs: usize, events: usize) {
+        let allocator = self.began.allocator();
+        self.diff = Diff::new(allocator);
+        self.spares = [Buffer::new(allocator), Buffer::new(allocator)];
+        self.set.shrink_to(pairs);
+        give_back(&mut self.began, events);
+        give_back(&mut self.ended, events);
     }
 
     pub(crate) fn is_behind(&self) -> bool {

@@ -3,8 +3,9 @@
 use crate::{
     Allocator, Buffer, Error,
     tree::{
-        bodies::{END, make_room},
+        bodies::END,
         copy::copy_fields,
+        room::{give_back, make_room},
     },
 };
 
@@ -70,6 +71,15 @@ impl PairSet {
             self.heads.resize(records as usize, END)?;
         }
         Ok(())
+    }
+
+    pub(super) fn shrink_to(&mut self, total: usize) {
+        give_back(&mut self.pairs, total);
+        give_back(&mut self.links, 2 * total);
+        if total == 0 && self.pairs.is_empty() {
+            self.heads.clear();
+            give_back(&mut self.heads, 0);
+        }
     }
 
     pub(super) fn has_lists(&self) -> bool {

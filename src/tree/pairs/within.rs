@@ -77,6 +77,9 @@ impl<W: Width> Bvh<W> {
 
     /// Whether few of a moved body's neighbours moved too, judged by following some moved marks
     /// down. Movers that keep together may be a small share of a large level.
+    ///
+    /// A path counts for the product of the choices on its way. Otherwise a lone mover that is one
+    /// choice from the root would weigh as much as a crowd.
     fn has_scattered_movers(&self) -> bool {
         if self.moved * BODIES_PER_MOVER >= self.records.live() {
             return false;
@@ -84,24 +87,25 @@ impl<W: Width> Bvh<W> {
         if self.moved < FEWEST_MOVERS_TO_SAMPLE {
             return true;
         }
-        let (mut neighbours, mut moved_neighbours) = (0, 0);
+        let (mut neighbours, mut moved_neighbours) = (0.0, 0.0);
         let mut random = 0u32;
         for _ in 0..SAMPLED_PATHS {
-            let mut node = self.node(self.root);
+            let (mut node, mut weight) = (self.node(self.root), 1.0);
             loop {
                 let moved = node.marked(MOVED);
                 random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
                 let choice = ((random >> 16) * moved.count_ones()) >> 16;
+                weight *= f64::from(moved.count_ones());
                 let slot = slots(moved).nth(choice as usize).unwrap_or_default();
                 if node.slot_marks(slot) & LEAF != 0 {
-                    neighbours += node.used.count_ones() as usize - 1;
-                    moved_neighbours += moved.count_ones() as usize - 1;
+                    neighbours += weight * f64::from(node.used.count_ones() - 1);
+                    moved_neighbours += weight * f64::from(moved.count_ones() - 1);
                     break;
                 }
                 node = self.node(node.child(slot));
             }
         }
-        moved_neighbours * BODIES_PER_MOVER < neighbours
+        moved_neighbours * (BODIES_PER_MOVER as f64) < neighbours
     }
 }
 

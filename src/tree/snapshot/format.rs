@@ -20,6 +20,7 @@ pub(super) const PAIRS: Tag = *b"PAIR";
 pub(super) const BEGAN: Tag = *b"BEGN";
 pub(super) const ENDED: Tag = *b"ENDD";
 pub(super) const GROUPS: Tag = *b"GRUP";
+pub(super) const GENERATIONS: Tag = *b"GENS";
 pub(super) const NODES: Tag = *b"NODE";
 
 /// In a section's flags: a reader that does not know the section must refuse the snapshot.
@@ -27,7 +28,7 @@ pub(super) const REQUIRED: u32 = 1;
 pub(super) const SECTION_HEADER_SIZE: usize = 16;
 
 /// Names the content of the node section. Any other revision is ignored, and the nodes rebuilt.
-pub(super) const NODE_REVISION: u32 = 2;
+pub(super) const NODE_REVISION: u32 = 3;
 
 /// A layout is stored as its position here.
 pub(super) const LAYOUTS: [Layout; 3] = [Layout::Wide, Layout::BinaryVolume, Layout::BinaryHeight];

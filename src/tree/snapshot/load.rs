@@ -3,8 +3,8 @@
 use super::{
     error::{Fault, SnapshotError},
     format::{
-        BEGAN, BODIES, ENDED, FREE, GROUPS, LAYOUTS, MAGIC, NODES, PAIRS, REQUIRED, RETIRED,
-        SETTINGS, STORED_MARKS, Tag, VERSION,
+        BEGAN, BODIES, ENDED, FREE, GENERATIONS, GROUPS, LAYOUTS, MAGIC, NODES, PAIRS, REQUIRED,
+        RETIRED, SETTINGS, STORED_MARKS, Tag, VERSION,
     },
 };
 use crate::{
@@ -19,8 +19,17 @@ use crate::{
     },
 };
 
-const KNOWN: [Tag; 9] = [
-    SETTINGS, BODIES, FREE, RETIRED, PAIRS, BEGAN, ENDED, GROUPS, NODES,
+const KNOWN: [Tag; 10] = [
+    SETTINGS,
+    BODIES,
+    FREE,
+    RETIRED,
+    PAIRS,
+    BEGAN,
+    ENDED,
+    GROUPS,
+    GENERATIONS,
+    NODES,
 ];
 
 struct Sections<'a>([Option<Reader<'a>>; KNOWN.len()]);
@@ -117,6 +126,12 @@ impl Tree {
             on_layout!(&mut tree.bvh, |bvh| &mut bvh.records),
             &mut tree.kept,
         );
+        if sections.get(GENERATIONS).is_some() {
+            let retired = sections.read(RETIRED, Ok)?;
+            sections.read(GENERATIONS, |generations| {
+                records.load_generations(generations, retired)
+            })?;
+        }
         let leaves = sections.read(BODIES, |bodies| records.load_bodies(bodies, leaf_of))?;
         sections.read(FREE, |free| records.load_free_list(free))?;
         sections.read(RETIRED, |retired| records.load_retired_list(retired))?;
@@ -131,6 +146,7 @@ impl Tree {
         on_layout!(&mut tree.bvh, |bvh| bvh
             .load_nodes(sections.get(NODES), leaves))
         .map_err(|kind| Fault::Invalid(NODES).explains(kind))?;
+        tree.note_need();
         debug_assert_eq!(tree.validate(), Ok(()));
         Ok(tree)
     }
@@ -154,7 +170,10 @@ impl Tree {
 
     /// Becomes the tree that a snapshot holds, keeping its own allocator, SIMD level and job system.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        *self = Self::from_snapshot_with(bytes, &self.options()).map_err(|error| error.kind)?;
+        let mut restored =
+            Self::from_snapshot_with(bytes, &self.options()).map_err(|error| error.kind)?;
+        restored.usage.reserved = self.usage.reserved;
+        *self = restored;
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     tree::{
         bodies::{Filter, Location},
         bytes::{Reader, require},
-        nodes::{Bvh, Entry, LayoutState, MAX_HEIGHT, MOVED, Shape, Width, Workspace, slots},
+        nodes::{Bvh, Edits, Entry, LayoutState, MAX_HEIGHT, MOVED, Width, Workspace, slots},
     },
 };
 
@@ -15,7 +15,7 @@ const ABOVE_THE_ROOT: u8 = MAX_HEIGHT as u8 + 1;
 
 impl<W: Width> Bvh<W>
 where
-    Self: Shape,
+    Self: Edits,
 {
     /// `leaves` has an entry for each record, which is empty for a dead one.
     pub(super) fn load_nodes(
@@ -69,8 +69,8 @@ where
         parent_height: u8,
         most_nodes: usize,
     ) -> Result<Entry, Error> {
-        let [used, leaf_slots, height, worn] = *reader.take()?;
-        require(used & !W::ALL == 0 && leaf_slots & !used == 0 && worn <= 1)?;
+        let [used, leaf_slots, height, padding] = *reader.take()?;
+        require(used & !W::ALL == 0 && leaf_slots & !used == 0 && padding == 0)?;
         require((1..parent_height).contains(&height) && self.node_count() < most_nodes)?;
         let index = self.new_node();
         self.state.load_node(index, reader)?;
@@ -81,7 +81,7 @@ where
             bounds = bounds.union(&child.bounds);
         }
         let node = self.node_mut(index);
-        (node.height, node.worn) = (height, worn == 1);
+        node.height = height;
         let marks = node.summary_marks();
         require(self.is_well_formed(index, parent_height == ABOVE_THE_ROOT))?;
         Ok(Entry {

@@ -1,8 +1,9 @@
 //! Writing a snapshot.
 
 use super::format::{
-    BEGAN, BODIES, CHECKSUM_AT, ENDED, FREE, GROUPS, HEADER_SIZE, LAYOUTS, MAGIC, NODE_REVISION,
-    NODES, PAIRS, REQUIRED, RETIRED, SECTION_HEADER_SIZE, SETTINGS, STORED_MARKS, Tag, VERSION,
+    BEGAN, BODIES, CHECKSUM_AT, ENDED, FREE, GENERATIONS, GROUPS, HEADER_SIZE, LAYOUTS, MAGIC,
+    NODE_REVISION, NODES, PAIRS, REQUIRED, RETIRED, SECTION_HEADER_SIZE, SETTINGS, STORED_MARKS,
+    Tag, VERSION,
 };
 use crate::{
     Buffer, Error,
@@ -17,7 +18,9 @@ use crate::{
 impl Tree {
     /// The size of [`Self::snapshot`].
     pub fn snapshot_size(&self) -> usize {
-        let sections = 8 + usize::from(self.records().has_groups());
+        let sections = 8
+            + usize::from(self.records().has_groups())
+            + usize::from(self.records().is_mostly_dead());
         let mut fixed = Writer {
             bytes: &mut [],
             len: HEADER_SIZE + sections * SECTION_HEADER_SIZE,
@@ -57,6 +60,9 @@ impl Tree {
         // Left out where it can be, since readers from before groups must refuse it.
         if records.has_groups() {
             section(&mut out, GROUPS, &|out| records.save_groups(out));
+        }
+        if records.is_mostly_dead() {
+            section(&mut out, GENERATIONS, &|out| records.save_generations(out));
         }
         section(&mut out, NODES, &|out| {
             on_layout!(&self.bvh, |bvh| bvh.write_nodes(out));
@@ -115,7 +121,7 @@ impl<W: Width> Bvh<W> {
         out.u32(NODE_REVISION);
         self.state.save(out);
         self.descend(&mut |index, node| {
-            out.put([node.used, node.marked(LEAF), node.height, node.worn.into()]);
+            out.put([node.used, node.marked(LEAF), node.height, 0]);
             self.state.save_node(index, out);
             slots(node.marked(LEAF)).for_each(|slot| out.u32(node.children[slot]));
             W::ALL

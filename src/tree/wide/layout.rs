@@ -1,6 +1,6 @@
 //! The wide node.
 
-use super::{splitter::SLOTS, upkeep::Upkeep};
+use super::{building::SLOTS, upkeep::Upkeep};
 use crate::tree::nodes::{Node, Width};
 
 #[derive(Clone, Copy)]

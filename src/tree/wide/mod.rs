@@ -1,28 +1,13 @@
-//! The wide layout: eight children a node, cheap edits, and upkeep that follows those edits.
+//! The wide layout: eight children a node, cheap edits, and upkeep that measures the result.
 //!
-//! Two things keep it well shaped. Both cost in proportion to what changed.
-//!
-//! - Each node has a *home*: its box when it was made, with some slack. A body that moves out of
-//!   its node's home is a *stray*, and is inserted again from the root. So motion can stretch no
-//!   box by more than the slack.
-//! - Insertions and removals *wear* the nodes above them. When a step ends, each subtree that has
-//!   had enough of them for its size is rebuilt, as far as that step's budget goes.
-//!
-//! Only counts and boxes decide, never time or capacity, so equal edits give equal trees.
+//! `placing` puts single bodies where they fit, `building` groups many at once, and `upkeep`
+//! decides when to do which.
 
-mod accounts;
-mod build;
+mod building;
 mod edit;
-mod insert;
 mod layout;
-mod moves;
-mod refit;
-mod repair;
-mod split;
-mod splitter;
-mod sweep;
+mod placing;
 mod upkeep;
-mod wear;
 
 pub(super) use layout::Wide;
 pub(super) use upkeep::Upkeep;

@@ -9,7 +9,8 @@ use crate::{
             body::{Filter, Hit, Id},
             location::{END, Location},
         },
-        copy::CopyFrom,
+        copy::copy_fields,
+        room::{give_back, make_room},
     },
 };
 
@@ -20,12 +21,12 @@ pub const MAX_BODIES: usize = 1 << 24;
 const CLAIMED: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub(super) user_data: u64,
     /// Odd while the body lives. A record whose count wraps to 0 is never used again.
     pub(super) generation: u32,
     /// A living body's location, or else the next record of the free or the retired list.
-    pub(super) link: u32,
+    pub(crate) link: u32,
 }
 
 impl Record {
@@ -65,10 +66,20 @@ impl List {
     }
 }
 
+/// The filters by record. Those past the end are the default.
+#[derive(Clone, Copy)]
+pub(crate) struct Filters<'a>(&'a [Filter]);
+
+impl Filters<'_> {
+    #[inline(always)]
+    pub(crate) fn of(self, index: u32) -> Filter {
+        *self.0.get(index as usize).unwrap_or(&Filter::DEFAULT)
+    }
+}
+
 pub(crate) struct Records {
     pub(super) table: Buffer<Record>,
-    /// Has room for every record, but ends after the last filter that was not the default, so a
-    /// tree that uses no filters never reads one.
+    /// Ends after the last filter that was not the default, so a tree that uses none reads none.
     pub(super) filters: Buffer<Filter>,
     /// Ends after the last group that was not 0.
     pub(super) groups: Buffer<u64>,
@@ -80,34 +91,7 @@ pub(crate) struct Records {
     pub(super) live: usize,
 }
 
-/// Makes room for `total` elements. Growing by a quarter keeps a large tree's slack small, and
-/// an eighth to spare after a bulk load saves the next few edits from copying all of it.
-#[inline]
-pub(crate) fn make_room<T: Copy>(buffer: &mut Buffer<T>, total: usize) -> Result<(), Error> {
-    let capacity = buffer.capacity();
-    if total <= capacity {
-        return Ok(());
-    }
-    let wanted = (total + total / 8).max(capacity + capacity / 4 + 4);
-    buffer.reserve_exact(wanted - buffer.len())
-}
-
-impl CopyFrom for Records {
-    fn reserve_to_copy(&mut self, source: &Self) -> Result<(), Error> {
-        self.table.reserve_to_copy(&source.table)?;
-        self.filters
-            .reserve(source.table.len().saturating_sub(self.filters.len()))?;
-        self.groups.reserve_to_copy(&source.groups)
-    }
-
-    fn copy_reserved(&mut self, source: &Self) {
-        self.table.copy_reserved(&source.table);
-        self.filters.copy_reserved(&source.filters);
-        self.groups.copy_reserved(&source.groups);
-        (self.free, self.retired) = (source.free, source.retired);
-        (self.live, self.grouped) = (source.live, source.grouped);
-    }
-}
+copy_fields!([] Records, [table, filters, groups], [free, retired, live, grouped]);
 
 impl Records {
     pub(crate) fn new(allocator: Allocator) -> Self {
@@ -166,8 +150,31 @@ impl Records {
             return Err(Error::LimitExceeded);
         }
         let total = self.table.len() + fresh;
-        make_room(&mut self.table, total)?;
-        make_room(&mut self.filters, total)
+        make_room(&mut self.table, total)
+    }
+
+    /// After this, `set_filter` can be called for any record, and for `spare` more.
+    pub(crate) fn reserve_filters(&mut self, spare: usize) -> Result<(), Error> {
+        make_room(
+            &mut self.filters,
+            self.table.len() + spare.saturating_sub(self.free.len),
+        )
+    }
+
+    /// Gives back the room for filters and groups that no body has, unless the caller `reserved`
+    /// any. The table stays, since a record's generation must never be lost.
+    pub(crate) fn shrink(&mut self, reserved: usize) {
+        let has_filter =
+            |index: &u32| self.is_live(*index) && self.filter(*index) != Filter::DEFAULT;
+        let filters = (0..self.filters.len() as u32).rfind(has_filter);
+        self.filters
+            .truncate(filters.map_or(0, |last| last as usize + 1));
+        let groups = self.groups.iter().rposition(|&group| group != 0);
+        self.groups.truncate(groups.map_or(0, |last| last + 1));
+        if reserved == 0 {
+            give_back(&mut self.filters, 0);
+            give_back(&mut self.groups, 0);
+        }
     }
 
     /// A new body, which has no location yet.
@@ -238,6 +245,11 @@ impl Records {
         self.table[index as usize].link = location.0;
     }
 
+    /// For jobs that set locations.
+    pub(crate) fn table_and_filters(&mut self) -> (&mut [Record], Filters<'_>) {
+        (&mut self.table, Filters(&self.filters))
+    }
+
     pub(crate) fn set_user_data(&mut self, index: u32, user_data: u64) {
         self.table[index as usize].user_data = user_data;
     }
@@ -288,7 +300,7 @@ impl Records {
 
     #[inline(always)]
     pub(crate) fn filter(&self, index: u32) -> Filter {
-        *self.filters.get(index as usize).unwrap_or(&Filter::DEFAULT)
+        Filters(&self.filters).of(index)
     }
 
     #[inline(always)]

@@ -3,27 +3,30 @@
 //! Each body looks up its row, where a smaller batch has each row look up its body. The tree comes
 //! out the same either way.
 
-use super::{accounts::Accounts, layout::Wide};
 use crate::{
     Error,
     memory::Output,
     simd::{Simd, dispatch},
     tree::{
         bodies::{END, Moves},
-        geometry::{Corners, Margin},
-        jobs::as_atomics,
-        nodes::{Branch, Bvh, LEAF, MOVED, Memory, Node, Reach, Workspace, change_nodes, slots},
+        geometry::Margin,
+        jobs::{Branch, Scope, as_atomics, change_nodes},
+        nodes::{Bvh, LEAF, MOVED, Memory, Workspace, slots},
+        wide::{
+            layout::Wide,
+            upkeep::{Accounts, Whereabouts, policy},
+        },
     },
 };
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// With jobs, a batch sweeps if it moves one body in this many. Passing a body that rests costs
+/// With jobs, a batch scans if it moves one body in this many. Passing a body that rests costs
 /// about that fraction of a move.
 const BODIES_PER_MOVE: usize = 8;
 
 /// Set in a record's row if its stored box will still do.
 const KEPT: u32 = 1 << 30;
-/// Set in a record's row if its body is a stray that keeps its old box until after the sweep.
+/// Set in a record's row if its body is a stray that keeps its old box until after the scan.
 const FAR: u32 = 1 << 29;
 
 /// Numbers of bodies: one job's, or with atomics, those of all.
@@ -52,7 +55,7 @@ enum Pass {
     Far,
 }
 
-struct Sweep<'a> {
+struct Scan<'a> {
     moves: &'a Moves<'a>,
     margin: Margin,
     /// For each record, its row and the flags above, or `END`.
@@ -63,27 +66,28 @@ struct Sweep<'a> {
 }
 
 impl Bvh<Wide> {
-    pub(super) fn is_worth_sweeping(&self, moves: usize) -> bool {
-        self.jobs.for_size(moves).is_parallel() && moves * BODIES_PER_MOVE >= self.records.live()
-    }
-
-    /// Changes nothing if it fails, which it does for a bad id too.
+    /// Carries out a batch, and returns how many stored boxes it replaced. It declines, and changes
+    /// nothing, if the batch is too small, memory runs out or an id is bad.
     #[inline(never)]
-    pub(super) fn sweep(
+    pub(crate) fn move_by_scanning(
         &mut self,
         moves: &Moves,
         margin: Margin,
         replaced: &mut Output<bool>,
-    ) -> Result<(), Error> {
-        let rebuilds = self.with_workspace(Memory::Keep, |bvh, workspace| {
-            bvh.find_rows(moves, workspace)?;
-            Ok::<_, Error>(bvh.move_by_rows(moves, margin, replaced, workspace))
+    ) -> Option<usize> {
+        let rows = moves.ids.len();
+        if !self.jobs.for_size(rows).is_parallel() || rows * BODIES_PER_MOVE < self.records.live() {
+            return None;
+        }
+        let (count, rebuilds) = self.with_workspace(Memory::Keep, |bvh, workspace| {
+            bvh.find_rows(moves, workspace).ok()?;
+            Some(bvh.move_by_rows(moves, margin, replaced, workspace))
         })?;
         if rebuilds {
             // Without memory the tree stays as it is, which is only slower.
             let _ = self.rebuild(Memory::Keep);
         }
-        Ok(())
+        Some(count)
     }
 
     fn find_rows(&self, moves: &Moves, workspace: &mut Workspace) -> Result<(), Error> {
@@ -110,31 +114,31 @@ impl Bvh<Wide> {
         Ok(())
     }
 
-    /// Returns whether the tree is to be rebuilt.
+    /// Returns how many stored boxes were replaced, and whether the tree is to be rebuilt.
     fn move_by_rows(
         &mut self,
         moves: &Moves,
         margin: Margin,
         replaced: &mut Output<bool>,
         Workspace { rows, far_rows, .. }: &mut Workspace,
-    ) -> bool {
+    ) -> (usize, bool) {
         let (rows, notes_kept) = (as_atomics(rows), replaced.len() > 0);
         let run = |bvh: &mut Self, pass| {
-            let sweep = Sweep {
+            let scan = Scan {
                 moves,
                 margin,
                 rows,
-                accounts: bvh.state.accounts(),
+                accounts: &bvh.state.accounts,
                 pass,
                 notes_kept,
             };
             let totals = Counts::<AtomicU32>::default();
-            change_nodes(bvh.jobs, &mut bvh.nodes, bvh.root, &|branch, reach| {
+            change_nodes(bvh.jobs, &mut bvh.nodes, bvh.root, &|branch, scope| {
                 let mut counts = Counts::default();
-                dispatch!(bvh.backend, |simd| sweep.visit(
+                dispatch!(bvh.backend, |simd| scan.visit(
                     simd,
                     branch,
-                    reach,
+                    scope,
                     &mut counts
                 ));
                 totals.add(&counts);
@@ -142,14 +146,14 @@ impl Bvh<Wide> {
             bvh.moved += totals.newly_moved.load(Relaxed) as usize;
             totals
         };
-        let near_too = self.lets_near_strays_wait(moves.ids.len());
+        let near_too = policy::lets_near_strays_wait(moves.ids.len(), self.records.live());
         let counts = run(self, Pass::Homes { near_too });
-        self.state.count_moves(counts.replaced.into_inner());
         let has =
             |row: usize, flag| rows[moves.ids[row].index() as usize].load(Relaxed) & flag != 0;
         replaced.fill((0..moves.ids.len()).map(|row| !has(row, KEPT)));
 
-        let rebuilds = self.rebuilds_for(counts.strays.into_inner() as usize);
+        let rebuilds =
+            policy::rebuilds_for_strays(counts.strays.into_inner() as usize, self.records.live());
         let has_far = counts.far.into_inner() > 0;
         if has_far && rebuilds {
             run(self, Pass::Far);
@@ -171,38 +175,39 @@ impl Bvh<Wide> {
                 self.move_stray(location, &fresh.expect("a stray has left its stored box"));
             }
         }
-        rebuilds
+        (counts.replaced.into_inner() as usize, rebuilds)
     }
 }
 
-impl Sweep<'_> {
-    /// Moves the bodies within `reach`, and fits the boxes above them. It returns whether any moved.
+impl Scan<'_> {
+    /// Moves the bodies within `scope`, and fits the boxes above them. It returns whether any moved.
     fn visit<S: Simd>(
         &self,
         simd: S,
         mut branch: Branch<Wide>,
-        reach: Reach,
+        scope: Scope,
         counts: &mut Counts,
     ) -> bool {
         simd.enter(
             #[inline(always)]
             || {
-                let mut has_changed = self.move_bodies(simd, branch.index(), branch.node(), counts);
+                let mut has_changed = self.move_bodies(simd, &mut branch, counts);
                 for slot in slots(branch.node().inner()) {
                     let mut child = branch.child(slot);
-                    let is_stale = if reach == Reach::Node {
+                    let is_stale = if scope == Scope::Node {
                         true
                     } else if child.node().inner() == 0 {
-                        self.move_bodies(simd, child.index(), child.node(), counts)
+                        self.move_bodies(simd, &mut child, counts)
                     } else {
-                        self.visit(simd, child, reach, counts)
+                        self.visit(simd, child, scope, counts)
                     };
                     if is_stale {
-                        let mut child = branch.child(slot);
+                        let child = branch.child(slot);
                         let (bounds, marks) =
                             (child.node().corners(simd), child.node().summary_marks());
-                        branch.node().set_slot_bounds(slot, &bounds.to_aabb());
-                        branch.node().set_slot_marks(slot, marks);
+                        branch.set_slot_bounds(slot, &bounds.to_aabb());
+                        // Moves only ever add marks.
+                        *branch.marks_mut() |= marks << slot;
                         has_changed = true;
                     }
                 }
@@ -216,19 +221,17 @@ impl Sweep<'_> {
     fn move_bodies<S: Simd>(
         &self,
         simd: S,
-        index: u32,
-        node: &mut Node<Wide>,
+        branch: &mut Branch<Wide>,
         counts: &mut Counts,
     ) -> bool {
-        let home = Corners::load(simd, self.accounts.home(index));
         let mut moved = 0u8;
-        for slot in slots(node.marked(LEAF)) {
-            let place = &self.rows[node.child(slot) as usize];
+        for slot in slots(branch.node().marked(LEAF)) {
+            let place = &self.rows[branch.node().child(slot) as usize];
             let flagged = place.load(Relaxed);
             if flagged == END || self.pass == Pass::Far && flagged & FAR == 0 {
                 continue;
             }
-            let (row, stored) = ((flagged & !FAR) as usize, node.slot_bounds(slot));
+            let (row, stored) = ((flagged & !FAR) as usize, branch.node().slot_bounds(slot));
             let Some(fresh) = self.moves.replacement(simd, row, self.margin, &stored) else {
                 if self.notes_kept {
                     place.store(flagged | KEPT, Relaxed);
@@ -236,21 +239,22 @@ impl Sweep<'_> {
                 continue;
             };
             counts.replaced += 1;
-            if let Pass::Homes { near_too } = self.pass
-                && !home.contains(fresh)
-            {
-                counts.strays += 1;
-                if !(near_too && self.accounts.is_near_home(index, &fresh.to_aabb())) {
+            if let Pass::Homes { near_too } = self.pass {
+                let whereabouts = self
+                    .accounts
+                    .whereabouts(simd, branch.index(), fresh, near_too);
+                counts.strays += u32::from(whereabouts != Whereabouts::Home);
+                if whereabouts == Whereabouts::Far {
                     counts.far += 1;
                     place.store(flagged | FAR, Relaxed);
                     continue;
                 }
             }
-            node.set_slot_bounds(slot, &fresh.to_aabb());
+            branch.set_slot_bounds(slot, &fresh.to_aabb());
             moved |= 1 << slot;
         }
-        counts.newly_moved += (moved & !node.marked(MOVED)).count_ones();
-        node.marks |= MOVED * u32::from(moved);
+        counts.newly_moved += (moved & !branch.node().marked(MOVED)).count_ones();
+        *branch.marks_mut() |= MOVED * u32::from(moved);
         moved != 0
     }
 }

@@ -1,6 +1,5 @@
 //! Removal and moves, which change a leaf and then fit the boxes above it.
 
-use super::{layout::Wide, wear::Wear};
 use crate::{
     Aabb,
     simd::{Simd, dispatch},
@@ -8,12 +7,13 @@ use crate::{
         bodies::Location,
         geometry::Corners,
         nodes::{Bvh, MOVED, Node, slots},
+        wide::layout::Wide,
     },
 };
 
 impl Bvh<Wide> {
     #[inline(always)]
-    pub(super) fn remove_leaf<S: Simd>(&mut self, simd: S, location: Location) {
+    pub(crate) fn remove_leaf<S: Simd>(&mut self, simd: S, location: Location) {
         let mut index = location.node();
         let parent = self.node(index).parent;
         self.prefetch_node(parent.node());
@@ -34,7 +34,6 @@ impl Bvh<Wide> {
                 return;
             }
         }
-        self.note_wear(index, Wear::InsertionOrRemoval);
         if self.records.has_filters() {
             self.refresh_filters(index);
         }

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The children of a wide node.
-pub(super) const SLOTS: usize = 8;
+pub(crate) const SLOTS: usize = 8;
 /// Fewer entries than this join their parent's node and do not get one of their own.
 pub(super) const SMALLEST_NODE: usize = 4;
 /// Keeps the size in a key clear of denormals, whose order depends on the floating-point mode.
@@ -114,7 +114,7 @@ impl Splitter<'_> {
     /// Puts loose entries into a node, which takes their place.
     #[inline(always)]
     pub(super) fn close(&mut self, loose: &mut Loose) {
-        self.nodes.add(&loose.members[..loose.len]);
+        loose.members[0] = self.nodes.add(&loose.members[..loose.len]);
         loose.len = 1;
         loose.height += 1;
     }

@@ -6,8 +6,8 @@ use crate::{
     simd::{Backend, dispatch},
     tree::{
         bodies::MAX_BODIES,
-        jobs::JobSystem,
-        nodes::{Entry, Key, MAX_HEIGHT, MOST_BRANCHES, Plan, Run},
+        jobs::{JobSystem, MOST_JOBS},
+        nodes::{Entry, Key, MAX_HEIGHT, Plan, Run},
     },
 };
 use std::mem::take;
@@ -17,7 +17,7 @@ const MOST_MIDPOINT_LEVELS: u32 = 32;
 /// For jobs, the keys are cut until no part has more than one in this many.
 const FEWEST_PARTS: usize = 20;
 /// Bounds the nodes that join the parts, and their members: each part leaves a node's worth loose.
-const TRUNK_ROOM: usize = 2 * SLOTS * MOST_BRANCHES;
+const TRUNK_ROOM: usize = 2 * SLOTS * MOST_JOBS;
 
 // Each level of splits adds at most one level of nodes.
 const _: () = assert!((MOST_MIDPOINT_LEVELS + MAX_BODIES.ilog2()) as usize + 2 <= MAX_HEIGHT);
@@ -28,7 +28,7 @@ fn most_nodes(entries: usize) -> usize {
 }
 
 /// Plans the nodes over `entries`, and returns the number of levels.
-pub(super) fn plan_by_midpoints(
+pub(crate) fn plan_by_midpoints(
     backend: Backend,
     jobs: JobSystem,
     entries: &[Entry],
@@ -45,7 +45,7 @@ pub(super) fn plan_by_midpoints(
     jobs.append(keys, count, |at| splitter.key(at as u32, &entries[at]));
     let midpoint_levels = (2 * index_bits).min(MOST_MIDPOINT_LEVELS);
     if jobs.is_parallel() {
-        let mut runs = [Run::default(); MOST_BRANCHES];
+        let mut runs = [Run::default(); MOST_JOBS];
         let (mut top, parts) = split_in_jobs(
             backend,
             jobs,
@@ -91,17 +91,17 @@ fn split_in_jobs<'a>(
     trunk: &mut Splitter<'a>,
     keys: &'a mut [Key],
     midpoint_levels: u32,
-    runs: &mut [Run; MOST_BRANCHES],
+    runs: &mut [Run; MOST_JOBS],
 ) -> (Loose, usize) {
     let largest = keys.len() / FEWEST_PARTS;
     let levels_of = |part: &Part| midpoint_levels.saturating_sub(part.depth);
-    let mut parts: [Part; MOST_BRANCHES] = std::array::from_fn(|_| Part::default());
+    let mut parts: [Part; MOST_JOBS] = std::array::from_fn(|_| Part::default());
     let mut len = 1;
     parts[0].keys = keys;
     loop {
         let is_large = |part: &Part| part.keys.len() > largest;
         let large = parts[..len].iter().filter(|part| is_large(part)).count();
-        if large == 0 || len + large > MOST_BRANCHES {
+        if large == 0 || len + large > MOST_JOBS {
             break;
         }
         jobs.for_each(&mut parts[..len], |_, part| {

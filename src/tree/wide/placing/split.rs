@@ -1,6 +1,5 @@
 //! Making room in a full node: by lifting a giant out, or by splitting it in two.
 
-use super::layout::Wide;
 use crate::{
     Aabb,
     aabb::greater,
@@ -9,6 +8,7 @@ use crate::{
         bodies::Location,
         geometry::Corners,
         nodes::{Bvh, Entry, LEAF, Node, Width},
+        wide::layout::Wide,
     },
 };
 
@@ -61,7 +61,9 @@ impl Bvh<Wide> {
         }
         self.node_mut(index).filter = self.filter_of_slots(self.node(index));
         let rest = self.entry_for(index);
-        self.open_account(&rest, self.state.accounts().wear_per_body(index));
+        self.state
+            .accounts
+            .open(&rest, self.state.accounts.score(index));
         [rest, giant]
     }
 
@@ -84,8 +86,8 @@ impl Bvh<Wide> {
             }
         }
         let (best_order, best_size) = (&orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
-        let accounts = self.state.accounts();
-        let (old_home, wear_per_body) = (*accounts.home(index), accounts.wear_per_body(index));
+        let accounts = &self.state.accounts;
+        let (old_home, score) = (*accounts.home(index), accounts.score(index));
         let holds_only_bodies = node.inner() == 0;
         *self.node_mut(index) = Node::empty();
         let (first, second) = best_order.split_at(best_size);
@@ -93,10 +95,10 @@ impl Bvh<Wide> {
         let targets = [(index, first), (self.new_node(), second)];
         for (half, (target, members)) in halves.iter_mut().zip(targets) {
             *half = self.fill(target, members.iter().map(|&at| &entries[usize::from(at)]));
-            self.open_account(half, wear_per_body);
+            self.state.accounts.open(half, score);
             if holds_only_bodies {
                 // A split must not give the bodies their slack anew.
-                self.state.accounts_mut().confine(target, &old_home);
+                self.state.accounts.confine(target, &old_home);
             }
         }
         halves

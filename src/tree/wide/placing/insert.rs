@@ -1,15 +1,12 @@
 //! Insertion: descend to the node that grows least, and split full nodes as a B-tree does.
 
-use super::{
-    layout::Wide,
-    split::{LARGEST_HALF, box_costs},
-    wear::Wear,
-};
+use super::split::{LARGEST_HALF, box_costs};
 use crate::{
     simd::Simd,
     tree::{
         bodies::Location,
         nodes::{BoxLanes, Bvh, Entry, MAX_HEIGHT, Node, Width},
+        wide::layout::Wide,
     },
 };
 
@@ -31,7 +28,7 @@ impl Bvh<Wide> {
     /// Only a split of the root adds a level. While every body goes all the way down, each such
     /// split takes over twice the insertions of the last.
     #[inline(always)]
-    pub(super) fn height_after_attaching(&self, count: usize) -> usize {
+    pub(crate) fn height_after_attaching(&self, count: usize) -> usize {
         let height = usize::from(self.node(self.root).height);
         let doublings = (usize::BITS - count.leading_zeros()) as usize;
         (height + count).min(height.max(TALLEST_TO_STOP_EARLY) + doublings)
@@ -39,7 +36,7 @@ impl Bvh<Wide> {
 
     /// A bound on the nodes that `count` insertions can add.
     #[inline(always)]
-    pub(super) fn most_new_nodes(&self, count: usize) -> usize {
+    pub(crate) fn most_new_nodes(&self, count: usize) -> usize {
         let height = self.height_after_attaching(count);
         let by_paths = count * height;
         if count == 1 || by_paths <= self.node_count() / 4 {
@@ -56,7 +53,7 @@ impl Bvh<Wide> {
     }
 
     #[inline(always)]
-    pub(super) fn insert_leaf<S: Simd>(&mut self, simd: S, leaf: &Entry) {
+    pub(crate) fn insert_leaf<S: Simd>(&mut self, simd: S, leaf: &Entry) {
         let lanes = BoxLanes::new(simd, &leaf.bounds);
         let filter = self.records.filter(leaf.child);
         let inherited = leaf.summary_marks();
@@ -86,15 +83,14 @@ impl Bvh<Wide> {
             node.marks |= inherited << slot;
             node.filter = node.filter.union(filter);
             index = node.child(slot);
-            self.state.accounts().prefetch(index);
+            self.state.accounts.prefetch(index);
             self.prefetch_node(index);
         }
         let node = self.node(index);
         let (before, has_entries) = (node.corners(simd).to_aabb(), node.used != 0);
         self.state
-            .accounts_mut()
+            .accounts
             .admit(index, has_entries.then_some(&before), &leaf.bounds);
-        self.note_wear(index, Wear::InsertionOrRemoval);
         self.add_entry(simd, index, *leaf, may_stop);
     }
 
@@ -116,7 +112,8 @@ impl Bvh<Wide> {
             if parent == Location::NONE {
                 self.root = self.new_node();
                 let root = self.fill(self.root, halves.iter());
-                self.open_account(&root, self.state.accounts().wear_per_body(index));
+                let accounts = &mut self.state.accounts;
+                accounts.open(&root, accounts.score(index));
                 return;
             }
             self.put(parent, &halves[0]);

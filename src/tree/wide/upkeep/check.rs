@@ -1,0 +1,109 @@
+//! A check: probe, find the branches that have got worse, and rebuild them within the budget.
+
+use super::{
+    policy::{self, MOST_PROBES},
+    probe::Purpose,
+};
+use crate::{
+    Error,
+    tree::{
+        nodes::{Bvh, Memory, Occasion, slots},
+        wide::layout::Wide,
+    },
+};
+
+/// The tops of the branches to rebuild. None lies below another, and each has had a probe.
+struct Tops {
+    nodes: [u32; MOST_PROBES],
+    len: usize,
+}
+
+impl Bvh<Wide> {
+    /// Without memory the tree stays as it is, which is only slower.
+    #[inline(never)]
+    pub(crate) fn check_shape(&mut self, occasion: Occasion) {
+        let (edits, bodies) = (self.state.changes.counts, self.records.live());
+        let is_load = self.state.history.note_check(edits, bodies, occasion);
+        let _ = if self.node(self.root).inner() == 0 {
+            Ok(())
+        } else if is_load {
+            // That is unlikely to happen again soon.
+            self.rebuild(Memory::Release)
+        } else if self
+            .state
+            .history
+            .has_shrunk(&self.node(self.root).bounds(), bodies)
+        {
+            self.rebuild_within_budget(&[self.root])
+        } else {
+            let tops = self.find_worse(policy::probes_for(edits.total()));
+            self.rebuild_within_budget(&tops.nodes[..tops.len])
+        };
+        self.state.changes.start_again();
+    }
+
+    fn find_worse(&mut self, probes: usize) -> Tops {
+        for body in self.state.changes.pick(probes) {
+            if self.records.is_live(body) {
+                self.probe(body, Purpose::Check);
+            }
+        }
+        let mut tops = Tops {
+            nodes: [0; _],
+            len: 0,
+        };
+        self.judge(self.root, &mut tops);
+        tops
+    }
+
+    /// Follows the probes down from a node, and lists the branches that are worse than their par.
+    ///
+    /// A probe that is dear in a branch is dear in each node above it too. So a node is forgiven
+    /// what rebuilding the listed branches below it will save, and takes their place only if it is
+    /// still worse. It returns that saving, summed over the probes.
+    fn judge(&mut self, index: u32, tops: &mut Tops) -> f32 {
+        let traffic = std::mem::take(&mut self.state.accounts.get_mut(index).traffic);
+        let (first, mut saving) = (tops.len, 0.0);
+        for slot in slots(traffic.slots) {
+            saving += self.judge(self.node(index).child(slot), tops);
+        }
+        if traffic.probes > 0 && policy::is_judged(self.node(index).height, index == self.root) {
+            let score = &mut self.state.accounts.get_mut(index).score;
+            score.forgive(policy::mean_saving(saving, traffic.probes));
+            if score.is_worse() {
+                (tops.nodes[first], tops.len) = (index, first + 1);
+                saving += f32::from(traffic.probes) * score.excess();
+            }
+        }
+        saving
+    }
+
+    /// The first branch is rebuilt as far as the budget goes, and each other only if it fits.
+    fn rebuild_within_budget(&mut self, tops: &[u32]) -> Result<(), Error> {
+        let bodies = self.records.live();
+        let Some(budget) = policy::budget(self.state.history.credit).filter(|_| !tops.is_empty())
+        else {
+            return Ok(());
+        };
+        if tops == [self.root] && bodies <= budget {
+            self.state.history.credit -= bodies as i32;
+            return self.rebuild(Memory::Keep);
+        }
+        let mut spent = 0;
+        self.with_workspace(Memory::Keep, |bvh, workspace| {
+            for &top in tops {
+                let kept_height = bvh.gather(top, budget.min(bodies), workspace)?;
+                let entries = workspace.entries.len();
+                if spent + entries > budget {
+                    break;
+                }
+                spent += entries;
+                bvh.state.history.credit -= entries as i32;
+                bvh.regroup(top, kept_height, workspace)?;
+            }
+            Ok::<(), Error>(())
+        })?;
+        self.learn_par(spent);
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! Every rule for when a wide tree rebuilds, and how much, as plain functions of counts.
+//!
+//! The figures come from the random games and the twelve scenes of `docs/tree-performance.md`.
+
+/// Numbers of edits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts {
+    pub(super) insertions: u32,
+    pub(super) moves_and_removals: u32,
+}
+
+impl Counts {
+    #[inline(always)]
+    pub(super) fn total(self) -> u32 {
+        self.insertions.saturating_add(self.moves_and_removals)
+    }
+
+    pub(super) fn plus(self, more: Self) -> Self {
+        Self {
+            insertions: self.insertions.saturating_add(more.insertions),
+            moves_and_removals: self
+                .moves_and_removals
+                .saturating_add(more.moves_and_removals),
+        }
+    }
+}
+
+// Rebuilding the whole tree, because that is quicker than placing so many bodies one by one.
+
+/// Placing fewer bodies is quick in any tree, and saves a rebuild's allocations.
+const FEWEST_TO_REBUILD_FOR: usize = 32;
+/// Attaching a body costs about as much as rebuilding this many.
+const BODIES_PER_NEW_ONE: usize = 4;
+/// Removing a body and inserting it again costs about as much as rebuilding this many.
+const BODIES_PER_STRAY: usize = 6;
+
+#[inline(always)]
+pub(crate) fn rebuilds_to_add(count: usize, bodies: usize) -> bool {
+    count >= FEWEST_TO_REBUILD_FOR && count * BODIES_PER_NEW_ONE >= bodies
+}
+
+pub(crate) fn rebuilds_for_strays(strays: usize, bodies: usize) -> bool {
+    strays >= FEWEST_TO_REBUILD_FOR && strays * BODIES_PER_STRAY >= bodies
+}
+
+/// When a batch moves most bodies, the strays will soon be enough for a rebuild. Those that are
+/// still near their homes can wait for it.
+pub(crate) fn lets_near_strays_wait(moves: usize, bodies: usize) -> bool {
+    2 * moves >= bodies && bodies >= FEWEST_TO_REBUILD_FOR * BODIES_PER_STRAY
+}
+
+// Rebuilding where a probe has no par to compare with.
+
+/// Whether these edits brought in most of the bodies.
+#[inline(always)]
+pub(super) fn is_load(edits: Counts, bodies: usize) -> bool {
+    2 * u64::from(edits.insertions) > bodies as u64 + u64::from(edits.moves_and_removals)
+}
+
+/// Whether a third of the bodies have gone since the root was made, or two thirds of its girth. No
+/// probe gets dearer from that, but a new tree would need fewer levels.
+pub(super) fn has_shrunk(
+    [bodies, most_bodies]: [usize; 2],
+    [girth, first_girth]: [f32; 2],
+) -> bool {
+    bodies + bodies / 2 < most_bodies || 3.0 * girth < first_girth
+}
+
+// When to check.
+
+/// A check is overdue once an eighth of the bodies have changed, within these bounds. Sooner, its
+/// fixed cost would show. Later, a small crowd in a large level could decay unseen.
+const CHANGES_PER_CHECK: [u32; 2] = [16, 256];
+
+/// Whether to check now, although the step has not ended.
+///
+/// A caller who ends steps is left alone until this one is twice as large as usual. So is one who
+/// is loading the tree, which the end of the load will rebuild anyway.
+#[inline(always)]
+pub(super) fn is_check_overdue(edits: Counts, usual_step: u32, bodies: usize) -> bool {
+    let [fewest, most] = CHANGES_PER_CHECK;
+    let enough = (bodies as u32 / 8).clamp(fewest, most);
+    edits.total() / 2 > usual_step
+        && edits.total() >= enough
+        && (edits.moves_and_removals >= enough || !is_load(edits, bodies))
+}
+
+/// The usual size of a step, after one of `changes`. It falls slowly, since a caller may end each
+/// step twice. No usual step does more than remove and insert every body.
+pub(super) fn usual_step_after(usual_step: u32, changes: u32, bodies: usize) -> u32 {
+    changes.max(usual_step / 2).min(2 * bodies as u32)
+}
+
+// How much to measure.
+
+/// So many probes tell a mean cost to about 5%, and take about 5 µs.
+pub(super) const MOST_PROBES: usize = 32;
+/// Even a game with one change a step must notice its decay.
+const FEWEST_PROBES: usize = 2;
+/// A probe costs about as much as a move and its pairs, so this is a cost of under 2%.
+const CHANGES_PER_PROBE: usize = 64;
+
+pub(super) fn probes_for(changes: u32) -> usize {
+    (FEWEST_PROBES + changes as usize / CHANGES_PER_PROBE).min(MOST_PROBES)
+}
+
+/// The probes that learn a par straight after a rebuild. They cost less than half as much as it did.
+pub(super) fn probes_after_rebuilding(entries: usize) -> usize {
+    (entries / 8).min(MOST_PROBES)
+}
+
+/// What a probe costs: its visits, discounted for its hits. Where bodies crowd together, a query
+/// in a perfect tree visits more nodes too, roughly as the root of its hits.
+pub(super) fn cost_of_probe(visits: u32, hits: u32) -> f32 {
+    /// Fewer hits than this come with the path from the root.
+    const FREE_HITS: f32 = 3.0;
+    visits as f32 * (FREE_HITS / (FREE_HITS + hits as f32)).sqrt()
+}
+
+// Which branches have got worse.
+
+/// A lower branch, of up to about a hundred bodies, has too few probes to be judged by itself.
+const LOWEST_JUDGED: u8 = 4;
+/// A node's par is the mean cost of its first probes, as many as one check can run.
+pub(super) const PROBES_FOR_PAR: u16 = MOST_PROBES as u16;
+/// A branch is worse once its probes cost this many times its par. At 1.1, chance alone has trees
+/// that are fine rebuilt over and over. At 1.2, a large tree with few movers nears a shape of 1.7.
+const TOLERANCE: f32 = 1.13;
+
+pub(super) fn is_judged(height: u8, is_root: bool) -> bool {
+    is_root || height >= LOWEST_JUDGED
+}
+
+/// The probes that a node's recent cost averages over. A taller node gets more of them, and a false
+/// alarm there costs more. Past 128, it would take too many steps to notice a real one.
+pub(super) fn probes_remembered(height: u8) -> u16 {
+    PROBES_FOR_PAR << height.saturating_sub(LOWEST_JUDGED).min(2)
+}
+
+pub(super) fn is_worse(recent: f32, par: f32) -> bool {
+    recent > TOLERANCE * par
+}
+
+/// What a node's probes will save on average, when so many of them will save `total` further down.
+/// It counts two more that save nothing, since a lone probe says little about where the others go.
+pub(super) fn mean_saving(total: f32, probes: u8) -> f32 {
+    total / (f32::from(probes) + 2.0)
+}
+
+// The budget.
+
+/// Each change earns the rebuilding of this many entries. The random games spend a twentieth of
+/// it, but a step needs this much to rebuild a crowd whole when an eighth of it moves.
+const ENTRIES_PER_CHANGE: u32 = 8;
+/// Any check may rebuild this many, on credit if need be. That takes about a tenth of a millisecond.
+const SMALLEST_BUDGET: i32 = 2048;
+
+/// The credit after a check's changes. Little is saved up, so that no small step does a large rebuild.
+pub(super) fn credit_after(credit: i32, changes: u32) -> i32 {
+    let earned = i32::try_from(changes.saturating_mul(ENTRIES_PER_CHANGE)).unwrap_or(i32::MAX);
+    credit
+        .saturating_add(earned)
+        .min(earned.max(SMALLEST_BUDGET))
+}
+
+/// The most entries that a check may rebuild: none while it is in debt.
+pub(super) fn budget(credit: i32) -> Option<usize> {
+    (credit > 0).then_some(credit.max(SMALLEST_BUDGET) as usize)
+}

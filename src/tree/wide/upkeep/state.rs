@@ -1,0 +1,99 @@
+//! What a wide tree remembers for its upkeep.
+
+use super::{accounts::Accounts, changes::Changes, history::History, policy, score::Score};
+use crate::{
+    Aabb, Allocator, Error,
+    tree::{
+        bytes::{Reader, Writer},
+        copy::copy_fields,
+        nodes::{LayoutState, Plan},
+    },
+};
+
+pub(crate) struct Upkeep {
+    pub(in crate::tree::wide) accounts: Accounts,
+    pub(in crate::tree::wide) changes: Changes,
+    pub(super) history: History,
+}
+
+copy_fields!([] Upkeep, [accounts], [changes, history]);
+
+impl Upkeep {
+    pub(crate) fn new(allocator: Allocator) -> Self {
+        Self {
+            accounts: Accounts::new(allocator),
+            changes: Changes::NONE,
+            history: History::default(),
+        }
+    }
+
+    /// Whether a check cannot wait for the end of the step.
+    #[inline(always)]
+    pub(crate) fn is_overdue(&self, bodies: usize) -> bool {
+        policy::is_check_overdue(self.changes.counts, self.history.usual_step, bodies)
+    }
+
+    /// For a tree that is all the nodes of this plan.
+    pub(crate) fn start_afresh(&mut self, plan: &Plan, bounds: &Aabb, bodies: usize) {
+        plan.made_nodes()
+            .for_each(|node| self.accounts.open(node, Score::NEW));
+        self.changes.counts.insertions = 0;
+        self.history.forget_insertions();
+        self.history.note_new_root(bounds, bodies);
+    }
+
+    /// An emptied tree forgets its past, so that filling it again behaves as a new tree does.
+    pub(crate) fn forget(&mut self, root: u32) {
+        self.accounts.close(root);
+        (self.changes, self.history) = (Changes::NONE, History::default());
+    }
+}
+
+impl LayoutState for Upkeep {
+    fn allocated_bytes(&self) -> usize {
+        self.accounts.allocated_bytes()
+    }
+
+    #[inline(always)]
+    fn reserve_nodes(&mut self, total: usize) -> Result<(), Error> {
+        self.accounts.reserve(total)
+    }
+
+    fn shrink_to(&mut self, count: usize, total: usize) {
+        self.accounts.shrink_to(count, total);
+    }
+
+    fn copy_node(&mut self, from: u32, to: u32) {
+        self.accounts.copy(from, to);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, index: u32) {
+        self.accounts.prefetch(index);
+    }
+
+    fn shift(&mut self, origin: [f64; 3]) {
+        self.accounts.shift(origin);
+    }
+
+    fn save(&self, out: &mut Writer) {
+        self.history.save(out);
+        self.changes.save(out);
+    }
+
+    fn load(&mut self, reader: &mut Reader) -> Result<(), Error> {
+        self.history = History::load(reader)?;
+        self.changes = Changes::load(reader)?;
+        Ok(())
+    }
+
+    const SAVED_NODE_SIZE: usize = Accounts::SAVED_SIZE;
+
+    fn save_node(&self, index: u32, out: &mut Writer) {
+        self.accounts.save(index, out);
+    }
+
+    fn load_node(&mut self, index: u32, reader: &mut Reader) -> Result<(), Error> {
+        self.accounts.load(index, reader)
+    }
+}
