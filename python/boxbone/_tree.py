@@ -202,7 +202,7 @@ class Tree(TreeQueries, TreeCasts, TreePairs):
         self._write(c.tree_reserve, integer(bodies, "bodies"))
 
     def clear(self) -> None:
-        """Removes every body and keeps the memory."""
+        """Removes every body, and keeps the memory for the next ones."""
         self._write(c.tree_clear)
 
     def optimize(self) -> None:

@@ -329,10 +329,10 @@ fn play_all(seeds: RangeInclusive<u64>, layout: Layout) -> (f64, Vec<f64>) {
     (mean, figures)
 }
 
-/// At most one game in a hundred may be over 2.
+/// At most one game in each hundred may be over 2, and none over 3.
 fn check(seeds: RangeInclusive<u64>) {
     let (mean, figures) = play_all(seeds, Layout::Wide);
-    assert!(mean <= 1.25 && figures[0] <= 3.0 && figures[figures.len() / 100] <= 2.0);
+    assert!(mean <= 1.25 && figures[0] <= 3.0 && figures[figures.len().div_ceil(100)] <= 2.0);
 }
 
 #[test]

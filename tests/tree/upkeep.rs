@@ -137,7 +137,7 @@ fn level_with_a_crowd(random: &mut Random) -> (Tree, Vec<Id>) {
     let mut boxes: Vec<Aabb> = (0..1000)
         .map(|_| translated(&random.unit_box(20.0), [0.0, 500.0, 0.0]))
         .collect();
-    boxes.extend((0..30_000).map(|_| random.unit_box(100.0)));
+    boxes.extend((0..70_000).map(|_| random.unit_box(130.0)));
     let mut tree = new_tree(Layout::Wide, None, 0.0);
     let mut ids = build(&mut tree, &boxes);
     // The level settles a little, so that a rebuild there would give other nodes.
@@ -149,6 +149,10 @@ fn level_with_a_crowd(random: &mut Random) -> (Tree, Vec<Id>) {
     ids.truncate(1000);
     tree.clear_moved();
     (tree, ids)
+}
+
+fn is_in_level([_, max]: &[[u32; 3]; 2]) -> bool {
+    f32::from_bits(max[1]) < 200.0
 }
 
 /// Moves each body, and returns the boxes of the nodes that the end of the step made.
@@ -172,12 +176,11 @@ fn rebuilt_by_step(
 fn only_the_branch_that_got_worse_is_rebuilt() {
     let mut random = Random(4);
     let (mut tree, crowd) = level_with_a_crowd(&mut random);
-    let in_level = |bounds: &[[u32; 3]; 2]| f32::from_bits(bounds[1][1]) < 200.0;
     let (mut rebuilds, mut in_the_level) = (0, 0);
     for _ in 0..200 {
         let rebuilt = rebuilt_by_step(&mut tree, &crowd, || random.point(-0.6, 0.6));
         rebuilds += usize::from(!rebuilt.is_empty());
-        in_the_level += rebuilt.iter().filter(|bounds| in_level(bounds)).count();
+        in_the_level += rebuilt.iter().filter(|bounds| is_in_level(bounds)).count();
     }
     // The root's first par is for the level. Learning the crowd's may take its upper nodes once.
     assert!(
@@ -189,12 +192,16 @@ fn only_the_branch_that_got_worse_is_rebuilt() {
 #[test]
 fn a_tree_that_gets_no_worse_is_left_alone_however_much_it_moves() {
     let (mut tree, crowd) = level_with_a_crowd(&mut Random(5));
-    let rebuilds = (0..200).filter(|step| {
+    let rebuilt = (0..200).map(|step| {
         let by = [if step % 2 == 0 { 0.01 } else { -0.01 }; 3];
-        !rebuilt_by_step(&mut tree, &crowd, || by).is_empty()
+        rebuilt_by_step(&mut tree, &crowd, || by)
+            .iter()
+            .filter(|bounds| !is_in_level(bounds))
+            .count()
     });
-    // A par is a mean of random probes, so a false alarm is rare, and not impossible.
-    assert!(rebuilds.count() <= 3);
+    // A par is a mean of random probes, so there can be false alarms. The crowd has about 200 nodes.
+    let nodes: usize = rebuilt.sum();
+    assert!(nodes < 1000, "{nodes}");
 }
 
 #[test]

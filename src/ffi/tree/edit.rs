@@ -312,7 +312,7 @@ pub unsafe extern "C" fn bxb_tree_reserve(tree: *mut bxb_tree, bodies: usize) ->
     unsafe { write(tree, |tree| tree.reserve(bodies)) }
 }
 
-/// Removes every body and keeps the memory. Kept pairs end at the next update.
+/// Removes every body, and keeps the memory for the next ones. Kept pairs end at the next update.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_clear(tree: *mut bxb_tree) -> bxb_status {
     // SAFETY: the conventions.

@@ -76,11 +76,7 @@ impl Edits for Bvh<Wide> {
 
     fn note_rebuilt(&mut self, plan: Option<&Plan>) {
         match plan.filter(|_| self.records.live() > 0) {
-            Some(plan) => {
-                let bounds = self.node(self.root).bounds();
-                self.state.start_afresh(plan, &bounds, self.records.live());
-                self.learn_par(self.records.live());
-            }
+            Some(plan) => self.start_afresh(plan),
             None => self.state.forget(self.root),
         }
     }

@@ -1,13 +1,14 @@
 //! A check: probe, find the branches that have got worse, and rebuild them within the budget.
 
 use super::{
-    policy::{self, MOST_PROBES},
+    policy::{self, MOST_PROBES, Scene},
     probe::Purpose,
+    score::Score,
 };
 use crate::{
     Error,
     tree::{
-        nodes::{Bvh, Memory, Occasion, slots},
+        nodes::{Bvh, Memory, Occasion, Plan, slots},
         wide::layout::Wide,
     },
 };
@@ -29,17 +30,34 @@ impl Bvh<Wide> {
         } else if is_load {
             // That is unlikely to happen again soon.
             self.rebuild(Memory::Release)
-        } else if self
-            .state
-            .history
-            .has_shrunk(&self.node(self.root).bounds(), bodies)
-        {
+        } else if self.state.history.is_par_stale(self.scene()) {
             self.rebuild_within_budget(&[self.root])
         } else {
             let tops = self.find_worse(policy::probes_for(edits.total()));
             self.rebuild_within_budget(&tops.nodes[..tops.len])
         };
         self.state.changes.start_again();
+    }
+
+    /// For a tree that is all the nodes of this plan.
+    pub(crate) fn start_afresh(&mut self, plan: &Plan) {
+        let (scene, state) = (self.scene(), &mut self.state);
+        plan.made_nodes()
+            .for_each(|node| state.accounts.open(node, Score::NEW));
+        // A load that is in the new nodes needs no other rebuild.
+        (
+            state.changes.counts.insertions,
+            state.history.this_step.insertions,
+        ) = (0, 0);
+        state.history.note_new_root(scene);
+        self.learn_par(self.records.live());
+    }
+
+    pub(super) fn scene(&self) -> Scene {
+        Scene {
+            bodies: self.records.live() as u32,
+            girth: self.node(self.root).bounds().girth(),
+        }
     }
 
     fn find_worse(&mut self, probes: usize) -> Tops {
@@ -81,8 +99,12 @@ impl Bvh<Wide> {
     /// The first branch is rebuilt as far as the budget goes, and each other only if it fits.
     fn rebuild_within_budget(&mut self, tops: &[u32]) -> Result<(), Error> {
         let bodies = self.records.live();
-        let Some(budget) = policy::budget(self.state.history.credit).filter(|_| !tops.is_empty())
-        else {
+        let Some(budget) = policy::budget(
+            self.state.history.credit,
+            self.state.changes.counts.total(),
+            bodies,
+        )
+        .filter(|_| !tops.is_empty()) else {
             return Ok(());
         };
         if tops == [self.root] && bodies <= budget {

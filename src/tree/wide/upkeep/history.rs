@@ -1,8 +1,8 @@
 //! What one check leaves for the next.
 
-use super::policy::{self, Counts};
+use super::policy::{self, Counts, Scene};
 use crate::{
-    Aabb, Error,
+    Error,
     tree::{
         bytes::{Reader, Writer},
         nodes::Occasion,
@@ -14,20 +14,21 @@ pub(super) struct History {
     /// The entries that may still be rebuilt. It is negative after a rebuild on credit.
     pub(super) credit: i32,
     /// The edits that checks have seen since the caller ended a step.
-    this_step: Counts,
+    pub(super) this_step: Counts,
     /// How many edits the caller has lately made in one step, or 0 once a check was overdue.
     pub(super) usual_step: u32,
-    /// The most bodies at any check since the root was made.
-    most_bodies: u32,
-    /// The girth of the root's box when it was made.
-    first_girth: f32,
+    /// The scene when the root was made, with the most bodies at any check since.
+    scene: Scene,
+    /// The edits since the root was made.
+    age: u32,
 }
 
 impl History {
     /// Takes in the edits since the last check. It returns whether a load has just ended.
     pub(super) fn note_check(&mut self, edits: Counts, bodies: usize, occasion: Occasion) -> bool {
         self.credit = policy::credit_after(self.credit, edits.total());
-        self.most_bodies = self.most_bodies.max(bodies as u32);
+        self.scene.bodies = self.scene.bodies.max(bodies as u32);
+        self.age = self.age.saturating_add(edits.total());
         self.this_step = self.this_step.plus(edits);
         if occasion == Occasion::AfterEdit {
             self.usual_step = 0;
@@ -41,21 +42,12 @@ impl History {
         is_load
     }
 
-    pub(super) fn note_new_root(&mut self, bounds: &Aabb, bodies: usize) {
-        // Adding zero leaves one of the two zeros.
-        (self.most_bodies, self.first_girth) = (bodies as u32, bounds.girth() + 0.0);
+    pub(super) fn note_new_root(&mut self, scene: Scene) {
+        (self.scene, self.age) = (scene, 0);
     }
 
-    /// For a load that is in the new nodes already.
-    pub(super) fn forget_insertions(&mut self) {
-        self.this_step.insertions = 0;
-    }
-
-    pub(super) fn has_shrunk(&self, bounds: &Aabb, bodies: usize) -> bool {
-        policy::has_shrunk(
-            [bodies, self.most_bodies as usize],
-            [bounds.girth(), self.first_girth],
-        )
+    pub(super) fn is_par_stale(&self, now: Scene) -> bool {
+        policy::is_par_stale(self.scene, now, self.age)
     }
 
     pub(super) fn save(&self, out: &mut Writer) {
@@ -63,8 +55,10 @@ impl History {
         out.u32(self.this_step.insertions);
         out.u32(self.this_step.moves_and_removals);
         out.u32(self.usual_step);
-        out.u32(self.most_bodies);
-        out.u32(self.first_girth.to_bits());
+        out.u32(self.scene.bodies);
+        // Adding zero leaves one of the two zeros. Which a node's box has depends on its history.
+        out.u32((self.scene.girth + 0.0).to_bits());
+        out.u32(self.age);
     }
 
     pub(super) fn load(reader: &mut Reader) -> Result<Self, Error> {
@@ -75,8 +69,11 @@ impl History {
                 moves_and_removals: reader.u32()?,
             },
             usual_step: reader.u32()?,
-            most_bodies: reader.u32()?,
-            first_girth: f32::from_bits(reader.u32()?),
+            scene: Scene {
+                bodies: reader.u32()?,
+                girth: f32::from_bits(reader.u32()?),
+            },
+            age: reader.u32()?,
         })
     }
 }

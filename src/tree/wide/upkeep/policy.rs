@@ -57,13 +57,24 @@ pub(super) fn is_load(edits: Counts, bodies: usize) -> bool {
     2 * u64::from(edits.insertions) > bodies as u64 + u64::from(edits.moves_and_removals)
 }
 
-/// Whether a third of the bodies have gone since the root was made, or two thirds of its girth. No
-/// probe gets dearer from that, but a new tree would need fewer levels.
-pub(super) fn has_shrunk(
-    [bodies, most_bodies]: [usize; 2],
-    [girth, first_girth]: [f32; 2],
-) -> bool {
-    bodies + bodies / 2 < most_bodies || 3.0 * girth < first_girth
+/// What the tree was like when its root was made, or is like now.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scene {
+    pub(super) bodies: u32,
+    /// The sum of the edges of the box around them.
+    pub(super) girth: f32,
+}
+
+/// A par lasts for this many changes of each body. Learning it again then costs 1% of those.
+const CHANGES_PER_PAR: u32 = 32;
+
+/// Whether the root's par is for a scene that is no more. When a scene gets easier, no probe gets
+/// dearer, yet a new tree would be better. That is so once a third of the bodies have gone, or two
+/// thirds of the girth, and may be so after any long run of changes.
+pub(super) fn is_par_stale(then: Scene, now: Scene, changes: u32) -> bool {
+    now.bodies + now.bodies / 2 < then.bodies
+        || 3.0 * now.girth < then.girth
+        || changes / CHANGES_PER_PAR >= now.bodies
 }
 
 // When to check.
@@ -125,7 +136,7 @@ const LOWEST_JUDGED: u8 = 4;
 pub(super) const PROBES_FOR_PAR: u16 = MOST_PROBES as u16;
 /// A branch is worse once its probes cost this many times its par. At 1.1, chance alone has trees
 /// that are fine rebuilt over and over. At 1.2, a large tree with few movers nears a shape of 1.7.
-const TOLERANCE: f32 = 1.13;
+const TOLERANCE: f32 = 1.14;
 
 pub(super) fn is_judged(height: u8, is_root: bool) -> bool {
     is_root || height >= LOWEST_JUDGED
@@ -149,21 +160,30 @@ pub(super) fn mean_saving(total: f32, probes: u8) -> f32 {
 
 // The budget.
 
-/// Each change earns the rebuilding of this many entries. The random games spend a twentieth of
-/// it, but a step needs this much to rebuild a crowd whole when an eighth of it moves.
-const ENTRIES_PER_CHANGE: u32 = 8;
+/// Each change earns the rebuilding of this many entries. Games spend a small part of it, but a
+/// step needs this much to rebuild a crowd whole when an eighth of it moves.
+const ENTRIES_PER_CHANGE: usize = 8;
 /// Any check may rebuild this many, on credit if need be. That takes about a tenth of a millisecond.
-const SMALLEST_BUDGET: i32 = 2048;
+const SMALLEST_BUDGET: usize = 2048;
+/// The most credit that is saved up. A tree of this size takes about a millisecond to rebuild.
+const MOST_SAVED: usize = 32_768;
+/// In such a tree, a check may spend this many saved entries for each of its changes. Rebuilding
+/// bit by bit never quite sorts a few hundred fast bodies out of a level, and one whole rebuild does.
+const SAVED_PER_CHANGE: usize = 100;
 
-/// The credit after a check's changes. Little is saved up, so that no small step does a large rebuild.
 pub(super) fn credit_after(credit: i32, changes: u32) -> i32 {
-    let earned = i32::try_from(changes.saturating_mul(ENTRIES_PER_CHANGE)).unwrap_or(i32::MAX);
-    credit
-        .saturating_add(earned)
-        .min(earned.max(SMALLEST_BUDGET))
+    let earned = i64::from(changes) * ENTRIES_PER_CHANGE as i64;
+    let most = earned.clamp(MOST_SAVED as i64, i32::MAX.into());
+    (i64::from(credit) + earned).min(most) as i32
 }
 
 /// The most entries that a check may rebuild: none while it is in debt.
-pub(super) fn budget(credit: i32) -> Option<usize> {
-    (credit > 0).then_some(credit.max(SMALLEST_BUDGET) as usize)
+pub(super) fn budget(credit: i32, changes: u32, bodies: usize) -> Option<usize> {
+    let per_change = if bodies <= MOST_SAVED {
+        SAVED_PER_CHANGE
+    } else {
+        ENTRIES_PER_CHANGE
+    };
+    let most = (changes as usize).saturating_mul(per_change);
+    (credit > 0).then(|| most.min(credit as usize).max(SMALLEST_BUDGET))
 }

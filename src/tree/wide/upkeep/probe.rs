@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A probe goes down to no further node after this many, so that a huge body does not make it slow.
-const MOST_VISITS: u32 = 256;
+const MOST_VISITS: u32 = 1024;
 
 /// What a probe is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,7 +104,7 @@ impl Bvh<Wide> {
 
     /// Learns the par of the nodes that were just built over so many entries, before they decay.
     /// It probes the bodies that changed last, or where there are none, bodies from all over.
-    pub(crate) fn learn_par(&mut self, entries: usize) {
+    pub(super) fn learn_par(&mut self, entries: usize) {
         let count = policy::probes_after_rebuilding(entries);
         for (at, latest) in self.state.changes.latest().take(count).enumerate() {
             let any = (at * self.records.extent() as usize / count) as u32;

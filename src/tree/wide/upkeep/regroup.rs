@@ -85,9 +85,7 @@ impl Bvh<Wide> {
         }
         if place == Location::NONE {
             self.set_root(top.child);
-            self.state
-                .history
-                .note_new_root(&top.bounds, self.records.live());
+            self.state.history.note_new_root(self.scene());
             return Ok(());
         }
         self.put(place, &top);

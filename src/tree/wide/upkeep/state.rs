@@ -1,12 +1,12 @@
 //! What a wide tree remembers for its upkeep.
 
-use super::{accounts::Accounts, changes::Changes, history::History, policy, score::Score};
+use super::{accounts::Accounts, changes::Changes, history::History, policy};
 use crate::{
-    Aabb, Allocator, Error,
+    Allocator, Error,
     tree::{
         bytes::{Reader, Writer},
         copy::copy_fields,
-        nodes::{LayoutState, Plan},
+        nodes::LayoutState,
     },
 };
 
@@ -31,15 +31,6 @@ impl Upkeep {
     #[inline(always)]
     pub(crate) fn is_overdue(&self, bodies: usize) -> bool {
         policy::is_check_overdue(self.changes.counts, self.history.usual_step, bodies)
-    }
-
-    /// For a tree that is all the nodes of this plan.
-    pub(crate) fn start_afresh(&mut self, plan: &Plan, bounds: &Aabb, bodies: usize) {
-        plan.made_nodes()
-            .for_each(|node| self.accounts.open(node, Score::NEW));
-        self.changes.counts.insertions = 0;
-        self.history.forget_insertions();
-        self.history.note_new_root(bounds, bodies);
     }
 
     /// An emptied tree forgets its past, so that filling it again behaves as a new tree does.
