@@ -34,9 +34,10 @@
  * its object at all. A bug inside the library gives `BXB_ERROR_INTERNAL`, after which the handle
  * can only be destroyed.
  *
- * The library starts no threads, prints nothing, keeps no global state and never changes the
- * floating-point mode. Every SIMD level gives the same bits. Result order and the encoder's bytes
- * are fixed within one version of the library.
+ * The library starts no threads, prints nothing and keeps no global state. A thread may trap
+ * floating-point exceptions: a call masks the traps while it works, and your mode is as it was
+ * whenever the call returns or calls back. Every SIMD level gives the same bits. Result order and
+ * the encoder's bytes are fixed within one version of the library.
  *
  * Lengths are in your unit, and the defaults assume metres. Times are seconds. Text is UTF-8.
  */
@@ -323,11 +324,11 @@ typedef void (*bxb_job)(void *job_context, uint32_t index);
 typedef struct bxb_job_system {
   /// Passed to `parallel_for`.
   void *context;
-  /// Calls `job(job_context, index)` exactly once for each index below `count`, on any threads and
-  /// in any order, and returns when all have returned and their writes are visible. It is called on
-  /// the thread that is changing the tree, and must not use that tree. A job needs up to 32 KB of
-  /// stack and the same floating-point mode as that thread. It never waits, allocates or calls
-  /// `parallel_for`.
+  /// Calls `job(job_context, index)` for each index below `count`, on any threads and in any order,
+  /// and returns when those calls have returned and their writes are visible. If it skips some, as
+  /// a cancelled loop does, the tree runs them itself. It is called on the thread that is changing
+  /// the tree, and must not use that tree. A job needs up to 32 KB of stack, and that thread's
+  /// rounding and flush-to-zero modes. It never waits, allocates or calls `parallel_for`.
   void (*parallel_for)(void *context, uint32_t count, bxb_job job, void *job_context);
 } bxb_job_system;
 
@@ -374,9 +375,10 @@ bxb_status bxb_tree_create(const struct bxb_tree_options *options, struct bxb_tr
 bxb_status bxb_tree_clone(const struct bxb_tree *tree, struct bxb_tree **copy);
 
 /// Makes `tree` what a clone of `source` would be, at the speed of copying memory. This is the
-/// quickest rollback. It keeps its own allocator, SIMD level and job system, and allocates only if
+/// quickest rollback. It keeps its own allocator, SIMD level and job system, and needs memory only if
 /// it lacks room, or if only one of the two is wide. Copying a tree onto itself does nothing.
-bxb_status bxb_tree_copy_from(struct bxb_tree *tree, const struct bxb_tree *source);
+bxb_status bxb_tree_copy_from(struct bxb_tree *tree,
+                              const struct bxb_tree *source);
 
 /// Frees a tree. Inside one of the tree's own callbacks it fails, and the tree lives on.
 bxb_status bxb_tree_destroy(struct bxb_tree *tree);
@@ -485,10 +487,11 @@ bxb_status bxb_tree_touch(struct bxb_tree *tree, bxb_id id);
 /// Marks `count` different bodies as moved.
 bxb_status bxb_tree_touch_batch(struct bxb_tree *tree, const bxb_id *ids, size_t count);
 
-/// Makes room for `bodies` in all, and for the nodes that so many usually need.
+/// Makes room for `bodies` in all, and for the nodes that so many usually need. The tree never
+/// gives this room back.
 bxb_status bxb_tree_reserve(struct bxb_tree *tree, size_t bodies);
 
-/// Removes every body and keeps the memory. Kept pairs end at the next update.
+/// Removes every body, and keeps the memory for the next ones. Kept pairs end at the next update.
 bxb_status bxb_tree_clear(struct bxb_tree *tree);
 
 /// Rebuilds the nodes from scratch, which changes speed and the order of results and nothing else.

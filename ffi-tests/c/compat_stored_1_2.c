@@ -45,7 +45,8 @@ static void check(bxb_tree *tree) {
   CHECK_OK(bxb_tree_update_pairs(tree, &began, &ended));
   CHECK(began == 0 && ended == 1);
   CHECK_OK(bxb_tree_get_ended_pairs(tree, &pair, 1, &count));
-  CHECK(pair.ids[1] == id_of(FIRST_KEPT + KEPT - 1, 1) && pair.user_data[1] == FIRST_KEPT + KEPT - 1);
+  CHECK(pair.ids[1] == id_of(FIRST_KEPT + KEPT - 1, 1) &&
+        pair.user_data[1] == FIRST_KEPT + KEPT - 1);
 }
 
 int main(int argc, char **argv) {

@@ -16,13 +16,21 @@ static uint32_t note(int kind) {
   return BXB_CONTINUE;
 }
 
-static uint32_t on_hit(void *context, const bxb_hit *hit) { return (void)context, (void)hit, note(HIT); }
+static uint32_t on_hit(void *context, const bxb_hit *hit) {
+  return (void)context, (void)hit, note(HIT);
+}
 
-static uint32_t on_pair(void *context, const bxb_pair *pair) { return (void)context, (void)pair, note(PAIR); }
+static uint32_t on_pair(void *context, const bxb_pair *pair) {
+  return (void)context, (void)pair, note(PAIR);
+}
 
-static uint32_t on_node(void *context, const bxb_node *node) { return (void)context, (void)node, note(NODE); }
+static uint32_t on_node(void *context, const bxb_node *node) {
+  return (void)context, (void)node, note(NODE);
+}
 
-static uint32_t on_progress(void *context, double done) { return (void)context, (void)done, note(PROGRESS); }
+static uint32_t on_progress(void *context, double done) {
+  return (void)context, (void)done, note(PROGRESS);
+}
 
 /* It casts again from inside the callback, along an axis, which divides by zero. */
 static float on_cast(void *tree, const bxb_cast_hit *hit, float max_t) {

@@ -19,6 +19,7 @@ enum call {
   INSERT_MANY,
   INSERT_GROUPED,
   SET_GROUP,
+  SET_FILTER,
   BUILD,
   OPTIMIZE,
   UPDATE_PAIRS,
@@ -39,17 +40,19 @@ static uint64_t groups[BODIES];
 /* Larger trees with groups, on the heap: one of the layout under test, and one of another. */
 static bxb_tree *sources[2];
 
-/* A tree with kept pairs, and with enough moves still to commit that it is due for a rebuild. */
+/* A tree with kept pairs, and with moves still to commit that have shrunk its world so much that
+ * it is due for a rebuild. */
 static void save_start(void) {
   uint64_t seed = 1;
   bxb_tree *tree;
-  for (int at = 0; at < BODIES; ++at) boxes[at] = random_box(&seed, 12);
+  for (int at = 0; at < BODIES; ++at) boxes[at] = random_box(&seed, 42);
   CHECK_OK(bxb_tree_create(&options, &tree));
   CHECK_OK(bxb_tree_build(tree, boxes, BODIES, 0, NULL, NULL, NULL, ids));
+  CHECK_OK(bxb_tree_move_batch(tree, ids, BODIES, boxes, 0, NULL, 0));
   CHECK_OK(bxb_tree_update_pairs(tree, NULL, NULL));
-  for (int at = 0; at < 3 * BODIES; ++at) {
-    boxes[at % BODIES] = random_box(&seed, 12);
-    CHECK_OK(bxb_tree_move(tree, ids[at % BODIES], &boxes[at % BODIES], NULL));
+  for (int at = 0; at < BODIES; ++at) {
+    boxes[at] = random_box(&seed, 12);
+    CHECK_OK(bxb_tree_move(tree, ids[at], &boxes[at], NULL));
   }
   for (int at = 0; at < BODIES; ++at) boxes[at] = random_box(&seed, 12);
   start = save(tree);
@@ -85,6 +88,7 @@ static bxb_status make_call(enum call call, bxb_tree *tree, bxb_tree **made) {
       return bxb_tree_insert_batch_with(tree, boxes, FEW, 0, NULL, NULL, NULL, NULL, groups,
                                         new_ids);
     case SET_GROUP: return bxb_tree_set_group(tree, ids[1], 7);
+    case SET_FILTER: return bxb_tree_set_filter(tree, ids[1], &(bxb_filter){2, 3});
     case BUILD: return bxb_tree_build(tree, boxes, BODIES, 0, NULL, NULL, NULL, new_ids);
     case OPTIMIZE: return bxb_tree_optimize(tree);
     case UPDATE_PAIRS: return bxb_tree_update_pairs(tree, NULL, NULL);
@@ -194,6 +198,29 @@ static void check_a_steady_scene_does_not_allocate(int movers, int is_batched) {
   CHECK_OK(bxb_tree_destroy(tree));
 }
 
+/* Giving memory back takes smaller blocks. Each of those fails in turn, and the tree works on. */
+static void check_giving_back_survives_failure(void) {
+  for (size_t nth = 1, reached = 1; reached; ++nth) {
+    bxb_tree *tree;
+    CHECK_OK(bxb_tree_create(&options, &tree));
+    CHECK_OK(bxb_tree_copy_from(tree, sources[0]));
+    CHECK_OK(bxb_tree_clear(tree));
+    CHECK_OK(bxb_tree_insert_batch(tree, boxes, 2 * FEW, 0, NULL, NULL, NULL, new_ids));
+    for (int step = 0; step < 2; ++step) CHECK_OK(bxb_tree_update_pairs(tree, NULL, NULL));
+    const size_t bytes = counts.live_bytes;
+    counts.fail_at = counts.calls + nth;
+    for (int step = 0; step < 1000; ++step) CHECK_OK(bxb_tree_clear_moved(tree));
+    reached = counts.calls >= counts.fail_at;
+    counts.fail_at = 0;
+    CHECK(reached || (nth > 1 && 4 * counts.live_bytes < bytes));
+    CHECK(stats_of(tree).bytes == counts.live_bytes && stats_of(tree).bodies == 2 * FEW);
+    CHECK_OK(bxb_tree_insert_batch(tree, boxes, BODIES, 0, NULL, NULL, NULL, new_ids));
+    CHECK_OK(bxb_tree_update_pairs(tree, NULL, NULL));
+    CHECK_OK(bxb_tree_validate(tree));
+    CHECK_OK(bxb_tree_destroy(tree));
+  }
+}
+
 int main(void) {
   for (bxb_tree_layout layout = BXB_LAYOUT_WIDE; layout <= BXB_LAYOUT_BINARY_HEIGHT; ++layout) {
     options = options_for(layout, BXB_SIMD_AUTO);
@@ -210,6 +237,7 @@ int main(void) {
     }
     check_searches_do_not_allocate();
     check_a_copy_with_room_does_not_allocate();
+    check_giving_back_survives_failure();
     for (int is_batched = 0; is_batched < 2 && layout == BXB_LAYOUT_WIDE; ++is_batched) {
       check_a_steady_scene_does_not_allocate(BODIES / 10, is_batched);
       check_a_steady_scene_does_not_allocate(BODIES / 2, is_batched);

@@ -305,7 +305,8 @@ pub unsafe extern "C" fn bxb_tree_touch_batch(
     unsafe { write_batch(tree, |tree| tree.touch(values(ids, count)?)) }
 }
 
-/// Makes room for `bodies` in all, and for the nodes that so many usually need.
+/// Makes room for `bodies` in all, and for the nodes that so many usually need. The tree never
+/// gives this room back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_reserve(tree: *mut bxb_tree, bodies: usize) -> bxb_status {
     // SAFETY: the conventions.

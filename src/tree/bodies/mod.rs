@@ -8,5 +8,5 @@ mod rows;
 pub use body::{Body, Filter, Hit, Id, NewBodies};
 pub(super) use location::{END, Location};
 pub use records::MAX_BODIES;
-pub(super) use records::{Filters, Record, Records, StoredBody};
+pub(super) use records::{Record, Records, StoredBody};
 pub use rows::Moves;

@@ -192,15 +192,19 @@ impl Workspace {
     pub(crate) fn start(&mut self, count: usize) -> Result<(), Error> {
         self.entries.clear();
         self.entries.reserve(count)?;
+        self.opened.clear();
         let Plan {
             keys,
             members,
             sizes,
+            made,
             ..
         } = &mut self.plan;
         keys.clear();
         keys.reserve(count)?;
         members.reserve((2 * count + 1).saturating_sub(members.len()))?;
+        // A wide plan has at most a node for every three entries.
+        made.reserve((count / 3 + 1).saturating_sub(made.len()))?;
         sizes.reserve((count + 1).saturating_sub(sizes.len()))
     }
 

@@ -5,4 +5,4 @@ mod table;
 
 pub(crate) use stored::StoredBody;
 pub use table::MAX_BODIES;
-pub(crate) use table::{Filters, Record, Records};
+pub(crate) use table::{Record, Records};

@@ -45,10 +45,8 @@ impl Bvh<Wide> {
         plan.made_nodes()
             .for_each(|node| state.accounts.open(node, Score::NEW));
         // A load that is in the new nodes needs no other rebuild.
-        (
-            state.changes.counts.insertions,
-            state.history.this_step.insertions,
-        ) = (0, 0);
+        state.changes.counts.insertions = 0;
+        state.history.this_step.insertions = 0;
         state.history.note_new_root(scene);
         self.learn_par(self.records.live());
     }
@@ -99,14 +97,14 @@ impl Bvh<Wide> {
     /// The first branch is rebuilt as far as the budget goes, and each other only if it fits.
     fn rebuild_within_budget(&mut self, tops: &[u32]) -> Result<(), Error> {
         let bodies = self.records.live();
-        let Some(budget) = policy::budget(
-            self.state.history.credit,
-            self.state.changes.counts.total(),
-            bodies,
-        )
-        .filter(|_| !tops.is_empty()) else {
+        let (credit, changes) = (self.state.history.credit, self.state.changes.counts.total());
+        let Some(budget) = policy::budget(credit, changes, bodies).filter(|_| !tops.is_empty())
+        else {
             return Ok(());
         };
+        let room = policy::room_for(budget, bodies);
+        self.workspace.start(room)?;
+        self.workspace.opened.reserve(room)?;
         if tops == [self.root] && bodies <= budget {
             self.state.history.credit -= bodies as i32;
             return self.rebuild(Memory::Keep);

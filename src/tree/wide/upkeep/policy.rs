@@ -187,3 +187,13 @@ pub(super) fn budget(credit: i32, changes: u32, bodies: usize) -> Option<usize> 
     let most = (changes as usize).saturating_mul(per_change);
     (credit > 0).then(|| most.min(credit as usize).max(SMALLEST_BUDGET))
 }
+
+/// The entries to make room for. A small tree takes all that it may come to need at once, so that a
+/// steady scene does not allocate again when it first saves up for a whole rebuild.
+pub(super) fn room_for(budget: usize, bodies: usize) -> usize {
+    if bodies <= MOST_SAVED {
+        bodies
+    } else {
+        budget.min(bodies)
+    }
+}

@@ -27,7 +27,6 @@ impl Bvh<Wide> {
         let Workspace {
             entries, opened, ..
         } = workspace;
-        opened.clear();
         opened.reserve(most)?;
         entries.push_reserved(self.entry_for(index));
         for height in (1..=self.node(index).height).rev() {
