@@ -23,6 +23,10 @@ pub struct Tree {
     pub(super) usage: Usage,
 }
 
+#[allow(
+    clippy::large_enum_variant,
+    reason = "there is one for each tree, and every call reads it"
+)]
 pub(super) enum AnyBvh {
     Wide(Bvh<Wide>),
     Binary(Bvh<Binary>),

@@ -51,8 +51,8 @@ unsafe fn visitor(
 ) -> Result<impl FnMut(&Pair) -> ControlFlow<()>, Error> {
     let callback = callback.ok_or(Error::NullPointer)?;
     let host = Host::current();
-    // SAFETY: the conventions.
     Ok(move |pair: &Pair| {
+        // SAFETY: the conventions.
         flow(host.call(|| unsafe { callback(context, ptr::from_ref(pair).cast()) }))
     })
 }

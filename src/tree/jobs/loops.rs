@@ -54,9 +54,9 @@ impl JobSystem {
     /// One job for each task, which also gets the task's index.
     pub(crate) fn for_each<T: Send>(self, tasks: &mut [T], job: impl Fn(usize, &mut T) + Sync) {
         let (count, tasks) = (tasks.len(), Shared::new(tasks));
-        // SAFETY: each index is run once, so each task is with one job.
         self.run(count, &|index| {
-            job(index, unsafe { &mut *tasks.element(index) })
+            // SAFETY: each index is run once, so each task is with one job.
+            job(index, unsafe { &mut *tasks.element(index) });
         });
     }
 
