@@ -160,38 +160,50 @@ pub(super) fn mean_saving(total: f32, probes: u8) -> f32 {
 
 // The budget.
 
-/// Each change earns the rebuilding of this many entries. Games spend a small part of it, but a
-/// step needs this much to rebuild a crowd whole when an eighth of it moves.
-const ENTRIES_PER_CHANGE: usize = 8;
+/// Each change earns the rebuilding of this many entries, which costs about as much as the change
+/// did. Games need a fraction of it, and false alarms can waste no more.
+const EARNED_PER_CHANGE: usize = 2;
+/// A check may spend this many for each of its changes: enough to rebuild a crowd whole when an
+/// eighth of it moves.
+const SPENT_PER_CHANGE: usize = 8;
 /// Any check may rebuild this many, on credit if need be. That takes about a tenth of a millisecond.
 const SMALLEST_BUDGET: usize = 2048;
-/// The most credit that is saved up. A tree of this size takes about a millisecond to rebuild.
-const MOST_SAVED: usize = 32_768;
-/// In such a tree, a check may spend this many saved entries for each of its changes. Rebuilding
-/// bit by bit never quite sorts a few hundred fast bodies out of a level, and one whole rebuild does.
-const SAVED_PER_CHANGE: usize = 100;
+/// A tree of up to this many bodies is rebuilt in about a millisecond.
+const SMALL_TREE: usize = 32_768;
+/// A check of a small tree may spend this many for each change. Rebuilding bit by bit never quite
+/// sorts a few hundred fast bodies out of a level, and one whole rebuild does.
+const SPENT_PER_CHANGE_IF_SMALL: usize = 100;
 
+/// Credit is saved up only as far as one check like this could spend it.
 pub(super) fn credit_after(credit: i32, changes: u32) -> i32 {
-    let earned = i64::from(changes) * ENTRIES_PER_CHANGE as i64;
-    let most = earned.clamp(MOST_SAVED as i64, i32::MAX.into());
-    (i64::from(credit) + earned).min(most) as i32
+    let per_change = |entries: usize| i64::from(changes) * entries as i64;
+    let most = per_change(SPENT_PER_CHANGE).clamp(SMALL_TREE as i64, i32::MAX.into());
+    (i64::from(credit) + per_change(EARNED_PER_CHANGE)).min(most) as i32
 }
 
 /// The most entries that a check may rebuild: none while it is in debt.
 pub(super) fn budget(credit: i32, changes: u32, bodies: usize) -> Option<usize> {
-    let per_change = if bodies <= MOST_SAVED {
-        SAVED_PER_CHANGE
+    let per_change = if bodies <= SMALL_TREE {
+        SPENT_PER_CHANGE_IF_SMALL
     } else {
-        ENTRIES_PER_CHANGE
+        SPENT_PER_CHANGE
     };
     let most = (changes as usize).saturating_mul(per_change);
     (credit > 0).then(|| most.min(credit as usize).max(SMALLEST_BUDGET))
 }
 
+/// Whether a rebuild that had to keep the nodes of this height goes on below in later checks.
+///
+/// Without that, the borders between the kept nodes would blur for good. Higher up, those borders
+/// hold few of the bodies, and one false alarm would use up hundreds of budgets.
+pub(super) fn goes_on_below(kept_height: u8) -> bool {
+    (1..=2).contains(&kept_height)
+}
+
 /// The entries to make room for. A small tree takes all that it may come to need at once, so that a
 /// steady scene does not allocate again when it first saves up for a whole rebuild.
 pub(super) fn room_for(budget: usize, bodies: usize) -> usize {
-    if bodies <= MOST_SAVED {
+    if bodies <= SMALL_TREE {
         bodies
     } else {
         budget.min(bodies)

@@ -1,10 +1,10 @@
 //! Rebuilding one branch.
 //!
 //! A branch that is too large for the budget is *regrouped*: its upper nodes are made again over
-//! its lower ones, which stay as they are. The new nodes below its top count as worn, so later
+//! its lower ones, which stay as they are. The new nodes below its top may count as worn, so later
 //! checks go on with the rebuild there, as their probes reach them.
 
-use super::score::Score;
+use super::{policy, score::Score};
 use crate::{
     Aabb, Error,
     tree::{
@@ -77,7 +77,7 @@ impl Bvh<Wide> {
         opened.iter().for_each(|&old| self.free_node(old));
         let top = self.carry_out(plan, entries);
         for node in plan.made_nodes() {
-            let is_done = kept_height == 0 || node.child == top.child;
+            let is_done = node.child == top.child || !policy::goes_on_below(kept_height);
             self.state
                 .accounts
                 .open(node, if is_done { Score::NEW } else { Score::WORN });
