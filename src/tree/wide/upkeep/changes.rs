@@ -93,6 +93,10 @@ impl Changes {
         ((u64::from(self.random) * u64::from(end)) >> 32) as u32
     }
 
+    pub(super) fn are_only_removals(&self) -> bool {
+        self.len == 0
+    }
+
     /// Up to `count` bodies that changed since the last check. Some may have been removed.
     pub(super) fn pick(&mut self, count: usize) -> impl Iterator<Item = u32> + use<> {
         let (

@@ -25,7 +25,10 @@ impl Bvh<Wide> {
     pub(crate) fn check_shape(&mut self, occasion: Occasion) {
         let (edits, bodies) = (self.state.changes.counts, self.records.live());
         let is_load = self.state.history.note_check(edits, bodies, occasion);
-        let _ = if self.node(self.root).inner() == 0 {
+        let is_unloading = occasion == Occasion::AfterEdit
+            && self.state.changes.are_only_removals()
+            && self.state.history.waits_for_removals(self.scene());
+        let _ = if is_unloading || self.node(self.root).inner() == 0 {
             Ok(())
         } else if is_load {
             // That is unlikely to happen again soon.

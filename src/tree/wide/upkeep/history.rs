@@ -50,6 +50,10 @@ impl History {
         policy::is_par_stale(self.scene, now, self.age)
     }
 
+    pub(super) fn waits_for_removals(&self, now: Scene) -> bool {
+        policy::waits_for_removals(self.scene, now)
+    }
+
     pub(super) fn save(&self, out: &mut Writer) {
         out.u32(self.credit.cast_unsigned());
         out.u32(self.this_step.insertions);

@@ -77,6 +77,12 @@ pub(super) fn is_par_stale(then: Scene, now: Scene, changes: u32) -> bool {
         || changes / CHANGES_PER_PAR >= now.bodies
 }
 
+/// Whether a check has nothing to do in the middle of a run of removals. They make no query dearer,
+/// and a rebuild at each third would double their cost. So that waits until a quarter is left.
+pub(super) fn waits_for_removals(then: Scene, now: Scene) -> bool {
+    4 * u64::from(now.bodies) > u64::from(then.bodies)
+}
+
 // When to check.
 
 /// A check is overdue once an eighth of the bodies have changed, within these bounds. Sooner, its
