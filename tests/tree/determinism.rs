@@ -126,7 +126,7 @@ fn digest_of_a_run(mut tree: Tree) -> u32 {
 #[test]
 fn every_level_gives_the_same_results_in_the_same_order() {
     let expected = |layout| match layout {
-        Layout::Wide => 0x3c51_c6cb,
+        Layout::Wide => 0xa145_edd8,
         Layout::BinaryVolume => 0x2121_a285,
         _ => 0xf2d2_df56,
     };

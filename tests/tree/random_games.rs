@@ -340,6 +340,15 @@ fn a_few_games_keep_their_shape() {
     check(1..=24);
 }
 
+/// In the first, streamed bodies push the level ever deeper. In the others, deep boxes turn into
+/// small cubes. No query at a body that changed gets dearer.
+#[test]
+fn decay_that_no_probe_sees_is_mended_too() {
+    for seed in [802, 820, 842] {
+        assert!(play(seed, Layout::Wide).0 <= 2.0, "game {seed}");
+    }
+}
+
 #[test]
 #[ignore = "takes minutes"]
 fn a_thousand_games_keep_their_shape() {

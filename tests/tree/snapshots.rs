@@ -263,7 +263,7 @@ fn chain(height: usize) -> Vec<u8> {
     let mut sections = take_apart(&bytes_of(&tree));
     let nodes = content(&mut sections, b"NODE");
     // The revision and the state of upkeep stay.
-    nodes.truncate(4 + 4 * 44);
+    nodes.truncate(4 + 4 * 45);
     let mut bodies = 0u32..;
     for level in (1..=height as u8).rev() {
         let leaves: u8 = if level == 1 { 0xff } else { 0xfe };

@@ -240,9 +240,9 @@ impl Scan<'_> {
             };
             counts.replaced += 1;
             if let Pass::Homes { near_too } = self.pass {
-                let whereabouts = self
-                    .accounts
-                    .whereabouts(simd, branch.index(), fresh, near_too);
+                let whereabouts =
+                    self.accounts
+                        .whereabouts(simd, branch.index(), (&stored, fresh), near_too);
                 counts.strays += u32::from(whereabouts != Whereabouts::Home);
                 if whereabouts == Whereabouts::Far {
                     counts.far += 1;

@@ -19,10 +19,11 @@ use crate::{
 impl Bvh<Wide> {
     #[inline(always)]
     pub(crate) fn move_one<S: Simd>(&mut self, simd: S, location: Location, to: Corners<S>) {
+        let from = self.entry(location).bounds;
         match self
             .state
             .accounts
-            .whereabouts(simd, location.node(), to, false)
+            .whereabouts(simd, location.node(), (&from, to), false)
         {
             Whereabouts::Far => self.move_stray(location, &to.to_aabb()),
             _ => self.move_in_place(simd, location, &to.to_aabb()),
@@ -68,10 +69,13 @@ impl Bvh<Wide> {
                 replaced,
                 #[inline(always)]
                 |bvh, location, to| {
-                    let whereabouts =
-                        bvh.state
-                            .accounts
-                            .whereabouts(simd, location.node(), to, near_may_wait);
+                    let from = bvh.entry(location).bounds;
+                    let whereabouts = bvh.state.accounts.whereabouts(
+                        simd,
+                        location.node(),
+                        (&from, to),
+                        near_may_wait,
+                    );
                     near += usize::from(whereabouts == Whereabouts::Near);
                     if whereabouts != Whereabouts::Far || !bvh.set_aside(location, to.to_aabb()) {
                         bvh.overwrite(location, &to.to_aabb());

@@ -1,6 +1,6 @@
 //! What upkeep knows about each node: its home and its score.
 
-use super::score::Score;
+use super::{policy, score::Score};
 use crate::{
     Aabb, Allocator, Buffer, Error,
     aabb::{greater, lesser},
@@ -163,17 +163,19 @@ impl Accounts {
         self.get(index).score
     }
 
-    /// The rule for strays, for a body of this node that moves `to` a new box.
+    /// The rule for strays, for a body of this node that moves `from` one box `to` another.
     #[inline(always)]
     pub(crate) fn whereabouts<S: Simd>(
         &self,
         simd: S,
         index: u32,
-        to: Corners<S>,
+        (from, to): (&Aabb, Corners<S>),
         near_may_wait: bool,
     ) -> Whereabouts {
         let home = self.home(index);
-        if Corners::load(simd, home).contains(to) {
+        if policy::has_collapsed(from.girth(), to.to_aabb().girth()) {
+            Whereabouts::Far
+        } else if Corners::load(simd, home).contains(to) {
             Whereabouts::Home
         } else if near_may_wait && with_slack(home, NEAR, home).contains(&to.to_aabb()) {
             Whereabouts::Near

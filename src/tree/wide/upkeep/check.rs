@@ -58,6 +58,7 @@ impl Bvh<Wide> {
         Scene {
             bodies: self.records.live() as u32,
             girth: self.node(self.root).bounds().girth(),
+            height: self.node(self.root).height.into(),
         }
     }
 

@@ -62,6 +62,7 @@ impl History {
         out.u32(self.scene.bodies);
         // Adding zero leaves one of the two zeros. Which a node's box has depends on its history.
         out.u32((self.scene.girth + 0.0).to_bits());
+        out.u32(self.scene.height);
         out.u32(self.age);
     }
 
@@ -76,6 +77,7 @@ impl History {
             scene: Scene {
                 bodies: reader.u32()?,
                 girth: f32::from_bits(reader.u32()?),
+                height: reader.u32()?,
             },
             age: reader.u32()?,
         })

@@ -49,6 +49,13 @@ pub(crate) fn lets_near_strays_wait(moves: usize, bodies: usize) -> bool {
     2 * moves >= bodies && bodies >= FEWEST_TO_REBUILD_FOR * BODIES_PER_STRAY
 }
 
+/// Whether a body has shrunk so much that it is a stray, even inside its home. A build keeps large
+/// bodies apart from small ones, and nodes of both kinds cover the same space.
+#[inline(always)]
+pub(super) fn has_collapsed(old_girth: f32, girth: f32) -> bool {
+    4.0 * girth < old_girth
+}
+
 // Rebuilding where a probe has no par to compare with.
 
 /// Whether these edits brought in most of the bodies.
@@ -63,17 +70,23 @@ pub(super) struct Scene {
     pub(super) bodies: u32,
     /// The sum of the edges of the box around them.
     pub(super) girth: f32,
+    pub(super) height: u32,
 }
 
+/// Splits of a sound tree add so many levels at most, unless its bodies grow a hundredfold.
+const MOST_NEW_LEVELS: u32 = 2;
 /// A par lasts for this many changes of each body. Learning it again then costs 1% of those.
 const CHANGES_PER_PAR: u32 = 32;
 
 /// Whether the root's par is for a scene that is no more. When a scene gets easier, no probe gets
 /// dearer, yet a new tree would be better. That is so once a third of the bodies have gone, or two
 /// thirds of the girth, and may be so after any long run of changes.
+///
+/// Nor does a probe notice new levels above the bodies that rest, if those that change lie high up.
 pub(super) fn is_par_stale(then: Scene, now: Scene, changes: u32) -> bool {
     now.bodies + now.bodies / 2 < then.bodies
         || 3.0 * now.girth < then.girth
+        || now.height > then.height.saturating_add(MOST_NEW_LEVELS)
         || changes / CHANGES_PER_PAR >= now.bodies
 }
 
