@@ -7,19 +7,19 @@
 
 namespace {
 
+std::vector<BodyPair> bodies_of(const bxb_pair *pairs, size_t count) {
+  std::vector<BodyPair> found(count);
+  for (size_t at = 0; at < count; ++at) {
+    found[at] = {uint32_t(pairs[at].user_data[0]), uint32_t(pairs[at].user_data[1])};
+  }
+  return found;
+}
+
 template <class Interface>
 class Tree : public Interface {
  public:
   Tree(size_t bodies, bxb_tree_layout layout, float margin)
       : owner(make_tree(layout, margin)), ids(bodies), hits(bodies) {}
-
-  std::vector<BodyPair> pairs_found() const override {
-    std::vector<BodyPair> found(pair_count);
-    for (size_t at = 0; at < pair_count; ++at) {
-      found[at] = {uint32_t(pairs[at].user_data[0]), uint32_t(pairs[at].user_data[1])};
-    }
-    return found;
-  }
 
   void query(const bxb_box &box) override {
     size_t count;
@@ -85,6 +85,8 @@ class Boxbone final : public Tree<BoxboneContender> {
     check(bxb_tree_clear_moved(tree));
   }
 
+  std::vector<BodyPair> pairs_found() const override { return bodies_of(pairs.data(), pair_count); }
+
   bxb_tree_stats stats() const override {
     bxb_tree_stats stats{};
     stats.size = sizeof stats;
@@ -100,7 +102,7 @@ class Boxbone final : public Tree<BoxboneContender> {
 class BoxboneInGame final : public Tree<BoxboneEngine> {
  public:
   BoxboneInGame(const Game &game, bxb_tree_layout layout, Ending ending)
-      : Tree(game.boxes.size(), layout, 0), game(game), ending(ending) {
+      : Tree(game.boxes.size(), layout, game.margin), game(game), ending(ending) {
     const std::vector<uint32_t> bodies = game.present_bodies();
     if (game.one_by_one) {
       for (size_t at = bodies.size(); at--;) insert(bodies[at]);
@@ -114,6 +116,7 @@ class BoxboneInGame final : public Tree<BoxboneEngine> {
   bxb_tree *handle() override { return tree; }
 
   void prepare() override {
+    if (ending != Ending::clear_moved) return;
     const size_t changes = game.step.moved.size() + game.step.added.size();
     pairs.resize(std::max(pairs.size(), pairs_per_body * changes));
   }
@@ -122,6 +125,10 @@ class BoxboneInGame final : public Tree<BoxboneEngine> {
     game.one_by_one ? change_one_by_one(game.step) : change_in_batches(game.step);
     if (ending == Ending::clear_moved) find_pairs();
     if (ending == Ending::update_pairs) update_pairs();
+  }
+
+  Events events() const override {
+    return {bodies_of(began.data(), began_count), bodies_of(ended.data(), ended_count)};
   }
 
  private:
@@ -155,7 +162,8 @@ class BoxboneInGame final : public Tree<BoxboneEngine> {
       if (at < step.added.size()) insert(step.added[at]);
     }
     for (uint32_t body : step.moved) {
-      check(bxb_tree_move(tree, ids[body], &game.boxes[body], nullptr));
+      check(bxb_tree_move(tree, ids[body], &game.boxes[body],
+                          game.margin > 0 ? game.displacements[body].data() : nullptr));
     }
   }
 
@@ -167,7 +175,12 @@ class BoxboneInGame final : public Tree<BoxboneEngine> {
     if (!step.added.empty()) insert_together(step.added, bxb_tree_insert_batch);
     if (!step.moved.empty()) {
       gather(step.moved);
-      check(bxb_tree_move_batch(tree, moving.data(), moving.size(), boxes.data(), 0, nullptr, 0));
+      displacements.resize(game.margin > 0 ? moving.size() : 0);
+      for (size_t at = 0; at < displacements.size(); ++at) {
+        displacements[at] = game.displacements[step.moved[at]];
+      }
+      check(bxb_tree_move_batch(tree, moving.data(), moving.size(), boxes.data(), 0,
+                                displacements.empty() ? nullptr : displacements[0].data(), 0));
     }
   }
 
@@ -186,13 +199,19 @@ class BoxboneInGame final : public Tree<BoxboneEngine> {
   }
 
   void update_pairs() {
-    size_t began, ended;
-    check(bxb_tree_update_pairs(tree, &began, &ended));
+    check(bxb_tree_update_pairs(tree, &began_count, &ended_count));
+    if (began.size() < began_count) began.resize(2 * began_count);
+    if (ended.size() < ended_count) ended.resize(2 * ended_count);
+    check(bxb_tree_get_began_pairs(tree, began.data(), began.size(), &began_count));
+    check(bxb_tree_get_ended_pairs(tree, ended.data(), ended.size(), &ended_count));
   }
 
   const Game &game;
   Ending ending;
   std::vector<bxb_box> boxes;
+  std::vector<std::array<float, 3>> displacements;
+  std::vector<bxb_pair> began, ended;
+  size_t began_count = 0, ended_count = 0;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Bullet's btDbvt, with the calls that btDbvtBroadphase makes but without its pair cache.
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
-#include "engine.hpp"
+#include "pair_cache.hpp"
 
 namespace {
 
@@ -25,8 +25,6 @@ template <class Interface, size_t set_count>
 class Sets : public Interface {
  public:
   explicit Sets(size_t bodies) : leaves(bodies), has_moved(bodies) {}
-
-  std::vector<BodyPair> pairs_found() const override { return pairs; }
 
   void query(const bxb_box &box) override {
     Leaves note([](uint32_t body) { note_hit(body); });
@@ -105,6 +103,7 @@ class Bullet final : public Sets<Contender, 1> {
   }
 
   void find_pairs() override { find_moved_pairs(); }
+  std::vector<BodyPair> pairs_found() const override { return pairs; }
 
  private:
   btDbvt &tree = sets[0];
@@ -112,10 +111,13 @@ class Bullet final : public Sets<Contender, 1> {
 
 // As in btDbvtBroadphase, a body that changes joins the dynamic set, and goes to the fixed set
 // after a step at rest. Each step then optimises a hundredth of the fixed set, until all is done.
-class BulletInGame final : public Sets<Engine, 2> {
+class BulletInGame final : public Sets<TreeEngine, 2> {
  public:
   explicit BulletInGame(const Game &game)
-      : Sets(game.boxes.size()), game(game), changed_in(game.boxes.size(), not_dynamic) {
+      : Sets(game.boxes.size()),
+        game(game),
+        cache(game),
+        changed_in(game.boxes.size(), not_dynamic) {
     for (uint32_t body : game.present_bodies()) insert(fixed, body);
     fixed.optimizeTopDown();
   }
@@ -133,9 +135,12 @@ class BulletInGame final : public Sets<Engine, 2> {
     }
     for (uint32_t body : game.step.moved) move(body);
     find_moved_pairs();
+    cache.update(game, pairs.data(), pairs.size());
     optimize();
     retire_resting_bodies();
   }
+
+  Events events() const override { return cache.events; }
 
  private:
   static constexpr int not_dynamic = -1;
@@ -181,6 +186,7 @@ class BulletInGame final : public Sets<Engine, 2> {
   }
 
   const Game &game;
+  PairCache cache;
   btDbvt &dynamic = sets[0], &fixed = sets[1];
   // The frame of each dynamic body's last change.
   std::vector<int> changed_in;

@@ -17,9 +17,6 @@ class Searchable {
  public:
   virtual ~Searchable() = default;
 
-  // Not timed: what the last search for pairs found.
-  virtual std::vector<BodyPair> pairs_found() const = 0;
-
   virtual void query(const bxb_box &box) = 0;
   // The nearest `clip_ray` in [0, 1].
   virtual float cast(const Segment &ray) = 0;
@@ -41,6 +38,8 @@ class Contender : public Searchable {
   // One frame is these two. The second finds the pairs that have a moved member.
   virtual void move(const Changes &escaped) = 0;
   virtual void find_pairs() = 0;
+  // Not timed: what that found.
+  virtual std::vector<BodyPair> pairs_found() const = 0;
 };
 
 // Room for a frame's pairs is made beforehand. The densest scene has under half this many.

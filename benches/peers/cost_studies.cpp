@@ -91,3 +91,38 @@ void study_tiny(const Request &request) {
                 buffer.value / queries, callback.value / queries);
   }
 }
+
+void study_batches(const Request &request) {
+  const uint32_t size = request.size.value_or(500000);
+  const Scene scene = make_scene("uniform", size);
+  const Crowd crowd(scene, Ending::clear_moved);
+  const TreeHandle tree = make_tree();
+  check(bxb_tree_reserve(tree.get(), size + size / 2));
+  std::puts("  added place     single    batch (ns a box)  ratio");
+  for (uint32_t count : {10u, 100u, 1000u, size / 50, size / 5}) {
+    for (bool is_beside : {false, true}) {
+      std::vector<bxb_box> boxes(scene.start.boxes.begin(), scene.start.boxes.begin() + count);
+      if (is_beside) {
+        boxes = make_scene("uniform", count).start.boxes;
+        for (bxb_box &box : boxes) shift(box, 0, scene.width);
+      }
+      std::vector<bxb_id> ids(count);
+      Least single, batch;
+      for (int run = 0; run < request.repeats.value_or(7); ++run) {
+        const auto offer = [&](Least &least, auto add) {
+          check(bxb_tree_copy_from(tree.get(), crowd.tree.get()));
+          least.offer(nanoseconds_for([&] { add(), check(bxb_tree_clear_moved(tree.get())); }));
+        };
+        offer(single, [&] {
+          for (const bxb_box &box : boxes) check(bxb_tree_insert(tree.get(), &box, 0, &ids[0]));
+        });
+        offer(batch, [&] {
+          check(bxb_tree_insert_batch(tree.get(), boxes.data(), count, 0, nullptr, nullptr, nullptr,
+                                      ids.data()));
+        });
+      }
+      std::printf("%7u %-7s %8.0f %8.0f %17.2f\n", count, is_beside ? "beside" : "among",
+                  single.value / count, batch.value / count, batch.value / single.value);
+    }
+  }
+}

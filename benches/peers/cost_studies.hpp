@@ -9,3 +9,5 @@ void study_resting(const Request &request);
 void study_kept(const Request &request);
 // Queries on trees of a few bodies.
 void study_tiny(const Request &request);
+// Adding boxes to a large tree in one batch, over adding them one by one.
+void study_batches(const Request &request);

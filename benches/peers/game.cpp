@@ -19,6 +19,17 @@ Segment ray_past(const bxb_box &box, Dice &dice) {
   return ray;
 }
 
+// A stored box is replaced once it reaches this many margins past a fresh one.
+constexpr float slack_margins = 4;
+
+bxb_box grown(bxb_box box, float margin, std::array<float, 3> displacement = {}) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.min[axis] = box.min[axis] - margin + std::min(displacement[axis], 0.f);
+    box.max[axis] = box.max[axis] + margin + std::max(displacement[axis], 0.f);
+  }
+  return box;
+}
+
 }  // namespace
 
 bxb_box Dice::cube_inside(Extent space, float half) {
@@ -34,7 +45,16 @@ void Game::add(const bxb_box &box, bool fixed) {
 
 const Step &Game::advance() {
   for (auto *bodies : {&step.removed, &step.added, &step.moved}) bodies->clear();
+  if (last_boxes.empty() && margin > 0 && bodies_travel) last_boxes = boxes;
   rule(*this);
+  displacements.resize(margin > 0 ? boxes.size() : 0);
+  for (size_t at = 0; at < step.moved.size() && !last_boxes.empty(); ++at) {
+    const uint32_t body = step.moved[at];
+    for (int axis = 0; axis < 3; ++axis) {
+      displacements[body][axis] = boxes[body].min[axis] - last_boxes[body].min[axis];
+    }
+    last_boxes[body] = boxes[body];
+  }
   for (uint32_t body : step.removed) is_present[body] = false;
   for (uint32_t body : step.added) is_present[body] = true;
   ++frame;
@@ -54,8 +74,6 @@ std::vector<uint32_t> Game::awake_bodies() const {
   for (uint32_t body : step.added) {
     if (!is_static[body]) bodies.push_back(body);
   }
-  if (!std::is_sorted(bodies.begin(), bodies.end())) std::sort(bodies.begin(), bodies.end());
-  bodies.erase(std::unique(bodies.begin(), bodies.end()), bodies.end());
   return bodies;
 }
 
@@ -72,4 +90,25 @@ Still Game::still(size_t searches) const {
     still.rays.push_back(ray_past(still.queries.back(), ray_dice));
   }
   return still;
+}
+
+Game stored_boxes_of(const Game &game) {
+  Game stored = game;
+  if (game.margin == 0) return stored;
+  stored.margin = 0;
+  for (bxb_box &box : stored.boxes) box = grown(box, game.margin);
+  stored.rule = [given = game](Game &stored) mutable {
+    const Step &step = given.advance();
+    stored.step = {step.removed, step.added, {}};
+    for (uint32_t body : step.added) stored.boxes[body] = grown(given.boxes[body], given.margin);
+    for (uint32_t body : step.moved) {
+      bxb_box &box = stored.boxes[body];
+      const bxb_box fresh = grown(given.boxes[body], given.margin, given.displacements[body]);
+      const bxb_box loosest = grown(fresh, slack_margins * given.margin);
+      if (contains(box, given.boxes[body]) && contains(loosest, box)) continue;
+      box = fresh;
+      stored.step.moved.push_back(body);
+    }
+  };
+  return stored;
 }

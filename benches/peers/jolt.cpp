@@ -11,7 +11,7 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/RegisterTypes.h>
 
-#include "engine.hpp"
+#include "pair_cache.hpp"
 
 namespace {
 
@@ -62,8 +62,6 @@ class QuadTree : public Interface {
       ids.push_back(body->GetID());
     }
   }
-
-  std::vector<BodyPair> pairs_found() const override { return collector.pairs; }
 
   void query(const bxb_box &box) override {
     HitCollector hits;
@@ -150,12 +148,13 @@ class Jolt final : public QuadTree<Contender> {
   }
 
   void find_pairs() override { find_active_pairs(); }
+  std::vector<BodyPair> pairs_found() const override { return collector.pairs; }
 };
 
 // Always uses batches, as Jolt's manual asks.
-class JoltInGame final : public QuadTree<Engine> {
+class JoltInGame final : public QuadTree<TreeEngine> {
  public:
-  explicit JoltInGame(const Game &game) : QuadTree(game.is_static, 2), game(game) {
+  explicit JoltInGame(const Game &game) : QuadTree(game.is_static, 2), game(game), cache(game) {
     const std::vector<uint32_t> bodies = game.present_bodies();
     for (uint32_t body : bodies) place(body, game.boxes[body]);
     added = ids_of(bodies);
@@ -178,10 +177,14 @@ class JoltInGame final : public QuadTree<Engine> {
     if (!moved.empty()) tree.NotifyBodiesAABBChanged(moved.data(), int(moved.size()), false);
     update();
     if (!active.empty()) find_active_pairs();
+    cache.update(game, collector.pairs.data(), collector.pairs.size());
   }
+
+  Events events() const override { return cache.events; }
 
  private:
   const Game &game;
+  PairCache cache;
   std::vector<JPH::BodyID> removed, added, moved;
 };
 

@@ -10,6 +10,7 @@
 #include "game_studies.hpp"
 #include "job_studies.hpp"
 #include "measure.hpp"
+#include "ray_study.hpp"
 #include "studies.hpp"
 
 namespace {
@@ -81,13 +82,8 @@ std::vector<double> race(const std::string &operation, const Scene &scene, int r
   return times;
 }
 
-std::vector<std::string> chosen_scenes(const Request &request) {
-  if (request.scene) return {*request.scene};
-  return {std::begin(scene_names), std::end(scene_names)};
-}
-
 void compare(const Request &request, const std::string &operation, uint32_t size) {
-  const std::vector<std::string> scenes = chosen_scenes(request);
+  const std::vector<std::string> scenes = request.still_scenes();
   double product = 1;
   for (const std::string &name : scenes) {
     const std::vector<double> times =
@@ -108,9 +104,9 @@ void compare(const Request &request, const std::string &operation, uint32_t size
 
 void run(const Request &request) {
   const std::map<std::string, void (*)(const Request &)> studies = {
-      {"scenes", study_scenes},    {"shape", study_shape}, {"resting", study_resting},
-      {"kept", study_kept},        {"tiny", study_tiny},   {"jobs", study_jobs},
-      {"rollback", study_rollback}};
+      {"scenes", study_scenes},     {"shape", study_shape}, {"resting", study_resting},
+      {"kept", study_kept},         {"tiny", study_tiny},   {"jobs", study_jobs},
+      {"rollback", study_rollback}, {"rays", study_rays},   {"batches", study_batches}};
   if (studies.count(request.study)) return studies.at(request.study)(request);
 
   if (request.study.empty()) {
@@ -122,7 +118,7 @@ void run(const Request &request) {
     if (request.study.empty()) {
       for (const std::string &operation : request.operations) compare(request, operation, size);
     } else {
-      for (const std::string &scene : chosen_scenes(request))
+      for (const std::string &scene : request.still_scenes())
         run_study(request.study, scene, size, request.repeats.value_or(usual_repeats));
     }
   }

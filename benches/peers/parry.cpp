@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "engine.hpp"
+#include "pair_cache.hpp"
 
 struct Peer;
 
@@ -34,10 +34,6 @@ class Bvh : public Interface {
  public:
   explicit Bvh(size_t bodies) : bodies(bodies) {}
   ~Bvh() override { parry_destroy(peer); }
-
-  std::vector<BodyPair> pairs_found() const override {
-    return {pairs.begin(), pairs.begin() + pair_count};
-  }
 
   void query(const bxb_box &box) override { parry_query(peer, &box, note_hit); }
   float cast(const Segment &ray) override { return parry_cast(peer, &ray, clip_ray); }
@@ -88,6 +84,10 @@ class Parry final : public Bvh<Contender> {
 
   void find_pairs() override { find_changed_pairs(); }
 
+  std::vector<BodyPair> pairs_found() const override {
+    return {pairs.begin(), pairs.begin() + pair_count};
+  }
+
  private:
   void step() {
     parry_optimize(peer);
@@ -98,9 +98,9 @@ class Parry final : public Bvh<Contender> {
 Bodies list(const std::vector<uint32_t> &bodies) { return {bodies.data(), bodies.size()}; }
 
 // Rapier keeps static bodies in the one tree, and drops their pairs after the search.
-class ParryInGame final : public Bvh<Engine> {
+class ParryInGame final : public Bvh<TreeEngine> {
  public:
-  explicit ParryInGame(const Game &game) : Bvh(game.boxes.size()), game(game) {
+  explicit ParryInGame(const Game &game) : Bvh(game.boxes.size()), game(game), cache(game) {
     parry_load(peer, game.boxes.data(), bodies, list(game.present_bodies()));
     make_room_for_pairs();
   }
@@ -113,10 +113,14 @@ class ParryInGame final : public Bvh<Engine> {
       return game.is_static[pair[0]] && game.is_static[pair[1]];
     };
     pair_count = std::remove_if(pairs.data(), pairs.data() + pair_count, is_static) - pairs.data();
+    cache.update(game, pairs.data(), pair_count);
   }
+
+  Events events() const override { return cache.events; }
 
  private:
   const Game &game;
+  PairCache cache;
 };
 
 }  // namespace

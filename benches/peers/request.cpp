@@ -49,6 +49,8 @@ void set(Request &request, const std::string &option, const std::string &value) 
     request.seed = at_least(0, option, value);
   } else if (option == "--scale") {
     request.scale = at_least(0.01f, option, value);
+  } else if (option == "--margin") {
+    request.margin = at_least(0.f, option, value);
   } else if (option == "--layout") {
     request.layout = one_of<bxb_tree_layout>({{"wide", BXB_LAYOUT_WIDE},
                                               {"binary_volume", BXB_LAYOUT_BINARY_VOLUME},

@@ -14,15 +14,21 @@ struct Request {
   std::optional<uint32_t> size;
   std::vector<std::string> operations = {"insert", "build", "remove", "frame10",
                                          "jitter", "query", "ray"};
-  std::vector<std::string> peers = {"jolt", "parry", "bullet"};
+  std::vector<std::string> peers = {"physx", "jolt", "parry", "bullet"};
   unsigned seed = 1;
   float scale = 1;
+  float margin = 0;
   bxb_tree_layout layout = BXB_LAYOUT_WIDE;
   Ending ending = Ending::clear_moved;
   std::optional<bool> one_by_one;
 
   std::vector<uint32_t> sizes_or(std::vector<uint32_t> usual) const {
     return size ? std::vector{*size} : usual;
+  }
+
+  std::vector<std::string> still_scenes() const {
+    if (scene) return {*scene};
+    return {std::begin(scene_names), std::end(scene_names)};
   }
 };
 

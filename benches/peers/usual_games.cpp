@@ -58,9 +58,13 @@ Game few_at_random(GameParts &parts, const char *name, uint32_t bodies, int fram
   Game game(name, frames, true);
   const Extent space = parts.room_for(bodies);
   parts.add_crowd(game, bodies, space, .5f);
+  game.bodies_travel = stride > 0;
   game.rule = [=](Game &game) {
-    while (game.step.moved.size() < 20) {
-      bxb_box &box = game.boxes[game.step.moved.emplace_back(game.dice.bits() % bodies)];
+    std::vector<uint32_t> &moved = game.step.moved;
+    while (moved.size() < 20) {
+      const uint32_t body = game.dice.bits() % bodies;
+      if (std::count(moved.begin(), moved.end(), body)) continue;
+      bxb_box &box = game.boxes[moved.emplace_back(body)];
       if (stride == 0) box = game.dice.cube_inside(space, .5f);
       for (int axis = 0; axis < 3; ++axis) {
         const float by = game.dice.around(stride);
@@ -112,6 +116,32 @@ Game line(GameParts &parts) {
   return game;
 }
 
+// A heap jostles on a floor: about seven pairs a body, and bodies in no spatial order.
+Game pile(GameParts &parts, const char *name, uint32_t side, uint32_t layers, int frames) {
+  Game game(name, frames);
+  Dice &dice = parts.dice;
+  const uint32_t bodies = side * side * parts.scaled(layers);
+  for (uint32_t body = 0; body < bodies; ++body) {
+    const float x = body % side + dice.around(.15f), y = body / side / side + dice.around(.15f),
+                z = body / side % side + dice.around(.15f);
+    game.add(cube(x, y, z, .55f));
+    std::swap(game.boxes.back(), game.boxes[dice.bits() % (body + 1)]);
+  }
+  game.add({{-9, -9, -9}, {side + 9.f, -.45f, side + 9.f}}, true);
+  std::vector<float> strides(3 * bodies);
+  for (float &stride : strides) stride = dice.around(.01f);
+  game.rule = [=](Game &game) {
+    for (uint32_t body = 0; body < bodies; ++body) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const bool is_going = (game.frame + 7 * body + 5 * axis) % 32 < 16;
+        shift(game.boxes[body], axis, strides[3 * body + axis] * (is_going ? 1 : -1));
+      }
+      game.step.moved.push_back(body);
+    }
+  };
+  return game;
+}
+
 }  // namespace
 
 std::vector<Game> usual_games(unsigned seed, float scale) {
@@ -130,4 +160,9 @@ std::vector<Game> usual_games(unsigned seed, float scale) {
       enclosed(parts),
       line(parts),
   });
+}
+
+std::vector<Game> piles(unsigned seed, float scale) {
+  GameParts parts(seed, scale);
+  return parts.with_dice({pile(parts, "pile10k", 32, 10, 80), pile(parts, "pile100k", 71, 20, 40)});
 }

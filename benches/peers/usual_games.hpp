@@ -1,6 +1,7 @@
-// The twelve scenes on which Boxbone is compared with its peers.
+// The twelve scenes and two piles on which Boxbone is compared with its peers.
 #pragma once
 
 #include "game.hpp"
 
 std::vector<Game> usual_games(unsigned seed, float scale);
+std::vector<Game> piles(unsigned seed, float scale);

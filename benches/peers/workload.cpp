@@ -38,13 +38,6 @@ bxb_box box_of(const Body &body) {
   return box;
 }
 
-bool contains(const bxb_box &outer, const bxb_box &inner) {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (inner.min[axis] < outer.min[axis] || inner.max[axis] > outer.max[axis]) return false;
-  }
-  return true;
-}
-
 void scatter(Scene &scene, Random &random) {
   scene.width = 1.5f * std::cbrt(float(scene.bodies.size()));
   for (Body &body : scene.bodies) {

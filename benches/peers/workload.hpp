@@ -68,6 +68,13 @@ Film make_film(const Scene &scene, const Motion &motion);
 // Fewer frames for larger scenes, so that each takes a similar time.
 int usual_frames(const Scene &scene);
 
+inline bool contains(const bxb_box &outer, const bxb_box &inner) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (inner.min[axis] < outer.min[axis] || inner.max[axis] > outer.max[axis]) return false;
+  }
+  return true;
+}
+
 inline bxb_box with_margin(bxb_box box) {
   for (int axis = 0; axis < 3; ++axis) {
     box.min[axis] -= margin;
