@@ -177,6 +177,17 @@ impl<T: Copy> Buffer<T> {
         self.len = self.len.min(len);
     }
 
+    /// Keeps the elements that are wanted, in order.
+    pub(crate) fn retain(&mut self, mut is_wanted: impl FnMut(&T) -> bool) {
+        let mut kept = 0;
+        for at in 0..self.len() {
+            let value = self[at];
+            self[kept] = value;
+            kept += usize::from(is_wanted(&value));
+        }
+        self.truncate(kept);
+    }
+
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.len = 0;

@@ -128,6 +128,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn pick(self, lanes: F8<Self>, choices: F8<Self>) -> F8<Self> {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Lanes(Ymm(unsafe { _mm256_permutevar8x32_ps(lanes.0.0, int(choices.0.0)) }))
+    }
+
+    #[inline(always)]
     fn widen_u8(self, bytes: u64) -> F8<Self> {
         // SAFETY: `self` proves that the processor has AVX2.
         Lanes(Ymm(unsafe {

@@ -85,6 +85,18 @@ pub(crate) trait Simd: Copy {
         pack_by_halves(self, lanes, bits, out)
     }
 
+    /// For each lane of `choices`, the lane of `lanes` that its three lowest bits name.
+    #[inline(always)]
+    fn pick(self, lanes: F8<Self>, choices: F8<Self>) -> F8<Self> {
+        let [low, high] = self.halves(lanes);
+        let picker = (choices & self.splat_int(3)).shift_left::<2>().word_picker();
+        let is_low = (choices & self.splat_int(4)).int_eq(self.splat_int(0));
+        is_low.select(
+            self.join(low, low).pick_words(picker),
+            self.join(high, high).pick_words(picker),
+        )
+    }
+
     /// The positions of the set bits, lowest first, as integer lanes. The other lanes are 0.
     #[inline(always)]
     fn positions(self, bits: u8) -> F8<Self> {

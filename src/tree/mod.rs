@@ -48,6 +48,8 @@ mod options;
 mod pairs;
 mod query;
 #[forbid(unsafe_code)]
+mod random;
+#[forbid(unsafe_code)]
 mod room;
 #[forbid(unsafe_code)]
 mod snapshot;

@@ -58,6 +58,10 @@ impl Tree {
         self.change_marks(ids, filters.len(), &|_, marks| marks)?;
         on_layout!(&mut self.bvh, |bvh| {
             for (id, &filter) in ids.iter().zip(filters) {
+                if filter == bvh.records.filter(id.index()) {
+                    continue;
+                }
+                self.kept.forget_past(id.index());
                 bvh.records.set_filter(id.index(), filter);
                 bvh.refresh_filters(bvh.records.location(id.index()).node());
             }
@@ -73,7 +77,10 @@ impl Tree {
         self.change_marks(ids, groups.len(), &|_, marks| marks)?;
         on_layout!(&mut self.bvh, |bvh| {
             for (id, &group) in ids.iter().zip(groups) {
-                bvh.records.set_group(id.index(), group);
+                if group != bvh.records.group(id.index()) {
+                    self.kept.forget_past(id.index());
+                    bvh.records.set_group(id.index(), group);
+                }
             }
         });
         Ok(())
@@ -101,7 +108,11 @@ impl Tree {
         on_layout!(&mut self.bvh, |bvh| {
             for (at, id) in ids.iter().enumerate() {
                 let location = bvh.records.location(id.index());
-                let marks = change(at, bvh.entry(location).marks);
+                let before = bvh.entry(location).marks;
+                let marks = change(at, before);
+                if marks != before {
+                    self.kept.forget_past(id.index());
+                }
                 bvh.set_marks(location, marks | MOVED);
             }
         });

@@ -22,6 +22,7 @@ impl Tree {
             shift_box(&bounds, origin).0.check()?;
         }
         on_layout!(&mut self.bvh, |bvh| bvh.shift(origin));
+        self.kept.note_shift();
         Ok(())
     }
 }

@@ -33,10 +33,12 @@ fn all_three<S: Simd>(mask: F4<S>) -> bool {
 impl<S: Simd> Corners<S> {
     /// For a box in memory, which two overlapping loads cover.
     #[inline(always)]
-    pub(crate) fn load(simd: S, Aabb { min, max }: &Aabb) -> Self {
-        let last_four = simd.load4(&[min[2], max[0], max[1], max[2]]);
+    pub(crate) fn load(simd: S, bounds: &Aabb) -> Self {
+        // SAFETY: a box is `repr(C)`, and holds six floats and nothing else.
+        let floats: &[f32; 6] = unsafe { &*std::ptr::from_ref(bounds).cast() };
+        let last_four = simd.load4(floats.last_chunk().expect("there are six"));
         Self {
-            min: simd.load4(&[min[0], min[1], min[2], max[0]]),
+            min: simd.load4(floats.first_chunk().expect("there are six")),
             max: last_four.shuffle::<{ order(1, 2, 3, 3) }>(last_four),
         }
     }
@@ -70,6 +72,11 @@ impl<S: Simd> Corners<S> {
             min: self.min - by,
             max: self.max + by,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        all_three::<S>(self.min.le(other.max) & other.min.le(self.max))
     }
 
     #[inline(always)]

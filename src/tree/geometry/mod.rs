@@ -2,7 +2,6 @@
 
 #[forbid(unsafe_code)]
 mod coordinates;
-#[forbid(unsafe_code)]
 mod corners;
 #[forbid(unsafe_code)]
 mod margin;

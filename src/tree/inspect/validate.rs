@@ -31,6 +31,9 @@ impl Tree {
         on_layout!(&self.bvh, |bvh| {
             bvh.check_nodes()?;
             let records = &bvh.records;
+            let mut are_known = true;
+            bvh.for_each_leaf(|leaf| are_known &= self.kept.knows_resting(&leaf));
+            require(are_known)?;
             require(self.kept.agrees_with(records, |index| {
                 records
                     .is_live(index)

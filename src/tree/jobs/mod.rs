@@ -6,13 +6,13 @@
 //! All unsafe code that threads need is here, and nothing outside can break what it relies on.
 
 mod branches;
-mod links;
+mod by_record;
 mod loops;
 mod shared;
 mod system;
 
 pub(super) use branches::{Branch, Pieces, Scope, change_nodes};
-pub(super) use links::Links;
+pub(super) use by_record::{Boxes, Links};
 pub(super) use loops::MOST_CHUNKS;
 pub(super) use shared::as_atomics;
 pub(super) use system::MOST_JOBS;

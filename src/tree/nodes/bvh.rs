@@ -88,6 +88,13 @@ impl<W: Width> Bvh<W> {
         }
     }
 
+    /// As [`Self::prefetch_node`], without the boxes.
+    #[inline(always)]
+    pub(crate) fn prefetch_links(&self, index: u32) {
+        let node = self.nodes.as_ptr().wrapping_add(index as usize);
+        prefetch(node.wrapping_byte_add(std::mem::offset_of!(Node<W>, marks)));
+    }
+
     #[inline(always)]
     pub(crate) fn entry(&self, location: Location) -> Entry {
         self.node(location.node()).entry(location.slot())

@@ -104,6 +104,14 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> WorkList<'a, COLUMNS, ROWS> {
         })
     }
 
+    #[inline(always)]
+    pub(crate) fn push_one(&mut self, row: [u32; COLUMNS]) {
+        for (column, value) in self.storage.iter_mut().zip(row) {
+            column[self.end].write(value);
+        }
+        self.end += 1;
+    }
+
     /// Appends a row for each of `bits`: that lane of `lanes` in the last column, and `constant`
     /// in any other.
     #[inline(always)]

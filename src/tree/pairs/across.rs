@@ -4,6 +4,7 @@ use super::{
     pair::{PairSearch, Sink},
     share::Share,
 };
+use crate::simd::dispatch;
 use crate::tree::{
     bodies::Records,
     handle::{Tree, on_layout},
@@ -60,7 +61,8 @@ impl Pass<'_, '_> {
         let Some(reach) = self.target.bounds() else {
             return ControlFlow::Continue(());
         };
-        for (index, own) in Share::new(source, self.search) {
+        let mut share = Share::new(source, self.search);
+        while let Some((index, own)) = dispatch!(source.backend, |simd| share.next(simd)) {
             let node = source.node(index);
             for leaf in slots(own & node.marked(LEAF)).map(|at| node.entry(at)) {
                 if leaf.bounds.overlaps(&reach) {

@@ -14,15 +14,11 @@ impl Tree {
     /// Commits a step: finds the pairs that began or ended since the last update, and clears the
     /// moved marks. The events stay readable until the next update.
     pub fn update_pairs(&mut self) -> Result<(), Error> {
-        let all = self.kept.is_behind();
-        let applied = on_layout!(&mut self.bvh, |bvh| {
-            let compared = self.kept.diff.compare(bvh, &self.kept.set, all);
-            compared.and_then(|()| self.kept.apply(bvh.jobs, &bvh.records))
-        });
+        let applied = on_layout!(&mut self.bvh, |bvh| self.kept.update(bvh));
         applied.inspect_err(|_| self.note_need())?;
         on_layout!(&mut self.bvh, |bvh| {
             bvh.records.free_retired();
-            bvh.commit(TRACKED, all);
+            bvh.track(self.kept.searched_nodes());
         });
         self.after_step();
         Ok(())
@@ -36,7 +32,7 @@ impl Tree {
             if bvh.moved > 0 {
                 self.kept.fall_behind();
             }
-            bvh.commit(0, false);
+            bvh.unmark();
         });
         self.after_step();
     }
@@ -54,42 +50,42 @@ impl Tree {
 }
 
 impl<W: Width> Bvh<W> {
-    /// Replaces the moved mark with `mark` on the moved bodies, or gives it to `all`.
-    fn commit(&mut self, mark: u32, all: bool) {
-        let jobs = self
-            .jobs
-            .for_size(if all { self.records.live() } else { self.moved });
-        change_nodes(jobs, &mut self.nodes, self.root, &|branch, scope| {
-            unmark(branch, scope, mark, all)
+    /// Clears the moved marks in these nodes, which must be all that have any. Each body there that
+    /// did not move was at an earlier update, unless this one searched for every body.
+    fn track(&mut self, nodes: &[u32]) {
+        for &index in nodes {
+            let node = self.node_mut(index);
+            node.marks = node.marks & !(MOVED * 0xff) | (TRACKED * u32::from(node.marked(LEAF)));
+        }
+        self.moved = 0;
+    }
+
+    fn unmark(&mut self) {
+        let jobs = self.jobs.for_size(self.moved);
+        change_nodes(jobs, &mut self.nodes, self.root, &|mut branch, scope| {
+            let below = unmark_node(&mut branch);
+            if scope == Scope::Subtree {
+                unmark_below(branch, below);
+            }
         });
         self.moved = 0;
     }
 }
 
-fn unmark<W: Width>(mut branch: Branch<W>, scope: Scope, mark: u32, all: bool) {
-    let below = unmark_node(&mut branch, mark, all);
-    if scope == Scope::Subtree {
-        unmark_below(branch, below, mark, all);
-    }
-}
-
-fn unmark_below<W: Width>(mut branch: Branch<W>, below: u8, mark: u32, all: bool) {
+fn unmark_below<W: Width>(mut branch: Branch<W>, below: u8) {
     for slot in slots(below) {
         let mut child = branch.child(slot);
-        let further = unmark_node(&mut child, mark, all);
+        let further = unmark_node(&mut child);
         if further != 0 {
-            unmark_below(child, further, mark, all);
+            unmark_below(child, further);
         }
     }
 }
 
 /// Returns the slots of the nodes that need it too.
 #[inline(always)]
-fn unmark_node<W: Width>(branch: &mut Branch<W>, mark: u32, all: bool) -> u8 {
-    let node = branch.node();
-    let chosen = if all { node.used } else { node.marked(MOVED) };
-    let (bodies, inner) = (chosen & node.marked(LEAF), chosen & node.inner());
-    let marks = branch.marks_mut();
-    *marks = *marks & !(MOVED * 0xff) | (mark * u32::from(bodies));
+fn unmark_node<W: Width>(branch: &mut Branch<W>) -> u8 {
+    let inner = branch.node().marked(MOVED) & branch.node().inner();
+    *branch.marks_mut() &= !(MOVED * 0xff);
     inner
 }

@@ -1,20 +1,22 @@
 //! Working out which kept pairs began and which ended.
 //!
-//! A pair can only change if a member moved or was removed. So an update sets those kept pairs
-//! aside as *suspects* and searches for moved pairs: a suspect that is not found again has ended,
-//! and a found pair that is not a suspect has begun.
+//! A pair can only change if a member moved or was removed. A pair that the search finds has begun
+//! unless its last boxes overlapped, and a kept pair has ended unless its present boxes overlap.
+//! Only the pairs of a body whose past was forgotten are looked up.
 
 use super::{
+    last_boxes::{LastBoxes, apart},
+    movers::Movers,
     pair::PairSearch,
-    pair_set::{IndexPair, PairSet},
-    suspects::{Suspects, suspect},
+    pair_set::{IndexPair, PairSet, sort_key},
 };
 use crate::{
     Allocator, Buffer, Error,
+    simd::{Backend, dispatch},
     tree::{
-        bodies::END,
-        jobs::{JobSystem, MOST_CHUNKS, Pieces, as_atomics},
-        nodes::{Bvh, LEAF, MOVED, Width, slots},
+        bodies::{END, Location},
+        jobs::{MOST_CHUNKS, as_atomics},
+        nodes::{Bvh, Width},
     },
 };
 use std::{
@@ -22,24 +24,27 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-/// A job collects this many fresh pairs before it claims room for them.
-const FRESH_PER_CLAIM: usize = 64;
+/// Pairs are tested in runs of this many, which gives a word of bits.
+const RUN: usize = u32::BITS as usize;
+/// With fewer changed records than one in this many, most pairs have no changed member.
+const RECORDS_PER_CHANGE: usize = 4;
 
-/// How large a share of the records changed in a step.
+/// How a step's changes compare with the numbers of records and of pairs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Activity {
     /// Following the lists of the changed records is quicker than reading every pair.
     Quiet,
+    /// That is barely so, and not worth making the lists again for.
     Moderate,
-    /// Keeping the lists up to date would cost more than making them again later.
+    /// Reading every pair is quicker, and the lists are not worth keeping up to date.
     Busy,
 }
 
 impl Activity {
-    fn of(changed: usize, records: usize) -> Self {
-        match records.checked_div(changed) {
-            None | Some(32..) => Self::Quiet,
-            Some(8..) => Self::Moderate,
+    fn of(changed: usize, records: usize, pairs: usize) -> Self {
+        match records.min(pairs).checked_div(changed) {
+            None | Some(24..) => Self::Quiet,
+            Some(12..) => Self::Moderate,
             Some(_) => Self::Busy,
         }
     }
@@ -48,11 +53,15 @@ impl Activity {
 /// Its memory is kept between updates only so that a steady scene does not allocate.
 pub(super) struct Diff {
     pub(super) activity: Activity,
-    /// The records that moved or were removed.
-    changed: Buffer<u32>,
-    /// A bit for each record. All are clear between calls.
-    is_changed: Buffer<u64>,
-    pub(super) suspects: Suspects,
+    pub(super) movers: Movers,
+    /// A bit for each record.
+    is_changed: Buffer<u32>,
+    /// The positions of the pairs with a changed member, unless all are tested.
+    listed: Buffer<u32>,
+    /// The positions of the pairs with an unknown member, each after its pair's key.
+    doubtful: Buffer<(u64, u32)>,
+    /// A bit for each pair, where all are tested.
+    ended_bits: Buffer<u32>,
     /// The pairs that began, in no particular order.
     pub(super) fresh: Buffer<IndexPair>,
     /// The positions of the pairs that ended, lowest first.
@@ -63,120 +72,83 @@ impl Diff {
     pub(super) fn new(allocator: Allocator) -> Self {
         Self {
             activity: Activity::Quiet,
-            changed: Buffer::new(allocator),
+            movers: Movers::new(allocator),
             is_changed: Buffer::new(allocator),
-            suspects: Suspects::new(allocator),
+            listed: Buffer::new(allocator),
+            doubtful: Buffer::new(allocator),
+            ended_bits: Buffer::new(allocator),
             fresh: Buffer::new(allocator),
             lost: Buffer::new(allocator),
         }
     }
 
     pub(super) fn allocated_bytes(&self) -> usize {
-        self.changed.allocated_bytes()
-            + self.is_changed.allocated_bytes()
-            + self.suspects.allocated_bytes()
+        self.movers.allocated_bytes() + self.is_changed.allocated_bytes() + self.listed.allocated_bytes()
+            + self.doubtful.allocated_bytes()
+            + self.ended_bits.allocated_bytes()
             + self.fresh.allocated_bytes()
             + self.lost.allocated_bytes()
     }
 
-    /// Compares the kept pairs that have a changed member, or `all` of them, with the present ones.
+    /// Compares the kept pairs that `search` covers with the present ones, and brings `last` up to
+    /// date. It may have done that when it fails.
     pub(super) fn compare<W: Width>(
         &mut self,
         bvh: &Bvh<W>,
+        search: PairSearch,
         kept: &PairSet,
-        all: bool,
+        last: &mut LastBoxes,
     ) -> Result<(), Error> {
-        let (search, searched) = if all {
-            (PairSearch::ALL, bvh.records.live())
-        } else {
-            (PairSearch::MOVED, bvh.moved)
-        };
-        self.set_aside(bvh, kept, all)?;
-        if bvh.jobs.for_size(searched).is_parallel() {
-            self.search_in_jobs(bvh, search, searched)?;
-        } else {
-            self.search(bvh, search)?;
+        let (records, pairs) = (&bvh.records, kept.pairs());
+        let changed = search.bodies(bvh) + records.retired_count();
+        self.activity = Activity::of(changed, records.extent() as usize, pairs.len());
+        last.cover(records.extent())?;
+        match search.for_jobs(bvh) {
+            Some(search) => self.search_in_jobs(bvh, search, last)?,
+            None => self.search(bvh, search, last)?,
         }
+
+        // After a shift every box is new, although most pairs cannot have changed.
+        let search = if last.is_shifted() { PairSearch::ALL } else { search };
+        self.movers.list(bvh, search)?;
+        let follows_lists = search.moved_only && self.activity != Activity::Busy && kept.has_lists();
+        let tests_all = !follows_lists
+            && (!search.moved_only || RECORDS_PER_CHANGE * changed >= records.extent() as usize || pairs.len() <= changed);
         self.lost.clear();
-        let list = &self.suspects.list;
-        let position = |at: usize| list[at][2];
-        bvh.jobs.append_wanted(
-            &mut self.lost,
-            list.len(),
-            |at| position(at) != END,
-            position,
-        )?;
-        self.lost.sort_unstable();
+        if follows_lists {
+            self.follow_lists(bvh, kept)?;
+        } else if !tests_all {
+            self.list_by_reading(bvh, pairs)?;
+        }
+        let has_forgotten = last.has_forgotten();
+        if has_forgotten {
+            self.look_up_unknown(pairs, tests_all, last)?;
+        }
+        last.catch_up(bvh, self.movers.locations());
+        if tests_all {
+            self.test_all(bvh, pairs, last)?;
+        } else {
+            self.test_listed(bvh.backend, pairs, last)?;
+        }
+        if follows_lists || has_forgotten {
+            self.lost.sort_unstable();
+            let mut previous = END;
+            self.lost.retain(|&at| std::mem::replace(&mut previous, at) != at);
+        }
         Ok(())
     }
 
-    fn set_aside<W: Width>(
+    fn search<W: Width>(
         &mut self,
         bvh: &Bvh<W>,
-        kept: &PairSet,
-        all: bool,
+        search: PairSearch,
+        last: &LastBoxes,
     ) -> Result<(), Error> {
-        let (changed, pairs) = (bvh.moved + bvh.records.retired_count(), kept.pairs());
-        self.activity = Activity::of(changed, bvh.records.extent() as usize);
-        if all || bvh.moved == bvh.records.live() || pairs.is_empty() {
-            self.suspects.list_all(bvh.jobs, pairs)?;
-        } else {
-            self.note_changed(bvh)?;
-            let gathered = self.gather_suspects(bvh.jobs, kept);
-            for &index in self.changed.iter() {
-                self.is_changed[index as usize / 64] = 0;
-            }
-            gathered?;
-        }
-        self.suspects.index(bvh.jobs).map(drop)
-    }
-
-    fn note_changed<W: Width>(&mut self, bvh: &Bvh<W>) -> Result<(), Error> {
-        let records = &bvh.records;
-        self.changed.clear();
-        self.changed.reserve(bvh.moved + records.retired_count())?;
-        self.is_changed
-            .resize(records.extent().div_ceil(64) as usize, 0)?;
-        let mut note = |index: u32| {
-            self.changed.push_reserved(index);
-            self.is_changed[index as usize / 64] |= 1 << (index % 64);
-        };
-        records.retired().for_each(&mut note);
-        bvh.descend(&mut |_, node| {
-            let moved = node.marked(MOVED);
-            slots(moved & node.marked(LEAF)).for_each(|slot| note(node.children[slot]));
-            moved
-        });
-        Ok(())
-    }
-
-    fn gather_suspects(&mut self, jobs: JobSystem, kept: &PairSet) -> Result<(), Error> {
-        let is_changed = |index: u32| self.is_changed[index as usize / 64] >> (index % 64) & 1 == 1;
-        let (pairs, list) = (kept.pairs(), &mut self.suspects.list);
-        list.clear();
-        if self.activity != Activity::Quiet || !kept.has_lists() {
-            let is_suspect = |at: usize| is_changed(pairs[at][0]) | is_changed(pairs[at][1]);
-            return jobs.append_wanted(list, pairs.len(), is_suspect, |at| suspect(pairs, at));
-        }
-        for &index in self.changed.iter() {
-            for position in kept.positions_of(index) {
-                // A pair of two changed bodies is taken from the list of the first.
-                let [first, _] = pairs[position as usize];
-                if first == index || !is_changed(first) {
-                    list.push(suspect(pairs, position as usize))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn search<W: Width>(&mut self, bvh: &Bvh<W>, search: PairSearch) -> Result<(), Error> {
-        let (lookup, fresh) = (self.suspects.lookup(), &mut self.fresh);
-        fresh.clear();
+        self.fresh.clear();
         let mut noted = Ok(());
         bvh.search_within(search, &mut |firsts, seconds| {
-            lookup.note_found(firsts, seconds, |pair| {
-                noted = noted.and_then(|()| fresh.push(pair))
+            sift(bvh.backend, last, firsts, seconds, |pair| {
+                noted = noted.and_then(|()| self.fresh.push(pair));
             });
             noted.map_or(ControlFlow::Break(()), ControlFlow::Continue)
         });
@@ -189,17 +161,12 @@ impl Diff {
         &mut self,
         bvh: &Bvh<W>,
         search: PairSearch,
-        bodies: usize,
+        last: &LastBoxes,
     ) -> Result<(), Error> {
-        let search = PairSearch {
-            whole_height: Pieces::new(&bvh.nodes, bvh.root).cut(),
-            ..search
-        };
-        let mut wanted = bodies.max(self.fresh.len() + self.fresh.len() / 2);
+        let mut wanted = search.bodies(bvh).max(self.fresh.len() + self.fresh.len() / 2);
         loop {
             self.fresh.resize(wanted, [END; 2])?;
-            let (lookup, count) = (self.suspects.lookup(), AtomicUsize::new(0));
-            let room = as_atomics(self.fresh.as_flattened_mut());
+            let (room, count) = (as_atomics(self.fresh.as_flattened_mut()), AtomicUsize::new(0));
             let store = |pairs: &[IndexPair]| {
                 let first = count.fetch_add(pairs.len(), Relaxed);
                 for (place, &index) in room.iter().skip(2 * first).zip(pairs.as_flattened()) {
@@ -207,20 +174,18 @@ impl Diff {
                 }
             };
             bvh.jobs.run(MOST_CHUNKS, &|job| {
-                let (mut fresh, mut len) = ([[END; 2]; FRESH_PER_CLAIM], 0);
-                bvh.search_within(
-                    search.part(job as u32, MOST_CHUNKS as u32),
-                    &mut |firsts, seconds| {
-                        lookup.note_found(firsts, seconds, |pair| {
-                            (fresh[len], len) = (pair, (len + 1) % FRESH_PER_CLAIM);
-                            if len == 0 {
-                                store(&fresh);
-                            }
-                        });
-                        ControlFlow::Continue(())
-                    },
-                );
-                store(&fresh[..len]);
+                // Claiming room for a few pairs at a time would have the workers wait for each other.
+                let (mut held, mut len) = ([[END; 2]; 2 * RUN], 0);
+                bvh.search_within(search.of_job(job), &mut |firsts, seconds| {
+                    sift(bvh.backend, last, firsts, seconds, |pair| {
+                        (held[len], len) = (pair, (len + 1) % held.len());
+                        if len == 0 {
+                            store(&held);
+                        }
+                    });
+                    ControlFlow::Continue(())
+                });
+                store(&held[..len]);
             });
             let count = count.into_inner();
             if count <= wanted {
@@ -229,5 +194,133 @@ impl Diff {
             }
             wanted = count;
         }
+    }
+
+    /// A pair of two changed bodies is listed twice.
+    fn follow_lists<W: Width>(&mut self, bvh: &Bvh<W>, kept: &PairSet) -> Result<(), Error> {
+        self.listed.clear();
+        for index in changed_records(bvh, &self.movers) {
+            for position in kept.positions_of(index) {
+                self.listed.push(position)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn list_by_reading<W: Width>(&mut self, bvh: &Bvh<W>, pairs: &[IndexPair]) -> Result<(), Error> {
+        self.is_changed.clear();
+        self.is_changed.resize(bvh.records.extent().div_ceil(32) as usize, 0)?;
+        let words = &mut self.is_changed[..];
+        changed_records(bvh, &self.movers).for_each(|index| words[index as usize / 32] |= 1 << (index % 32));
+        let bit = |index: u32| words[index as usize / 32] >> (index % 32);
+        let is_suspect = |at: usize| (bit(pairs[at][0]) | bit(pairs[at][1])) & 1 == 1;
+        self.listed.clear();
+        bvh.jobs.append_wanted(&mut self.listed, pairs.len(), is_suspect, |at| at as u32)
+    }
+
+    /// The search took every pair with an unknown member for a fresh one. So a kept pair with such
+    /// a member goes on if it is among those, and has ended otherwise.
+    #[inline(never)]
+    fn look_up_unknown(
+        &mut self,
+        pairs: &[IndexPair],
+        tests_all: bool,
+        last: &LastBoxes,
+    ) -> Result<(), Error> {
+        self.doubtful.clear();
+        let mut note = |at: u32| match pairs[at as usize] {
+            [first, second] if last.known(first).and(last.known(second)).is_some() => Ok(()),
+            pair => self.doubtful.push((sort_key(&pair), at)),
+        };
+        if tests_all {
+            (0..pairs.len() as u32).try_for_each(&mut note)?;
+        } else {
+            self.listed.iter().copied().try_for_each(&mut note)?;
+        }
+        if self.doubtful.is_empty() {
+            return Ok(());
+        }
+        self.doubtful.sort_unstable_by_key(|&(key, _)| key);
+        self.fresh.sort_unstable_by_key(sort_key);
+        let mut fresh = self.fresh.iter_mut().peekable();
+        for same in self.doubtful.chunk_by(|a, b| a == b) {
+            let (key, at) = same[0];
+            while fresh.next_if(|pair| sort_key(pair) < key).is_some() {}
+            match fresh.next_if(|pair| sort_key(pair) == key) {
+                Some(pair) => *pair = [END; 2],
+                None => self.lost.push(at)?,
+            }
+        }
+        self.fresh.retain(|&pair| pair != [END; 2]);
+        Ok(())
+    }
+
+    fn test_listed(
+        &mut self,
+        backend: Backend,
+        pairs: &[IndexPair],
+        present: &LastBoxes,
+    ) -> Result<(), Error> {
+        let boxes = present.boxes();
+        for run in self.listed.chunks(RUN) {
+            let listed = run.iter().map(|&at| pairs[at as usize]);
+            let ended = dispatch!(backend, |simd| apart(simd, boxes, listed));
+            set_bits(ended).try_for_each(|at| self.lost.push(run[at]))?;
+        }
+        Ok(())
+    }
+
+    fn test_all<W: Width>(
+        &mut self,
+        bvh: &Bvh<W>,
+        pairs: &[IndexPair],
+        present: &LastBoxes,
+    ) -> Result<(), Error> {
+        self.ended_bits.resize(pairs.len().div_ceil(RUN), 0)?;
+        let (words, boxes) = (as_atomics(&mut self.ended_bits), present.boxes());
+        bvh.jobs.for_ranges(pairs.len(), &|range| {
+            // A word goes with the range that has its first pair.
+            for word in range.start.div_ceil(RUN)..range.end.div_ceil(RUN) {
+                let run = pairs[word * RUN..].iter().take(RUN).copied();
+                let ended = dispatch!(bvh.backend, |simd| apart(simd, boxes, run));
+                words[word].store(ended, Relaxed);
+            }
+        });
+        for (word, &ended) in self.ended_bits.iter().enumerate() {
+            set_bits(ended).try_for_each(|at| self.lost.push((word * RUN + at) as u32))?;
+        }
+        Ok(())
+    }
+}
+
+fn changed_records<W: Width>(bvh: &Bvh<W>, movers: &Movers) -> impl Iterator<Item = u32> {
+    let locations = movers.locations().iter().map(|&location| Location(location));
+    let moved = locations.map(|location| bvh.node(location.node()).child(location.slot()));
+    bvh.records.retired().chain(moved)
+}
+
+/// Lowest first.
+fn set_bits(mut word: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (word != 0).then_some(word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        position
+    })
+}
+
+/// Passes on the found pairs whose last boxes did not overlap.
+#[inline(always)]
+fn sift(
+    backend: Backend,
+    last: &LastBoxes,
+    firsts: &[u32],
+    seconds: &[u32],
+    mut pass_on: impl FnMut(IndexPair),
+) {
+    let boxes = last.boxes();
+    for (firsts, seconds) in firsts.chunks(RUN).zip(seconds.chunks(RUN)) {
+        let run = firsts.iter().zip(seconds).map(|(&first, &second)| [first, second]);
+        let fresh = dispatch!(backend, |simd| apart(simd, boxes, run));
+        set_bits(fresh).for_each(|at| pass_on([firsts[at], seconds[at]]));
     }
 }

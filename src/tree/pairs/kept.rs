@@ -2,7 +2,8 @@
 
 use super::{
     diff::{Activity, Diff},
-    pair::Pair,
+    last_boxes::LastBoxes,
+    pair::{Pair, PairSearch},
     pair_set::{IndexPair, PairSet},
     sort::sort_events,
 };
@@ -12,7 +13,7 @@ use crate::{
         bodies::{Id, Records},
         copy::copy_fields,
         jobs::JobSystem,
-        nodes::{DYNAMIC, Entry, MOVED, TRACKED},
+        nodes::{Bvh, DYNAMIC, Entry, MOVED, TRACKED, Width},
         room::{give_back, make_room},
     },
 };
@@ -26,12 +27,13 @@ pub(crate) struct KeptPairs {
     pub(super) ended: Buffer<Pair>,
     /// Whether moved marks were cleared without an update, so that any pair may have changed.
     is_behind: bool,
-    pub(super) diff: Diff,
+    pub(super) last: LastBoxes,
+    diff: Diff,
     /// Room to sort events in. The second is used only when jobs sort both lists at once.
     spares: [Buffer<Pair>; 2],
 }
 
-copy_fields!([] KeptPairs, [set, began, ended], [is_behind]);
+copy_fields!([] KeptPairs, [set, began, ended, last], [is_behind]);
 
 impl KeptPairs {
     pub(crate) fn new(allocator: Allocator) -> Self {
@@ -40,6 +42,7 @@ impl KeptPairs {
             began: Buffer::new(allocator),
             ended: Buffer::new(allocator),
             is_behind: false,
+            last: LastBoxes::new(allocator),
             diff: Diff::new(allocator),
             spares: [Buffer::new(allocator), Buffer::new(allocator)],
         }
@@ -49,6 +52,7 @@ impl KeptPairs {
         self.set.allocated_bytes()
             + self.began.allocated_bytes()
             + self.ended.allocated_bytes()
+            + self.last.allocated_bytes()
             + self.diff.allocated_bytes()
             + self
                 .spares
@@ -72,6 +76,7 @@ impl KeptPairs {
         self.diff = Diff::new(allocator);
         self.spares = [Buffer::new(allocator), Buffer::new(allocator)];
         self.set.shrink_to(pairs);
+        self.last.shrink();
         give_back(&mut self.began, events);
         give_back(&mut self.ended, events);
     }
@@ -82,6 +87,15 @@ impl KeptPairs {
 
     pub(crate) fn fall_behind(&mut self) {
         self.is_behind = true;
+    }
+
+    /// For a body that is marked as moved, and whose pairs may change although no box does.
+    pub(crate) fn forget_past(&mut self, index: u32) {
+        self.last.forget(index);
+    }
+
+    pub(crate) fn note_shift(&mut self) {
+        self.last.note_shift();
     }
 
     pub(crate) fn is_consistent(&self) -> bool {
@@ -122,8 +136,40 @@ impl KeptPairs {
             && self.pairs().iter().all(holds)
     }
 
+    /// Whether this body has changed, or else has its present box as its last one.
+    pub(crate) fn knows_resting(&self, leaf: &Entry) -> bool {
+        let last = self.last.known(leaf.child);
+        self.is_behind
+            || leaf.marks & MOVED != 0
+            || last.is_some_and(|last| self.last.is_shifted() || *last == leaf.bounds)
+    }
+
+    /// The nodes above the bodies that the last update searched for.
+    pub(super) fn searched_nodes(&self) -> &[u32] {
+        self.diff.movers.nodes()
+    }
+
+    /// Replaces the pairs and the events, or else changes neither.
+    pub(super) fn update<W: Width>(&mut self, bvh: &Bvh<W>) -> Result<(), Error> {
+        let search = if self.is_behind {
+            PairSearch::ALL
+        } else {
+            PairSearch::MOVED
+        };
+        let compared = self.diff.compare(bvh, search, &self.set, &mut self.last);
+        let applied = compared.and_then(|()| self.apply(bvh.jobs, &bvh.records));
+        // The last boxes may be ahead of the pairs now.
+        applied.inspect_err(|_| {
+            bvh.for_each_leaf(|leaf| {
+                if self.is_behind || leaf.marks & MOVED != 0 {
+                    self.last.forget(leaf.child);
+                }
+            });
+        })
+    }
+
     /// Applies what the diff found. The reservations come first, so a failure changes nothing.
-    pub(super) fn apply(&mut self, jobs: JobSystem, records: &Records) -> Result<(), Error> {
+    fn apply(&mut self, jobs: JobSystem, records: &Records) -> Result<(), Error> {
         let Diff { fresh, lost, .. } = &self.diff;
         let total = self.set.pairs().len() - lost.len() + fresh.len();
         self.set.reserve(total, records.extent())?;

@@ -2,16 +2,19 @@
 //! static nor in one group.
 
 mod across;
+mod against_itself;
 mod commit;
 mod diff;
 mod find;
+mod from_root;
 mod kept;
+mod last_boxes;
+mod movers;
 mod pair;
 mod pair_set;
 mod share;
 mod sort;
 mod stored;
-mod suspects;
 mod within;
 
 pub(super) use kept::KeptPairs;

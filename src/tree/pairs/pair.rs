@@ -2,7 +2,7 @@
 
 use crate::{
     Error,
-    tree::bodies::{Hit, Id},
+    tree::bodies::{Hit, Id, Records},
 };
 use std::ops::ControlFlow;
 
@@ -70,3 +70,26 @@ impl PairSearch {
 
 /// Takes a run of pairs, as the record indices of their first and of their second members.
 pub(super) type Sink<'a> = &'a mut dyn FnMut(&[u32], &[u32]) -> ControlFlow<()>;
+
+/// Puts the lower index first, drops pairs that filters or groups forbid, and calls the sink.
+#[inline(always)]
+pub(super) fn hand_on(
+    records: &Records,
+    firsts: &mut [u32],
+    seconds: &mut [u32],
+    sink: Sink,
+) -> ControlFlow<()> {
+    let mut count = firsts.len();
+    for (first, second) in firsts.iter_mut().zip(seconds.iter_mut()) {
+        (*first, *second) = ((*first).min(*second), (*first).max(*second));
+    }
+    if records.has_filters() || records.has_groups() {
+        count = 0;
+        for at in 0..firsts.len() {
+            let (first, second) = (firsts[at], seconds[at]);
+            (firsts[count], seconds[count]) = (first, second);
+            count += usize::from(records.may_pair(first, second));
+        }
+    }
+    sink(&firsts[..count], &seconds[..count])
+}

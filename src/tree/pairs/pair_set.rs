@@ -12,6 +12,11 @@ use crate::{
 /// Two record indices, the lower first.
 pub(crate) type IndexPair = [u32; 2];
 
+#[inline(always)]
+pub(super) fn sort_key(&[first, second]: &IndexPair) -> u64 {
+    u64::from(first) << 32 | u64::from(second)
+}
+
 /// So that `2 * position + 1` fits in a `u32`, and is not `END`.
 const MOST_PAIRS: usize = (1 << 31) - 1;
 
@@ -174,6 +179,28 @@ impl PairSet {
                 after.previous = previous;
             }
         }
+    }
+
+    /// Whether each pair is in the set once.
+    pub(super) fn has_no_repeats(&self) -> Result<bool, Error> {
+        // Sorted by their first members, a repeat shows as a second member that was just seen.
+        let allocator = self.pairs.allocator();
+        let mut places = Buffer::filled(allocator, self.heads.len(), 0u32)?;
+        let mut sorted = Buffer::filled(allocator, self.pairs.len(), [END; 2])?;
+        self.pairs.iter().for_each(|pair| places[pair[0] as usize] += 1);
+        let mut start = 0;
+        for place in places.iter_mut() {
+            start += std::mem::replace(place, start);
+        }
+        for &pair in self.pairs.iter() {
+            let place = &mut places[pair[0] as usize];
+            (sorted[*place as usize], *place) = (pair, *place + 1);
+        }
+        let mut last_partners = places;
+        last_partners.fill(END);
+        Ok(sorted.iter().all(|&[first, second]| {
+            std::mem::replace(&mut last_partners[second as usize], first) != first
+        }))
     }
 
     /// Whether each member of each pair is in its own body's list, and nothing else is in a list.

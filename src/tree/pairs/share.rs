@@ -1,7 +1,8 @@
 //! Dealing a tree's slots out among the parts of a search.
 
 use super::pair::PairSearch;
-use crate::tree::nodes::{Bvh, MAX_HEIGHT, MOVED, Node, Width, slots};
+use crate::simd::Simd;
+use crate::tree::{jobs::{MOST_CHUNKS, Pieces}, nodes::{Bvh, MAX_HEIGHT, MOVED, Node, Width, slots}};
 
 /// A subtree of at most this many bodies goes to one part whole, so the others need not walk it.
 const BODIES_PER_DEAL: usize = 64;
@@ -13,12 +14,34 @@ pub(super) struct Share<'a, W: Width> {
     /// Which part gets the next slot or small subtree, as a fraction of all parts.
     turn: u32,
     /// Node indices. Those from `own_from` on are inside a subtree that this part was dealt.
-    stack: [u32; 7 * MAX_HEIGHT + 1],
+    stack: [u32; 7 * MAX_HEIGHT + 8],
     len: usize,
     own_from: usize,
 }
 
 impl PairSearch {
+    /// The number of bodies that each pair must have one of.
+    pub(super) fn bodies<W: Width>(self, bvh: &Bvh<W>) -> usize {
+        if self.moved_only {
+            bvh.moved
+        } else {
+            bvh.records.live()
+        }
+    }
+
+    /// This search, made ready for [`Self::of_job`], if the tree's jobs are to share it.
+    pub(super) fn for_jobs<W: Width>(self, bvh: &Bvh<W>) -> Option<Self> {
+        bvh.jobs.for_size(self.bodies(bvh)).is_parallel().then(|| Self {
+            whole_height: Pieces::new(&bvh.nodes, bvh.root).cut(),
+            ..self
+        })
+    }
+
+    /// The part of one job among [`MOST_CHUNKS`].
+    pub(super) fn of_job(self, job: usize) -> Self {
+        self.part(job as u32, MOST_CHUNKS as u32)
+    }
+
     /// The slots that hold, or lie above, the bodies that each pair must have one of.
     #[inline(always)]
     pub(super) fn active<W: Width>(self, node: &Node<W>) -> u8 {
@@ -68,14 +91,10 @@ impl<'a, W: Width> Share<'a, W> {
         self.turn = self.turn.wrapping_add(0x9e37_79b9);
         (u64::from(self.turn) * u64::from(self.search.parts)) >> 32 == u64::from(self.search.part)
     }
-}
 
-impl<W: Width> Iterator for Share<'_, W> {
     /// A node's index and some of its slots.
-    type Item = (u32, u8);
-
     #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
+    pub(super) fn next<S: Simd>(&mut self, simd: S) -> Option<(u32, u8)> {
         loop {
             self.len = self.len.checked_sub(1)?;
             let index = self.stack[self.len];
@@ -83,10 +102,10 @@ impl<W: Width> Iterator for Share<'_, W> {
             let active = self.search.active(node);
             let (own, descend) = self.deal(node, active);
             if descend {
-                for slot in slots(active & node.inner()) {
-                    self.stack[self.len] = node.children[slot];
-                    self.len += 1;
-                }
+                let below = active & node.inner();
+                let window = self.stack[self.len..].first_chunk_mut().expect("the height is bounded");
+                *window = simd.to_ints(simd.pick(node.child_lanes(simd), simd.positions(below)));
+                self.len += below.count_ones() as usize;
             }
             if own != 0 {
                 return Some((index, own));

@@ -6,7 +6,7 @@ use crate::{
     tree::{
         bodies::{Id, Records},
         bytes::{Reader, Writer, require},
-        jobs::JobSystem,
+        nodes::{Entry, MOVED, TRACKED},
     },
 };
 
@@ -46,9 +46,23 @@ impl KeptPairs {
         let is_paired = |index: &u32| self.set.positions_of(*index).next().is_some();
         let dead = (0..records.extent()).filter(|&index| !records.is_live(index));
         require(dead.filter(is_paired).count() == records.retired().filter(is_paired).count())?;
-        let (suspects, jobs) = (&mut self.diff.suspects, JobSystem::default());
-        suspects.list_all(jobs, self.set.pairs())?;
-        require(suspects.index(jobs)?)
+        self.set.has_no_repeats().and_then(require)
+    }
+
+    /// `leaves` has an entry for each record. A snapshot does not say where a moved body was.
+    pub(crate) fn recall_last_boxes(&mut self, leaves: &[Entry]) -> Result<(), Error> {
+        let tracked = || leaves.iter().filter(|leaf| leaf.marks & TRACKED != 0);
+        if let Some(last) = tracked().next_back() {
+            self.last.cover(last.child + 1)?;
+        }
+        for leaf in tracked() {
+            if self.is_behind() || leaf.marks & MOVED != 0 {
+                self.last.forget(leaf.child);
+            } else {
+                self.last.set(leaf.child, leaf.bounds);
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn load_began(&mut self, section: Reader) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use crate::{
     tree::{
         bodies::{END, Id},
         bytes::{Reader, Writer, require},
+random::Random,
     },
 };
 
@@ -20,7 +21,7 @@ pub(crate) struct Changes {
     sample: [u32; MOST_PROBES + 1],
     first: u32,
     len: u32,
-    random: u32,
+    random: Random,
 }
 
 impl Changes {
@@ -32,7 +33,7 @@ impl Changes {
         sample: [END; _],
         first: 0,
         len: 0,
-        random: 0,
+        random: Random(0),
     };
 
     pub(super) fn start_again(&mut self) {
@@ -62,7 +63,7 @@ impl Changes {
         self.count_moves_or_removals(count as u32);
         let offers = count.min(MOST_PROBES);
         for _ in 0..offers {
-            let row = self.random_below(ids.len() as u32);
+            let row = self.random.below(ids.len() as u32);
             self.offer(ids[row as usize].index(), (count / offers) as u32);
         }
     }
@@ -79,18 +80,9 @@ impl Changes {
             self.len += 1;
             (self.first + self.len - 1) % SAMPLE
         } else {
-            self.random_below(self.counts.total() / weight).min(SAMPLE)
+            self.random.below(self.counts.total() / weight).min(SAMPLE)
         };
         self.sample[place as usize] = body;
-    }
-
-    #[inline(always)]
-    fn random_below(&mut self, end: u32) -> u32 {
-        self.random = self
-            .random
-            .wrapping_mul(1_664_525)
-            .wrapping_add(1_013_904_223);
-        ((u64::from(self.random) * u64::from(end)) >> 32) as u32
     }
 
     pub(super) fn are_only_removals(&self) -> bool {
@@ -104,7 +96,7 @@ impl Changes {
             Self {
                 sample, first, len, ..
             },
-        ) = (self.random_below(self.len), *self);
+        ) = (self.random.below(self.len), *self);
         (start..len)
             .chain(0..start)
             .take(count)
@@ -129,7 +121,7 @@ impl Changes {
             moves_and_removals,
             self.first,
             self.len,
-            self.random,
+            self.random.0,
         ];
         words
             .iter()
@@ -145,7 +137,7 @@ impl Changes {
             },
             first: reader.u32()?,
             len: reader.u32()?,
-            random: reader.u32()?,
+            random: Random(reader.u32()?),
             ..Self::NONE
         };
         for body in &mut changes.sample[..MOST_PROBES] {
