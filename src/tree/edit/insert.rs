@@ -8,7 +8,7 @@ use crate::{
         bodies::{Filter, Id, MAX_BODIES, NewBodies},
         geometry::Margin,
         handle::{Tree, on_layout},
-        nodes::{Bvh, DYNAMIC, Edits, Entry, LEAF, MOVED, Memory, Width, Workspace},
+        nodes::{Bvh, DYNAMIC, Edits, Entry, LEAF, MAX_HEIGHT, MOVED, Memory, Width, Workspace},
     },
 };
 
@@ -41,7 +41,8 @@ impl Tree {
         Ok(id[0])
     }
 
-    /// Adds bodies in order, and writes an id for each. A large batch rebuilds a wide tree.
+    /// Adds bodies in order, and writes an id for each. In a wide tree, a large batch rebuilds the
+    /// tree, and one that lies apart from most bodies goes in as one subtree.
     pub fn insert_batch(&mut self, bodies: &NewBodies, ids: &mut [Id]) -> Result<(), Error> {
         self.add_many(bodies, ids.into(), false)
     }
@@ -110,7 +111,8 @@ where
         if !bodies.groups.is_empty() {
             self.records.reserve_groups(ids.len())?;
         }
-        if build || self.rebuilds_to_add(ids.len()) {
+        let rebuilds = build || self.rebuilds_to_add(ids.len());
+        if rebuilds || self.is_chunk(bodies.boxes) {
             // Bodies that take the place of removed ones are a sign of a steady scene.
             let dead = self.records.extent() as usize - self.records.live();
             let recurs = !build && 2 * dead >= ids.len();
@@ -120,7 +122,7 @@ where
                 Memory::Release
             };
             return self.with_workspace(memory, |bvh, workspace| {
-                bvh.add_by_rebuilding(margin, bodies, ids, workspace)
+                bvh.add_by_building(margin, bodies, ids, rebuilds, workspace)
             });
         }
         self.reserve_to_attach(ids.len())?;
@@ -133,15 +135,17 @@ where
         Ok(())
     }
 
+    /// Builds the new bodies into a chunk, or with `rebuilds`, into a new tree with the others.
     #[inline(never)]
-    fn add_by_rebuilding(
+    fn add_by_building(
         &mut self,
         margin: Margin,
         bodies: &NewBodies,
         mut ids: Output<Id>,
+        rebuilds: bool,
         workspace: &mut Workspace,
     ) -> Result<(), Error> {
-        self.gather_leaves(ids.len(), workspace)?;
+        if rebuilds { self.gather_leaves(ids.len(), workspace)?; } else { workspace.start(ids.len())?; }
         let first_new = workspace.entries.len();
         dispatch!(
             self.backend,
@@ -152,11 +156,16 @@ where
                     .push_reserved(new_leaf(simd, margin, bounds));
             }
         );
-        self.prepare_rebuild(workspace)?;
+        if rebuilds {
+            self.prepare_rebuild(workspace)?;
+        } else {
+            self.plan(&workspace.entries, &mut workspace.plan)?;
+            self.reserve_nodes(self.node_count() + workspace.plan.node_count() + MAX_HEIGHT)?;
+        }
         for (at, leaf) in workspace.entries[first_new..].iter_mut().enumerate() {
             ids.set(at, self.enrol(bodies, at, leaf));
         }
-        self.replace_nodes(workspace);
+        if rebuilds { self.replace_nodes(workspace); } else { self.attach_chunk(&workspace.entries, &mut workspace.plan); }
         Ok(())
     }
 

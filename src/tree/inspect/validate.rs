@@ -5,7 +5,7 @@ use crate::{
     tree::{
         bodies::Location,
         handle::{Tree, on_layout},
-        nodes::{Bvh, Entry, MAX_HEIGHT, MOVED, Width},
+        nodes::{Bvh, Edits, Entry, MAX_HEIGHT, MOVED, Width},
     },
 };
 
@@ -30,6 +30,7 @@ impl Tree {
         require(self.records().is_consistent() && self.kept.is_consistent())?;
         on_layout!(&self.bvh, |bvh| {
             bvh.check_nodes()?;
+require(bvh.agrees_with_state())?;
             let records = &bvh.records;
             let mut are_known = true;
             bvh.for_each_leaf(|leaf| are_known &= self.kept.knows_resting(&leaf));

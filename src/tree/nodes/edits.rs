@@ -7,13 +7,13 @@ use super::{
     width::{LayoutState, Width},
 };
 use crate::{
-    Error,
+    Aabb, Error,
     memory::Output,
     simd::Simd,
     tree::{
         bad_row::Refusal,
         bodies::{Id, Location, Moves},
-        geometry::{Corners, Margin},
+        geometry::{Corners, Margin, Strided},
     },
 };
 
@@ -33,6 +33,15 @@ pub(crate) trait Edits {
     /// After this, `attach` can be called `count` times.
     fn reserve_to_attach(&mut self, count: usize) -> Result<(), Error>;
     fn attach(&mut self, leaf: &Entry);
+    /// Whether these boxes are best built apart, and attached as one subtree.
+    fn is_chunk(&self, _boxes: Strided<Aabb>) -> bool {
+        false
+    }
+    /// Makes the plan's nodes for such a chunk, and attaches them. There must be room for those
+    /// nodes, and for [`MAX_HEIGHT`](super::MAX_HEIGHT) more.
+    fn attach_chunk(&mut self, _entries: &[Entry], _plan: &mut Plan) {
+        unreachable!("this layout takes no chunks");
+    }
     /// Takes a body out of the nodes, and leaves its record alone.
     fn detach(&mut self, location: Location);
     /// Gives a body a new box, and marks it as moved.
@@ -55,6 +64,10 @@ pub(crate) trait Edits {
     fn keep_up(&mut self, _occasion: Occasion) {}
     /// Called when every node is new: those of a plan, or else an empty root.
     fn note_rebuilt(&mut self, _plan: Option<&Plan>) {}
+    /// Whether well-formed nodes are as the layout's state says.
+    fn agrees_with_state(&self) -> bool {
+        true
+    }
 }
 
 impl<W: Width> Bvh<W> {

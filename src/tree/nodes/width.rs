@@ -51,7 +51,7 @@ pub(crate) trait LayoutState: CopyFrom + Sync {
     /// Writes what holds for the whole tree.
     fn save(&self, _out: &mut Writer) {}
 
-    fn load(&mut self, _reader: &mut Reader) -> Result<(), Error> {
+    fn load(&mut self, _reader: &mut Reader, _records: u32) -> Result<(), Error> {
         Ok(())
     }
 

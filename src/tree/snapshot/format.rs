@@ -28,7 +28,7 @@ pub(super) const REQUIRED: u32 = 1;
 pub(super) const SECTION_HEADER_SIZE: usize = 16;
 
 /// Names the content of the node section. Any other revision is ignored, and the nodes rebuilt.
-pub(super) const NODE_REVISION: u32 = 3;
+pub(super) const NODE_REVISION: u32 = 4;
 
 /// A layout is stored as its position here.
 pub(super) const LAYOUTS: [Layout; 3] = [Layout::Wide, Layout::BinaryVolume, Layout::BinaryHeight];

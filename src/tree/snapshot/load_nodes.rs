@@ -42,7 +42,7 @@ where
     }
 
     fn read_nodes(&mut self, mut reader: Reader, mut leaves: Buffer<Entry>) -> Result<(), Error> {
-        self.state.load(&mut reader)?;
+        self.state.load(&mut reader, self.records.extent())?;
         // Each body takes four bytes, and bodies outnumber nodes.
         let (live, len, node_size) = (
             self.records.live(),
@@ -57,7 +57,7 @@ where
             .read_node(&mut reader, &mut leaves, ABOVE_THE_ROOT, count)?
             .child;
         // Each body was read at most once, so the length says whether all were.
-        require(4 * live + self.node_count() * node_size == len)?;
+        require(4 * live + self.node_count() * node_size == len && self.agrees_with_state())?;
         reader.finish()
     }
 

@@ -1,14 +1,14 @@
 //! The edits of a wide tree.
 
-use super::{building::plan_by_midpoints, layout::Wide, upkeep::policy};
+use super::{building::plan_by_midpoints, layout::Wide, placing::Side, upkeep::policy};
 use crate::{
-    Error,
+    Aabb, Error,
     memory::Output,
     simd::{Simd, dispatch},
     tree::{
         bad_row::Refusal,
         bodies::{Location, Moves},
-        geometry::{Corners, Margin},
+        geometry::{Corners, Margin, Strided},
         nodes::{Bvh, Edits, Entry, MAX_HEIGHT, Occasion, Plan},
     },
 };
@@ -28,13 +28,25 @@ impl Edits for Bvh<Wide> {
     #[inline(always)]
     fn attach(&mut self, leaf: &Entry) {
         self.state.changes.note_insertion(leaf.child);
-        dispatch!(self.backend, |simd| self.insert_leaf(simd, leaf));
+        dispatch!(self.backend, |simd| self.insert_slow(simd, leaf));
+    }
+
+    #[inline(always)]
+    fn is_chunk(&self, boxes: Strided<Aabb>) -> bool {
+        policy::may_be_chunk(boxes.len()) && self.has_room_for_chunk(boxes)
+    }
+
+    fn attach_chunk(&mut self, entries: &[Entry], plan: &mut Plan) {
+        entries.iter().for_each(|leaf| self.state.changes.note_insertion(leaf.child));
+        let top = self.carry_out(plan, entries);
+        self.state.accounts.open_new(plan);
+        self.within(Side::Slow, |bvh| dispatch!(bvh.backend, |simd| bvh.insert_branch(simd, &top)));
     }
 
     #[inline(always)]
     fn detach(&mut self, location: Location) {
         self.state.changes.note_removal();
-        dispatch!(self.backend, |simd| self.remove_leaf(simd, location));
+        dispatch!(self.backend, |simd| self.take_out(simd, location));
     }
 
     #[inline(always)]
@@ -79,5 +91,9 @@ impl Edits for Bvh<Wide> {
             Some(plan) => self.start_afresh(plan),
             None => self.state.forget(self.root),
         }
+    }
+
+    fn agrees_with_state(&self) -> bool {
+        self.holds_fast_movers_apart()
     }
 }

@@ -20,18 +20,18 @@ const SIZE_WEIGHT: f32 = 5e-6;
 /// A body that would multiply even the cheapest child's cost by this is put beside that child.
 const OVERGROWTH: f32 = 6.0;
 /// In a taller tree, every body goes all the way down and stays there; see `height_after_attaching`.
-const TALLEST_TO_STOP_EARLY: usize = MAX_HEIGHT / 2;
+pub(super) const TALLEST_TO_STOP_EARLY: usize = MAX_HEIGHT / 2;
 
 impl Bvh<Wide> {
     /// A bound on the height after `count` insertions.
     ///
     /// Only a split of the root adds a level. While every body goes all the way down, each such
-    /// split takes over twice the insertions of the last.
+    /// split takes over twice the insertions of the last. The root above the fast movers is one more.
     #[inline(always)]
     pub(crate) fn height_after_attaching(&self, count: usize) -> usize {
         let height = usize::from(self.node(self.root).height);
         let doublings = (usize::BITS - count.leading_zeros()) as usize;
-        (height + count).min(height.max(TALLEST_TO_STOP_EARLY) + doublings)
+        (height + count).min(height.max(TALLEST_TO_STOP_EARLY + 1) + doublings)
     }
 
     /// A bound on the nodes that `count` insertions can add.
@@ -39,17 +39,12 @@ impl Bvh<Wide> {
     pub(crate) fn most_new_nodes(&self, count: usize) -> usize {
         let height = self.height_after_attaching(count);
         let by_paths = count * height;
-        if count == 1 || by_paths <= self.node_count() / 4 {
-            return by_paths;
-        }
         // Call a node's entries past `LARGEST_HALF` its excess. An insertion adds at most one to
         // the total, and a split removes three and adds at most one. New roots come on top.
-        let sizes = self
-            .nodes
-            .iter()
-            .map(|node| node.used.count_ones() as usize);
-        let excess: usize = sizes.map(|size| size.saturating_sub(LARGEST_HALF)).sum();
-        by_paths.min((excess + count) / 2 + height)
+        // The total is greatest where each node is either full, or has just two entries.
+        let past_two = self.records.live().saturating_sub(self.node_count());
+        let excess = past_two * (Wide::SLOTS - LARGEST_HALF) / (Wide::SLOTS - 2);
+        by_paths.min((excess + count).div_ceil(2) + height)
     }
 
     #[inline(always)]
@@ -92,6 +87,25 @@ impl Bvh<Wide> {
             .accounts
             .admit(index, has_entries.then_some(&before), &leaf.bounds);
         self.add_entry(simd, index, *leaf, may_stop);
+    }
+
+    /// Inserts a subtree among others of its height, in a tree that is low enough to stop early.
+    #[inline(always)]
+    pub(crate) fn insert_branch<S: Simd>(&mut self, simd: S, top: &Entry) {
+        let (lanes, &Node { filter, height, .. }) = (BoxLanes::new(simd, &top.bounds), self.node(top.child));
+        let mut index = self.root;
+        while self.node(index).inner() != 0 {
+            let (slot, overgrows) = cheapest_child(simd, self.node(index), &lanes);
+            let child = self.node(index).entry(slot);
+            if overgrows || self.node(child.child).height <= height {
+                break;
+            }
+            let node = self.node_mut(index);
+            node.set_slot_bounds(slot, &child.bounds.union(&top.bounds));
+            node.marks |= top.marks << slot;
+            (node.filter, index) = (node.filter.union(filter), child.child);
+        }
+        self.add_entry(simd, index, *top, true);
     }
 
     /// Puts an entry into a node. A full node passes one on to its parent: a giant, if

@@ -86,12 +86,17 @@ impl Bvh<Wide> {
         if rebuilds {
             // Without memory the tree stays as it is, which is only slower.
             let _ = self.rebuild(Memory::Keep);
+        } else {
+            self.place_strays();
         }
         Some(count)
     }
 
     fn find_rows(&self, moves: &Moves, workspace: &mut Workspace) -> Result<(), Error> {
         let (ids, extent) = (moves.ids, self.records.extent() as usize);
+        // With more far strays than this, the tree is rebuilt and none is listed.
+        workspace.entries.clear();
+        workspace.entries.reserve(ids.len().min(policy::fewest_strays_to_rebuild(self.records.live())))?;
         workspace.far_rows.clear();
         workspace.far_rows.reserve(ids.len() + 1)?;
         workspace.rows.clear();
@@ -114,13 +119,14 @@ impl Bvh<Wide> {
         Ok(())
     }
 
-    /// Returns how many stored boxes were replaced, and whether the tree is to be rebuilt.
+    /// Returns how many stored boxes were replaced, and whether the tree is to be rebuilt. If
+    /// not, the far strays have been set aside.
     fn move_by_rows(
         &mut self,
         moves: &Moves,
         margin: Margin,
         replaced: &mut Output<bool>,
-        Workspace { rows, far_rows, .. }: &mut Workspace,
+        Workspace { rows, far_rows, entries, .. }: &mut Workspace,
     ) -> (usize, bool) {
         let (rows, notes_kept) = (as_atomics(rows), replaced.len() > 0);
         let run = |bvh: &mut Self, pass| {
@@ -167,12 +173,12 @@ impl Bvh<Wide> {
                 )
                 .expect("there is room for every row");
             for row in far_rows.iter().map(|&row| row as usize) {
-                let location = self.records.location(moves.ids[row].index());
-                let stored = self.entry(location).bounds;
+                let mut stray = self.entry(self.records.location(moves.ids[row].index()));
                 let fresh = dispatch!(self.backend, |simd| {
-                    Some(moves.replacement(simd, row, margin, &stored)?.to_aabb())
+                    Some(moves.replacement(simd, row, margin, &stray.bounds)?.to_aabb())
                 });
-                self.move_stray(location, &fresh.expect("a stray has left its stored box"));
+                stray.bounds = fresh.expect("a stray has left its stored box");
+                entries.push_reserved(stray);
             }
         }
         (counts.replaced.into_inner() as usize, rebuilds)

@@ -1,5 +1,6 @@
 //! Moving bodies: in place while they are at home, and by inserting them again when they stray.
 
+use super::Side;
 use crate::{
     Aabb,
     memory::Output,
@@ -8,7 +9,7 @@ use crate::{
         bad_row::Refusal,
         bodies::{Location, Moves},
         geometry::{Corners, Margin},
-        nodes::{Bvh, Edits, Entry, Memory},
+        nodes::{Bvh, Entry, Memory},
         wide::{
             layout::Wide,
             upkeep::{Whereabouts, policy},
@@ -37,18 +38,22 @@ impl Bvh<Wide> {
     }
 
     #[inline(never)]
-    pub(super) fn move_stray(&mut self, location: Location, bounds: &Aabb) {
-        // Without room, the stray stays where it is, which is only slower.
-        let has_room = !self.rebuilds_to_add(1) && self.reserve_to_attach(1).is_ok();
-        dispatch!(self.backend, |simd| {
-            if !has_room {
-                return self.move_in_place(simd, location, bounds);
-            }
-            self.set_moved_box(location, bounds);
-            let leaf = self.entry(location);
-            self.remove_leaf(simd, location);
-            self.insert_leaf(simd, &leaf);
-        });
+    fn move_stray(&mut self, location: Location, bounds: &Aabb) {
+        let body = self.node(location.node()).child(location.slot());
+        let side = if self.note_stray(body) { Side::Fast } else { Side::Slow };
+        self.set_moved_box(location, bounds);
+        if self.has_room_to_insert_again() {
+            self.insert_again(location, side);
+        } else {
+            // The stray stays where it is, which is only slower.
+            dispatch!(self.backend, |simd| self.refit_path(simd, location.node()));
+        }
+    }
+
+    /// Returns whether the body belongs with the fast movers.
+    #[inline(always)]
+    fn note_stray(&mut self, body: u32) -> bool {
+        self.state.paces.note_stray(body, self.records.extent(), self.records.live())
     }
 
     /// Carries out a batch, and returns how many stored boxes it replaced.
@@ -83,7 +88,7 @@ impl Bvh<Wide> {
                 },
             )
         });
-        self.place_strays(near);
+        self.end_batch(near);
         Ok(count)
     }
 
@@ -99,22 +104,46 @@ impl Bvh<Wide> {
     }
 
     /// Ends a batch in which `near` strays stayed in their nodes, and the others were set aside.
-    fn place_strays(&mut self, near: usize) {
+    fn end_batch(&mut self, near: usize) {
         let far = self.workspace.entries.len();
-        let each_far = |bvh: &mut Self, place: fn(&mut Self, Location, &Aabb)| {
-            for at in 0..far {
-                let stray = bvh.workspace.entries[at];
-                place(bvh, bvh.records.location(stray.child), &stray.bounds);
+        if !policy::rebuilds_for_strays(near + far, self.records.live()) {
+            return self.place_strays();
+        }
+        for at in 0..far {
+            let stray = self.workspace.entries[at];
+            self.overwrite(self.records.location(stray.child), &stray.bounds);
+        }
+        self.refit_stale();
+        // Without memory the tree stays as it is, which is only slower.
+        let _ = self.rebuild(Memory::Keep);
+    }
+
+    /// Moves the strays that were set aside. Where those are many of the fast movers, their subtree
+    /// is rebuilt instead.
+    pub(super) fn place_strays(&mut self) {
+        let (paces, strays) = (&self.state.paces, &self.workspace.entries);
+        let fast = strays.iter().filter(|stray| paces.is_fast(stray.child)).count();
+        let rebuilds_fast = policy::rebuilds_for_strays(fast, paces.fast_movers());
+        let mut left = strays.len();
+        if rebuilds_fast {
+            left = 0;
+            for at in 0..self.workspace.entries.len() {
+                let stray = self.workspace.entries[at];
+                if self.state.paces.is_fast(stray.child) {
+                    self.note_stray(stray.child);
+                    self.overwrite(self.records.location(stray.child), &stray.bounds);
+                } else {
+                    (self.workspace.entries[left], left) = (stray, left + 1);
+                }
             }
-        };
-        if policy::rebuilds_for_strays(near + far, self.records.live()) {
-            each_far(self, Self::overwrite);
-            self.refit_stale();
-            // Without memory the tree stays as it is, which is only slower.
-            let _ = self.rebuild(Memory::Keep);
-        } else {
-            self.refit_stale();
-            each_far(self, Self::move_stray);
+        }
+        self.refit_stale();
+        for at in 0..left {
+            let stray = self.workspace.entries[at];
+            self.move_stray(self.records.location(stray.child), &stray.bounds);
+        }
+        if rebuilds_fast {
+            self.rebuild_fast_side();
         }
     }
 }

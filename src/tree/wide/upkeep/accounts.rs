@@ -9,7 +9,7 @@ use crate::{
         bytes::{Reader, Writer, require},
         copy::copy_fields,
         geometry::{Corners, MAX_COORDINATE, shift_box},
-        nodes::Entry,
+        nodes::{Entry, Plan},
         room::{give_back, make_room},
     },
 };
@@ -144,6 +144,11 @@ impl Accounts {
             score,
             ..BLANK
         };
+    }
+
+    /// Starts the accounts of the nodes that a plan has just made over bodies.
+    pub(crate) fn open_new(&mut self, plan: &Plan) {
+        plan.made_nodes().for_each(|node| self.open(node, Score::NEW));
     }
 
     /// For a root that has become empty.

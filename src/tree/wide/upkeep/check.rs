@@ -3,13 +3,12 @@
 use super::{
     policy::{self, MOST_PROBES, Scene},
     probe::Purpose,
-    score::Score,
 };
 use crate::{
     Error,
     tree::{
         nodes::{Bvh, Memory, Occasion, Plan, slots},
-        wide::layout::Wide,
+        wide::{layout::Wide, placing::Side},
     },
 };
 
@@ -25,28 +24,40 @@ impl Bvh<Wide> {
     pub(crate) fn check_shape(&mut self, occasion: Occasion) {
         let (edits, bodies) = (self.state.changes.counts, self.records.live());
         let is_load = self.state.history.note_check(edits, bodies, occasion);
+        if self.state.paces.end_round(edits.total()) {
+            self.review_fast_side();
+        }
+        if self.state.paces.is_worn() {
+            self.rebuild_fast_side();
+        }
+        let _ = if is_load && self.node(self.root).inner() != 0 {
+            // That is unlikely to happen again soon.
+            self.rebuild(Memory::Release)
+        } else {
+            self.within(Side::Slow, |bvh| bvh.mend(occasion))
+        };
+        self.state.changes.start_again();
+    }
+
+    fn mend(&mut self, occasion: Occasion) -> Result<(), Error> {
         let is_unloading = occasion == Occasion::AfterEdit
             && self.state.changes.are_only_removals()
             && self.state.history.waits_for_removals(self.scene());
-        let _ = if is_unloading || self.node(self.root).inner() == 0 {
+        if is_unloading || self.node(self.root).inner() == 0 {
             Ok(())
-        } else if is_load {
-            // That is unlikely to happen again soon.
-            self.rebuild(Memory::Release)
         } else if self.state.history.is_par_stale(self.scene()) {
             self.rebuild_within_budget(&[self.root])
         } else {
-            let tops = self.find_worse(policy::probes_for(edits.total()));
+            let tops = self.find_worse(policy::probes_for(self.state.changes.counts.total()));
             self.rebuild_within_budget(&tops.nodes[..tops.len])
-        };
-        self.state.changes.start_again();
+        }
     }
 
     /// For a tree that is all the nodes of this plan.
     pub(crate) fn start_afresh(&mut self, plan: &Plan) {
         let (scene, state) = (self.scene(), &mut self.state);
-        plan.made_nodes()
-            .for_each(|node| state.accounts.open(node, Score::NEW));
+        state.accounts.open_new(plan);
+        state.paces.disband();
         // A load that is in the new nodes needs no other rebuild.
         state.changes.counts.insertions = 0;
         state.history.this_step.insertions = 0;
@@ -109,7 +120,7 @@ impl Bvh<Wide> {
         let room = policy::room_for(budget, bodies);
         self.workspace.start(room)?;
         self.workspace.opened.reserve(room)?;
-        if tops == [self.root] && bodies <= budget {
+        if tops == [self.root] && bodies <= budget && self.state.paces.fast_movers() == 0 {
             self.state.history.credit -= bodies as i32;
             return self.rebuild(Memory::Keep);
         }

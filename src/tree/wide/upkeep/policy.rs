@@ -39,8 +39,12 @@ pub(crate) fn rebuilds_to_add(count: usize, bodies: usize) -> bool {
     count >= FEWEST_TO_REBUILD_FOR && count * BODIES_PER_NEW_ONE >= bodies
 }
 
+pub(crate) fn fewest_strays_to_rebuild(bodies: usize) -> usize {
+    bodies.div_ceil(BODIES_PER_STRAY).max(FEWEST_TO_REBUILD_FOR)
+}
+
 pub(crate) fn rebuilds_for_strays(strays: usize, bodies: usize) -> bool {
-    strays >= FEWEST_TO_REBUILD_FOR && strays * BODIES_PER_STRAY >= bodies
+    strays >= fewest_strays_to_rebuild(bodies)
 }
 
 /// When a batch moves most bodies, the strays will soon be enough for a rebuild. Those that are
@@ -54,6 +58,69 @@ pub(crate) fn lets_near_strays_wait(moves: usize, bodies: usize) -> bool {
 #[inline(always)]
 pub(super) fn has_collapsed(old_girth: f32, girth: f32) -> bool {
     4.0 * girth < old_girth
+}
+
+// Building a batch apart, and attaching it whole.
+
+pub(crate) fn may_be_chunk(count: usize) -> bool {
+    count >= FEWEST_TO_REBUILD_FOR
+}
+
+/// A batch is a chunk if the box around it meets no more bodies than this. With more, queries there
+/// would search two trees for the sake of the smaller one.
+pub(crate) fn most_bodies_in_chunk(count: usize) -> usize {
+    count
+}
+
+// Keeping fast movers in a subtree of their own. Every query there has one more path to follow, so
+// it is only for bodies that would otherwise take a good part of the frame.
+
+/// What happened between two checks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Round {
+    pub(super) changes: u32,
+    pub(super) strays: u32,
+    /// The strays that were fast movers, or had the streak to become one.
+    pub(super) fast_strays: u32,
+}
+
+/// A body is fast once it has strayed in this many rounds in a row. With two, walkers would be.
+pub(super) const STRAYS_IN_A_ROW: u32 = 3;
+/// Inserting fewer bodies again takes about 10 µs a step.
+const FEWEST_FAST_MOVERS: u32 = 64;
+/// With one fast mover in this many changes, a subtree saves about a fifth of the frame.
+const CHANGES_PER_FAST_MOVER: u32 = 16;
+/// How often the fast movers are looked through for those that have settled.
+pub(super) const ROUNDS_PER_REVIEW: u32 = 16;
+/// Their nodes are larger than the others, so one that is still fast may not stray for a while.
+const ROUNDS_TO_SETTLE: u32 = 48;
+
+fn are_worth_a_subtree(fast_movers: u32, changes: u32) -> bool {
+    fast_movers >= FEWEST_FAST_MOVERS.max(changes / CHANGES_PER_FAST_MOVER)
+}
+
+/// Whether to note which bodies stray, which costs each a wait for memory.
+#[inline(always)]
+pub(super) fn follows_paces(last_strays: u32, fast_movers: u32) -> bool {
+    last_strays >= FEWEST_FAST_MOVERS || fast_movers > 0
+}
+
+/// Past a sixth of the bodies, a batch of them rebuilds the whole tree anyway.
+#[inline(always)]
+pub(super) fn admits_fast_movers(last: Round, fast_movers: u32, bodies: usize) -> bool {
+    let most = last.fast_strays.max(fast_movers);
+    are_worth_a_subtree(most, last.changes) && most as usize * BODIES_PER_STRAY < bodies
+}
+
+/// For a fast mover that last strayed so many rounds ago. All go once they are half too few.
+pub(super) fn has_settled(rounds: u32, last_changes: u32, fast_movers: u32) -> bool {
+    rounds > ROUNDS_TO_SETTLE || !are_worth_a_subtree(2 * fast_movers, last_changes)
+}
+
+/// Their subtree gets no probes. It is rebuilt once each body has been taken out and inserted
+/// again, on average, which costs several times as much.
+pub(super) fn are_fast_movers_worn(wear: u32, fast_movers: u32) -> bool {
+    wear / 2 >= fast_movers.max(FEWEST_FAST_MOVERS)
 }
 
 // Rebuilding where a probe has no par to compare with.

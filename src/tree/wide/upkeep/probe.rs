@@ -32,6 +32,9 @@ impl Bvh<Wide> {
     /// Queries a living body's box, from its own node outward, and scores each node on the way up
     /// with the work that was done below it.
     pub(super) fn probe(&mut self, body: u32, purpose: Purpose) {
+        if self.state.paces.is_fast(body) {
+            return;
+        }
         let mut location = self.records.location(body);
         let bounds = self.entry(location).bounds;
         dispatch!(self.backend, |simd| {

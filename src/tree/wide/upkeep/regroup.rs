@@ -9,7 +9,7 @@ use crate::{
     Aabb, Error,
     tree::{
         bodies::Location,
-        nodes::{Bvh, Entry, MAX_HEIGHT, Workspace, slots},
+        nodes::{Bvh, Entry, LEAF, MAX_HEIGHT, Workspace, slots},
         wide::{building::plan_by_midpoints, layout::Wide},
     },
 };
@@ -55,6 +55,22 @@ impl Bvh<Wide> {
         Ok(0)
     }
 
+    /// As [`Self::gather`], for a branch that is known to have at most `most` bodies.
+    pub(crate) fn gather_whole(&self, index: u32, most: usize, workspace: &mut Workspace) -> Result<(), Error> {
+        workspace.start(most)?;
+        let Workspace { entries, opened, .. } = workspace;
+        opened.reserve(most)?;
+        opened.push_reserved(index);
+        let mut done = 0;
+        while let Some(&index) = opened.get(done) {
+            let node = self.node(index);
+            slots(node.marked(LEAF)).for_each(|slot| entries.push_reserved(node.entry(slot)));
+            slots(node.inner()).for_each(|slot| opened.push_reserved(node.child(slot)));
+            done += 1;
+        }
+        Ok(())
+    }
+
     /// Replaces the opened nodes with new ones over the gathered entries.
     pub(super) fn regroup(
         &mut self,
@@ -70,7 +86,8 @@ impl Bvh<Wide> {
         } = workspace;
         let levels = plan_by_midpoints(self.backend, self.jobs, entries, plan)?;
         let place = self.node(index).parent;
-        if self.depth(place) + levels + usize::from(kept_height) > MAX_HEIGHT {
+        // One level is left for the root above the fast movers.
+        if self.depth(place) + levels + usize::from(kept_height) >= MAX_HEIGHT {
             return Err(Error::LimitExceeded);
         }
         self.reserve_nodes(self.node_count() - opened.len() + plan.node_count())?;
@@ -107,7 +124,7 @@ impl Bvh<Wide> {
         }
     }
 
-    fn refresh_heights(&mut self, mut place: Location) {
+    pub(crate) fn refresh_heights(&mut self, mut place: Location) {
         while place != Location::NONE {
             let node = self.node(place.node());
             let heights = slots(node.inner()).map(|slot| self.node(node.child(slot)).height);

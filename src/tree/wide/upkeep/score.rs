@@ -26,7 +26,7 @@ fn toward(stored: u16, cost: f32, share: f32) -> u16 {
 impl Score {
     pub(super) const SAVED_SIZE: usize = 8;
     /// For a node that was just built from its bodies.
-    pub(super) const NEW: Self = Self {
+    pub(crate) const NEW: Self = Self {
         par: 0,
         recent: 0,
         probes: 0,

@@ -1,6 +1,6 @@
 //! What a wide tree remembers for its upkeep.
 
-use super::{accounts::Accounts, changes::Changes, history::History, policy};
+use super::{accounts::Accounts, changes::Changes, history::History, paces::Paces, policy};
 use crate::{
     Allocator, Error,
     tree::{
@@ -13,16 +13,18 @@ use crate::{
 pub(crate) struct Upkeep {
     pub(in crate::tree::wide) accounts: Accounts,
     pub(in crate::tree::wide) changes: Changes,
+    pub(in crate::tree::wide) paces: Paces,
     pub(super) history: History,
 }
 
-copy_fields!([] Upkeep, [accounts], [changes, history]);
+copy_fields!([] Upkeep, [accounts, paces], [changes, history]);
 
 impl Upkeep {
     pub(crate) fn new(allocator: Allocator) -> Self {
         Self {
             accounts: Accounts::new(allocator),
             changes: Changes::NONE,
+paces: Paces::new(allocator),
             history: History::default(),
         }
     }
@@ -36,13 +38,14 @@ impl Upkeep {
     /// An emptied tree forgets its past, so that filling it again behaves as a new tree does.
     pub(crate) fn forget(&mut self, root: u32) {
         self.accounts.close(root);
+        self.paces.forget();
         (self.changes, self.history) = (Changes::NONE, History::default());
     }
 }
 
 impl LayoutState for Upkeep {
     fn allocated_bytes(&self) -> usize {
-        self.accounts.allocated_bytes()
+        self.accounts.allocated_bytes() + self.paces.allocated_bytes()
     }
 
     #[inline(always)]
@@ -52,6 +55,7 @@ impl LayoutState for Upkeep {
 
     fn shrink_to(&mut self, count: usize, total: usize) {
         self.accounts.shrink_to(count, total);
+self.paces.shrink();
     }
 
     fn copy_node(&mut self, from: u32, to: u32) {
@@ -70,12 +74,13 @@ impl LayoutState for Upkeep {
     fn save(&self, out: &mut Writer) {
         self.history.save(out);
         self.changes.save(out);
+self.paces.save(out);
     }
 
-    fn load(&mut self, reader: &mut Reader) -> Result<(), Error> {
+    fn load(&mut self, reader: &mut Reader, records: u32) -> Result<(), Error> {
         self.history = History::load(reader)?;
         self.changes = Changes::load(reader)?;
-        Ok(())
+        self.paces.load(reader, records)
     }
 
     const SAVED_NODE_SIZE: usize = Accounts::SAVED_SIZE;
