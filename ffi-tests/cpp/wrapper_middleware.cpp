@@ -52,6 +52,33 @@ void new_bodies_take_margins_and_groups() {
   }
 }
 
+void a_search_leaves_out_a_group() {
+  Tree tree = Tree::create().value();
+  const Id shooter = tree.insert(cube(0, 1)).value(), target = tree.insert(cube(3, 4)).value();
+  tree.set_group(shooter, 7).expect_ok();
+  const Ray rays[] = {{{0, 0, 0}, {1, 1, 1}, 9}, {{0, 0, 0}, {1, 1, 1}, 9}};
+  const Sweep sweeps[] = {{cube(0, 1), {1, 1, 1}, 9}};
+  const Vec3 points[] = {{3, 3, 0}};
+  const uint64_t groups[] = {7, 0};
+  Buffer<CastHit> hits;
+  size_t offsets[3];
+
+  Search search = Search::rays(rays);
+  search.skipped_groups = groups;
+  tree.search(search, hits, offsets).expect_ok();
+  CHECK(hits.size() == 2 && hits[0].id == target && hits[1].id == shooter && offsets[1] == 1);
+  CHECK(tree.search(search, hits).code() == BXB_ERROR_INVALID_ARGUMENT);
+  search.skipped_groups = {groups, 1};
+  CHECK(tree.search(search, hits, offsets).code() == BXB_ERROR_INVALID_ARGUMENT);
+
+  for (Search one : {Search::sweeps(sweeps, BXB_CAST_ALL), Search::points(points, 2, 9)}) {
+    one.skipped_groups = {groups, 1};
+    tree.search(one, hits).expect_ok();
+    CHECK(hits.size() == 1 && hits[0].id == target);
+  }
+  CHECK(hits[0].t == 3);
+}
+
 void moves_say_what_they_did_and_which_row_was_bad() {
   Tree tree = Tree::create().value();
   const Id ids[] = {tree.insert(cube(0, 1)).value(), tree.insert(cube(0, 1)).value()};
@@ -123,6 +150,7 @@ void a_lambda_runs_the_jobs() {
 
 int main() {
   new_bodies_take_margins_and_groups();
+  a_search_leaves_out_a_group();
   moves_say_what_they_did_and_which_row_was_bad();
   copies_roll_back_and_a_refused_snapshot_says_why();
   doubles_round_outward();

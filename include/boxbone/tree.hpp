@@ -36,6 +36,44 @@ struct BodyArrays {
   Span<const uint64_t> groups = {};
 };
 
+/// One or many casts, or searches for the nearest bodies, for `Tree::search`.
+class Search {
+ public:
+  static Search rays(Strided<Ray> rays, bxb_cast_mode mode = BXB_CAST_NEAREST) noexcept {
+    Search search(rays.size(), rays.stride(), mode);
+    search.rows_.rays = rays.first();
+    return search;
+  }
+  static Search sweeps(Strided<Sweep> sweeps, bxb_cast_mode mode = BXB_CAST_NEAREST) noexcept {
+    Search search(sweeps.size(), sweeps.stride(), mode);
+    search.rows_.sweeps = sweeps.first();
+    return search;
+  }
+  /// A hit's `t` is its distance.
+  static Search points(Strided<Vec3> points, uint32_t k, float max_distance) noexcept {
+    Search search(points.size(), points.stride(), BXB_CAST_NEAREST);
+    search.rows_.points = points.first() ? points.first()->data() : nullptr;
+    search.rows_.k = k;
+    search.rows_.max_distance = max_distance;
+    return search;
+  }
+
+  const Filter *filter = nullptr;
+  /// Empty, or for each row a group whose bodies it does not find, or 0.
+  Span<const uint64_t> skipped_groups = {};
+
+ private:
+  friend class Tree;
+
+  Search(size_t count, size_t stride, bxb_cast_mode mode) noexcept {
+    rows_.count = count;
+    rows_.stride = stride;
+    rows_.mode = mode;
+  }
+
+  detail::Sized<bxb_search> rows_;
+};
+
 /// Which pairs to find, and which share of that search to run.
 struct PairSearch {
   bxb_pair_mode mode = BXB_PAIRS_ALL;
@@ -287,6 +325,22 @@ class Tree : public detail::Owner<bxb_tree, bxb_tree_destroy> {
                         Span<size_t> offsets, const Filter *filter = nullptr,
                         bxb_visits *visits = nullptr) const noexcept {
     return search_batch(sweeps, hits, offsets, visits, bxb_tree_cast_box_batch, mode, filter);
+  }
+  /// `offsets` has one element more than there are rows, or for a single row may be empty.
+  Status search(const Search &search, Buffer<CastHit> &hits, Span<size_t> offsets = {},
+                bxb_visits *visits = nullptr) const noexcept {
+    return detail::Filler::fill(hits, [&](CastHit *elements, size_t capacity, size_t *needed) {
+      bxb_search rows = search.rows_;
+      const size_t groups = search.skipped_groups.size();
+      const bool has_offsets = offsets.size() > 0 || rows.count != 1;
+      if ((groups && groups != rows.count) || (has_offsets && offsets.size() <= rows.count)) {
+        return bxb_status{BXB_ERROR_INVALID_ARGUMENT};
+      }
+      rows.filter = search.filter;
+      rows.skipped_groups = groups ? search.skipped_groups.data() : nullptr;
+      return bxb_tree_search(get(), &rows, elements, capacity,
+                             has_offsets ? offsets.data() : nullptr, needed, visits);
+    });
   }
 
   // Pairs

@@ -1,20 +1,20 @@
 """The ways of calling a tree's C functions, which all of its methods share."""
 
 from collections.abc import Callable
-from ctypes import c_int64, c_size_t, c_void_p
+from ctypes import c_int64, c_size_t, c_void_p, sizeof
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ._abi import BXB_ERROR_BUFFER_TOO_SMALL, bxb_visits
+from ._abi import BXB_ERROR_BUFFER_TOO_SMALL, bxb_cast_hit, bxb_search, bxb_visits
 from ._callbacks import Callback
-from ._convert import Ids, optional
+from ._convert import Floats, Ids, each, optional
 from ._errors import ArgumentError, Error
 from ._handle import Handle, Resource
-from ._library import STATUSES, c, check, failure, new_report
-from ._records import dtype_of
-from ._tree_types import Visits
+from ._library import STATUSES, address, c, check, failure, new_report
+from ._records import columns, dtype_of
+from ._tree_types import Hits, Visits
 
 # A search whose results overflow their buffer runs twice, while memory that is never written costs
 # nothing. So the first buffer is generous: this many results for each search of a batch.
@@ -140,6 +140,31 @@ class TreeCalls(Resource):
         rows = self._collect(function, element, arguments, (report,), offsets)
         tally(visits, report)
         return rows
+
+    def _search_rows(
+        self,
+        rows: Floats,
+        filter: FilterLike | None,
+        skip_group: ArrayLike,
+        visits: Visits | None,
+        **settings: float,
+    ) -> Hits:
+        """Runs `bxb_tree_search` on rays, sweeps or points, which differ in their widths."""
+        kind = {7: "rays", 10: "sweeps", 3: "points"}[rows.shape[1]]
+        seen = search_filter(filter)
+        groups = each(skip_group, "skip_group", len(rows), (), np.uint64)
+        search = bxb_search(
+            size=sizeof(bxb_search),
+            count=len(rows),
+            filter=address(seen),
+            skipped_groups=address(groups),
+            **{kind: address(rows)},
+            **settings,
+        )
+        offsets = np.empty(len(rows) + 1, np.intp)
+        hits = self._search(c.tree_search, bxb_cast_hit, (search,), visits, offsets)
+        ids, t, user_data = columns(hits, "id", "t", "user_data")
+        return Hits(ids, t, user_data, offsets)
 
     def _search_each(
         self,

@@ -8,12 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _callbacks
-from ._abi import bxb_cast_hit
 from ._codes import CAST, CastMode
 from ._convert import Floats, batch, each, real, shaped
 from ._errors import ArgumentError
 from ._library import c
-from ._records import columns
 from ._tree_calls import FilterLike, TreeCalls, search_filter
 from ._tree_quick import Search, attempt
 from ._tree_types import Hit, Hits, Visits
@@ -55,13 +53,17 @@ class TreeCasts(TreeCalls):
         *,
         mode: Literal["nearest", "any"] = "nearest",
         filter: FilterLike | None = None,
+        skip_group: int = 0,
         visits: Visits | None = None,
     ) -> Hit | None:
-        """The nearest body on `origin + t * direction`, or with mode "any" the first found."""
-        cast = origin, 3, direction, max_t, mode
+        """The nearest body on `origin + t * direction`, or with mode "any" the first found.
+
+        It does not find the bodies of `skip_group`, unless that is 0.
+        """
+        cast = origin, 3, direction, max_t, skip_group, mode
         if found := attempt(self._handle, filter, visits, Search.cast_one, *cast):
             return found[0]
-        return self._cast_one(c.tree_cast_ray, _ray(origin, direction, max_t), mode, filter, visits)
+        return self._cast_one(_ray(origin, direction, max_t), mode, filter, skip_group, visits)
 
     def raycast_all(
         self,
@@ -70,14 +72,16 @@ class TreeCasts(TreeCalls):
         max_t: float = math.inf,
         *,
         filter: FilterLike | None = None,
+        skip_group: int = 0,
         visits: Visits | None = None,
     ) -> Hits:
         """Every body on a ray, sorted by `t` and then by id."""
-        found = attempt(self._handle, filter, visits, Search.cast_all, origin, 3, direction, max_t)
+        cast = origin, 3, direction, max_t, skip_group
+        found = attempt(self._handle, filter, visits, Search.cast_all, *cast)
         if found is not None:
             return found
         paths = _ray(origin, direction, max_t)[np.newaxis]
-        return self._cast_many(c.tree_cast_ray_batch, paths, "all", filter, visits)
+        return self._search_rows(paths, filter, skip_group, visits, mode=CAST.code("all"))
 
     def raycast_batch(
         self,
@@ -87,11 +91,12 @@ class TreeCasts(TreeCalls):
         *,
         mode: CastMode = "nearest",
         filter: FilterLike | None = None,
+        skip_group: ArrayLike = 0,
         visits: Visits | None = None,
     ) -> Hits:
         """Casts many rays in one call. Each argument has a row for each ray, or one for all."""
         paths = _paths(batch(origins, "origins", (3,)), directions, max_t)
-        return self._cast_many(c.tree_cast_ray_batch, paths, mode, filter, visits)
+        return self._search_rows(paths, filter, skip_group, visits, mode=CAST.code(mode))
 
     def raycast_each(
         self,
@@ -118,13 +123,14 @@ class TreeCasts(TreeCalls):
         *,
         mode: Literal["nearest", "any"] = "nearest",
         filter: FilterLike | None = None,
+        skip_group: int = 0,
         visits: Visits | None = None,
     ) -> Hit | None:
         """As `raycast`, for a box moved by `t * direction`."""
-        cast = box, 6, direction, max_t, mode
+        cast = box, 6, direction, max_t, skip_group, mode
         if found := attempt(self._handle, filter, visits, Search.cast_one, *cast):
             return found[0]
-        return self._cast_one(c.tree_cast_box, _sweep(box, direction, max_t), mode, filter, visits)
+        return self._cast_one(_sweep(box, direction, max_t), mode, filter, skip_group, visits)
 
     def sweep_all(
         self,
@@ -133,14 +139,16 @@ class TreeCasts(TreeCalls):
         max_t: float = math.inf,
         *,
         filter: FilterLike | None = None,
+        skip_group: int = 0,
         visits: Visits | None = None,
     ) -> Hits:
         """As `raycast_all`, for a box moved by `t * direction`."""
-        found = attempt(self._handle, filter, visits, Search.cast_all, box, 6, direction, max_t)
+        cast = box, 6, direction, max_t, skip_group
+        found = attempt(self._handle, filter, visits, Search.cast_all, *cast)
         if found is not None:
             return found
         paths = _sweep(box, direction, max_t)[np.newaxis]
-        return self._cast_many(c.tree_cast_box_batch, paths, "all", filter, visits)
+        return self._search_rows(paths, filter, skip_group, visits, mode=CAST.code("all"))
 
     def sweep_batch(
         self,
@@ -150,11 +158,12 @@ class TreeCasts(TreeCalls):
         *,
         mode: CastMode = "nearest",
         filter: FilterLike | None = None,
+        skip_group: ArrayLike = 0,
         visits: Visits | None = None,
     ) -> Hits:
         """As `raycast_batch`, for boxes moved by `t * direction`."""
         paths = _paths(batch(boxes, "boxes", (6,)), directions, max_t)
-        return self._cast_many(c.tree_cast_box_batch, paths, mode, filter, visits)
+        return self._search_rows(paths, filter, skip_group, visits, mode=CAST.code(mode))
 
     def sweep_each(
         self,
@@ -172,34 +181,18 @@ class TreeCasts(TreeCalls):
 
     def _cast_one(
         self,
-        function: Any,
         path: Floats,
         mode: str,
         filter: FilterLike | None,
+        skip_group: int,
         visits: Visits | None,
     ) -> Hit | None:
         if CAST.code(mode) == CAST.code("all"):
             raise ArgumentError("for every hit, call raycast_all or sweep_all")
-        arguments = path, CAST.code(mode), search_filter(filter)
-        hits = self._search(function, bxb_cast_hit, arguments, visits)
-        if not len(hits):
+        hits = self._search_rows(path[np.newaxis], filter, skip_group, visits, mode=CAST.code(mode))
+        if not len(hits.ids):
             return None
-        body, user_data, t, _ = hits.item(0)
-        return Hit(body, t, user_data)
-
-    def _cast_many(
-        self,
-        function: Any,
-        paths: Floats,
-        mode: str,
-        filter: FilterLike | None,
-        visits: Visits | None,
-    ) -> Hits:
-        offsets = np.empty(len(paths) + 1, np.intp)
-        arguments = paths, len(paths), 0, CAST.code(mode), search_filter(filter)
-        hits = self._search(function, bxb_cast_hit, arguments, visits, offsets)
-        ids, t, user_data = columns(hits, "id", "t", "user_data")
-        return Hits(ids, t, user_data, offsets)
+        return Hit(hits.ids.item(), hits.t.item(), hits.user_data.item())
 
     def _cast_each(
         self,

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._abi import bxb_hit, bxb_neighbor
+from ._abi import BXB_MAX_BODIES, bxb_hit
 from ._callbacks import HIT, go_on, require_callable
 from ._convert import Ids, batch, integer, real, shaped
 from ._library import c, check
 from ._records import columns, dtype_of
 from ._tree_calls import FilterLike, TreeCalls, labels, search_filter, tally, visits_report
 from ._tree_quick import Search, attempt
-from ._tree_types import Neighbors, Visits
+from ._tree_types import Hits, Neighbors, Visits
 
 HitCallback = Callable[[int, int], object]
 
@@ -159,24 +159,37 @@ class TreeQueries(TreeCalls):
         max_distance: float = math.inf,
         *,
         filter: FilterLike | None = None,
+        skip_group: int = 0,
         visits: Visits | None = None,
     ) -> Neighbors:
-        """At most `k` bodies within `max_distance` of a point, nearest first and then by id."""
-        found = attempt(self._handle, filter, visits, Search.nearest, point, k, max_distance)
+        """At most `k` bodies within `max_distance` of a point, nearest first and then by id.
+
+        It does not find the bodies of `skip_group`, unless that is 0.
+        """
+        search = point, k, max_distance, skip_group
+        found = attempt(self._handle, filter, visits, Search.nearest, *search)
         if found is not None:
             return found
-        arguments = (
-            shaped(point, "point", (3,)),
-            real(max_distance, "max_distance"),
-            search_filter(filter),
+        rows = shaped(point, "point", (3,))[np.newaxis]
+        hits = self.nearest_batch(
+            rows, k, max_distance, filter=filter, skip_group=skip_group, visits=visits
         )
-        count, report = c_size_t(), visits_report(visits)
-        with self._handle.reading() as tree:
-            check(c.tree_get_count(tree, count))
-            rows = np.empty(min(integer(k, "k"), count.value), dtype_of(bxb_neighbor))
-            check(c.tree_query_nearest(tree, *arguments, rows, len(rows), count, report))
-        tally(visits, report)
-        return Neighbors(*columns(rows[: count.value], "id", "distance", "user_data"))
+        return Neighbors(hits.ids, hits.t, hits.user_data)
+
+    def nearest_batch(
+        self,
+        points: ArrayLike,
+        k: int = 1,
+        max_distance: float = math.inf,
+        *,
+        filter: FilterLike | None = None,
+        skip_group: ArrayLike = 0,
+        visits: Visits | None = None,
+    ) -> Hits:
+        """As `nearest` for each point, with the distances as `t`."""
+        rows = batch(points, "points", (3,))
+        most, reach = min(integer(k, "k"), BXB_MAX_BODIES), real(max_distance, "max_distance")
+        return self._search_rows(rows, filter, skip_group, visits, k=most, max_distance=reach)
 
     def _query_each(
         self,

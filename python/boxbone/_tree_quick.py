@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ._abi import BXB_CAST_ALL, BXB_CAST_ANY, BXB_CAST_NEAREST, bxb_cast_hit, bxb_hit
+from ._abi import BXB_CAST_ALL, BXB_CAST_ANY, BXB_CAST_NEAREST, bxb_cast_hit, bxb_hit, bxb_search
 from ._convert import Ids
 from ._handle import Handle
 from ._library import load_library
@@ -31,6 +31,9 @@ _FLOATS = {count: struct.Struct(f"={count}f") for count in (3, 6, 7, 10)}
 _SEQUENCES, _NUMBERS = {list, tuple}, {float, int}
 _FILTER = struct.Struct("=2Q")
 _CAST_HIT = struct.Struct("=2Qf")
+# What a `bxb_search` of one row points to: a group, a filter, and a row as long as a sweep at most.
+_EXTRAS = struct.Struct("=Q16s40s")
+_SEARCH_SIZE = ctypes.sizeof(bxb_search)
 _SINGLE_MODES = {"nearest": BXB_CAST_NEAREST, "any": BXB_CAST_ANY}
 _CAPACITY = c_size_t(MOST_HITS)
 _NO_HITS = np.zeros(2, np.intp)
@@ -61,6 +64,7 @@ class Search:
         self.hit_user_data: Ids = hits["user_data"]
         self.ranked_columns = ranked["id"], ranked["t"], ranked["user_data"]
         self.tree = ctypes.c_void_p()
+        self.extras = (ctypes.c_uint64 * (_EXTRAS.size // 8))()
         self.filter: bytes | None = None
 
     def box(self, box: Any, user_data: bool) -> Ids:
@@ -75,21 +79,23 @@ class Search:
         center, radius = _sphere(center, radius)
         return self._overlaps(user_data, self.library.bxb_tree_query_sphere, center, radius)
 
-    def nearest(self, point: Any, k: Any, max_distance: Any) -> Neighbors:
+    def nearest(self, point: Any, k: Any, max_distance: Any, group: Any) -> Neighbors:
         if type(k) is not int or not 0 <= k <= MOST_HITS:
             raise _DeclinedError
         point, reach = _sphere(point, max_distance)
-        if self.library.bxb_tree_query_nearest(
+        if type(group) is not int or group:
+            self._without(group, "points", point, k=k, max_distance=reach)
+        elif self.library.bxb_tree_query_nearest(
             self.tree, point, reach, self.filter, self.ranked, c_size_t(k), self.count_pointer, None
         ):
             raise _DeclinedError
         return self._ranked(Neighbors, "distances")
 
     def cast_one(
-        self, start: Any, width: int, direction: Any, max_t: Any, mode: str
+        self, start: Any, width: int, direction: Any, max_t: Any, group: Any, mode: str
     ) -> tuple[Hit | None]:
         """`start` is a ray's origin, of `width` 3, or a box, of `width` 6."""
-        self._cast(start, width, direction, max_t, _SINGLE_MODES[mode])
+        self._cast(start, width, direction, max_t, group, _SINGLE_MODES[mode])
         if not self.count.value:
             return (None,)
         body, user_data, t = _CAST_HIT.unpack_from(self.ranked)
@@ -97,8 +103,8 @@ class Search:
         vars(hit).update(id=body, t=t, user_data=user_data)
         return (hit,)
 
-    def cast_all(self, start: Any, width: int, direction: Any, max_t: Any) -> Hits:
-        self._cast(start, width, direction, max_t, BXB_CAST_ALL)
+    def cast_all(self, start: Any, width: int, direction: Any, max_t: Any, group: Any) -> Hits:
+        self._cast(start, width, direction, max_t, group, BXB_CAST_ALL)
         hits = self._ranked(Hits, "t")
         offsets = vars(hits)["offsets"] = _NO_HITS.copy()
         offsets[1] = self.count.value
@@ -109,11 +115,28 @@ class Search:
             raise _DeclinedError
         return (self.hit_user_data if user_data else self.hit_ids)[: self.count.value].copy()
 
-    def _cast(self, start: Any, width: int, direction: Any, max_t: Any, mode: int) -> None:
+    def _cast(self, start: Any, width: int, direction: Any, max_t: Any, group: Any, mode: int) -> None:
         path = _FLOATS[width + 4].pack(*_row(start, width), *_row(direction, 3), _real(max_t))
+        if type(group) is not int or group:
+            self._without(group, "rays" if width == 3 else "sweeps", path, mode=mode)
+            return
         function = self.library.bxb_tree_cast_ray if width == 3 else self.library.bxb_tree_cast_box
         if function(
             self.tree, path, mode, self.filter, self.ranked, _CAPACITY, self.count_pointer, None
+        ):
+            raise _DeclinedError
+
+    def _without(self, group: Any, kind: str, row: bytes, **settings: Any) -> None:
+        """Runs a search that leaves out a group."""
+        if not isinstance(group, (int, np.integer)):
+            raise _DeclinedError
+        _EXTRAS.pack_into(self.extras, 0, group, self.filter or b"", row)
+        start = ctypes.addressof(self.extras)
+        search = bxb_search(_SEARCH_SIZE, count=1, skipped_groups=start, **settings)
+        search.filter = start + 8 if self.filter else None
+        setattr(search, kind, start + 8 + _FILTER.size)
+        if self.library.bxb_tree_search(
+            self.tree, ctypes.byref(search), self.ranked, _CAPACITY, None, self.count_pointer, None
         ):
             raise _DeclinedError
 

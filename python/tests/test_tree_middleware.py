@@ -22,6 +22,31 @@ def test_the_bodies_of_a_group_never_pair(tree, rng, rebuild):
     assert unordered(tree.update_pairs()[0]) == unordered(ids[np.argwhere(touching & together)])
 
 
+@pytest.mark.parametrize("visits", [None, boxbone.Visits()])
+def test_a_cast_or_a_nearest_search_leaves_out_a_group(tree, visits):
+    shooter, target, wall = tree.insert([UNIT, cube(3, 4), cube(6, 7)], groups=[2**63, 5, 0])
+    inside, along = [0.5] * 3, [1, 1, 1]
+    for group in 2**63, np.uint64(2**63):
+        options = {"skip_group": group, "visits": visits}
+        assert tree.raycast(inside, along, **options) == boxbone.Hit(target, 2.5, 0)
+        assert tree.sweep(UNIT, along, filter=(1, 1), **options).id == target
+        assert tree.sweep(UNIT, along, filter=(1, 2), **options) is None
+        assert tree.raycast_all(inside, along, **options).ids.tolist() == [target, wall]
+        assert tree.sweep_all(UNIT, along, **options).t.tolist() == [2, 5]
+        assert tree.nearest(inside, 5, **options).ids.tolist() == [target, wall]
+    assert tree.raycast(inside, along, visits=visits).id == shooter
+
+    groups = [2**63, 5, 0] * 4
+    hits = tree.raycast_batch(inside, [along] * 12, skip_group=groups)
+    assert hits.ids.tolist() == [target, shooter, shooter] * 4
+    assert tree.sweep_batch(UNIT, [along] * 2, skip_group=2**63).ids.tolist() == [target] * 2
+    near = tree.nearest_batch([inside, [3, 3, 3]], 2, 4, skip_group=[0, 5])
+    assert (near.ids.tolist(), near.offsets.tolist()) == ([shooter, shooter], [0, 1, 2])
+    for bad in -1, 2**64, 0.0, 1.5, "5", [1, 2]:
+        with pytest.raises(boxbone.ArgumentError, match="skip_group"):
+            tree.raycast(inside, along, skip_group=bad, visits=visits)
+
+
 def test_margins_apply_to_one_call_and_moves_say_what_they_replaced(tree):
     ids = tree.insert([UNIT, UNIT], margins=[1, 0.25])
     replaced = tree.move(ids, [cube(0.5, 1.5)] * 2, margins=[1, 0.25], return_replaced=True)

@@ -69,5 +69,5 @@ pub use jobs::{JobSystem, ParallelFor};
 pub use nodes::MAX_HEIGHT;
 pub use options::{Layout, Options};
 pub use pairs::{Pair, PairSearch};
-pub use query::{CastHit, CastMode, Found, Neighbor, Plane, Ray, Region, Sweep, Visits};
+pub use query::{CastHit, CastMode, Found, Neighbor, Plane, Ray, Region, Search, Sweep, Visits};
 pub use snapshot::SnapshotError;

@@ -12,6 +12,7 @@ mod moves;
 mod output;
 mod pairs;
 mod query;
+mod search;
 mod snapshot;
 mod types;
 

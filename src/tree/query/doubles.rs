@@ -1,6 +1,6 @@
 //! Boxes and paths from double precision, rounded so that no hit is lost.
 
-use super::cast::Sweep;
+use super::path::Sweep;
 use crate::{Aabb, Error, tree::geometry::MAX_COORDINATE};
 use std::array::from_fn;
 

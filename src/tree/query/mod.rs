@@ -14,9 +14,21 @@ mod overlap;
 #[forbid(unsafe_code)]
 mod region;
 #[forbid(unsafe_code)]
+mod search;
+#[forbid(unsafe_code)]
+mod first_hit;
+#[forbid(unsafe_code)]
+mod path;
+#[forbid(unsafe_code)]
+mod sight;
+#[forbid(unsafe_code)]
+mod volley;
+#[forbid(unsafe_code)]
 mod results;
 
-pub use cast::{CastHit, CastMode, Ray, Sweep};
+pub use cast::{CastHit, CastMode};
+pub use path::{Ray, Sweep};
 pub use nearest::Neighbor;
 pub use region::{Plane, Region};
 pub use results::{Found, Visits};
+pub use search::Search;

@@ -1,9 +1,11 @@
 //! The k bodies nearest to a point.
 
 use super::{
+    cast::CastHit,
     ordered::{Metric, Sink},
     region::{PointLanes, generous_square},
     results::{Found, Visits},
+    sight::Sight,
 };
 use crate::{
     Error,
@@ -11,7 +13,7 @@ use crate::{
     memory::{Output, Tally},
     simd::{F8, Simd, dispatch},
     tree::{
-        bodies::{Filter, Id},
+        bodies::{Filter, Id, Records},
         geometry::{check_coordinates, check_reach},
         handle::{Tree, on_layout},
         nodes::{Node, Width},
@@ -31,9 +33,48 @@ pub struct Neighbor {
     reserved: u32,
 }
 
-impl Neighbor {
-    fn rank(&self) -> (u32, Id) {
-        (self.distance.to_bits(), self.id)
+/// What a search can write for a body at some distance.
+trait Ranked: Copy {
+    fn new(records: &Records, body: u32, distance: f32) -> Self;
+    fn id(&self) -> Id;
+    fn distance(&mut self) -> &mut f32;
+
+    fn rank(mut self) -> (u32, Id) {
+        (self.distance().to_bits(), self.id())
+    }
+}
+
+impl Ranked for Neighbor {
+    fn new(records: &Records, body: u32, distance: f32) -> Self {
+        let body = records.hit(body);
+        Self {
+            id: body.id,
+            user_data: body.user_data,
+            distance,
+            reserved: 0,
+        }
+    }
+
+    fn id(&self) -> Id {
+        self.id
+    }
+
+    fn distance(&mut self) -> &mut f32 {
+        &mut self.distance
+    }
+}
+
+impl Ranked for CastHit {
+    fn new(records: &Records, body: u32, distance: f32) -> Self {
+        Self::new(records, body, distance)
+    }
+
+    fn id(&self) -> Id {
+        self.id
+    }
+
+    fn distance(&mut self) -> &mut f32 {
+        &mut self.t
     }
 }
 
@@ -61,31 +102,46 @@ impl Tree {
         let point = point.into();
         check_coordinates(&point)?;
         check_reach(max_distance)?;
-        Ok(self.collect_nearest(point, max_distance, filter, neighbors))
+        Ok(self.collect_nearest(point, max_distance, filter.into(), neighbors))
     }
 
-    fn collect_nearest(
+    /// Writes the `k` nearest, or only counts them if they do not fit.
+    pub(super) fn collect_nearest_or_count(
         &self,
         point: [f32; 3],
         max_distance: f32,
-        filter: Option<&Filter>,
-        room: Output<Neighbor>,
+        sight: Sight,
+        k: usize,
+        mut room: Output<CastHit>,
+    ) -> Found {
+        let mut counted = Found { count: k, ..Found::default() };
+        if room.len() < k {
+            let (reach, mut count) = (squared_reach(max_distance), 0);
+            counted.visits = self.search_around(point, reach, sight, &mut |_, _| {
+                count += 1;
+                if count < k { reach } else { -1.0 }
+            });
+            counted.count = count;
+        }
+        room.part(0, counted.count).map_or(counted, |room| self.collect_nearest(point, max_distance, sight, room))
+    }
+
+    fn collect_nearest<T: Ranked>(
+        &self,
+        point: [f32; 3],
+        max_distance: f32,
+        sight: Sight,
+        room: Output<T>,
     ) -> Found {
         if room.len() == 0 {
             return Found::default();
         }
         // Distances stay squared until the end. Once full, the buffer is a heap, furthest on top.
         let records = self.records();
-        let reach = lesser(generous_square(max_distance), f32::MAX);
+        let reach = squared_reach(max_distance);
         let mut found = Tally::new(room);
-        let visits = self.search_around(point, reach, filter, &mut |index, distance| {
-            let body = records.hit(index);
-            let neighbor = Neighbor {
-                id: body.id,
-                user_data: body.user_data,
-                distance,
-                reserved: 0,
-            };
+        let visits = self.search_around(point, reach, sight, &mut |index, distance| {
+            let neighbor = T::new(records, index, distance);
             if !found.is_full() {
                 found.push(neighbor);
                 if !found.is_full() {
@@ -99,13 +155,13 @@ impl Tree {
                 heap[0] = neighbor;
                 sift_down(heap, 0);
             }
-            found.stored()[0].distance
+            *found.stored()[0].distance()
         });
         let (count, found) = (found.count(), found.stored());
-        for neighbor in found.iter_mut() {
-            neighbor.distance = lesser(neighbor.distance.sqrt(), max_distance.abs());
+        for distance in found.iter_mut().map(T::distance) {
+            *distance = lesser(distance.sqrt(), max_distance.abs());
         }
-        found.sort_unstable_by_key(Neighbor::rank);
+        found.sort_unstable_by_key(|neighbor| neighbor.rank());
         Found { count, visits }
     }
 
@@ -113,17 +169,21 @@ impl Tree {
         &self,
         point: [f32; 3],
         reach: f32,
-        filter: Option<&Filter>,
+        sight: Sight,
         sink: Sink,
     ) -> Visits {
         on_layout!(&self.bvh, |tree| dispatch!(tree.backend, |simd| {
-            tree.nearest_first(simd, &PointLanes::new(simd, point), reach, filter, sink)
+            tree.nearest_first(simd, &PointLanes::new(simd, point), reach, sight, sink)
         }))
     }
 }
 
+fn squared_reach(max_distance: f32) -> f32 {
+    lesser(generous_square(max_distance), f32::MAX)
+}
+
 /// The standard library's heap cannot live in the caller's buffer.
-fn sift_down(heap: &mut [Neighbor], mut at: usize) {
+fn sift_down(heap: &mut [impl Ranked], mut at: usize) {
     loop {
         let children = (2 * at + 1..heap.len()).take(2);
         match children.max_by_key(|&child| heap[child].rank()) {

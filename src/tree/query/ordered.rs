@@ -1,10 +1,9 @@
 //! The walk that visits nearer children first and skips whatever lies past a shrinking limit.
 
-use super::results::Visits;
+use super::{results::Visits, sight::Sight};
 use crate::{
     simd::{F8, Simd},
     tree::{
-        bodies::Filter,
         nodes::{Bvh, LEAF, MAX_HEIGHT, Node, Width, slots},
     },
 };
@@ -21,7 +20,7 @@ pub(super) type Sink<'a> = &'a mut dyn FnMut(u32, f32) -> f32;
 /// A child to visit. From the top: its distance, its slot, whether it is a body, and its index.
 /// The slot breaks ties among siblings before the index can, which a snapshot does not keep.
 #[derive(Clone, Copy)]
-struct Candidate(u64);
+pub(super) struct Candidate(u64);
 
 impl Candidate {
     const IS_BODY: u32 = 1 << 28;
@@ -35,7 +34,7 @@ impl Candidate {
     }
 
     #[inline(always)]
-    fn new(distance: f32, tag: u32) -> Self {
+    pub(super) fn new(distance: f32, tag: u32) -> Self {
         Self(u64::from(distance.to_bits()) << 32 | u64::from(tag))
     }
 
@@ -50,7 +49,7 @@ impl Candidate {
     }
 
     #[inline(always)]
-    fn index(self) -> u32 {
+    pub(super) fn index(self) -> u32 {
         self.0 as u32 & (Self::IS_BODY - 1)
     }
 }
@@ -62,15 +61,20 @@ fn sort(near: &mut Candidate, far: &mut Candidate) {
 }
 
 /// Each level leaves at most seven siblings behind.
-const STACK_SIZE: usize = 7 * MAX_HEIGHT;
+pub(super) const STACK_SIZE: usize = 7 * MAX_HEIGHT;
 
-struct Stack<'a> {
+pub(super) struct Stack<'a> {
     /// Initialised up to `len`.
     storage: &'a mut [MaybeUninit<Candidate>; STACK_SIZE],
     len: usize,
 }
 
-impl Stack<'_> {
+impl<'a> Stack<'a> {
+    #[inline(always)]
+    pub(super) fn new(storage: &'a mut [MaybeUninit<Candidate>; STACK_SIZE]) -> Self {
+        Self { storage, len: 0 }
+    }
+
     #[inline(always)]
     fn push(&mut self, candidate: Candidate) {
         self.storage[self.len].write(candidate);
@@ -81,7 +85,7 @@ impl Stack<'_> {
     /// Only the nearest four are put in order, which is nearly always all of them, and the
     /// nearest three are fetched.
     #[inline(always)]
-    fn push_all_but_nearest(
+    pub(super) fn push_all_but_nearest(
         &mut self,
         within: u8,
         child: impl Fn(usize) -> Candidate,
@@ -119,7 +123,7 @@ impl Stack<'_> {
     }
 
     #[inline(always)]
-    fn pop_within(&mut self, limit: f32) -> Option<Candidate> {
+    pub(super) fn pop_within(&mut self, limit: f32) -> Option<Candidate> {
         loop {
             self.len = self.len.checked_sub(1)?;
             // SAFETY: the place was below `len`, so it is in range and initialised.
@@ -138,14 +142,11 @@ impl<W: Width> Bvh<W> {
         simd: S,
         metric: &impl Metric<S>,
         mut limit: f32,
-        filter: Option<&Filter>,
+        sight: Sight,
         sink: Sink,
     ) -> Visits {
         let mut storage = [MaybeUninit::uninit(); STACK_SIZE];
-        let mut stack = Stack {
-            storage: &mut storage,
-            len: 0,
-        };
+        let mut stack = Stack::new(&mut storage);
         let nodes = &self.nodes[..];
         let mut visits = Visits::default();
         let mut current = Candidate(self.root.into());
@@ -153,11 +154,11 @@ impl<W: Width> Bvh<W> {
             let index = current.index();
             if current.is_body() {
                 visits.leaves += 1;
-                if filter.is_none_or(|filter| filter.matches(self.records.filter(index))) {
+                if sight.sees(&self.records, index) {
                     limit = sink(index, current.distance());
                 }
             } else if let node = &nodes[index as usize]
-                && filter.is_none_or(|filter| filter.matches(node.filter))
+                && sight.enters(node)
             {
                 visits.nodes += 1;
                 let (distances, within) = metric.measure(simd, node, limit);

@@ -1,0 +1,181 @@
+//! The nearest body on each of many paths.
+//!
+//! One walk spends most of its time waiting for a node, or recovering from a wrong guess at how many
+//! children it meets. So several walks take turns, a node each, and sort children without a branch.
+
+use super::{
+    first_hit::FirstHit,
+    ordered::Metric,
+    path::{Slabs, Sweep, limit},
+    results::Visits,
+    sight::Sight,
+};
+use crate::{
+    simd::{F8, Simd, dispatch, order},
+    tree::{bodies::Filter, nodes::{Bvh, LEAF, Width}},
+};
+
+/// The most paths in one volley.
+pub(super) const VOLLEY: usize = 64;
+const WALKS: usize = 6;
+/// The nodes that a walk can leave behind. One that needs more starts again on its own.
+const DEPTH: usize = 56;
+
+/// A path, and the group that it leaves out.
+pub(super) type Shot = (Sweep, u64);
+
+struct Walk<S: Simd> {
+    slabs: Slabs<S>,
+    shot: usize,
+    first: FirstHit,
+    max_t: f32,
+    reach: f32,
+    /// The node for the next turn.
+    index: u32,
+    /// The nodes left behind, the next one last, and about when each is entered.
+    indices: [u32; DEPTH + 8],
+    keys: [f32; DEPTH + 8],
+    len: usize,
+}
+
+impl<W: Width> Bvh<W> {
+    /// Gives each of `firsts` what [`Self::first_hit`] would for its shot.
+    #[inline(never)]
+    pub(super) fn first_hits(&self, shots: &[Shot], filter: Option<&Filter>, firsts: &mut [FirstHit], visits: &mut Visits) {
+        dispatch!(self.backend, |simd| self.take_turns(simd, shots, filter, firsts, visits));
+    }
+
+    #[inline(always)]
+    fn take_turns<S: Simd>(&self, simd: S, shots: &[Shot], filter: Option<&Filter>, firsts: &mut [FirstHit], total: &mut Visits) {
+        let mut walks: [Option<Walk<S>>; WALKS] = [const { None }; WALKS];
+        for (shot, (walk, (sweep, _))) in walks.iter_mut().zip(shots).enumerate() {
+            *walk = Some(Walk::new(simd, shot, sweep, self.root));
+        }
+        let (mut started, mut finished, mut visits) = (WALKS, 0, *total);
+        let nodes = &self.nodes[..];
+        while finished < shots.len() {
+            for place in &mut walks {
+                let Some(walk) = place else { continue };
+                let node = &nodes[walk.index as usize];
+                let sight_of = |shot: usize| Sight { skipped_group: shots[shot].1, filter };
+                if Sight::from(filter).enters(node) {
+                    visits.nodes += 1;
+                    let (times, mut met) = walk.slabs.measure(simd, node, walk.reach);
+                    let leaves = node.marked(LEAF);
+                    if met & leaves != 0 {
+                        visits.leaves += u64::from((met & leaves).count_ones());
+                        let seeing = (&self.records, sight_of(walk.shot));
+                        walk.first.offer::<S, W>(seeing, node, (times, met & leaves), walk.max_t);
+                        walk.shorten(simd);
+                        met &= !leaves & times.le(simd.splat(walk.reach)).bits() as u8;
+                    }
+                    walk.push(simd, times, node.child_lanes(simd), met);
+                }
+                walk.len = walk.len.wrapping_sub(1);
+                if walk.len <= DEPTH {
+                    walk.index = walk.indices[walk.len];
+                    self.prefetch_node(walk.index);
+                    continue;
+                }
+                firsts[walk.shot] = match walk.len {
+                    usize::MAX => walk.first,
+                    _ => {
+                        let mut more = Visits::default();
+                        let first = self.first_hit(&shots[walk.shot].0, sight_of(walk.shot), &mut more);
+                        visits += more;
+                        first
+                    }
+                };
+                match shots.get(started) {
+                    Some((sweep, _)) => walk.restart(simd, started, sweep, self.root),
+                    None => *place = None,
+                }
+                (started, finished) = (started + 1, finished + 1);
+            }
+        }
+        *total = visits;
+    }
+}
+
+impl<S: Simd> Walk<S> {
+    #[inline(always)]
+    fn new(simd: S, shot: usize, sweep: &Sweep, root: u32) -> Self {
+        let first = FirstHit::none(sweep);
+        Self {
+            slabs: Slabs::new(simd, sweep),
+            shot,
+            first,
+            max_t: first.t,
+            reach: limit(first.t),
+            index: root,
+            indices: [0; _],
+            keys: [0.0; _],
+            len: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn restart(&mut self, simd: S, shot: usize, sweep: &Sweep, root: u32) {
+        (self.slabs, self.first) = (Slabs::new(simd, sweep), FirstHit::none(sweep));
+        (self.max_t, self.reach) = (self.first.t, limit(self.first.t));
+        (self.shot, self.index, self.len) = (shot, root, 0);
+    }
+
+    /// Leaves behind the `children` that were `met`, the nearest last.
+    #[inline(always)]
+    fn push(&mut self, simd: S, times: F8<S>, children: F8<S>, met: u8) {
+        // A key is a time whose lowest bits are its slot. A subnormal one could be read as zero.
+        let times = times.max(simd.splat(f32::MIN_POSITIVE)) & simd.splat_int(!7);
+        let keys = (times | simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7])) & simd.mask(met.into());
+        let keys = sort_falling(simd, keys);
+        self.store(simd, self.len, keys, simd.pick(children, keys));
+        self.len += met.count_ones() as usize;
+    }
+
+    #[inline(always)]
+    fn store(&mut self, simd: S, at: usize, keys: F8<S>, indices: F8<S>) {
+        self.keys[at..at + 8].copy_from_slice(&keys.to_array());
+        self.indices[at..at + 8].copy_from_slice(&simd.to_ints(indices));
+    }
+
+    /// Ends the path at the first hit, and drops the nodes beyond it.
+    #[inline(always)]
+    fn shorten(&mut self, simd: S) {
+        self.reach = limit(self.first.t);
+        let furthest = simd.splat_int(self.reach.to_bits() | 7);
+        let (mut at, mut kept) = (0, 0);
+        loop {
+            let keys = simd.load(self.keys[at..].first_chunk().expect("there is room"));
+            let indices = simd.load_ints(self.indices[at..].first_chunk().expect("there is room"));
+            let are_listed = (1u32 << (self.len - at).min(8)) - 1;
+            let near = (keys.le(furthest).bits() & are_listed) as u8;
+            let places = simd.positions(near);
+            self.store(simd, kept, simd.pick(keys, places), simd.pick(indices, places));
+            (at, kept) = (at + 8, kept + near.count_ones() as usize);
+            if at >= self.len {
+                break;
+            }
+        }
+        self.len = kept;
+    }
+}
+
+/// A bitonic sort. In each step, a lane and its partner swap unless the lower has the greater key.
+#[inline(always)]
+fn sort_falling<S: Simd>(simd: S, mut keys: F8<S>) -> F8<S> {
+    const NEIGHBOUR: i32 = order(1, 0, 3, 2);
+    const ACROSS: i32 = order(2, 3, 0, 1);
+    const MIRROR: i32 = order(3, 2, 1, 0);
+    keys = exchange(simd, keys, keys.shuffle::<NEIGHBOUR>(keys), 0x55);
+    keys = exchange(simd, keys, keys.shuffle::<MIRROR>(keys), 0x33);
+    keys = exchange(simd, keys, keys.shuffle::<NEIGHBOUR>(keys), 0x55);
+    let [low, high] = simd.halves(keys.shuffle::<MIRROR>(keys));
+    keys = exchange(simd, keys, simd.join(high, low), 0x0f);
+    keys = exchange(simd, keys, keys.shuffle::<ACROSS>(keys), 0x33);
+    exchange(simd, keys, keys.shuffle::<NEIGHBOUR>(keys), 0x55)
+}
+
+#[inline(always)]
+fn exchange<S: Simd>(simd: S, keys: F8<S>, partners: F8<S>, lower_lanes: u32) -> F8<S> {
+    simd.mask(lower_lanes).select(keys.max(partners), keys.min(partners))
+}
