@@ -19,6 +19,7 @@ impl Tree {
     }
 
     /// Adds a body.
+    #[inline]
     pub fn insert_with(
         &mut self,
         bounds: &Aabb,
@@ -26,19 +27,10 @@ impl Tree {
         filter: Filter,
         is_static: bool,
     ) -> Result<Id, Error> {
-        let bodies = NewBodies {
-            user_data: &[user_data],
-            filters: &[filter],
-            is_static: &[is_static],
-            ..NewBodies::new(std::slice::from_ref(bounds))
-        };
         bounds.check()?;
-        let mut id = [Id::default()];
-        on_layout!(&mut self.bvh, |bvh| {
-            bvh.add(self.margin, &bodies, (&mut id[..]).into(), false)
-        })?;
+        let id = on_layout!(&mut self.bvh, |bvh| bvh.add_one(self.margin, bounds, (user_data, filter, is_static)))?;
         self.after_edits(1);
-        Ok(id[0])
+        Ok(id)
     }
 
     /// Adds bodies in order, and writes an id for each. In a wide tree, a large batch rebuilds the
@@ -93,6 +85,33 @@ where
     }
 
     #[inline(always)]
+    fn add_one(&mut self, margin: Margin, bounds: &Aabb, (user_data, filter, is_static): (u64, Filter, bool)) -> Result<Id, Error> {
+        if self.rebuilds_to_add(1) {
+            let mut id = [Id::default()];
+            let bodies = NewBodies {
+                user_data: &[user_data],
+                filters: &[filter],
+                is_static: &[is_static],
+                ..NewBodies::new(std::slice::from_ref(bounds))
+            };
+            return self.add(margin, &bodies, (&mut id[..]).into(), true).map(|()| id[0]);
+        }
+        self.records.reserve(1)?;
+        if filter != Filter::DEFAULT {
+            self.records.reserve_filters(1)?;
+        }
+        self.reserve_to_attach(1)?;
+        let id = self.records.create(user_data, filter);
+        self.moved += 1;
+        self.attach_new(margin, bounds, id.index(), is_static);
+        Ok(id)
+    }
+
+    #[inline(never)]
+    fn attach_new(&mut self, margin: Margin, bounds: &Aabb, index: u32, is_static: bool) {
+        dispatch!(self.backend, |simd| self.attach(simd, &new_leaf(simd, margin, bounds, index, is_static)));
+    }
+
     fn add(
         &mut self,
         margin: Margin,
@@ -128,9 +147,9 @@ where
         self.reserve_to_attach(ids.len())?;
         for (at, bounds) in bodies.boxes.iter().enumerate() {
             let margin = margin.unless_given(bodies.margins.get(at));
-            let mut leaf = dispatch!(self.backend, |simd| new_leaf(simd, margin, bounds));
-            ids.set(at, self.enrol(bodies, at, &mut leaf));
-            self.attach(&leaf);
+            let id = self.enrol(bodies, at);
+            ids.set(at, id);
+            self.attach_new(margin, bounds, id.index(), bodies.is_static.get(at) == Some(&true));
         }
         Ok(())
     }
@@ -153,7 +172,7 @@ where
                 let margin = margin.unless_given(bodies.margins.get(at));
                 workspace
                     .entries
-                    .push_reserved(new_leaf(simd, margin, bounds));
+                    .push_reserved(new_leaf(simd, margin, bounds, 0, bodies.is_static.get(at) == Some(&true)));
             }
         );
         if rebuilds {
@@ -163,24 +182,22 @@ where
             self.reserve_nodes(self.node_count() + workspace.plan.node_count() + MAX_HEIGHT)?;
         }
         for (at, leaf) in workspace.entries[first_new..].iter_mut().enumerate() {
-            ids.set(at, self.enrol(bodies, at, leaf));
+            let id = self.enrol(bodies, at);
+            ids.set(at, id);
+            leaf.child = id.index();
         }
         if rebuilds { self.replace_nodes(workspace); } else { self.attach_chunk(&workspace.entries, &mut workspace.plan); }
         Ok(())
     }
 
-    /// Makes the record of the body at `at`, and completes its entry.
+    /// Makes the record of the body at `at`.
     #[inline(always)]
-    fn enrol(&mut self, bodies: &NewBodies, at: usize, leaf: &mut Entry) -> Id {
+    fn enrol(&mut self, bodies: &NewBodies, at: usize) -> Id {
         let user_data = bodies.user_data.get(at).copied().unwrap_or_default();
         let filter = bodies.filters.get(at).copied().unwrap_or_default();
         let id = self.records.create(user_data, filter);
-        leaf.child = id.index();
         if let Some(&group) = bodies.groups.get(at) {
             self.records.set_group(id.index(), group);
-        }
-        if bodies.is_static.get(at) == Some(&true) {
-            leaf.marks &= !DYNAMIC;
         }
         self.moved += 1;
         id
@@ -188,10 +205,10 @@ where
 }
 
 #[inline(always)]
-fn new_leaf<S: Simd>(simd: S, margin: Margin, bounds: &Aabb) -> Entry {
+fn new_leaf<S: Simd>(simd: S, margin: Margin, bounds: &Aabb, child: u32, is_static: bool) -> Entry {
     Entry {
         bounds: margin.grow(simd, bounds, None).to_aabb(),
-        child: 0,
-        marks: LEAF | MOVED | DYNAMIC,
+        child,
+        marks: LEAF | MOVED | (DYNAMIC * u32::from(!is_static)),
     }
 }

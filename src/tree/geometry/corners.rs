@@ -25,6 +25,16 @@ pub(crate) fn vector<S: Simd>(simd: S, [x, y, z]: [f32; 3]) -> F4<S> {
     simd.load4(&[x, y, z, 0.0])
 }
 
+/// The first three lanes as they are, and turned by one place and by two.
+#[inline(always)]
+pub(crate) fn turns<S: Simd>(lanes: F4<S>) -> [F4<S>; 3] {
+    [
+        lanes,
+        lanes.shuffle::<{ order(1, 2, 0, 0) }>(lanes),
+        lanes.shuffle::<{ order(2, 0, 1, 1) }>(lanes),
+    ]
+}
+
 #[inline(always)]
 fn all_three<S: Simd>(mask: F4<S>) -> bool {
     mask.bits() & 7 == 7
@@ -64,6 +74,27 @@ impl<S: Simd> Corners<S> {
             min: self.min.min(other.min),
             max: self.max.max(other.max),
         }
+    }
+
+    /// The part inside `other`, which is inverted if there is none.
+    #[inline(always)]
+    pub(crate) fn within(self, other: Self) -> Self {
+        Self {
+            min: self.min.max(other.min),
+            max: self.max.min(other.max),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn edges(self) -> F4<S> {
+        self.max - self.min
+    }
+
+    /// As [`Aabb::girth`].
+    #[inline(always)]
+    pub(crate) fn girth(self) -> f32 {
+        let [x, y, z] = turns::<S>(self.edges());
+        (x + y + z).to_array()[0]
     }
 
     #[inline(always)]

@@ -79,6 +79,16 @@ impl<W: Width> Bvh<W> {
         &mut self.nodes[index as usize]
     }
 
+    /// The one or two nodes that a search starts at.
+    #[inline(always)]
+    pub(crate) fn tops(&self) -> (u32, Option<u32>) {
+        if !self.state.has_two_tops() {
+            return (self.root, None);
+        }
+        let root = self.node(self.root);
+        (root.child(0), Some(root.child(1)))
+    }
+
     /// The index need not be that of a node.
     #[inline(always)]
     pub(crate) fn prefetch_node(&self, index: u32) {
@@ -202,6 +212,12 @@ impl<W: Width> Bvh<W> {
     pub(crate) fn filter_of_slots(&self, node: &Node<W>) -> Filter {
         let filters = slots(node.used).map(|slot| self.slot_filter(node, slot));
         filters.fold(Filter::NOTHING, Filter::union)
+    }
+
+    #[inline(always)]
+    pub(crate) fn height_of_slots(&self, node: &Node<W>) -> u8 {
+        let heights = slots(node.inner()).map(|slot| self.node(node.child(slot)).height);
+        heights.max().unwrap_or(0) + 1
     }
 
     /// Recomputes the filters of a node and of those above it.

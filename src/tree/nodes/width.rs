@@ -31,6 +31,11 @@ pub(crate) trait LayoutState: CopyFrom + Sync {
         0
     }
 
+    /// Whether the root only joins two nodes, in its first slots, that a search may as well start at.
+    fn has_two_tops(&self) -> bool {
+        false
+    }
+
     /// Makes room to describe `_total` nodes.
     fn reserve_nodes(&mut self, _total: usize) -> Result<(), Error> {
         Ok(())

@@ -63,7 +63,7 @@ impl<W: Width> Bvh<W> {
             body: 0,
             any_slot: 0,
         }; PROBES];
-        let mut share = Share::new(self, search);
+        let (mut share, (top, second)) = (Share::new(self, search), self.tops());
         loop {
             while seeds.extent() <= PROBES - 8
                 && let Some((index, own)) = share.next(simd)
@@ -81,7 +81,10 @@ impl<W: Width> Bvh<W> {
                     body: leaf.child,
                     any_slot: 0xff * u32::from(leaf.marks & DYNAMIC != 0),
                 };
-                tasks.push_one([self.root << NUMBER_BITS | number]);
+                tasks.push_one([top << NUMBER_BITS | number]);
+                if let Some(second) = second {
+                    tasks.push_one([second << NUMBER_BITS | number]);
+                }
             }
             while !tasks.is_empty() {
                 visits.nodes += self.test_tasks(simd, &probes, &mut tasks, &mut finds);

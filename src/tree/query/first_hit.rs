@@ -76,10 +76,11 @@ impl<W: Width> Bvh<W> {
     #[inline(always)]
     fn walk_to_first_hit<S: Simd>(&self, simd: S, sweep: &Sweep, sight: Sight, total: &mut Visits) -> FirstHit {
         let mut storage = [MaybeUninit::uninit(); STACK_SIZE];
-        let mut stack = Stack::new(&mut storage);
+        let (top, second) = self.tops();
+        let mut stack = Stack::new(&mut storage, second);
         let (nodes, slabs, mut first) = (&self.nodes[..], Slabs::new(simd, sweep), FirstHit::none(sweep));
         let (max_t, mut reach) = (first.t, limit(first.t));
-        let (mut index, mut visits) = (self.root, *total);
+        let (mut index, mut visits) = (top, *total);
         loop {
             let node = &nodes[index as usize];
             if sight.enters(node) {

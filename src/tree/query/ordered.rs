@@ -70,9 +70,14 @@ pub(super) struct Stack<'a> {
 }
 
 impl<'a> Stack<'a> {
+    /// It starts with `node`, if there is one.
     #[inline(always)]
-    pub(super) fn new(storage: &'a mut [MaybeUninit<Candidate>; STACK_SIZE]) -> Self {
-        Self { storage, len: 0 }
+    pub(super) fn new(storage: &'a mut [MaybeUninit<Candidate>; STACK_SIZE], node: Option<u32>) -> Self {
+        let mut stack = Self { storage, len: 0 };
+        if let Some(node) = node {
+            stack.push(Candidate::new(0.0, node));
+        }
+        stack
     }
 
     #[inline(always)]
@@ -146,10 +151,11 @@ impl<W: Width> Bvh<W> {
         sink: Sink,
     ) -> Visits {
         let mut storage = [MaybeUninit::uninit(); STACK_SIZE];
-        let mut stack = Stack::new(&mut storage);
+        let (top, second) = self.tops();
+        let mut stack = Stack::new(&mut storage, second);
         let nodes = &self.nodes[..];
         let mut visits = Visits::default();
-        let mut current = Candidate(self.root.into());
+        let mut current = Candidate::new(0.0, top);
         loop {
             let index = current.index();
             if current.is_body() {

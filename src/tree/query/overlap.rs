@@ -184,7 +184,10 @@ impl<W: Width> Bvh<W> {
         let (mut pending, mut found) = (WorkList::new(&mut pending), WorkList::new(&mut found));
         let nodes = &self.nodes[..];
         let mut visits = Visits::default();
-        let (mut index, mut done) = (self.root, false);
+        let ((mut index, second), mut done) = (self.tops(), false);
+        if let Some(second) = second {
+            pending.push_one([second]);
+        }
         loop {
             while found.extent() <= RUN {
                 let node = &nodes[index as usize];
@@ -193,12 +196,15 @@ impl<W: Width> Bvh<W> {
                     let (met, leaves) = (test.meets(simd, node), node.marked(LEAF));
                     let children = node.child_lanes(simd);
                     found.push(simd, 0, children, met & leaves);
-                    // A lone path needs no queue, whose stores and loads would delay each step.
-                    if pending.is_empty() & (met & !leaves).is_power_of_two() {
-                        index = node.child((met & !leaves).trailing_zeros() as usize);
+                    let below = met & !leaves;
+                    // The next node needs no queue if that is empty. Its stores and loads would
+                    // delay each step down a lone path.
+                    if pending.is_empty() & (below != 0) {
+                        pending.push(simd, 0, children, below & (below - 1));
+                        index = node.child(below.trailing_zeros() as usize);
                         continue;
                     }
-                    pending.push(simd, 0, children, met & !leaves);
+                    pending.push(simd, 0, children, below);
                 }
                 let Some([next]) = pending.pop() else {
                     done = true;

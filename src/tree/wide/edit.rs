@@ -26,9 +26,9 @@ impl Edits for Bvh<Wide> {
     }
 
     #[inline(always)]
-    fn attach(&mut self, leaf: &Entry) {
+    fn attach<S: Simd>(&mut self, simd: S, leaf: &Entry) {
         self.state.changes.note_insertion(leaf.child);
-        dispatch!(self.backend, |simd| self.insert_slow(simd, leaf));
+        self.insert_on(simd, Side::Slow, leaf);
     }
 
     #[inline(always)]
@@ -39,7 +39,7 @@ impl Edits for Bvh<Wide> {
     fn attach_chunk(&mut self, entries: &[Entry], plan: &mut Plan) {
         entries.iter().for_each(|leaf| self.state.changes.note_insertion(leaf.child));
         let top = self.carry_out(plan, entries);
-        self.state.accounts.open_new(plan);
+        self.open_accounts(plan);
         self.within(Side::Slow, |bvh| dispatch!(bvh.backend, |simd| bvh.insert_branch(simd, &top)));
     }
 

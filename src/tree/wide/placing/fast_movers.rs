@@ -55,15 +55,9 @@ impl Bvh<Wide> {
         self.refresh_heights(place);
     }
 
-    /// Inserts a body that is not a fast mover.
-    #[inline(always)]
-    pub(crate) fn insert_slow<S: Simd>(&mut self, simd: S, leaf: &Entry) {
-        self.insert_on(simd, Side::Slow, leaf);
-    }
-
     /// Inserts a body on one side. A fast mover must be counted as one only afterwards.
     #[inline(always)]
-    pub(super) fn insert_on<S: Simd>(&mut self, simd: S, side: Side, leaf: &Entry) {
+    pub(crate) fn insert_on<S: Simd>(&mut self, simd: S, side: Side, leaf: &Entry) {
         if side == Side::Fast && self.state.paces.fast_movers() < 2 {
             return self.start_fast_side(leaf);
         }
@@ -85,7 +79,7 @@ impl Bvh<Wide> {
         };
         let index = self.new_node();
         let node = self.fill(index, [beside, *leaf].iter());
-        self.state.accounts.open(&node, Score::NEW);
+        self.state.accounts.open_each(self.backend, [node].iter(), Score::NEW);
         self.set_root(index);
         if self.has_sides() {
             self.hang_root(place);
@@ -118,7 +112,7 @@ impl Bvh<Wide> {
                 bvh.reserve_nodes(bvh.node_count() - workspace.opened.len() + plan.node_count())?;
                 workspace.opened.iter().for_each(|&old| bvh.free_node(old));
                 bvh.root = bvh.carry_out(plan, entries).child;
-                bvh.state.accounts.open_new(plan);
+                bvh.open_accounts(plan);
                 bvh.state.paces.note_rebuilt();
                 Ok::<(), Error>(())
             })

@@ -2,9 +2,10 @@
 
 use super::split::{LARGEST_HALF, box_costs};
 use crate::{
-    simd::Simd,
+    simd::{Simd, dispatch},
     tree::{
         bodies::Location,
+        geometry::Corners,
         nodes::{BoxLanes, Bvh, Entry, MAX_HEIGHT, Node, Width},
         wide::layout::Wide,
     },
@@ -82,11 +83,9 @@ impl Bvh<Wide> {
             self.prefetch_node(index);
         }
         let node = self.node(index);
-        let (before, has_entries) = (node.corners(simd).to_aabb(), node.used != 0);
-        self.state
-            .accounts
-            .admit(index, has_entries.then_some(&before), &leaf.bounds);
-        self.add_entry(simd, index, *leaf, may_stop);
+        let before = if node.used == 0 { None } else { Some(node.corners(simd)) };
+        self.state.accounts.admit(simd, index, before, Corners::gather(simd, &leaf.bounds));
+        self.add_entry(index, leaf, may_stop);
     }
 
     /// Inserts a subtree among others of its height, in a tree that is low enough to stop early.
@@ -105,13 +104,28 @@ impl Bvh<Wide> {
             node.marks |= top.marks << slot;
             (node.filter, index) = (node.filter.union(filter), child.child);
         }
-        self.add_entry(simd, index, *top, true);
+        self.add_entry(index, top, true);
     }
 
-    /// Puts an entry into a node. A full node passes one on to its parent: a giant, if
-    /// `may_lift`, or else a new node with about half of its entries.
     #[inline(always)]
-    fn add_entry<S: Simd>(&mut self, simd: S, mut index: u32, mut entry: Entry, may_lift: bool) {
+    fn add_entry(&mut self, index: u32, entry: &Entry, may_lift: bool) {
+        let used = self.node(index).used;
+        if used == Wide::ALL {
+            self.add_to_full(index, *entry, may_lift);
+        } else {
+            self.put(Location::new(index, used.trailing_ones() as usize), entry);
+        }
+    }
+
+    #[inline(never)]
+    fn add_to_full(&mut self, index: u32, entry: Entry, may_lift: bool) {
+        dispatch!(self.backend, |simd| self.make_room_for(simd, index, entry, may_lift));
+    }
+
+    /// A full node passes one entry on to its parent: a giant, if `may_lift`, or else a new node
+    /// with about half of its entries.
+    #[inline(always)]
+    fn make_room_for<S: Simd>(&mut self, simd: S, mut index: u32, mut entry: Entry, may_lift: bool) {
         while self.node(index).used == Wide::ALL {
             let parent = self.node(index).parent;
             let giant = if may_lift {
@@ -120,14 +134,14 @@ impl Bvh<Wide> {
                 None
             };
             let halves = match giant {
-                Some(slot) => self.lift_out(index, slot, &entry),
+                Some(slot) => self.lift_out(simd, index, slot, &entry),
                 None => self.split(simd, index, &entry),
             };
             if parent == Location::NONE {
                 self.root = self.new_node();
                 let root = self.fill(self.root, halves.iter());
                 let accounts = &mut self.state.accounts;
-                accounts.open(&root, accounts.score(index));
+                accounts.open(root.child, Corners::gather(simd, &root.bounds), accounts.score(index));
                 return;
             }
             self.put(parent, &halves[0]);

@@ -7,7 +7,7 @@ use crate::{
     tree::{
         bodies::Location,
         geometry::Corners,
-        nodes::{Bvh, Entry, LEAF, Node, Width},
+        nodes::{Bvh, Entry, LEAF, Node, Width, slots},
         wide::layout::Wide,
     },
 };
@@ -53,7 +53,7 @@ impl Bvh<Wide> {
 
     /// Takes the giant out, and returns the node's entry and the giant's, for the parent to hold.
     #[inline(always)]
-    pub(super) fn lift_out(&mut self, index: u32, slot: usize, extra: &Entry) -> [Entry; 2] {
+    pub(super) fn lift_out<S: Simd>(&mut self, simd: S, index: u32, slot: usize, extra: &Entry) -> [Entry; 2] {
         let mut giant = *extra;
         if slot < Wide::SLOTS {
             giant = self.node(index).entry(slot);
@@ -63,46 +63,62 @@ impl Bvh<Wide> {
         let rest = self.entry_for(index);
         self.state
             .accounts
-            .open(&rest, self.state.accounts.score(index));
+            .open(index, Corners::gather(simd, &rest.bounds), self.state.accounts.score(index));
         [rest, giant]
     }
 
     /// Shares a full node's entries and one more between that node and a new one.
     #[inline(always)]
     pub(super) fn split<S: Simd>(&mut self, simd: S, index: u32, extra: &Entry) -> [Entry; 2] {
-        let node = self.node(index);
-        let mut entries = [*extra; OVERFULL];
-        for (slot, entry) in entries[..Wide::SLOTS].iter_mut().enumerate() {
-            *entry = node.entry(slot);
-        }
-        let mut boxes = [Corners::gather(simd, &extra.bounds); OVERFULL];
-        boxes[..Wide::SLOTS].copy_from_slice(&all_corners(simd, node));
-        let (mut orders, mut best) = ([[0; OVERFULL]; 3], u64::MAX);
-        for (axis, order) in orders.iter_mut().enumerate() {
-            *order = order_along(simd, node, &extra.bounds, axis);
-            // Costs are not negative, so their bits sort as they do. Even cuts win ties.
-            for (rank, cost) in cut_costs(simd, &boxes, order).into_iter().enumerate() {
-                best = best.min(u64::from(cost.to_bits()) << 32 | (rank * 4 + axis) as u64);
-            }
-        }
-        let (best_order, best_size) = (&orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
+        let second = best_cut(simd, self.node(index), &extra.bounds);
         let accounts = &self.state.accounts;
         let (old_home, score) = (*accounts.home(index), accounts.score(index));
-        let holds_only_bodies = node.inner() == 0;
-        *self.node_mut(index) = Node::empty();
-        let (first, second) = best_order.split_at(best_size);
+        let (other, holds_only_bodies) = (self.new_node(), self.node(index).inner() == 0);
+        let whole = *self.node(index);
+        self.node_mut(index).take_slots(simd, &whole, !second as u8);
+        self.node_mut(other).take_slots(simd, &whole, second as u8);
+        for slot in slots(second as u8) {
+            self.link(Location::new(other, slot), &whole.entry(slot));
+        }
+        let holder = if second >> Wide::SLOTS == 1 { other } else { index };
+        self.put(Location::new(holder, self.node(holder).used.trailing_ones() as usize), extra);
+
         let mut halves = [Entry::EMPTY; 2];
-        let targets = [(index, first), (self.new_node(), second)];
-        for (half, (target, members)) in halves.iter_mut().zip(targets) {
-            *half = self.fill(target, members.iter().map(|&at| &entries[usize::from(at)]));
-            self.state.accounts.open(half, score);
+        for (half, index) in halves.iter_mut().zip([index, other]) {
+            if self.records.has_filters() {
+                self.node_mut(index).filter = self.filter_of_slots(self.node(index));
+            }
+            if !holds_only_bodies {
+                self.node_mut(index).height = self.height_of_slots(self.node(index));
+            }
+            let node = self.node(index);
+            let bounds = node.corners(simd);
+            *half = Entry { bounds: bounds.to_aabb(), child: index, marks: node.summary_marks() };
+            self.state.accounts.open(index, bounds, score);
             if holds_only_bodies {
                 // A split must not give the bodies their slack anew.
-                self.state.accounts.confine(target, &old_home);
+                self.state.accounts.confine(index, &old_home);
             }
         }
         halves
     }
+}
+
+/// A bit for each slot of a full node, and for `extra` as the ninth, that goes to the second half.
+#[inline(always)]
+fn best_cut<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb) -> u32 {
+    let mut boxes = [Corners::gather(simd, extra); OVERFULL];
+    boxes[..Wide::SLOTS].copy_from_slice(&all_corners(simd, node));
+    let (mut orders, mut best) = ([[0; OVERFULL]; 3], u64::MAX);
+    for (axis, order) in orders.iter_mut().enumerate() {
+        *order = order_along(simd, node, extra, axis);
+        // Costs are not negative, so their bits sort as they do. Even cuts win ties.
+        for (rank, cost) in cut_costs(simd, &boxes, order).into_iter().enumerate() {
+            best = best.min(u64::from(cost.to_bits()) << 32 | (rank * 4 + axis) as u64);
+        }
+    }
+    let (order, size) = (&orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
+    (SMALLEST_HALF..OVERFULL).fold(0, |bits, at| bits | u32::from(at >= size) << order[at])
 }
 
 /// What boxes with these edges cost: the square of their girth. It grows as their area does, but

@@ -26,7 +26,8 @@ impl Bvh<Wide> {
             .accounts
             .whereabouts(simd, location.node(), (&from, to), false)
         {
-            Whereabouts::Far => self.move_stray(location, &to.to_aabb()),
+            // Moved one by one, fast movers would gain too little for what they cost the queries.
+Whereabouts::Far => self.move_stray(location, &to.to_aabb(), Side::Slow),
             _ => self.move_in_place(simd, location, &to.to_aabb()),
         }
     }
@@ -38,9 +39,7 @@ impl Bvh<Wide> {
     }
 
     #[inline(never)]
-    fn move_stray(&mut self, location: Location, bounds: &Aabb) {
-        let body = self.node(location.node()).child(location.slot());
-        let side = if self.note_stray(body) { Side::Fast } else { Side::Slow };
+    fn move_stray(&mut self, location: Location, bounds: &Aabb, side: Side) {
         self.set_moved_box(location, bounds);
         if self.has_room_to_insert_again() {
             self.insert_again(location, side);
@@ -140,7 +139,8 @@ impl Bvh<Wide> {
         self.refit_stale();
         for at in 0..left {
             let stray = self.workspace.entries[at];
-            self.move_stray(self.records.location(stray.child), &stray.bounds);
+            let side = if self.note_stray(stray.child) { Side::Fast } else { Side::Slow };
+            self.move_stray(self.records.location(stray.child), &stray.bounds, side);
         }
         if rebuilds_fast {
             self.rebuild_fast_side();

@@ -4,12 +4,12 @@ use super::{policy, score::Score};
 use crate::{
     Aabb, Allocator, Buffer, Error,
     aabb::{greater, lesser},
-    simd::{Simd, prefetch},
+    simd::{Backend, F4, Simd, dispatch, prefetch},
     tree::{
         bytes::{Reader, Writer, require},
         copy::copy_fields,
-        geometry::{Corners, MAX_COORDINATE, shift_box},
-        nodes::{Entry, Plan},
+        geometry::{Corners, MAX_COORDINATE, shift_box, turns},
+        nodes::Entry,
         room::{give_back, make_room},
     },
 };
@@ -69,26 +69,20 @@ pub(crate) struct Accounts {
 
 copy_fields!([] Accounts, [table], []);
 
-/// `bounds`, with slack of this share of the size of `gauge`.
+/// `bounds`, with slack of this share of the size of a box with such `edges`.
 #[inline(always)]
-fn with_slack(bounds: &Aabb, share: f32, gauge: &Aabb) -> Aabb {
-    let longest = gauge.longest_edge();
-    let slack: [f32; 3] = from_fn(|axis| {
-        share
-            * lesser(
-                longest,
-                LONGEST_PER_EDGE * (gauge.max[axis] - gauge.min[axis]),
-            )
-    });
-    Aabb {
-        min: from_fn(|axis| bounds.min[axis] - slack[axis]),
-        max: from_fn(|axis| bounds.max[axis] + slack[axis]),
+fn with_slack<S: Simd>(bounds: Corners<S>, share: f32, edges: F4<S>) -> Corners<S> {
+    let [x, y, z] = turns::<S>(edges);
+    let slack = x.max(y).max(z).min(edges * LONGEST_PER_EDGE) * share;
+    Corners {
+        min: bounds.min - slack,
+        max: bounds.max + slack,
     }
 }
 
 #[inline(always)]
-fn home_around(bounds: &Aabb) -> Aabb {
-    with_slack(bounds, SLACK, bounds)
+fn home_around<S: Simd>(bounds: Corners<S>) -> Corners<S> {
+    with_slack(bounds, SLACK, bounds.edges())
 }
 
 impl Accounts {
@@ -138,17 +132,19 @@ impl Accounts {
 
     /// Starts the account of a new node.
     #[inline(always)]
-    pub(crate) fn open(&mut self, node: &Entry, score: Score) {
-        *self.get_mut(node.child) = Account {
-            home: home_around(&node.bounds),
+    pub(crate) fn open<S: Simd>(&mut self, index: u32, bounds: Corners<S>, score: Score) {
+        *self.get_mut(index) = Account {
+            home: home_around(bounds).to_aabb(),
             score,
             ..BLANK
         };
     }
 
-    /// Starts the accounts of the nodes that a plan has just made over bodies.
-    pub(crate) fn open_new(&mut self, plan: &Plan) {
-        plan.made_nodes().for_each(|node| self.open(node, Score::NEW));
+    /// Starts the accounts of some new nodes.
+    pub(crate) fn open_each<'a>(&mut self, backend: Backend, nodes: impl Iterator<Item = &'a Entry>, score: Score) {
+        dispatch!(backend, |simd| for node in nodes {
+            self.open(node.child, Corners::load(simd, &node.bounds), score);
+        });
     }
 
     /// For a root that has become empty.
@@ -177,12 +173,12 @@ impl Accounts {
         (from, to): (&Aabb, Corners<S>),
         near_may_wait: bool,
     ) -> Whereabouts {
-        let home = self.home(index);
-        if policy::has_collapsed(from.girth(), to.to_aabb().girth()) {
+        let home = Corners::load(simd, self.home(index));
+        if policy::has_collapsed(from.girth(), to.girth()) {
             Whereabouts::Far
-        } else if Corners::load(simd, home).contains(to) {
+        } else if home.contains(to) {
             Whereabouts::Home
-        } else if near_may_wait && with_slack(home, NEAR, home).contains(&to.to_aabb()) {
+        } else if near_may_wait && with_slack(home, NEAR, home.edges()).contains(to) {
             Whereabouts::Near
         } else {
             Whereabouts::Far
@@ -217,19 +213,17 @@ impl Accounts {
     /// The home first gives up the space that earlier bodies have left. It is not simply drawn
     /// afresh, which would give every other body its slack anew, and let them creep away.
     #[inline(always)]
-    pub(crate) fn admit(&mut self, index: u32, before: Option<&Aabb>, body: &Aabb) {
+    pub(crate) fn admit<S: Simd>(&mut self, simd: S, index: u32, before: Option<Corners<S>>, body: Corners<S>) {
+        let account = self.get_mut(index);
+        let mut home = Corners::load(simd, &account.home);
         if let Some(bounds) = before {
-            self.confine(index, &home_around(bounds));
+            home = home.within(home_around(bounds));
         }
-        let home = &mut self.get_mut(index).home;
         // The share of a home that is slack on one side.
         let share = SLACK / (1.0 + 2.0 * SLACK);
-        let gauge = if home.girth() > body.girth() {
-            &*home
-        } else {
-            body
-        };
-        *home = home.union(&with_slack(body, share, gauge));
+        let is_larger = simd.splat4(body.girth()).lt(simd.splat4(home.girth()));
+        let gauge = is_larger.select(home.edges(), body.edges());
+        account.home = home.union(with_slack(body, share, gauge)).to_aabb();
     }
 
     pub(super) fn save(&self, index: u32, out: &mut Writer) {

@@ -3,6 +3,7 @@
 use super::{
     policy::{self, MOST_PROBES, Scene},
     probe::Purpose,
+    score::Score,
 };
 use crate::{
     Error,
@@ -55,14 +56,19 @@ impl Bvh<Wide> {
 
     /// For a tree that is all the nodes of this plan.
     pub(crate) fn start_afresh(&mut self, plan: &Plan) {
+        self.open_accounts(plan);
         let (scene, state) = (self.scene(), &mut self.state);
-        state.accounts.open_new(plan);
         state.paces.disband();
         // A load that is in the new nodes needs no other rebuild.
         state.changes.counts.insertions = 0;
         state.history.this_step.insertions = 0;
         state.history.note_new_root(scene);
         self.learn_par(self.records.live());
+    }
+
+    /// For the nodes that a plan has just made over bodies.
+    pub(crate) fn open_accounts(&mut self, plan: &Plan) {
+        self.state.accounts.open_each(self.backend, plan.made_nodes(), Score::NEW);
     }
 
     pub(super) fn scene(&self) -> Scene {

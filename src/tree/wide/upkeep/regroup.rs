@@ -93,12 +93,9 @@ impl Bvh<Wide> {
         self.reserve_nodes(self.node_count() - opened.len() + plan.node_count())?;
         opened.iter().for_each(|&old| self.free_node(old));
         let top = self.carry_out(plan, entries);
-        for node in plan.made_nodes() {
-            let is_done = node.child == top.child || !policy::goes_on_below(kept_height);
-            self.state
-                .accounts
-                .open(node, if is_done { Score::NEW } else { Score::WORN });
-        }
+        let below = if policy::goes_on_below(kept_height) { Score::WORN } else { Score::NEW };
+        self.state.accounts.open_each(self.backend, plan.made_nodes(), below);
+        self.state.accounts.get_mut(top.child).score = Score::NEW;
         if place == Location::NONE {
             self.set_root(top.child);
             self.state.history.note_new_root(self.scene());
@@ -126,9 +123,7 @@ impl Bvh<Wide> {
 
     pub(crate) fn refresh_heights(&mut self, mut place: Location) {
         while place != Location::NONE {
-            let node = self.node(place.node());
-            let heights = slots(node.inner()).map(|slot| self.node(node.child(slot)).height);
-            let height = heights.max().unwrap_or(0) + 1;
+            let height = self.height_of_slots(self.node(place.node()));
             let node = self.node_mut(place.node());
             (node.height, place) = (height, node.parent);
         }

@@ -49,6 +49,11 @@ impl LayoutState for Upkeep {
     }
 
     #[inline(always)]
+    fn has_two_tops(&self) -> bool {
+        self.paces.fast_movers() > 1
+    }
+
+    #[inline(always)]
     fn reserve_nodes(&mut self, total: usize) -> Result<(), Error> {
         self.accounts.reserve(total)
     }
