@@ -15,7 +15,7 @@ use crate::{
         nodes::{Bvh, LEAF, Node, Width, slots},
     },
 };
-use std::mem::MaybeUninit;
+use std::{hint::select_unpredictable, mem::MaybeUninit};
 
 /// The nearest body so far, and among those the one with the least id.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl FirstHit {
             if t == self.t {
                 self.settle_tie(records, body);
             }
-            self.body = std::hint::select_unpredictable(t < self.t, body, self.body);
+            self.body = select_unpredictable(t < self.t, body, self.body);
             self.t = lesser(t, self.t);
         }
     }
@@ -83,20 +83,30 @@ impl<W: Width> Bvh<W> {
         let (mut index, mut visits) = (top, *total);
         loop {
             let node = &nodes[index as usize];
-            if sight.enters(node) {
-                visits.nodes += 1;
-                let (times, mut met) = slabs.measure(simd, node, reach);
+            let (times, mut met) = slabs.measure(simd, node, reach);
+            let enters = sight.enters(node);
+            visits.nodes += u64::from(enters);
+            if enters && met != 0 {
                 let leaves = node.marked(LEAF);
+                // The branches below are often guessed wrong, and these need not wait for that.
+                for slot in [met.trailing_zeros(), met.ilog2()] {
+                    let is_node = leaves >> slot & 1 == 0;
+                    self.prefetch_node(select_unpredictable(is_node, node.child(slot as usize), index));
+                }
                 if met & leaves != 0 {
                     visits.leaves += u64::from((met & leaves).count_ones());
                     first.offer::<S, W>((&self.records, sight), node, (times, met & leaves), max_t);
                     reach = limit(first.t);
                     met &= !leaves & times.le(simd.splat(reach)).bits() as u8;
                 }
+                // A lone child need not wait for its time.
+                if met.is_power_of_two() {
+                    index = node.child(met.trailing_zeros() as usize);
+                    continue;
+                }
                 let times = times.to_array();
-                let child = |slot: usize| Candidate::new(times[slot % 8], node.child(slot) | (slot as u32) << 29);
-                let fetch = |next: Candidate| self.prefetch_node(next.index());
-                if let Some(nearest) = stack.push_all_but_nearest(met, child, fetch) {
+                let child = |slot: usize| Candidate::of_node(times[slot % 8], slot, node.child(slot));
+                if let Some(nearest) = stack.push_all_but_nearest(met, child, |_| {}) {
                     index = nearest.index();
                     continue;
                 }

@@ -24,17 +24,23 @@ pub(super) struct Candidate(u64);
 
 impl Candidate {
     const IS_BODY: u32 = 1 << 28;
+    const SLOT_SHIFT: i32 = 29;
 
     /// The low half of each child's candidate.
     #[inline(always)]
     fn tags<S: Simd, W: Width>(simd: S, node: &Node<W>) -> [u32; 8] {
-        let slots = simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7]).shift_left::<29>();
+        let slots = simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7]).shift_left::<{ Self::SLOT_SHIFT }>();
         let bodies = simd.mask(node.marked(LEAF).into()) & simd.splat_int(Self::IS_BODY);
         simd.to_ints(node.child_lanes(simd) | slots | bodies)
     }
 
     #[inline(always)]
-    pub(super) fn new(distance: f32, tag: u32) -> Self {
+    pub(super) fn of_node(distance: f32, slot: usize, index: u32) -> Self {
+        Self::new(distance, (slot as u32) << Self::SLOT_SHIFT | index)
+    }
+
+    #[inline(always)]
+    fn new(distance: f32, tag: u32) -> Self {
         Self(u64::from(distance.to_bits()) << 32 | u64::from(tag))
     }
 
