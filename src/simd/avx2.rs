@@ -130,7 +130,9 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn pick(self, lanes: F8<Self>, choices: F8<Self>) -> F8<Self> {
         // SAFETY: `self` proves that the processor has AVX2.
-        Lanes(Ymm(unsafe { _mm256_permutevar8x32_ps(lanes.0.0, int(choices.0.0)) }))
+        Lanes(Ymm(unsafe {
+            _mm256_permutevar8x32_ps(lanes.0.0, int(choices.0.0))
+        }))
     }
 
     #[inline(always)]

@@ -89,7 +89,9 @@ pub(crate) trait Simd: Copy {
     #[inline(always)]
     fn pick(self, lanes: F8<Self>, choices: F8<Self>) -> F8<Self> {
         let [low, high] = self.halves(lanes);
-        let picker = (choices & self.splat_int(3)).shift_left::<2>().word_picker();
+        let picker = (choices & self.splat_int(3))
+            .shift_left::<2>()
+            .word_picker();
         let is_low = (choices & self.splat_int(4)).int_eq(self.splat_int(0));
         is_low.select(
             self.join(low, low).pick_words(picker),

@@ -72,11 +72,21 @@ pub unsafe extern "C" fn bxb_tree_search(
         read_batch(tree, |tree| {
             let given = sized::read_required(search)?;
             let (rows, stride, mode) = (given.count, given.stride, CastMode::from_c(given.mode)?);
-            let mut search = match [given.rays.is_null(), given.sweeps.is_null(), given.points.is_null()] {
+            let mut search = match [
+                given.rays.is_null(),
+                given.sweeps.is_null(),
+                given.points.is_null(),
+            ] {
                 // With no rows, any of the three may be null.
-[_, true, true] => Search::rays(strided(given.rays.cast(), rows, stride)?, mode),
-                [true, false, true] => Search::sweeps(strided(given.sweeps.cast(), rows, stride)?, mode),
-                [true, true, false] => Search::points(strided(given.points.cast(), rows, stride)?, given.k as usize, given.max_distance),
+                [_, true, true] => Search::rays(strided(given.rays.cast(), rows, stride)?, mode),
+                [true, false, true] => {
+                    Search::sweeps(strided(given.sweeps.cast(), rows, stride)?, mode)
+                }
+                [true, true, false] => Search::points(
+                    strided(given.points.cast(), rows, stride)?,
+                    given.k as usize,
+                    given.max_distance,
+                ),
                 _ => return Err(Error::InvalidArgument),
             };
             search.filter = filter_of(given.filter)?;
@@ -87,7 +97,9 @@ pub unsafe extern "C" fn bxb_tree_search(
             } else {
                 offsets_of(offsets, rows)?
             };
-            filling((hits, capacity, count), visits, |hits| tree.search_into(&search, hits, offsets))
+            filling((hits, capacity, count), visits, |hits| {
+                tree.search_into(&search, hits, offsets)
+            })
         })
     }
 }

@@ -28,7 +28,11 @@ impl Tree {
         is_static: bool,
     ) -> Result<Id, Error> {
         bounds.check()?;
-        let id = on_layout!(&mut self.bvh, |bvh| bvh.add_one(self.margin, bounds, (user_data, filter, is_static)))?;
+        let id = on_layout!(&mut self.bvh, |bvh| bvh.add_one(
+            self.margin,
+            bounds,
+            (user_data, filter, is_static)
+        ))?;
         self.after_edits(1);
         Ok(id)
     }
@@ -85,7 +89,12 @@ where
     }
 
     #[inline(always)]
-    fn add_one(&mut self, margin: Margin, bounds: &Aabb, (user_data, filter, is_static): (u64, Filter, bool)) -> Result<Id, Error> {
+    fn add_one(
+        &mut self,
+        margin: Margin,
+        bounds: &Aabb,
+        (user_data, filter, is_static): (u64, Filter, bool),
+    ) -> Result<Id, Error> {
         if self.rebuilds_to_add(1) {
             let mut id = [Id::default()];
             let bodies = NewBodies {
@@ -94,7 +103,9 @@ where
                 is_static: &[is_static],
                 ..NewBodies::new(std::slice::from_ref(bounds))
             };
-            return self.add(margin, &bodies, (&mut id[..]).into(), true).map(|()| id[0]);
+            return self
+                .add(margin, &bodies, (&mut id[..]).into(), true)
+                .map(|()| id[0]);
         }
         self.records.reserve(1)?;
         if filter != Filter::DEFAULT {
@@ -109,7 +120,8 @@ where
 
     #[inline(never)]
     fn attach_new(&mut self, margin: Margin, bounds: &Aabb, index: u32, is_static: bool) {
-        dispatch!(self.backend, |simd| self.attach(simd, &new_leaf(simd, margin, bounds, index, is_static)));
+        dispatch!(self.backend, |simd| self
+            .attach(simd, &new_leaf(simd, margin, bounds, index, is_static)));
     }
 
     fn add(
@@ -149,7 +161,12 @@ where
             let margin = margin.unless_given(bodies.margins.get(at));
             let id = self.enrol(bodies, at);
             ids.set(at, id);
-            self.attach_new(margin, bounds, id.index(), bodies.is_static.get(at) == Some(&true));
+            self.attach_new(
+                margin,
+                bounds,
+                id.index(),
+                bodies.is_static.get(at) == Some(&true),
+            );
         }
         Ok(())
     }
@@ -164,15 +181,23 @@ where
         rebuilds: bool,
         workspace: &mut Workspace,
     ) -> Result<(), Error> {
-        if rebuilds { self.gather_leaves(ids.len(), workspace)?; } else { workspace.start(ids.len())?; }
+        if rebuilds {
+            self.gather_leaves(ids.len(), workspace)?;
+        } else {
+            workspace.start(ids.len())?;
+        }
         let first_new = workspace.entries.len();
         dispatch!(
             self.backend,
             |simd| for (at, bounds) in bodies.boxes.iter().enumerate() {
                 let margin = margin.unless_given(bodies.margins.get(at));
-                workspace
-                    .entries
-                    .push_reserved(new_leaf(simd, margin, bounds, 0, bodies.is_static.get(at) == Some(&true)));
+                workspace.entries.push_reserved(new_leaf(
+                    simd,
+                    margin,
+                    bounds,
+                    0,
+                    bodies.is_static.get(at) == Some(&true),
+                ));
             }
         );
         if rebuilds {
@@ -186,7 +211,11 @@ where
             ids.set(at, id);
             leaf.child = id.index();
         }
-        if rebuilds { self.replace_nodes(workspace); } else { self.attach_chunk(&workspace.entries, &mut workspace.plan); }
+        if rebuilds {
+            self.replace_nodes(workspace);
+        } else {
+            self.attach_chunk(&workspace.entries, &mut workspace.plan);
+        }
         Ok(())
     }
 

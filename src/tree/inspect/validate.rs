@@ -30,7 +30,7 @@ impl Tree {
         require(self.records().is_consistent() && self.kept.is_consistent())?;
         on_layout!(&self.bvh, |bvh| {
             bvh.check_nodes()?;
-require(bvh.agrees_with_state())?;
+            require(bvh.agrees_with_state())?;
             let records = &bvh.records;
             let mut are_known = true;
             bvh.for_each_leaf(|leaf| are_known &= self.kept.knows_resting(&leaf));
@@ -63,7 +63,7 @@ impl<W: Width> Bvh<W> {
     ) -> Result<(), Error> {
         let node = self.nodes.get(index as usize).ok_or(Error::InvalidTree)?;
         census.nodes += 1;
-        require(node.parent == parent && node.stale == 0 && node.used & !W::ALL == 0)?;
+        require(node.parent == parent && !node.is_stale && node.used & !W::ALL == 0)?;
         require((1..parent_height).contains(&node.height))?;
 
         for slot in 0..W::SLOTS {

@@ -1,7 +1,10 @@
 //! Writing to arrays that have an element for each record, from several jobs at once.
 
 use super::shared::Shared;
-use crate::{Aabb, tree::bodies::{Location, Record}};
+use crate::{
+    Aabb,
+    tree::bodies::{Location, Record},
+};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// The right to set any record's location, and to do nothing else with it.

@@ -90,7 +90,8 @@ impl<W: Width> Bvh<W> {
         replaced: &mut Output<bool>,
         mut relocate: impl FnMut(&mut Self, Location, Corners<S>),
     ) -> usize {
-        let mut count = 0;
+        // A copy, which no store can be taken to change.
+        let (moves, mut count) = (*moves, 0);
         for (row, id) in moves.ids.iter().enumerate() {
             self.prefetch_ahead(moves.ids, row);
             let location = self.records.location(id.index());

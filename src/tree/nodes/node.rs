@@ -63,8 +63,8 @@ pub(crate) struct Node<W: Width> {
     /// For a free node, the index of the next one.
     pub(crate) parent: Location,
     pub(crate) used: u8,
-    /// Slots whose paths await a refit, within one batch of moves.
-    pub(crate) stale: u8,
+    /// Whether it is listed for a refit, within one batch of moves.
+    pub(crate) is_stale: bool,
     /// Greater than each child's, where a body has 0. Exact in the binary layout.
     pub(crate) height: u8,
     pub(crate) filter: Filter,
@@ -103,7 +103,7 @@ impl<W: Width> Node<W> {
             marks: 0,
             parent: Location::NONE,
             used: 0,
-            stale: 0,
+            is_stale: false,
             height: 1,
             filter: Filter::NOTHING,
             alignment: [],

@@ -159,6 +159,8 @@ pub(crate) struct Workspace {
     pub(crate) rows: Buffer<u32>,
     /// The rows of such a batch whose bodies must be inserted again.
     pub(crate) far_rows: Buffer<u32>,
+    /// The nodes whose bodies a batch has moved, until their paths are refitted.
+    pub(crate) stale: Buffer<u32>,
 }
 
 /// What becomes of a workspace's memory after a build.
@@ -185,6 +187,7 @@ impl Workspace {
             },
             rows: Buffer::new(allocator),
             far_rows: Buffer::new(allocator),
+            stale: Buffer::new(allocator),
         }
     }
 
@@ -218,5 +221,6 @@ impl Workspace {
             + self.plan.branches.allocated_bytes()
             + self.rows.allocated_bytes()
             + self.far_rows.allocated_bytes()
+            + self.stale.allocated_bytes()
     }
 }

@@ -23,7 +23,7 @@ use std::ops::ControlFlow;
 
 /// New tasks are made until there are this many: enough to overlap their waits for memory, and
 /// few enough that they and their offspring usually stay in the queue.
-const SEEDS: usize = 24;
+const SEEDS: usize = 64;
 /// Pairs are handed on in runs of about this many.
 const RUN: usize = 128;
 /// The most rows that one node's seeds add to a list: eight slots against eight.

@@ -5,7 +5,7 @@
 //! Only the pairs of a body whose past was forgotten are looked up.
 
 use super::{
-    last_boxes::{LastBoxes, apart},
+    last_boxes::{LastBoxes, RUN, apart, set_bits},
     movers::Movers,
     pair::PairSearch,
     pair_set::{IndexPair, PairSet, sort_key},
@@ -15,17 +15,12 @@ use crate::{
     simd::{Backend, dispatch},
     tree::{
         bodies::{END, Location},
-        jobs::{MOST_CHUNKS, as_atomics},
+        jobs::{JobSystem, as_atomics},
         nodes::{Bvh, Width},
     },
 };
-use std::{
-    ops::ControlFlow,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::sync::atomic::Ordering::Relaxed;
 
-/// Pairs are tested in runs of this many, which gives a word of bits.
-const RUN: usize = u32::BITS as usize;
 /// With fewer changed records than one in this many, most pairs have no changed member.
 const RECORDS_PER_CHANGE: usize = 4;
 
@@ -60,8 +55,8 @@ pub(super) struct Diff {
     listed: Buffer<u32>,
     /// The positions of the pairs with an unknown member, each after its pair's key.
     doubtful: Buffer<(u64, u32)>,
-    /// A bit for each pair, where all are tested.
-    ended_bits: Buffer<u32>,
+    /// A bit for each pair.
+    pair_bits: Buffer<u32>,
     /// The pairs that began, in no particular order.
     pub(super) fresh: Buffer<IndexPair>,
     /// The positions of the pairs that ended, lowest first.
@@ -76,16 +71,18 @@ impl Diff {
             is_changed: Buffer::new(allocator),
             listed: Buffer::new(allocator),
             doubtful: Buffer::new(allocator),
-            ended_bits: Buffer::new(allocator),
+            pair_bits: Buffer::new(allocator),
             fresh: Buffer::new(allocator),
             lost: Buffer::new(allocator),
         }
     }
 
     pub(super) fn allocated_bytes(&self) -> usize {
-        self.movers.allocated_bytes() + self.is_changed.allocated_bytes() + self.listed.allocated_bytes()
+        self.movers.allocated_bytes()
+            + self.is_changed.allocated_bytes()
+            + self.listed.allocated_bytes()
             + self.doubtful.allocated_bytes()
-            + self.ended_bits.allocated_bytes()
+            + self.pair_bits.allocated_bytes()
             + self.fresh.allocated_bytes()
             + self.lost.allocated_bytes()
     }
@@ -103,17 +100,22 @@ impl Diff {
         let changed = search.bodies(bvh) + records.retired_count();
         self.activity = Activity::of(changed, records.extent() as usize, pairs.len());
         last.cover(records.extent())?;
-        match search.for_jobs(bvh) {
-            Some(search) => self.search_in_jobs(bvh, search, last)?,
-            None => self.search(bvh, search, last)?,
-        }
+        self.movers.list(bvh, search)?;
+        bvh.find_fresh(search, self.movers.locations(), last, &mut self.fresh)?;
 
         // After a shift every box is new, although most pairs cannot have changed.
-        let search = if last.is_shifted() { PairSearch::ALL } else { search };
-        self.movers.list(bvh, search)?;
-        let follows_lists = search.moved_only && self.activity != Activity::Busy && kept.has_lists();
+        let search = if last.is_shifted() {
+            self.movers.list(bvh, PairSearch::ALL)?;
+            PairSearch::ALL
+        } else {
+            search
+        };
+        let follows_lists =
+            search.moved_only && self.activity != Activity::Busy && kept.has_lists();
         let tests_all = !follows_lists
-            && (!search.moved_only || RECORDS_PER_CHANGE * changed >= records.extent() as usize || pairs.len() <= changed);
+            && (!search.moved_only
+                || RECORDS_PER_CHANGE * changed >= records.extent() as usize
+                || pairs.len() <= changed);
         self.lost.clear();
         if follows_lists {
             self.follow_lists(bvh, kept)?;
@@ -133,67 +135,10 @@ impl Diff {
         if follows_lists || has_forgotten {
             self.lost.sort_unstable();
             let mut previous = END;
-            self.lost.retain(|&at| std::mem::replace(&mut previous, at) != at);
+            self.lost
+                .retain(|&at| std::mem::replace(&mut previous, at) != at);
         }
         Ok(())
-    }
-
-    fn search<W: Width>(
-        &mut self,
-        bvh: &Bvh<W>,
-        search: PairSearch,
-        last: &LastBoxes,
-    ) -> Result<(), Error> {
-        self.fresh.clear();
-        let mut noted = Ok(());
-        bvh.search_within(search, &mut |firsts, seconds| {
-            sift(bvh.backend, last, firsts, seconds, |pair| {
-                noted = noted.and_then(|()| self.fresh.push(pair));
-            });
-            noted.map_or(ControlFlow::Break(()), ControlFlow::Continue)
-        });
-        noted
-    }
-
-    /// Jobs cannot allocate, so the search is repeated if it finds more than there was room for.
-    #[inline(never)]
-    fn search_in_jobs<W: Width>(
-        &mut self,
-        bvh: &Bvh<W>,
-        search: PairSearch,
-        last: &LastBoxes,
-    ) -> Result<(), Error> {
-        let mut wanted = search.bodies(bvh).max(self.fresh.len() + self.fresh.len() / 2);
-        loop {
-            self.fresh.resize(wanted, [END; 2])?;
-            let (room, count) = (as_atomics(self.fresh.as_flattened_mut()), AtomicUsize::new(0));
-            let store = |pairs: &[IndexPair]| {
-                let first = count.fetch_add(pairs.len(), Relaxed);
-                for (place, &index) in room.iter().skip(2 * first).zip(pairs.as_flattened()) {
-                    place.store(index, Relaxed);
-                }
-            };
-            bvh.jobs.run(MOST_CHUNKS, &|job| {
-                // Claiming room for a few pairs at a time would have the workers wait for each other.
-                let (mut held, mut len) = ([[END; 2]; 2 * RUN], 0);
-                bvh.search_within(search.of_job(job), &mut |firsts, seconds| {
-                    sift(bvh.backend, last, firsts, seconds, |pair| {
-                        (held[len], len) = (pair, (len + 1) % held.len());
-                        if len == 0 {
-                            store(&held);
-                        }
-                    });
-                    ControlFlow::Continue(())
-                });
-                store(&held[..len]);
-            });
-            let count = count.into_inner();
-            if count <= wanted {
-                self.fresh.truncate(count);
-                return Ok(());
-            }
-            wanted = count;
-        }
     }
 
     /// A pair of two changed bodies is listed twice.
@@ -207,15 +152,34 @@ impl Diff {
         Ok(())
     }
 
-    fn list_by_reading<W: Width>(&mut self, bvh: &Bvh<W>, pairs: &[IndexPair]) -> Result<(), Error> {
+    fn list_by_reading<W: Width>(
+        &mut self,
+        bvh: &Bvh<W>,
+        pairs: &[IndexPair],
+    ) -> Result<(), Error> {
         self.is_changed.clear();
-        self.is_changed.resize(bvh.records.extent().div_ceil(32) as usize, 0)?;
+        self.is_changed
+            .resize(bvh.records.extent().div_ceil(32) as usize, 0)?;
         let words = &mut self.is_changed[..];
-        changed_records(bvh, &self.movers).for_each(|index| words[index as usize / 32] |= 1 << (index % 32));
+        changed_records(bvh, &self.movers)
+            .for_each(|index| words[index as usize / 32] |= 1 << (index % 32));
+        let words = &*words;
         let bit = |index: u32| words[index as usize / 32] >> (index % 32);
-        let is_suspect = |at: usize| (bit(pairs[at][0]) | bit(pairs[at][1])) & 1 == 1;
         self.listed.clear();
-        bvh.jobs.append_wanted(&mut self.listed, pairs.len(), is_suspect, |at| at as u32)
+        sieve(
+            bvh.jobs,
+            pairs,
+            &mut self.pair_bits,
+            &mut self.listed,
+            |run| {
+                let each = run
+                    .iter()
+                    .rev()
+                    .map(|&[first, second]| (bit(first) | bit(second)) & 1);
+                dispatch!(bvh.backend, |_simd| each
+                    .fold(0, |bits, bit| 2 * bits + bit))
+            },
+        )
     }
 
     /// The search took every pair with an unknown member for a fresh one. So a kept pair with such
@@ -276,51 +240,45 @@ impl Diff {
         pairs: &[IndexPair],
         present: &LastBoxes,
     ) -> Result<(), Error> {
-        self.ended_bits.resize(pairs.len().div_ceil(RUN), 0)?;
-        let (words, boxes) = (as_atomics(&mut self.ended_bits), present.boxes());
-        bvh.jobs.for_ranges(pairs.len(), &|range| {
-            // A word goes with the range that has its first pair.
-            for word in range.start.div_ceil(RUN)..range.end.div_ceil(RUN) {
-                let run = pairs[word * RUN..].iter().take(RUN).copied();
-                let ended = dispatch!(bvh.backend, |simd| apart(simd, boxes, run));
-                words[word].store(ended, Relaxed);
-            }
-        });
-        for (word, &ended) in self.ended_bits.iter().enumerate() {
-            set_bits(ended).try_for_each(|at| self.lost.push((word * RUN + at) as u32))?;
-        }
-        Ok(())
+        let boxes = present.boxes();
+        sieve(
+            bvh.jobs,
+            pairs,
+            &mut self.pair_bits,
+            &mut self.lost,
+            |run| dispatch!(bvh.backend, |simd| apart(simd, boxes, run.iter().copied())),
+        )
     }
+}
+
+/// Appends the position of each pair whose bit `test` sets for its run.
+fn sieve(
+    jobs: JobSystem,
+    pairs: &[IndexPair],
+    bits: &mut Buffer<u32>,
+    positions: &mut Buffer<u32>,
+    test: impl Fn(&[IndexPair]) -> u32 + Sync,
+) -> Result<(), Error> {
+    bits.resize(pairs.len().div_ceil(RUN), 0)?;
+    let words = as_atomics(bits);
+    jobs.for_ranges(pairs.len(), &|range| {
+        // A word goes with the range that has its first pair.
+        for word in range.start.div_ceil(RUN)..range.end.div_ceil(RUN) {
+            let run = &pairs[word * RUN..pairs.len().min((word + 1) * RUN)];
+            words[word].store(test(run), Relaxed);
+        }
+    });
+    for (word, &wanted) in bits.iter().enumerate() {
+        set_bits(wanted).try_for_each(|at| positions.push((word * RUN + at) as u32))?;
+    }
+    Ok(())
 }
 
 fn changed_records<W: Width>(bvh: &Bvh<W>, movers: &Movers) -> impl Iterator<Item = u32> {
-    let locations = movers.locations().iter().map(|&location| Location(location));
+    let locations = movers
+        .locations()
+        .iter()
+        .map(|&location| Location(location));
     let moved = locations.map(|location| bvh.node(location.node()).child(location.slot()));
     bvh.records.retired().chain(moved)
-}
-
-/// Lowest first.
-fn set_bits(mut word: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (word != 0).then_some(word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        position
-    })
-}
-
-/// Passes on the found pairs whose last boxes did not overlap.
-#[inline(always)]
-fn sift(
-    backend: Backend,
-    last: &LastBoxes,
-    firsts: &[u32],
-    seconds: &[u32],
-    mut pass_on: impl FnMut(IndexPair),
-) {
-    let boxes = last.boxes();
-    for (firsts, seconds) in firsts.chunks(RUN).zip(seconds.chunks(RUN)) {
-        let run = firsts.iter().zip(seconds).map(|(&first, &second)| [first, second]);
-        let fresh = dispatch!(backend, |simd| apart(simd, boxes, run));
-        set_bits(fresh).for_each(|at| pass_on([firsts[at], seconds[at]]));
-    }
 }

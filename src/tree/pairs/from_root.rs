@@ -38,43 +38,55 @@ struct Probe {
 impl<W: Width> Bvh<W> {
     #[inline(never)]
     pub(super) fn search_from_root(&self, search: PairSearch, sink: Sink) -> Visits {
+        let mut seeds = storage::<1, { 8 * PROBES }>();
+        let (mut seeds, mut share) = (WorkList::new(&mut seeds), Share::new(self, search));
         let mut visits = Visits::default();
-        dispatch!(self.backend, |simd| {
-            let _ = self.send_down(simd, search, sink, &mut visits);
-        });
-        visits
+        loop {
+            dispatch!(self.backend, |simd| {
+                while seeds.extent() <= 8 * PROBES - 8
+                    && let Some((index, own)) = share.next(simd)
+                {
+                    seeds.push_slots(simd, index, own & self.node(index).marked(LEAF), 0);
+                }
+            });
+            let [movers] = seeds.take();
+            if movers.is_empty() || self.send_down(movers, sink, &mut visits).is_break() {
+                return visits;
+            }
+        }
     }
 
-    #[inline(always)]
-    fn send_down<S: Simd>(
+    /// Finds the pairs that the moved bodies at these locations are responsible for.
+    #[inline(never)]
+    pub(super) fn send_down(
         &self,
-        simd: S,
-        search: PairSearch,
+        movers: &[u32],
         sink: Sink,
         visits: &mut Visits,
     ) -> ControlFlow<()> {
-        let mut seeds = storage::<1, PROBES>();
+        dispatch!(self.backend, |simd| self
+            .send_down_in_turn(simd, movers, sink, visits))
+    }
+
+    #[inline(always)]
+    fn send_down_in_turn<S: Simd>(
+        &self,
+        simd: S,
+        movers: &[u32],
+        sink: Sink,
+        visits: &mut Visits,
+    ) -> ControlFlow<()> {
         let mut tasks = storage::<1, { rows_to_walk(1) }>();
         let mut finds = storage::<1, { RUN + 8 }>();
-        let mut seeds = WorkList::new(&mut seeds);
         let (mut tasks, mut finds) = (WorkList::new(&mut tasks), WorkList::new(&mut finds));
         let mut probes = [Probe {
             bounds: Aabb::EMPTY,
             body: 0,
             any_slot: 0,
         }; PROBES];
-        let (mut share, (top, second)) = (Share::new(self, search), self.tops());
-        loop {
-            while seeds.extent() <= PROBES - 8
-                && let Some((index, own)) = share.next(simd)
-            {
-                seeds.push_slots(simd, index, own & self.node(index).marked(LEAF), 0);
-            }
-            let [locations] = seeds.take();
-            if locations.is_empty() {
-                return ControlFlow::Continue(());
-            }
-            for ((probe, &location), number) in probes.iter_mut().zip(&*locations).zip(0..) {
+        let (top, second) = self.tops();
+        for locations in movers.chunks(PROBES) {
+            for ((probe, &location), number) in probes.iter_mut().zip(locations).zip(0..) {
                 let leaf = self.entry(Location(location));
                 *probe = Probe {
                     bounds: leaf.bounds,
@@ -99,6 +111,7 @@ impl<W: Width> Bvh<W> {
             }
             tasks.take();
         }
+        ControlFlow::Continue(())
     }
 
     /// Goes on until there is a run of finds, or no task. It returns the nodes that it tested.
@@ -115,7 +128,10 @@ impl<W: Width> Bvh<W> {
             && let Some([task]) = tasks.pop()
         {
             let number = task % PROBES as u32;
-            let (probe, node) = (&probes[number as usize], &nodes[task as usize >> NUMBER_BITS]);
+            let (probe, node) = (
+                &probes[number as usize],
+                &nodes[task as usize >> NUMBER_BITS],
+            );
             if has_filters && !self.records.filter(probe.body).matches(node.filter) {
                 continue;
             }

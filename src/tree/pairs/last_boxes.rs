@@ -5,14 +5,17 @@ use crate::{
     Aabb, Allocator, Buffer, Error,
     simd::Simd,
     tree::{
+        bodies::Location,
         copy::copy_fields,
         geometry::Corners,
-        bodies::Location,
-jobs::Boxes,
+        jobs::Boxes,
         nodes::{Bvh, Width},
         room::{give_back, make_room},
     },
 };
+
+/// Pairs are tested in runs of this many, which gives a word of bits.
+pub(super) const RUN: usize = u32::BITS as usize;
 
 /// Two bodies that may pair today are a kept pair exactly if their boxes here overlap, unless one
 /// is *unknown*. An unknown body has an empty box, or none. It is new, or its past was forgotten.
@@ -105,7 +108,7 @@ impl LastBoxes {
     }
 }
 
-/// A bit for each of up to 32 pairs, which is set if their boxes do not overlap.
+/// A bit for each pair of a run, which is set if their boxes do not overlap.
 #[inline(always)]
 pub(super) fn apart<S: Simd>(
     simd: S,
@@ -119,4 +122,13 @@ pub(super) fn apart<S: Simd>(
         bits = 2 * bits + u32::from(!overlap);
     }
     bits
+}
+
+/// Lowest first.
+pub(super) fn set_bits(mut word: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (word != 0).then_some(word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        position
+    })
 }

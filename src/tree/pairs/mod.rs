@@ -6,6 +6,7 @@ mod against_itself;
 mod commit;
 mod diff;
 mod find;
+mod fresh;
 mod from_root;
 mod kept;
 mod last_boxes;

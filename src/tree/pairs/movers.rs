@@ -49,8 +49,10 @@ impl Movers {
     pub(super) fn list<W: Width>(&mut self, bvh: &Bvh<W>, search: PairSearch) -> Result<(), Error> {
         let (bodies, height) = (search.bodies(bvh), usize::from(bvh.node(bvh.root).height));
         let most_nodes = bvh.node_count().min(1 + bodies * height);
-        self.locations.resize(self.locations.len().max(bodies + 8), 0)?;
-        self.indices.resize(self.indices.len().max(most_nodes + 8), 0)?;
+        self.locations
+            .resize(self.locations.len().max(bodies + 8), 0)?;
+        self.indices
+            .resize(self.indices.len().max(most_nodes + 8), 0)?;
         let (locations, indices) = (&mut self.locations[..], &mut self.indices[..]);
         indices[0] = bvh.root;
         (self.bodies, self.nodes) = dispatch!(bvh.backend, |simd| {
@@ -60,7 +62,8 @@ impl Movers {
                 bvh.prefetch_links(indices[(done + PREFETCH_DISTANCE).min(nodes - 1)]);
                 let node = bvh.node(index);
                 let (active, leaves) = (search.active(node), node.marked(LEAF));
-                let slots = simd.splat_int(Location::new(index, 0).0) | simd.positions(active & leaves);
+                let slots =
+                    simd.splat_int(Location::new(index, 0).0) | simd.positions(active & leaves);
                 let children = simd.pick(node.child_lanes(simd), simd.positions(active & !leaves));
                 store(simd, &mut locations[bodies..], slots);
                 store(simd, &mut indices[nodes..], children);

@@ -187,7 +187,9 @@ impl PairSet {
         let allocator = self.pairs.allocator();
         let mut places = Buffer::filled(allocator, self.heads.len(), 0u32)?;
         let mut sorted = Buffer::filled(allocator, self.pairs.len(), [END; 2])?;
-        self.pairs.iter().for_each(|pair| places[pair[0] as usize] += 1);
+        self.pairs
+            .iter()
+            .for_each(|pair| places[pair[0] as usize] += 1);
         let mut start = 0;
         for place in places.iter_mut() {
             start += std::mem::replace(place, start);

@@ -2,7 +2,10 @@
 
 use super::pair::PairSearch;
 use crate::simd::Simd;
-use crate::tree::{jobs::{MOST_CHUNKS, Pieces}, nodes::{Bvh, MAX_HEIGHT, MOVED, Node, Width, slots}};
+use crate::tree::{
+    jobs::{MOST_CHUNKS, Pieces},
+    nodes::{Bvh, MAX_HEIGHT, MOVED, Node, Width, slots},
+};
 
 /// A subtree of at most this many bodies goes to one part whole, so the others need not walk it.
 const BODIES_PER_DEAL: usize = 64;
@@ -31,10 +34,13 @@ impl PairSearch {
 
     /// This search, made ready for [`Self::of_job`], if the tree's jobs are to share it.
     pub(super) fn for_jobs<W: Width>(self, bvh: &Bvh<W>) -> Option<Self> {
-        bvh.jobs.for_size(self.bodies(bvh)).is_parallel().then(|| Self {
-            whole_height: Pieces::new(&bvh.nodes, bvh.root).cut(),
-            ..self
-        })
+        bvh.jobs
+            .for_size(self.bodies(bvh))
+            .is_parallel()
+            .then(|| Self {
+                whole_height: Pieces::new(&bvh.nodes, bvh.root).cut(),
+                ..self
+            })
     }
 
     /// The part of one job among [`MOST_CHUNKS`].
@@ -103,7 +109,9 @@ impl<'a, W: Width> Share<'a, W> {
             let (own, descend) = self.deal(node, active);
             if descend {
                 let below = active & node.inner();
-                let window = self.stack[self.len..].first_chunk_mut().expect("the height is bounded");
+                let window = self.stack[self.len..]
+                    .first_chunk_mut()
+                    .expect("the height is bounded");
                 *window = simd.to_ints(simd.pick(node.child_lanes(simd), simd.positions(below)));
                 self.len += below.count_ones() as usize;
             }

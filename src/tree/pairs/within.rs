@@ -16,11 +16,15 @@ const SAMPLED_PATHS: usize = 24;
 
 impl<W: Width> Bvh<W> {
     pub(super) fn search_within(&self, search: PairSearch, sink: Sink) -> Visits {
-        if search.moved_only && self.has_scattered_movers() {
+        if self.starts_at_root(search) {
             self.search_from_root(search, sink)
         } else {
             self.search_against_itself(search, sink)
         }
+    }
+
+    pub(super) fn starts_at_root(&self, search: PairSearch) -> bool {
+        search.moved_only && self.has_scattered_movers()
     }
 
     /// Whether few of a moved body's neighbours moved too, judged by following some moved marks
@@ -55,4 +59,3 @@ impl<W: Width> Bvh<W> {
         moved_neighbours * (BODIES_PER_MOVER as f64) < neighbours
     }
 }
-

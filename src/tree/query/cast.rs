@@ -110,13 +110,24 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub(super) fn collect_cast(&self, sweep: &Sweep, mode: CastMode, sight: Sight, hits: Output<CastHit>) -> Found {
+    pub(super) fn collect_cast(
+        &self,
+        sweep: &Sweep,
+        mode: CastMode,
+        sight: Sight,
+        hits: Output<CastHit>,
+    ) -> Found {
         if mode != CastMode::Nearest {
             return self.collect_hits(sweep, mode == CastMode::All, sight, hits);
         }
         let (mut hits, mut visits) = (Tally::new(hits), Visits::default());
-        on_layout!(&self.bvh, |bvh| bvh.first_hit(sweep, sight, &mut visits).report(&bvh.records, &mut hits));
-        Found { count: hits.count(), visits }
+        on_layout!(&self.bvh, |bvh| bvh
+            .first_hit(sweep, sight, &mut visits)
+            .report(&bvh.records, &mut hits));
+        Found {
+            count: hits.count(),
+            visits,
+        }
     }
 
     fn collect_hits(&self, sweep: &Sweep, all: bool, sight: Sight, hits: Output<CastHit>) -> Found {
@@ -127,7 +138,8 @@ impl Tree {
         });
         let count = hits.count();
         if hits.stored().len() == count {
-            hits.stored().sort_unstable_by_key(|hit| (hit.t.to_bits(), hit.id));
+            hits.stored()
+                .sort_unstable_by_key(|hit| (hit.t.to_bits(), hit.id));
         }
         Found { count, visits }
     }
@@ -156,4 +168,3 @@ impl Tree {
         }))
     }
 }
-

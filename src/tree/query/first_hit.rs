@@ -70,15 +70,26 @@ impl FirstHit {
 impl<W: Width> Bvh<W> {
     #[inline(never)]
     pub(super) fn first_hit(&self, sweep: &Sweep, sight: Sight, visits: &mut Visits) -> FirstHit {
-        dispatch!(self.backend, |simd| self.walk_to_first_hit(simd, sweep, sight, visits))
+        dispatch!(self.backend, |simd| self
+            .walk_to_first_hit(simd, sweep, sight, visits))
     }
 
     #[inline(always)]
-    fn walk_to_first_hit<S: Simd>(&self, simd: S, sweep: &Sweep, sight: Sight, total: &mut Visits) -> FirstHit {
+    fn walk_to_first_hit<S: Simd>(
+        &self,
+        simd: S,
+        sweep: &Sweep,
+        sight: Sight,
+        total: &mut Visits,
+    ) -> FirstHit {
         let mut storage = [MaybeUninit::uninit(); STACK_SIZE];
         let (top, second) = self.tops();
         let mut stack = Stack::new(&mut storage, second);
-        let (nodes, slabs, mut first) = (&self.nodes[..], Slabs::new(simd, sweep), FirstHit::none(sweep));
+        let (nodes, slabs, mut first) = (
+            &self.nodes[..],
+            Slabs::new(simd, sweep),
+            FirstHit::none(sweep),
+        );
         let (max_t, mut reach) = (first.t, limit(first.t));
         let (mut index, mut visits) = (top, *total);
         loop {
@@ -91,7 +102,11 @@ impl<W: Width> Bvh<W> {
                 // The branches below are often guessed wrong, and these need not wait for that.
                 for slot in [met.trailing_zeros(), met.ilog2()] {
                     let is_node = leaves >> slot & 1 == 0;
-                    self.prefetch_node(select_unpredictable(is_node, node.child(slot as usize), index));
+                    self.prefetch_node(select_unpredictable(
+                        is_node,
+                        node.child(slot as usize),
+                        index,
+                    ));
                 }
                 if met & leaves != 0 {
                     visits.leaves += u64::from((met & leaves).count_ones());
@@ -105,7 +120,8 @@ impl<W: Width> Bvh<W> {
                     continue;
                 }
                 let times = times.to_array();
-                let child = |slot: usize| Candidate::of_node(times[slot % 8], slot, node.child(slot));
+                let child =
+                    |slot: usize| Candidate::of_node(times[slot % 8], slot, node.child(slot));
                 if let Some(nearest) = stack.push_all_but_nearest(met, child, |_| {}) {
                     index = nearest.index();
                     continue;

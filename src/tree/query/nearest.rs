@@ -114,7 +114,10 @@ impl Tree {
         k: usize,
         mut room: Output<CastHit>,
     ) -> Found {
-        let mut counted = Found { count: k, ..Found::default() };
+        let mut counted = Found {
+            count: k,
+            ..Found::default()
+        };
         if room.len() < k {
             let (reach, mut count) = (squared_reach(max_distance), 0);
             counted.visits = self.search_around(point, reach, sight, &mut |_, _| {
@@ -123,7 +126,9 @@ impl Tree {
             });
             counted.count = count;
         }
-        room.part(0, counted.count).map_or(counted, |room| self.collect_nearest(point, max_distance, sight, room))
+        room.part(0, counted.count).map_or(counted, |room| {
+            self.collect_nearest(point, max_distance, sight, room)
+        })
     }
 
     fn collect_nearest<T: Ranked>(
@@ -165,13 +170,7 @@ impl Tree {
         Found { count, visits }
     }
 
-    fn search_around(
-        &self,
-        point: [f32; 3],
-        reach: f32,
-        sight: Sight,
-        sink: Sink,
-    ) -> Visits {
+    fn search_around(&self, point: [f32; 3], reach: f32, sight: Sight, sink: Sink) -> Visits {
         on_layout!(&self.bvh, |tree| dispatch!(tree.backend, |simd| {
             tree.nearest_first(simd, &PointLanes::new(simd, point), reach, sight, sink)
         }))

@@ -3,9 +3,7 @@
 use super::{results::Visits, sight::Sight};
 use crate::{
     simd::{F8, Simd},
-    tree::{
-        nodes::{Bvh, LEAF, MAX_HEIGHT, Node, Width, slots},
-    },
+    tree::nodes::{Bvh, LEAF, MAX_HEIGHT, Node, Width, slots},
 };
 use std::mem::MaybeUninit;
 
@@ -29,7 +27,9 @@ impl Candidate {
     /// The low half of each child's candidate.
     #[inline(always)]
     fn tags<S: Simd, W: Width>(simd: S, node: &Node<W>) -> [u32; 8] {
-        let slots = simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7]).shift_left::<{ Self::SLOT_SHIFT }>();
+        let slots = simd
+            .load_ints(&[0, 1, 2, 3, 4, 5, 6, 7])
+            .shift_left::<{ Self::SLOT_SHIFT }>();
         let bodies = simd.mask(node.marked(LEAF).into()) & simd.splat_int(Self::IS_BODY);
         simd.to_ints(node.child_lanes(simd) | slots | bodies)
     }
@@ -78,7 +78,10 @@ pub(super) struct Stack<'a> {
 impl<'a> Stack<'a> {
     /// It starts with `node`, if there is one.
     #[inline(always)]
-    pub(super) fn new(storage: &'a mut [MaybeUninit<Candidate>; STACK_SIZE], node: Option<u32>) -> Self {
+    pub(super) fn new(
+        storage: &'a mut [MaybeUninit<Candidate>; STACK_SIZE],
+        node: Option<u32>,
+    ) -> Self {
         let mut stack = Self { storage, len: 0 };
         if let Some(node) = node {
             stack.push(Candidate::new(0.0, node));

@@ -94,7 +94,10 @@ struct Faces<S: Simd> {
 impl<S: Simd> Slabs<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, sweep: &Sweep) -> Self {
-        let (Corners { min, max }, speed) = (Corners::load(simd, &sweep.bounds), vector(simd, sweep.direction));
+        let (Corners { min, max }, speed) = (
+            Corners::load(simd, &sweep.bounds),
+            vector(simd, sweep.direction),
+        );
         // Entries may come out early and exits late, but never the reverse. That includes a speed
         // so small that its reciprocal overflows.
         let (zero, rate) = (simd.splat4(0.0), simd.splat4(1.0) / speed);

@@ -103,11 +103,21 @@ impl Tree {
     ///
     /// The hits of row `i` are `hits[offsets[i]..offsets[i + 1]]`, so `offsets` is one longer than
     /// the rows.
-    pub fn search(&self, search: &Search, hits: &mut [CastHit], offsets: &mut [usize]) -> Result<Found, Error> {
+    pub fn search(
+        &self,
+        search: &Search,
+        hits: &mut [CastHit],
+        offsets: &mut [usize],
+    ) -> Result<Found, Error> {
         self.search_into(search, hits.into(), offsets.into())
     }
 
-    pub(crate) fn search_into(&self, search: &Search, hits: Output<CastHit>, offsets: Output<usize>) -> Result<Found, Error> {
+    pub(crate) fn search_into(
+        &self,
+        search: &Search,
+        hits: Output<CastHit>,
+        offsets: Output<usize>,
+    ) -> Result<Found, Error> {
         let sights = Sights {
             filter: search.filter,
             skipped_groups: search.skipped_groups,
@@ -115,15 +125,24 @@ impl Tree {
         match search.rows {
             Rows::Rays(rays, mode) => self.cast_rows(rays, mode, sights, hits, offsets),
             Rows::Sweeps(sweeps, mode) => self.cast_rows(sweeps, mode, sights, hits, offsets),
-            Rows::Points { points, k, max_distance } => {
+            Rows::Points {
+                points,
+                k,
+                max_distance,
+            } => {
                 let checked = sights.check(points.len(), &offsets).and_then(|()| {
                     check_reach(max_distance)?;
                     check_rows(points.iter(), |point| check_coordinates(point))
                 });
                 self.bad_row.note(checked)?;
-                Ok(run_batch(points.iter().enumerate(), hits, offsets, |(row, &point), hits| {
-                    self.collect_nearest_or_count(point, max_distance, sights.of(row), k, hits)
-                }))
+                Ok(run_batch(
+                    points.iter().enumerate(),
+                    hits,
+                    offsets,
+                    |(row, &point), hits| {
+                        self.collect_nearest_or_count(point, max_distance, sights.of(row), k, hits)
+                    },
+                ))
             }
         }
     }
@@ -151,7 +170,16 @@ impl Tree {
         offsets: Output<usize>,
     ) -> Result<Found, Error> {
         let skipped_groups = &[];
-        self.cast_rows(paths, mode, Sights { filter, skipped_groups }, hits, offsets)
+        self.cast_rows(
+            paths,
+            mode,
+            Sights {
+                filter,
+                skipped_groups,
+            },
+            hits,
+            offsets,
+        )
     }
 
     fn cast_rows<P: Copy + Into<Sweep>>(
@@ -165,12 +193,17 @@ impl Tree {
         let checked = sights.check(paths.len(), &offsets);
         self.bad_row
             .note(checked.and_then(|()| check_rows(paths.iter(), |&path| path.into().check())))?;
-        let rows = paths.iter().enumerate().map(|(row, &path)| (path.into(), sights.of(row)));
+        let rows = paths
+            .iter()
+            .enumerate()
+            .map(|(row, &path)| (path.into(), sights.of(row)));
         if mode == CastMode::Nearest && paths.len() >= FEWEST_FOR_VOLLEY {
             let shots = rows.map(|(sweep, sight)| (sweep, sight.skipped_group));
             return Ok(self.cast_volleys(shots, sights.filter, hits, offsets));
         }
-        Ok(run_batch(rows, hits, offsets, |(sweep, sight), hits| self.collect_cast(&sweep, mode, sight, hits)))
+        Ok(run_batch(rows, hits, offsets, |(sweep, sight), hits| {
+            self.collect_cast(&sweep, mode, sight, hits)
+        }))
     }
 
     #[inline(never)]
@@ -190,13 +223,21 @@ impl Tree {
             for (place, shot) in volley.iter_mut().zip(&mut shots) {
                 *place = shot;
             }
-            on_layout!(&self.bvh, |bvh| bvh.first_hits(&volley[..len], filter, &mut firsts, &mut visits));
+            on_layout!(&self.bvh, |bvh| bvh.first_hits(
+                &volley[..len],
+                filter,
+                &mut firsts,
+                &mut visits
+            ));
             for first in &firsts[..len] {
                 first.report(self.records(), &mut hits);
                 done += 1;
                 offsets.set(done, hits.count());
             }
         }
-        Found { count: hits.count(), visits }
+        Found {
+            count: hits.count(),
+            visits,
+        }
     }
 }

@@ -31,7 +31,8 @@ impl Sight<'_> {
 
     #[inline(always)]
     pub(super) fn sees(self, records: &Records, body: u32) -> bool {
-        self.filter.is_none_or(|filter| filter.matches(records.filter(body)))
+        self.filter
+            .is_none_or(|filter| filter.matches(records.filter(body)))
             && (self.skipped_group == 0 || records.group(body) != self.skipped_group)
     }
 }

@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     simd::{F8, Simd, dispatch, order},
-    tree::{bodies::Filter, nodes::{Bvh, LEAF, Width}},
+    tree::{
+        bodies::Filter,
+        nodes::{Bvh, LEAF, Width},
+    },
 };
 
 /// The most paths in one volley.
@@ -41,12 +44,26 @@ struct Walk<S: Simd> {
 impl<W: Width> Bvh<W> {
     /// Gives each of `firsts` what [`Self::first_hit`] would for its shot.
     #[inline(never)]
-    pub(super) fn first_hits(&self, shots: &[Shot], filter: Option<&Filter>, firsts: &mut [FirstHit], visits: &mut Visits) {
-        dispatch!(self.backend, |simd| self.take_turns(simd, shots, filter, firsts, visits));
+    pub(super) fn first_hits(
+        &self,
+        shots: &[Shot],
+        filter: Option<&Filter>,
+        firsts: &mut [FirstHit],
+        visits: &mut Visits,
+    ) {
+        dispatch!(self.backend, |simd| self
+            .take_turns(simd, shots, filter, firsts, visits));
     }
 
     #[inline(always)]
-    fn take_turns<S: Simd>(&self, simd: S, shots: &[Shot], filter: Option<&Filter>, firsts: &mut [FirstHit], total: &mut Visits) {
+    fn take_turns<S: Simd>(
+        &self,
+        simd: S,
+        shots: &[Shot],
+        filter: Option<&Filter>,
+        firsts: &mut [FirstHit],
+        total: &mut Visits,
+    ) {
         let mut walks: [Option<Walk<S>>; WALKS] = [const { None }; WALKS];
         for (shot, (walk, (sweep, _))) in walks.iter_mut().zip(shots).enumerate() {
             *walk = Some(Walk::new(simd, shot, sweep, self.root));
@@ -57,7 +74,10 @@ impl<W: Width> Bvh<W> {
             for place in &mut walks {
                 let Some(walk) = place else { continue };
                 let node = &nodes[walk.index as usize];
-                let sight_of = |shot: usize| Sight { skipped_group: shots[shot].1, filter };
+                let sight_of = |shot: usize| Sight {
+                    skipped_group: shots[shot].1,
+                    filter,
+                };
                 if Sight::from(filter).enters(node) {
                     visits.nodes += 1;
                     let (times, mut met) = walk.slabs.measure(simd, node, walk.reach);
@@ -65,7 +85,8 @@ impl<W: Width> Bvh<W> {
                     if met & leaves != 0 {
                         visits.leaves += u64::from((met & leaves).count_ones());
                         let seeing = (&self.records, sight_of(walk.shot));
-                        walk.first.offer::<S, W>(seeing, node, (times, met & leaves), walk.max_t);
+                        walk.first
+                            .offer::<S, W>(seeing, node, (times, met & leaves), walk.max_t);
                         walk.shorten(simd);
                         met &= !leaves & times.le(simd.splat(walk.reach)).bits() as u8;
                     }
@@ -81,7 +102,8 @@ impl<W: Width> Bvh<W> {
                     usize::MAX => walk.first,
                     _ => {
                         let mut more = Visits::default();
-                        let first = self.first_hit(&shots[walk.shot].0, sight_of(walk.shot), &mut more);
+                        let first =
+                            self.first_hit(&shots[walk.shot].0, sight_of(walk.shot), &mut more);
                         visits += more;
                         first
                     }
@@ -150,7 +172,12 @@ impl<S: Simd> Walk<S> {
             let are_listed = (1u32 << (self.len - at).min(8)) - 1;
             let near = (keys.le(furthest).bits() & are_listed) as u8;
             let places = simd.positions(near);
-            self.store(simd, kept, simd.pick(keys, places), simd.pick(indices, places));
+            self.store(
+                simd,
+                kept,
+                simd.pick(keys, places),
+                simd.pick(indices, places),
+            );
             (at, kept) = (at + 8, kept + near.count_ones() as usize);
             if at >= self.len {
                 break;
@@ -177,5 +204,6 @@ fn sort_falling<S: Simd>(simd: S, mut keys: F8<S>) -> F8<S> {
 
 #[inline(always)]
 fn exchange<S: Simd>(simd: S, keys: F8<S>, partners: F8<S>, lower_lanes: u32) -> F8<S> {
-    simd.mask(lower_lanes).select(keys.max(partners), keys.min(partners))
+    simd.mask(lower_lanes)
+        .select(keys.max(partners), keys.min(partners))
 }

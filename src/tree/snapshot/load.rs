@@ -143,7 +143,8 @@ impl Tree {
         sections.read(ENDED, |events| kept.load_ended(events))?;
         let leaf = |index: u32| leaves.get(index as usize).copied().filter(Entry::is_leaf);
         Fault::Inconsistent.unless(records.is_consistent() && kept.agrees_with(records, leaf))?;
-        kept.recall_last_boxes(&leaves).map_err(|kind| Fault::Invalid(PAIRS).explains(kind))?;
+        kept.recall_last_boxes(&leaves)
+            .map_err(|kind| Fault::Invalid(PAIRS).explains(kind))?;
         on_layout!(&mut tree.bvh, |bvh| bvh
             .load_nodes(sections.get(NODES), leaves))
         .map_err(|kind| Fault::Invalid(NODES).explains(kind))?;

@@ -37,10 +37,14 @@ impl Edits for Bvh<Wide> {
     }
 
     fn attach_chunk(&mut self, entries: &[Entry], plan: &mut Plan) {
-        entries.iter().for_each(|leaf| self.state.changes.note_insertion(leaf.child));
+        entries
+            .iter()
+            .for_each(|leaf| self.state.changes.note_insertion(leaf.child));
         let top = self.carry_out(plan, entries);
         self.open_accounts(plan);
-        self.within(Side::Slow, |bvh| dispatch!(bvh.backend, |simd| bvh.insert_branch(simd, &top)));
+        self.within(Side::Slow, |bvh| {
+            dispatch!(bvh.backend, |simd| bvh.insert_branch(simd, &top))
+        });
     }
 
     #[inline(always)]

@@ -1,7 +1,11 @@
 //! The wide node.
 
 use super::{building::SLOTS, upkeep::Upkeep};
-use crate::{Aabb, simd::Simd, tree::nodes::{Node, Width}};
+use crate::{
+    Aabb,
+    simd::Simd,
+    tree::nodes::{Node, Width},
+};
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -31,8 +35,14 @@ impl Node<Wide> {
     pub(super) fn take_slots<S: Simd>(&mut self, simd: S, source: &Self, taken: u8) {
         let lanes = simd.mask(taken.into());
         for (at, row) in self.rows.iter_mut().enumerate() {
-            let empty = if at < 3 { Aabb::EMPTY.min[0] } else { Aabb::EMPTY.max[0] };
-            *row = lanes.select(source.row(simd, at), simd.splat(empty)).to_array();
+            let empty = if at < 3 {
+                Aabb::EMPTY.min[0]
+            } else {
+                Aabb::EMPTY.max[0]
+            };
+            *row = lanes
+                .select(source.row(simd, at), simd.splat(empty))
+                .to_array();
         }
         self.children = simd.to_ints(source.child_lanes(simd) & lanes);
         self.marks = source.marks & u32::from_ne_bytes([taken; 4]);

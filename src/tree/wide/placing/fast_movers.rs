@@ -79,7 +79,9 @@ impl Bvh<Wide> {
         };
         let index = self.new_node();
         let node = self.fill(index, [beside, *leaf].iter());
-        self.state.accounts.open_each(self.backend, [node].iter(), Score::NEW);
+        self.state
+            .accounts
+            .open_each(self.backend, [node].iter(), Score::NEW);
         self.set_root(index);
         if self.has_sides() {
             self.hang_root(place);
@@ -139,7 +141,11 @@ impl Bvh<Wide> {
 
     fn for_each_fast(&self, mut visit: impl FnMut(u32)) {
         let _ = self.try_descend(self.root, &mut |index, node| {
-            let own = if index == self.root { 1 << Side::Fast as u8 } else { node.used };
+            let own = if index == self.root {
+                1 << Side::Fast as u8
+            } else {
+                node.used
+            };
             slots(own & node.marked(LEAF)).for_each(|slot| visit(node.child(slot)));
             ControlFlow::<(), u8>::Continue(own)
         });

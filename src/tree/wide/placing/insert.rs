@@ -83,15 +83,22 @@ impl Bvh<Wide> {
             self.prefetch_node(index);
         }
         let node = self.node(index);
-        let before = if node.used == 0 { None } else { Some(node.corners(simd)) };
-        self.state.accounts.admit(simd, index, before, Corners::gather(simd, &leaf.bounds));
+        let before = if node.used == 0 {
+            None
+        } else {
+            Some(node.corners(simd))
+        };
+        self.state
+            .accounts
+            .admit(simd, index, before, Corners::gather(simd, &leaf.bounds));
         self.add_entry(index, leaf, may_stop);
     }
 
     /// Inserts a subtree among others of its height, in a tree that is low enough to stop early.
     #[inline(always)]
     pub(crate) fn insert_branch<S: Simd>(&mut self, simd: S, top: &Entry) {
-        let (lanes, &Node { filter, height, .. }) = (BoxLanes::new(simd, &top.bounds), self.node(top.child));
+        let (lanes, &Node { filter, height, .. }) =
+            (BoxLanes::new(simd, &top.bounds), self.node(top.child));
         let mut index = self.root;
         while self.node(index).inner() != 0 {
             let (slot, overgrows) = cheapest_child(simd, self.node(index), &lanes);
@@ -119,13 +126,20 @@ impl Bvh<Wide> {
 
     #[inline(never)]
     fn add_to_full(&mut self, index: u32, entry: Entry, may_lift: bool) {
-        dispatch!(self.backend, |simd| self.make_room_for(simd, index, entry, may_lift));
+        dispatch!(self.backend, |simd| self
+            .make_room_for(simd, index, entry, may_lift));
     }
 
     /// A full node passes one entry on to its parent: a giant, if `may_lift`, or else a new node
     /// with about half of its entries.
     #[inline(always)]
-    fn make_room_for<S: Simd>(&mut self, simd: S, mut index: u32, mut entry: Entry, may_lift: bool) {
+    fn make_room_for<S: Simd>(
+        &mut self,
+        simd: S,
+        mut index: u32,
+        mut entry: Entry,
+        may_lift: bool,
+    ) {
         while self.node(index).used == Wide::ALL {
             let parent = self.node(index).parent;
             let giant = if may_lift {
@@ -141,7 +155,11 @@ impl Bvh<Wide> {
                 self.root = self.new_node();
                 let root = self.fill(self.root, halves.iter());
                 let accounts = &mut self.state.accounts;
-                accounts.open(root.child, Corners::gather(simd, &root.bounds), accounts.score(index));
+                accounts.open(
+                    root.child,
+                    Corners::gather(simd, &root.bounds),
+                    accounts.score(index),
+                );
                 return;
             }
             self.put(parent, &halves[0]);

@@ -6,7 +6,7 @@ use crate::{
     tree::{
         bodies::Location,
         geometry::Corners,
-        nodes::{Bvh, MOVED, Node, slots},
+        nodes::{Bvh, MOVED, Node},
         wide::layout::Wide,
     },
 };
@@ -71,48 +71,48 @@ impl Bvh<Wide> {
 
     /// Replaces a leaf's box, and leaves its path for `refit_stale`.
     #[inline(always)]
-    pub(super) fn overwrite(&mut self, mut location: Location, bounds: &Aabb) {
-        let slot = location.slot();
-        let node = self.set_moved_box(location, bounds);
-        node.stale |= 1 << slot;
-        // Whether a body's own node was stale is a coin toss, so its parent is marked regardless.
-        location = node.parent;
-        while location != Location::NONE {
-            let node = self.node_mut(location.node());
-            let was_stale = node.stale != 0;
-            node.stale |= 1 << location.slot();
-            if was_stale {
-                return;
-            }
-            location = node.parent;
+    pub(super) fn overwrite(&mut self, location: Location, bounds: &Aabb) {
+        let was_stale = std::mem::replace(&mut self.set_moved_box(location, bounds).is_stale, true);
+        // Whether the node was stale is a coin toss, so it is written to the list regardless.
+        let list = &mut self.workspace.stale;
+        match list.push(location.node()) {
+            Ok(()) => list.truncate(list.len() - usize::from(was_stale)),
+            Err(_) => self.refit_at_once(location.node(), was_stale),
         }
     }
 
+    #[cold]
+    #[inline(never)]
+    fn refit_at_once(&mut self, index: u32, is_listed: bool) {
+        self.node_mut(index).is_stale = is_listed;
+        dispatch!(self.backend, |simd| self.refit_path(simd, index));
+    }
+
+    /// Fits the stale nodes' boxes, then their parents', and so on. A node with bodies beside its
+    /// other children may get two turns.
     pub(super) fn refit_stale(&mut self) {
-        if self.node(self.root).stale != 0 {
-            dispatch!(self.backend, |simd| self.refit_below(simd, self.root));
-        }
-    }
-
-    fn refit_below<S: Simd>(&mut self, simd: S, index: u32) {
-        simd.enter(
-            #[inline(always)]
-            || {
-                let node = self.node_mut(index);
-                let stale = std::mem::take(&mut node.stale) & node.inner();
-                node.marks |= MOVED * u32::from(stale);
-                let children = node.children;
-                for slot in slots(stale) {
-                    let child = self.node_mut(children[slot]);
-                    if child.stale & child.inner() == 0 {
-                        child.stale = 0;
-                    } else {
-                        self.refit_below(simd, children[slot]);
+        let (nodes, list) = (&mut self.nodes[..], &mut self.workspace.stale[..]);
+        dispatch!(self.backend, |simd| {
+            let mut len = list.len();
+            while len > 0 {
+                let mut parents = 0;
+                for at in 0..len {
+                    let node = &mut nodes[list[at] as usize];
+                    node.is_stale = false;
+                    let (place, bounds, marks) =
+                        (node.parent, node.corners(simd), node.summary_marks());
+                    if place != Location::NONE {
+                        let parent = &mut nodes[place.node() as usize];
+                        parent.set_slot_bounds(place.slot(), &bounds.to_aabb());
+                        // Moves only ever add marks.
+                        parent.marks |= marks << place.slot();
+                        list[parents] = place.node();
+                        parents += usize::from(!std::mem::replace(&mut parent.is_stale, true));
                     }
-                    let bounds = self.node(children[slot]).corners(simd).to_aabb();
-                    self.node_mut(index).set_slot_bounds(slot, &bounds);
                 }
-            },
-        );
+                len = parents;
+            }
+        });
+        self.workspace.stale.clear();
     }
 }

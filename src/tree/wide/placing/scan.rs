@@ -96,7 +96,10 @@ impl Bvh<Wide> {
         let (ids, extent) = (moves.ids, self.records.extent() as usize);
         // With more far strays than this, the tree is rebuilt and none is listed.
         workspace.entries.clear();
-        workspace.entries.reserve(ids.len().min(policy::fewest_strays_to_rebuild(self.records.live())))?;
+        workspace.entries.reserve(
+            ids.len()
+                .min(policy::fewest_strays_to_rebuild(self.records.live())),
+        )?;
         workspace.far_rows.clear();
         workspace.far_rows.reserve(ids.len() + 1)?;
         workspace.rows.clear();
@@ -126,7 +129,12 @@ impl Bvh<Wide> {
         moves: &Moves,
         margin: Margin,
         replaced: &mut Output<bool>,
-        Workspace { rows, far_rows, entries, .. }: &mut Workspace,
+        Workspace {
+            rows,
+            far_rows,
+            entries,
+            ..
+        }: &mut Workspace,
     ) -> (usize, bool) {
         let (rows, notes_kept) = (as_atomics(rows), replaced.len() > 0);
         let run = |bvh: &mut Self, pass| {
@@ -175,7 +183,11 @@ impl Bvh<Wide> {
             for row in far_rows.iter().map(|&row| row as usize) {
                 let mut stray = self.entry(self.records.location(moves.ids[row].index()));
                 let fresh = dispatch!(self.backend, |simd| {
-                    Some(moves.replacement(simd, row, margin, &stray.bounds)?.to_aabb())
+                    Some(
+                        moves
+                            .replacement(simd, row, margin, &stray.bounds)?
+                            .to_aabb(),
+                    )
                 });
                 stray.bounds = fresh.expect("a stray has left its stored box");
                 entries.push_reserved(stray);

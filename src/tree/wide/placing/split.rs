@@ -53,7 +53,13 @@ impl Bvh<Wide> {
 
     /// Takes the giant out, and returns the node's entry and the giant's, for the parent to hold.
     #[inline(always)]
-    pub(super) fn lift_out<S: Simd>(&mut self, simd: S, index: u32, slot: usize, extra: &Entry) -> [Entry; 2] {
+    pub(super) fn lift_out<S: Simd>(
+        &mut self,
+        simd: S,
+        index: u32,
+        slot: usize,
+        extra: &Entry,
+    ) -> [Entry; 2] {
         let mut giant = *extra;
         if slot < Wide::SLOTS {
             giant = self.node(index).entry(slot);
@@ -61,9 +67,11 @@ impl Bvh<Wide> {
         }
         self.node_mut(index).filter = self.filter_of_slots(self.node(index));
         let rest = self.entry_for(index);
-        self.state
-            .accounts
-            .open(index, Corners::gather(simd, &rest.bounds), self.state.accounts.score(index));
+        self.state.accounts.open(
+            index,
+            Corners::gather(simd, &rest.bounds),
+            self.state.accounts.score(index),
+        );
         [rest, giant]
     }
 
@@ -80,8 +88,15 @@ impl Bvh<Wide> {
         for slot in slots(second as u8) {
             self.link(Location::new(other, slot), &whole.entry(slot));
         }
-        let holder = if second >> Wide::SLOTS == 1 { other } else { index };
-        self.put(Location::new(holder, self.node(holder).used.trailing_ones() as usize), extra);
+        let holder = if second >> Wide::SLOTS == 1 {
+            other
+        } else {
+            index
+        };
+        self.put(
+            Location::new(holder, self.node(holder).used.trailing_ones() as usize),
+            extra,
+        );
 
         let mut halves = [Entry::EMPTY; 2];
         for (half, index) in halves.iter_mut().zip([index, other]) {
@@ -93,7 +108,11 @@ impl Bvh<Wide> {
             }
             let node = self.node(index);
             let bounds = node.corners(simd);
-            *half = Entry { bounds: bounds.to_aabb(), child: index, marks: node.summary_marks() };
+            *half = Entry {
+                bounds: bounds.to_aabb(),
+                child: index,
+                marks: node.summary_marks(),
+            };
             self.state.accounts.open(index, bounds, score);
             if holds_only_bodies {
                 // A split must not give the bodies their slack anew.

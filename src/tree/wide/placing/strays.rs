@@ -27,7 +27,7 @@ impl Bvh<Wide> {
             .whereabouts(simd, location.node(), (&from, to), false)
         {
             // Moved one by one, fast movers would gain too little for what they cost the queries.
-Whereabouts::Far => self.move_stray(location, &to.to_aabb(), Side::Slow),
+            Whereabouts::Far => self.move_stray(location, &to.to_aabb(), Side::Slow),
             _ => self.move_in_place(simd, location, &to.to_aabb()),
         }
     }
@@ -52,7 +52,9 @@ Whereabouts::Far => self.move_stray(location, &to.to_aabb(), Side::Slow),
     /// Returns whether the body belongs with the fast movers.
     #[inline(always)]
     fn note_stray(&mut self, body: u32) -> bool {
-        self.state.paces.note_stray(body, self.records.extent(), self.records.live())
+        self.state
+            .paces
+            .note_stray(body, self.records.extent(), self.records.live())
     }
 
     /// Carries out a batch, and returns how many stored boxes it replaced.
@@ -121,7 +123,10 @@ Whereabouts::Far => self.move_stray(location, &to.to_aabb(), Side::Slow),
     /// is rebuilt instead.
     pub(super) fn place_strays(&mut self) {
         let (paces, strays) = (&self.state.paces, &self.workspace.entries);
-        let fast = strays.iter().filter(|stray| paces.is_fast(stray.child)).count();
+        let fast = strays
+            .iter()
+            .filter(|stray| paces.is_fast(stray.child))
+            .count();
         let rebuilds_fast = policy::rebuilds_for_strays(fast, paces.fast_movers());
         let mut left = strays.len();
         if rebuilds_fast {
@@ -139,7 +144,11 @@ Whereabouts::Far => self.move_stray(location, &to.to_aabb(), Side::Slow),
         self.refit_stale();
         for at in 0..left {
             let stray = self.workspace.entries[at];
-            let side = if self.note_stray(stray.child) { Side::Fast } else { Side::Slow };
+            let side = if self.note_stray(stray.child) {
+                Side::Fast
+            } else {
+                Side::Slow
+            };
             self.move_stray(self.records.location(stray.child), &stray.bounds, side);
         }
         if rebuilds_fast {

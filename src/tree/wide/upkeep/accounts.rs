@@ -141,7 +141,12 @@ impl Accounts {
     }
 
     /// Starts the accounts of some new nodes.
-    pub(crate) fn open_each<'a>(&mut self, backend: Backend, nodes: impl Iterator<Item = &'a Entry>, score: Score) {
+    pub(crate) fn open_each<'a>(
+        &mut self,
+        backend: Backend,
+        nodes: impl Iterator<Item = &'a Entry>,
+        score: Score,
+    ) {
         dispatch!(backend, |simd| for node in nodes {
             self.open(node.child, Corners::load(simd, &node.bounds), score);
         });
@@ -213,7 +218,13 @@ impl Accounts {
     /// The home first gives up the space that earlier bodies have left. It is not simply drawn
     /// afresh, which would give every other body its slack anew, and let them creep away.
     #[inline(always)]
-    pub(crate) fn admit<S: Simd>(&mut self, simd: S, index: u32, before: Option<Corners<S>>, body: Corners<S>) {
+    pub(crate) fn admit<S: Simd>(
+        &mut self,
+        simd: S,
+        index: u32,
+        before: Option<Corners<S>>,
+        body: Corners<S>,
+    ) {
         let account = self.get_mut(index);
         let mut home = Corners::load(simd, &account.home);
         if let Some(bounds) = before {

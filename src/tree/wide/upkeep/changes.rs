@@ -6,7 +6,7 @@ use crate::{
     tree::{
         bodies::{END, Id},
         bytes::{Reader, Writer, require},
-random::Random,
+        random::Random,
     },
 };
 

@@ -153,7 +153,11 @@ impl Paces {
     /// For fast movers that have no subtree any more. Each joins a new one if it strays next round.
     pub(crate) fn disband(&mut self) {
         if self.fast_movers > 0 {
-            for pace in self.table.iter_mut().filter(|pace| pace.streak() == Pace::FAST) {
+            for pace in self
+                .table
+                .iter_mut()
+                .filter(|pace| pace.streak() == Pace::FAST)
+            {
                 *pace = Pace::new(self.round, Pace::FAST - 1);
             }
         }
@@ -185,14 +189,28 @@ impl Paces {
 
     /// Whether a fast mover should go back among the other bodies.
     pub(crate) fn has_settled(&self, body: u32) -> bool {
-        policy::has_settled(self.pace(body).age(self.round), self.last.changes, self.fast_movers)
+        policy::has_settled(
+            self.pace(body).age(self.round),
+            self.last.changes,
+            self.fast_movers,
+        )
     }
 
     pub(super) fn save(&self, out: &mut Writer) {
         let counts = [self.wear, self.round, self.was_idle.into()];
-        let rounds = [self.now.strays, self.now.fast_strays, self.last.changes, self.last.strays, self.last.fast_strays];
+        let rounds = [
+            self.now.strays,
+            self.now.fast_strays,
+            self.last.changes,
+            self.last.strays,
+            self.last.fast_strays,
+        ];
         counts.iter().chain(&rounds).for_each(|&word| out.u32(word));
-        let paces = || (0..).zip(self.table.iter()).filter(|(_, pace)| pace.matters(self.round));
+        let paces = || {
+            (0..)
+                .zip(self.table.iter())
+                .filter(|(_, pace)| pace.matters(self.round))
+        };
         out.u32(paces().count() as u32);
         for (body, pace) in paces() {
             out.u32(body);

@@ -56,9 +56,16 @@ impl Bvh<Wide> {
     }
 
     /// As [`Self::gather`], for a branch that is known to have at most `most` bodies.
-    pub(crate) fn gather_whole(&self, index: u32, most: usize, workspace: &mut Workspace) -> Result<(), Error> {
+    pub(crate) fn gather_whole(
+        &self,
+        index: u32,
+        most: usize,
+        workspace: &mut Workspace,
+    ) -> Result<(), Error> {
         workspace.start(most)?;
-        let Workspace { entries, opened, .. } = workspace;
+        let Workspace {
+            entries, opened, ..
+        } = workspace;
         opened.reserve(most)?;
         opened.push_reserved(index);
         let mut done = 0;
@@ -93,8 +100,14 @@ impl Bvh<Wide> {
         self.reserve_nodes(self.node_count() - opened.len() + plan.node_count())?;
         opened.iter().for_each(|&old| self.free_node(old));
         let top = self.carry_out(plan, entries);
-        let below = if policy::goes_on_below(kept_height) { Score::WORN } else { Score::NEW };
-        self.state.accounts.open_each(self.backend, plan.made_nodes(), below);
+        let below = if policy::goes_on_below(kept_height) {
+            Score::WORN
+        } else {
+            Score::NEW
+        };
+        self.state
+            .accounts
+            .open_each(self.backend, plan.made_nodes(), below);
         self.state.accounts.get_mut(top.child).score = Score::NEW;
         if place == Location::NONE {
             self.set_root(top.child);

@@ -24,7 +24,7 @@ impl Upkeep {
         Self {
             accounts: Accounts::new(allocator),
             changes: Changes::NONE,
-paces: Paces::new(allocator),
+            paces: Paces::new(allocator),
             history: History::default(),
         }
     }
@@ -60,7 +60,7 @@ impl LayoutState for Upkeep {
 
     fn shrink_to(&mut self, count: usize, total: usize) {
         self.accounts.shrink_to(count, total);
-self.paces.shrink();
+        self.paces.shrink();
     }
 
     fn copy_node(&mut self, from: u32, to: u32) {
@@ -79,7 +79,7 @@ self.paces.shrink();
     fn save(&self, out: &mut Writer) {
         self.history.save(out);
         self.changes.save(out);
-self.paces.save(out);
+        self.paces.save(out);
     }
 
     fn load(&mut self, reader: &mut Reader, records: u32) -> Result<(), Error> {
