@@ -99,8 +99,11 @@ impl Diff {
         let (records, pairs) = (&bvh.records, kept.pairs());
         let changed = search.bodies(bvh) + records.retired_count();
         self.activity = Activity::of(changed, records.extent() as usize, pairs.len());
-        last.cover(records.extent())?;
         self.movers.list(bvh, search)?;
+        let covered = last.boxes().len() as u32;
+        if covered < records.extent() && changed_records(bvh, &self.movers).any(|index| index >= covered) {
+            last.cover(records.extent())?;
+        }
         bvh.find_fresh(search, self.movers.locations(), last, &mut self.fresh)?;
 
         // After a shift every box is new, although most pairs cannot have changed.

@@ -10,7 +10,7 @@ use crate::{
         geometry::Corners,
         jobs::Boxes,
         nodes::{Bvh, Width},
-        room::{give_back, make_room},
+        room::make_room,
     },
 };
 
@@ -49,7 +49,7 @@ impl LastBoxes {
     pub(super) fn shrink(&mut self) {
         let last = self.boxes.iter().rposition(|&bounds| bounds != Aabb::EMPTY);
         self.boxes.truncate(last.map_or(0, |last| last + 1));
-        give_back(&mut self.boxes, last.unwrap_or(0));
+        self.boxes.shrink_to(0);
     }
 
     /// After this, any of so many records can be compared or set.

@@ -82,6 +82,7 @@ impl Bvh<Wide> {
             self.state.accounts.prefetch(index);
             self.prefetch_node(index);
         }
+        if self.state.keeps_homes(self.records.live()) {
         let node = self.node(index);
         let before = if node.used == 0 {
             None
@@ -91,6 +92,7 @@ impl Bvh<Wide> {
         self.state
             .accounts
             .admit(simd, index, before, Corners::gather(simd, &leaf.bounds));
+}
         self.add_entry(index, leaf, may_stop);
     }
 

@@ -128,16 +128,16 @@ impl Bvh<Wide> {
 fn best_cut<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb) -> u32 {
     let mut boxes = [Corners::gather(simd, extra); OVERFULL];
     boxes[..Wide::SLOTS].copy_from_slice(&all_corners(simd, node));
-    let (mut orders, mut best) = ([[0; OVERFULL]; 3], u64::MAX);
-    for (axis, order) in orders.iter_mut().enumerate() {
-        *order = order_along(simd, node, extra, axis);
+    let orders = [order_along(simd, node, extra, 0), order_along(simd, node, extra, 1), order_along(simd, node, extra, 2)];
+    let mut best = u64::MAX;
+    for (axis, &order) in orders.iter().enumerate() {
         // Costs are not negative, so their bits sort as they do. Even cuts win ties.
         for (rank, cost) in cut_costs(simd, &boxes, order).into_iter().enumerate() {
             best = best.min(u64::from(cost.to_bits()) << 32 | (rank * 4 + axis) as u64);
         }
     }
-    let (order, size) = (&orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
-    (SMALLEST_HALF..OVERFULL).fold(0, |bits, at| bits | u32::from(at >= size) << order[at])
+    let (order, size) = (orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
+    (SMALLEST_HALF..OVERFULL).fold(0, |bits, at| bits | u32::from(at >= size) << order.at(at))
 }
 
 /// What boxes with these edges cost: the square of their girth. It grows as their area does, but
@@ -148,9 +148,20 @@ pub(super) fn box_costs<S: Simd>([x, y, z]: [F8<S>; 3]) -> F8<S> {
     girth * girth
 }
 
+/// Nine numbers of four bits. In an array, each read would wait for every write.
+#[derive(Clone, Copy)]
+struct Order(u64);
+
+impl Order {
+    #[inline(always)]
+    fn at(self, place: usize) -> usize {
+        ((self.0 >> (4 * place)) as usize % 16).min(Wide::SLOTS)
+    }
+}
+
 /// A full node's slots, and `extra` as the ninth, sorted by their centres.
 #[inline(always)]
-fn order_along<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb, axis: usize) -> [u8; OVERFULL] {
+fn order_along<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb, axis: usize) -> Order {
     let centres = node.row(simd, axis) + node.row(simd, axis + 3);
     let extra_centre = simd.splat(extra.min[axis] + extra.max[axis]);
     // A true comparison is the integer -1, so subtracting it counts those that come earlier.
@@ -160,11 +171,12 @@ fn order_along<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb, axis: usize) -
         let wins_tie = centre.le(centres) & simd.mask(0xfe << slot);
         ranks = ranks.int_sub(centre.lt(centres) | wins_tie);
     }
-    let mut order = [Wide::SLOTS as u8; OVERFULL];
-    for (slot, rank) in simd.to_ints(ranks).into_iter().enumerate() {
-        order[rank as usize] = slot as u8;
+    // The place that no slot takes is left to the ninth.
+    let mut order = 0x8_8888_8888;
+    for (rank, slot) in simd.to_ints(ranks).into_iter().zip(0u64..) {
+        order ^= (slot ^ 8) << (4 * rank);
     }
-    order
+    Order(order)
 }
 
 /// The box of each slot.
@@ -190,12 +202,12 @@ fn all_corners<S: Simd>(simd: S, node: &Node<Wide>) -> [Corners<S>; Wide::SLOTS]
 
 /// For each of `CUTS`, the total cost of the two halves of this order.
 #[inline(always)]
-fn cut_costs<S: Simd>(simd: S, boxes: &[Corners<S>; OVERFULL], order: &[u8; OVERFULL]) -> [f32; 4] {
-    let mut fronts = [boxes[usize::from(order[0])]; LARGEST_HALF + 1];
-    let mut backs = [boxes[usize::from(order[OVERFULL - 1])]; LARGEST_HALF + 1];
+fn cut_costs<S: Simd>(simd: S, boxes: &[Corners<S>; OVERFULL], order: Order) -> [f32; 4] {
+    let mut fronts = [boxes[order.at(0)]; LARGEST_HALF + 1];
+    let mut backs = [boxes[order.at(OVERFULL - 1)]; LARGEST_HALF + 1];
     for size in 2..=LARGEST_HALF {
-        fronts[size] = fronts[size - 1].union(boxes[usize::from(order[size - 1])]);
-        backs[size] = backs[size - 1].union(boxes[usize::from(order[OVERFULL - size])]);
+        fronts[size] = fronts[size - 1].union(boxes[order.at(size - 1)]);
+        backs[size] = backs[size - 1].union(boxes[order.at(OVERFULL - size)]);
     }
     let mut extents = [simd.splat(0.0); 4];
     for (both, size) in extents.iter_mut().zip(CUTS) {

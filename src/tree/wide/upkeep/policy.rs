@@ -131,6 +131,13 @@ pub(super) fn is_load(edits: Counts, bodies: usize) -> bool {
     2 * u64::from(edits.insertions) > bodies as u64 + u64::from(edits.moves_and_removals)
 }
 
+/// A load ends in a rebuild, which draws every home anew. Until then, a body that its home leaves
+/// out only strays at its first move.
+#[inline(always)]
+pub(super) fn keeps_homes(edits: Counts, bodies: usize) -> bool {
+    bodies < FEWEST_TO_REBUILD_FOR || !is_load(edits, bodies)
+}
+
 /// What the tree was like when its root was made, or is like now.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scene {

@@ -35,6 +35,12 @@ impl Upkeep {
         policy::is_check_overdue(self.changes.counts, self.history.usual_step, bodies)
     }
 
+    /// Whether a home must make room for each body that joins its node.
+    #[inline(always)]
+    pub(crate) fn keeps_homes(&self, bodies: usize) -> bool {
+        policy::keeps_homes(self.changes.counts, bodies)
+    }
+
     /// An emptied tree forgets its past, so that filling it again behaves as a new tree does.
     pub(crate) fn forget(&mut self, root: u32) {
         self.accounts.close(root);
