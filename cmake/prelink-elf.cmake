@@ -36,6 +36,8 @@ endif()
 # A section group would let the final link swap our copy, now local, for another library's.
 # The bitcode sections are dead weight that older tools fail to parse.
 # Discarded code leaves undefined symbols behind, no longer weak, that an older libc lacks.
+# Boxbone's own functions keep their names, as local symbols, for profilers and debuggers.
 execute_process(COMMAND "${OBJCOPY}" "--keep-global-symbols=${NAMES}" --strip-unneeded
+  --wildcard "--keep-symbol=_[RZ]*boxbone*"
   --remove-section=.group --remove-section=.llvmbc --remove-section=.llvmcmd
   "${OUTPUT}.whole" "${OUTPUT}" COMMAND_ERROR_IS_FATAL ANY)

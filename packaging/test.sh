@@ -107,6 +107,14 @@ host_maths() {
   nm -D --undefined-only linked | grep -w sqrtf
 }
 
+# A profiler needs a symbol that says which kernel is running.
+kernels_are_named() {
+  link_and_run consumers/host_maths.c "$prefix/lib/libboxbone.a"
+  for library in linked "$prefix"/lib/libboxbone.{a,so}; do
+    nm "$library" | grep ' t .*with_avx2.*attach_new' >/dev/null || fail "$library names no kernel"
+  done
+}
+
 # Rust's backtrace printer, or code that a program does not call, would add over 200 KB.
 programs_are_small() {
   repository/packaging/sizes/measure.sh "$prefix" sizes

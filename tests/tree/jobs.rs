@@ -16,7 +16,7 @@ use std::{
 /// Above the size from which a tree shares its work.
 const BODIES: usize = 20_000;
 
-struct Workers {
+pub struct Workers {
     count: usize,
     is_reversed: bool,
     calls: AtomicUsize,
@@ -45,7 +45,7 @@ unsafe impl ParallelFor for Workers {
     }
 }
 
-fn workers(count: usize, is_reversed: bool) -> &'static Workers {
+pub fn workers(count: usize, is_reversed: bool) -> &'static Workers {
     Box::leak(Box::new(Workers {
         count,
         is_reversed,
@@ -53,7 +53,7 @@ fn workers(count: usize, is_reversed: bool) -> &'static Workers {
     }))
 }
 
-fn tree_on(
+pub fn tree_on(
     workers: Option<&'static Workers>,
     layout: Layout,
     margin: f32,

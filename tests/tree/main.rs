@@ -1,11 +1,15 @@
 //! The tree, through its safe API, on every layout and SIMD level.
 
 mod cases;
+mod chunks;
 mod determinism;
 mod doubles;
 mod events;
+mod fast_movers;
+mod first_hits;
 mod games;
 mod jobs;
+mod kept_pairs;
 mod memory;
 mod middleware;
 mod model;

@@ -2,6 +2,7 @@
 
 use crate::{
     determinism::digest_of_searches,
+    fast_movers::Range,
     model::Model,
     scene::{LAYOUTS, Random, bytes_of, cube, new_tree},
 };
@@ -196,6 +197,28 @@ fn a_pair_that_names_a_free_record_is_refused() {
 }
 
 #[test]
+fn a_repeated_pair_is_refused() {
+    let mut tree = new_tree(Layout::Wide, None, 0.0);
+    crate::scene::build(&mut tree, &[cube(0.0, 1.0); 4]);
+    tree.update_pairs().unwrap();
+    let mut sections = take_apart(&bytes_of(&tree));
+    assert!(load(&put_together(&sections)).is_ok());
+    content(&mut sections, b"PAIR").extend_from_within(8..16);
+    assert_eq!(load(&put_together(&sections)).unwrap_err(), Error::Corrupt);
+}
+
+#[test]
+fn a_fast_mover_outside_their_subtree_is_refused() {
+    let mut sections = take_apart(&bytes_of(&Range::under_fire(600, 80).tree));
+    assert!(load(&put_together(&sections)).is_ok());
+    // The last of the paces becomes that of the last body, which rests.
+    let words = content(&mut sections, b"NODE").as_chunks_mut::<4>().0;
+    let paces = u32::from_le_bytes(words[54]) as usize;
+    words[55 + 2 * (paces - 1)] = 599u32.to_le_bytes();
+    assert_eq!(load(&put_together(&sections)).unwrap_err(), Error::Corrupt);
+}
+
+#[test]
 fn an_unknown_section_is_skipped_unless_it_is_required() {
     let bytes = bytes_of(&busy_model(Layout::Wide, 1, 30).tree);
     let mut sections = take_apart(&bytes);
@@ -263,7 +286,7 @@ fn chain(height: usize) -> Vec<u8> {
     let mut sections = take_apart(&bytes_of(&tree));
     let nodes = content(&mut sections, b"NODE");
     // The revision and the state of upkeep stay.
-    nodes.truncate(4 + 4 * 45);
+    nodes.truncate(4 + 4 * 54);
     let mut bodies = 0u32..;
     for level in (1..=height as u8).rev() {
         let leaves: u8 = if level == 1 { 0xff } else { 0xfe };
@@ -298,6 +321,29 @@ fn the_deepest_tree_can_be_searched_and_grows_no_deeper() {
         tree.insert(&cube(0.0, 1.0), 0).unwrap();
         assert!(tree.stats().height < 10);
     }
+}
+
+/// A walk in a batch has room for fewer nodes than such a tree leaves behind.
+#[test]
+fn a_batch_of_rays_searches_a_tree_that_branches_at_each_of_many_levels() {
+    const LEVELS: u8 = 20;
+    let mut tree = new_tree(Layout::Wide, None, 0.0);
+    crate::scene::build(
+        &mut tree,
+        &vec![cube(0.0, 1.0); 14 * usize::from(LEVELS) + 2],
+    );
+    let mut sections = take_apart(&bytes_of(&tree));
+    let nodes = content(&mut sections, b"NODE");
+    nodes.truncate(4 + 4 * 54);
+    // Each level has the next one in its first slot, and then seven nodes of two bodies.
+    for level in (1..=LEVELS).rev() {
+        nodes.extend([0xff, 0, level + 1, 0].into_iter().chain([0; 32]));
+    }
+    for first in (0..tree.len() as u32).step_by(2) {
+        nodes.extend([3, 3, 1, 0].into_iter().chain([0; 32]));
+        nodes.extend([first, first + 1].into_iter().flat_map(u32::to_le_bytes));
+    }
+    crate::first_hits::check_a_batch_among_equal_boxes(&load(&put_together(&sections)).unwrap());
 }
 
 fn mutate(sections: &mut Vec<Section>, random: &mut Random) {
@@ -356,8 +402,13 @@ fn load_mutants(count: usize) {
         .map(|seed| busy_model(LAYOUTS[seed % 3], seed as u64, 12 + 2 * seed))
         .map(|model| take_apart(&bytes_of(&model.tree)))
         .collect();
-    for _ in 0..count {
+    let with_fast_movers = take_apart(&bytes_of(&Range::under_fire(600, 80).tree));
+    for mutant in 0..count {
         let mut sections = originals[random.below(originals.len())].clone();
+        // That tree is large, and takes long to exercise.
+        if mutant % 50 == 0 {
+            sections = with_fast_movers.clone();
+        }
         (0..=random.below(3)).for_each(|_| mutate(&mut sections, &mut random));
         let mut bytes = put_together(&sections);
         if random.one_in(8) {

@@ -17,7 +17,7 @@ fn game(name: &str, scale: f32) -> Game {
     all.find(|game| game.name == name).unwrap()
 }
 
-fn node_boxes(tree: &Tree) -> HashSet<[[u32; 3]; 2]> {
+pub fn node_boxes(tree: &Tree) -> HashSet<[[u32; 3]; 2]> {
     let mut boxes = HashSet::new();
     tree.walk(|node| {
         if node.body.is_none() {

@@ -1,5 +1,6 @@
 //! Arrays whose elements may lie inside larger structs.
 
+use crate::simd::prefetch;
 use std::marker::PhantomData;
 
 /// A borrowed array with any distance between its elements. Slices convert into one.
@@ -45,6 +46,15 @@ impl<'a, T: Copy> Strided<'a, T> {
     pub fn get(&self, index: usize) -> Option<&'a T> {
         // SAFETY: the index is in range, and the constructors vouch for every element.
         (index < self.len).then(|| unsafe { &*self.first.byte_add(index * self.stride) })
+    }
+
+    /// The index need not be in range.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, index: usize) {
+        prefetch(
+            self.first
+                .wrapping_byte_add(index.wrapping_mul(self.stride)),
+        );
     }
 
     /// The elements in order.

@@ -101,7 +101,9 @@ impl Diff {
         self.activity = Activity::of(changed, records.extent() as usize, pairs.len());
         self.movers.list(bvh, search)?;
         let covered = last.boxes().len() as u32;
-        if covered < records.extent() && changed_records(bvh, &self.movers).any(|index| index >= covered) {
+        if covered < records.extent()
+            && changed_records(bvh, &self.movers).any(|index| index >= covered)
+        {
             last.cover(records.extent())?;
         }
         bvh.find_fresh(search, self.movers.locations(), last, &mut self.fresh)?;

@@ -199,7 +199,7 @@ impl KeptPairs {
         }
 
         // The next step is likely to be like this one, unless this one loaded the scene.
-        let is_load = 2 * fresh.len() > total;
+        let is_load = 2 * fresh.len() > total + 2 * lost.len();
         match self.diff.activity {
             _ if is_load => self.set.restore_lists(),
             Activity::Quiet => self.set.restore_lists(),

@@ -83,8 +83,8 @@ impl PairSet {
         give_back(&mut self.links, 2 * total);
         if total == 0 && self.pairs.is_empty() {
             self.heads.clear();
-            give_back(&mut self.heads, 0);
         }
+        self.heads.shrink_to(0);
     }
 
     pub(super) fn has_lists(&self) -> bool {

@@ -161,8 +161,8 @@ impl Records {
         )
     }
 
-    /// Gives back the room for filters and groups that no body has, unless the caller `reserved`
-    /// any. The table stays, since a record's generation must never be lost.
+    /// Gives back spare room, and that for filters and groups which no body has, unless the caller
+    /// `reserved` any. The records stay, since a record's generation must never be lost.
     pub(crate) fn shrink(&mut self, reserved: usize) {
         let has_filter =
             |index: &u32| self.is_live(*index) && self.filter(*index) != Filter::DEFAULT;
@@ -172,6 +172,7 @@ impl Records {
         let groups = self.groups.iter().rposition(|&group| group != 0);
         self.groups.truncate(groups.map_or(0, |last| last + 1));
         if reserved == 0 {
+            self.table.shrink_to(0);
             give_back(&mut self.filters, 0);
             give_back(&mut self.groups, 0);
         }

@@ -40,6 +40,9 @@ impl Bvh<Wide> {
     pub(crate) fn most_new_nodes(&self, count: usize) -> usize {
         let height = self.height_after_attaching(count);
         let by_paths = count * height;
+        if count == 1 {
+            return by_paths;
+        }
         // Call a node's entries past `LARGEST_HALF` its excess. An insertion adds at most one to
         // the total, and a split removes three and adds at most one. New roots come on top.
         // The total is greatest where each node is either full, or has just two entries.
@@ -83,16 +86,16 @@ impl Bvh<Wide> {
             self.prefetch_node(index);
         }
         if self.state.keeps_homes(self.records.live()) {
-        let node = self.node(index);
-        let before = if node.used == 0 {
-            None
-        } else {
-            Some(node.corners(simd))
-        };
-        self.state
-            .accounts
-            .admit(simd, index, before, Corners::gather(simd, &leaf.bounds));
-}
+            let node = self.node(index);
+            let before = if node.used == 0 {
+                None
+            } else {
+                Some(node.corners(simd))
+            };
+            self.state
+                .accounts
+                .admit(simd, index, before, Corners::gather(simd, &leaf.bounds));
+        }
         self.add_entry(index, leaf, may_stop);
     }
 

@@ -6,7 +6,7 @@
 use crate::{
     Error,
     memory::Output,
-    simd::{Simd, dispatch},
+    simd::{Simd, dispatch, prefetch},
     tree::{
         bodies::{END, Moves},
         geometry::Margin,
@@ -209,6 +209,9 @@ impl Scan<'_> {
         simd.enter(
             #[inline(always)]
             || {
+                if scope == Scope::Subtree && branch.node().height == 2 {
+                    self.prefetch_moves(&mut branch);
+                }
                 let mut has_changed = self.move_bodies(simd, &mut branch, counts);
                 for slot in slots(branch.node().inner()) {
                     let mut child = branch.child(slot);
@@ -232,6 +235,31 @@ impl Scan<'_> {
                 has_changed
             },
         )
+    }
+
+    /// Fetches the rows of the bodies in a node's children, and then their boxes. Each body would
+    /// otherwise wait for the two in turn.
+    #[inline(always)]
+    fn prefetch_moves(&self, branch: &mut Branch<Wide>) {
+        let inner = branch.node().inner();
+        for slot in slots(inner) {
+            let child = branch.child(slot);
+            self.accounts.prefetch(child.index());
+            for body in child.node().children {
+                prefetch(self.rows.as_ptr().wrapping_add(body as usize));
+            }
+        }
+        for slot in slots(inner) {
+            for body in branch.child(slot).node().children {
+                let row = self
+                    .rows
+                    .get(body as usize)
+                    .map_or(END, |row| row.load(Relaxed));
+                self.moves
+                    .boxes
+                    .prefetch((row as usize).min(self.moves.ids.len()));
+            }
+        }
     }
 
     /// Moves one node's own bodies, and returns whether any moved.

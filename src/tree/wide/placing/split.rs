@@ -128,7 +128,11 @@ impl Bvh<Wide> {
 fn best_cut<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb) -> u32 {
     let mut boxes = [Corners::gather(simd, extra); OVERFULL];
     boxes[..Wide::SLOTS].copy_from_slice(&all_corners(simd, node));
-    let orders = [order_along(simd, node, extra, 0), order_along(simd, node, extra, 1), order_along(simd, node, extra, 2)];
+    let orders = [
+        order_along(simd, node, extra, 0),
+        order_along(simd, node, extra, 1),
+        order_along(simd, node, extra, 2),
+    ];
     let mut best = u64::MAX;
     for (axis, &order) in orders.iter().enumerate() {
         // Costs are not negative, so their bits sort as they do. Even cuts win ties.
