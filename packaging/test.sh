@@ -109,8 +109,7 @@ host_maths() {
 
 # A profiler needs a symbol that says which kernel is running.
 kernels_are_named() {
-  link_and_run consumers/host_maths.c "$prefix/lib/libboxbone.a"
-  for library in linked "$prefix"/lib/libboxbone.{a,so}; do
+  for library in "$prefix"/lib/libboxbone.{a,so}; do
     nm "$library" | grep ' t .*with_avx2.*attach_new' >/dev/null || fail "$library names no kernel"
   done
 }
@@ -153,6 +152,7 @@ with_linker() {
   with_pkg_config
   beside_rust
   host_maths
+  kernels_are_named
   panic_is_caught "$@"
   programs_are_small "$small_programs"
 }
@@ -183,6 +183,7 @@ step "find_package, shared and static" with_cmake find_package -DCMAKE_PREFIX_PA
 step "pkg-config, shared and static" with_pkg_config
 step "beside a second Rust static library, in either order" beside_rust
 step "the host keeps its own sqrtf" host_maths
+step "the SIMD kernels have their names" kernels_are_named
 step "the installed command" run_command "$prefix/bin/boxbone"
 step "gcc and GNU ld" with_linker gcc bfd "tree decode"
 step "clang and lld" with_linker clang lld tree

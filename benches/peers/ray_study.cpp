@@ -5,11 +5,13 @@
 #include "embree.hpp"
 #include "measure.hpp"
 #include "tree_handle.hpp"
+#include "usual_games.hpp"
 
 namespace {
 
 // The two libraries round differently, so one may graze a box that the other misses.
 constexpr size_t rays_per_graze = 2000;
+constexpr size_t rays_per_game = 10000;
 
 struct Times {
   Least embree, single, batch;
@@ -68,19 +70,30 @@ Times race(const Still &still, int repeats) {
 }  // namespace
 
 void study_rays(const Request &request) {
-  std::puts("scene          n   embree   single    batch (ns) | single  batch");
+  std::puts("scene              n   embree   single    batch (ns) | single  batch");
   double single = 0, batch = 0, rows = 0;
-  for (uint32_t size : request.sizes_or({10000, 100000})) {
-    for (const std::string &name : request.still_scenes()) {
-      const Times times = race(make_scene(name, size).start, request.repeats.value_or(15));
-      const double embree = times.embree.value;
-      std::printf("%-8s %7u %8.0f %8.0f %8.0f      | %6.2f %6.2f\n", name.c_str(), size, embree,
-                  times.single.value, times.batch.value, embree / times.single.value,
-                  embree / times.batch.value);
-      single += std::log(embree / times.single.value);
-      batch += std::log(embree / times.batch.value);
-      ++rows;
+  const auto run = [&](const std::string &name, const Still &still) {
+    const Times times = race(still, request.repeats.value_or(15));
+    const double embree = times.embree.value;
+    std::printf("%-12s %7zu %8.0f %8.0f %8.0f      | %6.2f %6.2f\n", name.c_str(),
+                still.boxes.size(), embree, times.single.value, times.batch.value,
+                embree / times.single.value, embree / times.batch.value);
+    single += std::log(embree / times.single.value);
+    batch += std::log(embree / times.batch.value);
+    ++rows;
+  };
+  if (request.scene == "usual") {
+    for (const Game &game : usual_games(request.seed, request.scale)) {
+      Game played = game;
+      while (played.frame < game.frames) played.advance();
+      // Its boxes have no thickness, so every ray misses them all.
+      if (game.name != "line") run(game.name, played.still(rays_per_game));
+    }
+  } else {
+    for (uint32_t size : request.sizes_or({10000, 100000})) {
+      for (const std::string &name : request.still_scenes())
+        run(name, make_scene(name, size).start);
     }
   }
-  std::printf("%-48s | %6.2f %6.2f\n", "geomean", std::exp(single / rows), std::exp(batch / rows));
+  std::printf("%-52s | %6.2f %6.2f\n", "geomean", std::exp(single / rows), std::exp(batch / rows));
 }

@@ -5,7 +5,7 @@
 #include "pack_support.h"
 #include "tree_middleware.h"
 
-enum { STACK_SIZE = 32 * 1024, BODIES = 3000 };
+enum { STACK_SIZE = 32 * 1024, BODIES = 3000, SWEEPS = 20 };
 
 static bxb_simd level;
 
@@ -38,6 +38,13 @@ static uint32_t query_for_pair(void *tree, const bxb_pair *pair) {
   uint64_t sum = 0;
   CHECK_OK(bxb_tree_query_box_each((const bxb_tree *)tree, &body.bounds, NULL, on_hit, &sum, NULL));
   CHECK(sum > 0);
+  static bxb_sweep sweeps[SWEEPS];
+  static bxb_cast_hit hits[SWEEPS];
+  static size_t offsets[SWEEPS + 1], count;
+  for (int at = 0; at < SWEEPS; ++at) sweeps[at].bounds = body.bounds;
+  CHECK_OK(bxb_tree_cast_box_batch((const bxb_tree *)tree, sweeps, SWEEPS, 0, BXB_CAST_NEAREST,
+                                   NULL, hits, SWEEPS, offsets, &count, NULL));
+  CHECK(count == SWEEPS);
   return BXB_STOP;
 }
 

@@ -6,7 +6,7 @@ use super::{
     path::{Ray, Sweep},
     results::{Found, Visits, check_offsets, run_batch},
     sight::Sight,
-    volley::{Shot, VOLLEY},
+    volley::{Shots, VOLLEY},
 };
 use crate::{
     Error,
@@ -193,14 +193,14 @@ impl Tree {
         let checked = sights.check(paths.len(), &offsets);
         self.bad_row
             .note(checked.and_then(|()| check_rows(paths.iter(), |&path| path.into().check())))?;
-        let rows = paths
-            .iter()
-            .enumerate()
-            .map(|(row, &path)| (path.into(), sights.of(row)));
         if mode == CastMode::Nearest && paths.len() >= FEWEST_FOR_VOLLEY {
-            let shots = rows.map(|(sweep, sight)| (sweep, sight.skipped_group));
-            return Ok(self.cast_volleys(shots, sights.filter, hits, offsets));
+            let shot = |row| {
+                let path = *paths.get(row).expect("there is an offset for each path");
+                (path.into(), sights.of(row).skipped_group)
+            };
+            return Ok(self.cast_volleys(&shot, sights.filter, hits, offsets));
         }
+        let rows = paths.iter().enumerate().map(|(row, &path)| (path.into(), sights.of(row)));
         Ok(run_batch(rows, hits, offsets, |(sweep, sight), hits| {
             self.collect_cast(&sweep, mode, sight, hits)
         }))
@@ -209,27 +209,18 @@ impl Tree {
     #[inline(never)]
     fn cast_volleys(
         &self,
-        mut shots: impl Iterator<Item = Shot>,
+        shots: Shots,
         filter: Option<&Filter>,
         hits: Output<CastHit>,
         mut offsets: Output<usize>,
     ) -> Found {
         let (mut hits, mut visits, mut done) = (Tally::new(hits), Visits::default(), 0);
-        let mut volley = [Shot::default(); VOLLEY];
         let mut firsts = [FirstHit::none(&Sweep::default()); VOLLEY];
         offsets.set(0, 0);
         while done + 1 < offsets.len() {
-            let len = VOLLEY.min(offsets.len() - 1 - done);
-            for (place, shot) in volley.iter_mut().zip(&mut shots) {
-                *place = shot;
-            }
-            on_layout!(&self.bvh, |bvh| bvh.first_hits(
-                &volley[..len],
-                filter,
-                &mut firsts,
-                &mut visits
-            ));
-            for first in &firsts[..len] {
+            let firsts = &mut firsts[..VOLLEY.min(offsets.len() - 1 - done)];
+            on_layout!(&self.bvh, |bvh| bvh.first_hits(&|shot| shots(done + shot), filter, firsts, &mut visits));
+            for first in firsts {
                 first.report(self.records(), &mut hits);
                 done += 1;
                 offsets.set(done, hits.count());

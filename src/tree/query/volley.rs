@@ -18,18 +18,19 @@ use crate::{
     },
 };
 
-/// The most paths in one volley.
-pub(super) const VOLLEY: usize = 64;
+/// The most paths in one volley: a bit for each fits in one word.
+pub(super) const VOLLEY: usize = u128::BITS as usize;
 const WALKS: usize = 6;
 /// The nodes that a walk can leave behind. One that needs more starts again on its own.
-const DEPTH: usize = 56;
+const DEPTH: usize = 32;
 
-/// A path, and the group that it leaves out.
-pub(super) type Shot = (Sweep, u64);
+/// Gives a path of the volley, and the group that it leaves out.
+pub(super) type Shots<'a> = &'a dyn Fn(usize) -> (Sweep, u64);
 
 struct Walk<S: Simd> {
     slabs: Slabs<S>,
     shot: usize,
+    skipped_group: u64,
     first: FirstHit,
     max_t: f32,
     reach: f32,
@@ -43,89 +44,74 @@ struct Walk<S: Simd> {
 
 impl<W: Width> Bvh<W> {
     /// Gives each of `firsts` what [`Self::first_hit`] would for its shot.
-    #[inline(never)]
-    pub(super) fn first_hits(
-        &self,
-        shots: &[Shot],
-        filter: Option<&Filter>,
-        firsts: &mut [FirstHit],
-        visits: &mut Visits,
-    ) {
-        dispatch!(self.backend, |simd| self
-            .take_turns(simd, shots, filter, firsts, visits));
+    pub(super) fn first_hits(&self, shots: Shots, filter: Option<&Filter>, firsts: &mut [FirstHit], visits: &mut Visits) {
+        let mut too_deep = dispatch!(self.backend, |simd| self.take_turns(simd, shots, filter, firsts, visits));
+        while too_deep != 0 {
+            let shot = too_deep.trailing_zeros() as usize;
+            let (sweep, skipped_group) = shots(shot);
+            firsts[shot] = self.first_hit(&sweep, Sight { filter, skipped_group }, visits);
+            too_deep &= too_deep - 1;
+        }
     }
 
+    /// Returns a bit for each shot whose walk ran out of room.
     #[inline(always)]
-    fn take_turns<S: Simd>(
-        &self,
-        simd: S,
-        shots: &[Shot],
-        filter: Option<&Filter>,
-        firsts: &mut [FirstHit],
-        total: &mut Visits,
-    ) {
+    fn take_turns<S: Simd>(&self, simd: S, shots: Shots, filter: Option<&Filter>, firsts: &mut [FirstHit], total: &mut Visits) -> u128 {
         let mut walks: [Option<Walk<S>>; WALKS] = [const { None }; WALKS];
-        for (shot, (walk, (sweep, _))) in walks.iter_mut().zip(shots).enumerate() {
-            *walk = Some(Walk::new(simd, shot, sweep, self.root));
+        for (shot, walk) in walks.iter_mut().enumerate().take(firsts.len()) {
+            *walk = Some(Walk::new(simd, shot, shots(shot), self.root));
         }
-        let (mut started, mut finished, mut visits) = (WALKS, 0, *total);
+        let (mut finished, mut visits, mut too_deep) = (0, *total, 0);
         let nodes = &self.nodes[..];
-        while finished < shots.len() {
+        while finished < firsts.len() {
             for place in &mut walks {
                 let Some(walk) = place else { continue };
                 let node = &nodes[walk.index as usize];
-                let sight_of = |shot: usize| Sight {
-                    skipped_group: shots[shot].1,
-                    filter,
-                };
-                if Sight::from(filter).enters(node) {
+                let sight = Sight { filter, skipped_group: walk.skipped_group };
+                if sight.enters(node) {
                     visits.nodes += 1;
                     let (times, mut met) = walk.slabs.measure(simd, node, walk.reach);
                     let leaves = node.marked(LEAF);
                     if met & leaves != 0 {
                         visits.leaves += u64::from((met & leaves).count_ones());
-                        let seeing = (&self.records, sight_of(walk.shot));
-                        walk.first
-                            .offer::<S, W>(seeing, node, (times, met & leaves), walk.max_t);
+                        walk.first.offer::<S, W>((&self.records, sight), node, (times, met & leaves), walk.max_t);
                         walk.shorten(simd);
                         met &= !leaves & times.le(simd.splat(walk.reach)).bits() as u8;
                     }
                     walk.push(simd, times, node.child_lanes(simd), met);
                 }
-                walk.len = walk.len.wrapping_sub(1);
-                if walk.len <= DEPTH {
+                if (1..=DEPTH).contains(&walk.len) {
+                    walk.len -= 1;
                     walk.index = walk.indices[walk.len];
                     self.prefetch_node(walk.index);
                     continue;
                 }
-                firsts[walk.shot] = match walk.len {
-                    usize::MAX => walk.first,
-                    _ => {
-                        let mut more = Visits::default();
-                        let first =
-                            self.first_hit(&shots[walk.shot].0, sight_of(walk.shot), &mut more);
-                        visits += more;
-                        first
-                    }
-                };
-                match shots.get(started) {
-                    Some((sweep, _)) => walk.restart(simd, started, sweep, self.root),
-                    None => *place = None,
+                firsts[walk.shot] = walk.first;
+                if walk.len > 0 {
+                    too_deep |= 1 << walk.shot;
                 }
-                (started, finished) = (started + 1, finished + 1);
+                let next = finished + WALKS;
+                if next < firsts.len() {
+                    *walk = Walk::new(simd, next, shots(next), self.root);
+                } else {
+                    *place = None;
+                }
+                finished += 1;
             }
         }
         *total = visits;
+        too_deep
     }
 }
 
 impl<S: Simd> Walk<S> {
     #[inline(always)]
-    fn new(simd: S, shot: usize, sweep: &Sweep, root: u32) -> Self {
-        let first = FirstHit::none(sweep);
+    fn new(simd: S, shot: usize, (sweep, skipped_group): (Sweep, u64), root: u32) -> Self {
+        let first = FirstHit::none(&sweep);
         Self {
-            slabs: Slabs::new(simd, sweep),
+            slabs: Slabs::new(simd, &sweep),
             shot,
+            skipped_group,
             first,
             max_t: first.t,
             reach: limit(first.t),
@@ -134,13 +120,6 @@ impl<S: Simd> Walk<S> {
             keys: [0.0; _],
             len: 0,
         }
-    }
-
-    #[inline(always)]
-    fn restart(&mut self, simd: S, shot: usize, sweep: &Sweep, root: u32) {
-        (self.slabs, self.first) = (Slabs::new(simd, sweep), FirstHit::none(sweep));
-        (self.max_t, self.reach) = (self.first.t, limit(self.first.t));
-        (self.shot, self.index, self.len) = (shot, root, 0);
     }
 
     /// Leaves behind the `children` that were `met`, the nearest last.

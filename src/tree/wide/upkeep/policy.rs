@@ -84,8 +84,9 @@ pub(super) struct Round {
     pub(super) fast_strays: u32,
 }
 
-/// A body is fast once it has strayed in this many rounds in a row. With two, walkers would be.
-pub(super) const STRAYS_IN_A_ROW: u32 = 3;
+/// A body is fast once it has strayed in this many rounds in a row. With three, crowds that stray
+/// at every other step would be, and gain too little.
+pub(super) const STRAYS_IN_A_ROW: u32 = 6;
 /// Inserting fewer bodies again takes about 10 µs a step.
 const FEWEST_FAST_MOVERS: u32 = 64;
 /// With one fast mover in this many changes, a subtree saves about a fifth of the frame.
