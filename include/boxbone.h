@@ -792,6 +792,50 @@ bxb_status bxb_tree_cast_box_batch(const struct bxb_tree *tree,
                                    size_t *count,
                                    struct bxb_visits *visits);
 
+/* ---- Casts and nearest searches that leave out a group --------------------------------------- */
+
+/// The rows for `bxb_tree_search`. Start from zeros, set `size`, and give one of `rays`, `sweeps`
+/// and `points`.
+typedef struct bxb_search {
+  /// Your `sizeof(bxb_search)`.
+  uint32_t size;
+  /// For rays and sweeps: which hits each reports.
+  bxb_cast_mode mode;
+  /// The number of rows.
+  size_t count;
+  /// A ray to cast for each row, or null.
+  const struct bxb_ray *rays;
+  /// A box to cast for each row, or null.
+  const struct bxb_sweep *sweeps;
+  /// A point (x, y, z) for each row, whose nearest bodies are found, or null.
+  const float *points;
+  /// The bytes from one of those to the next, or 0 if they are packed.
+  size_t stride;
+  /// Null to see every body.
+  const struct bxb_filter *filter;
+  /// For each row, a group whose bodies it does not find, or 0. Null is all 0.
+  const uint64_t *skipped_groups;
+  /// For points: the most bodies to find for each.
+  uint32_t k;
+  /// For points: how far to look, which may be infinite.
+  float max_distance;
+} bxb_search;
+
+/// Casts rays or boxes as `bxb_tree_cast_ray` does, or finds the bodies nearest to points as
+/// `bxb_tree_query_nearest` does, with each one's distance as its `t`. Each row can leave out one
+/// group, as a shot leaves out its shooter.
+///
+/// The hits of row `i` are those from `offsets[i]` up to `offsets[i + 1]`, so `offsets` has one
+/// element more than there are rows. It is filled even when `hits` is too small, and may be null
+/// for a single row.
+bxb_status bxb_tree_search(const struct bxb_tree *tree,
+                           const struct bxb_search *search,
+                           struct bxb_cast_hit *hits,
+                           size_t capacity,
+                           size_t *offsets,
+                           size_t *count,
+                           struct bxb_visits *visits);
+
 /* ---- Boxes and paths in double precision ----------------------------------------------------- */
 
 /// A closed axis-aligned box in double precision.

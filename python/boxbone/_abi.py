@@ -232,6 +232,21 @@ bxb_cast_mode = ct.c_uint32
 
 bxb_cast_callback = ct.CFUNCTYPE(ct.c_float, ct.c_void_p, ct.POINTER(bxb_cast_hit), ct.c_float)
 
+class bxb_search(ct.Structure):
+    _fields_ = (
+        ("size", ct.c_uint32),
+        ("mode", bxb_cast_mode),
+        ("count", ct.c_size_t),
+        ("rays", ct.c_void_p),
+        ("sweeps", ct.c_void_p),
+        ("points", ct.c_void_p),
+        ("stride", ct.c_size_t),
+        ("filter", ct.c_void_p),
+        ("skipped_groups", ct.c_void_p),
+        ("k", ct.c_uint32),
+        ("max_distance", ct.c_float),
+    )
+
 class bxb_double_box(ct.Structure):
     _fields_ = (
         ("min", ct.c_double * 3),
@@ -710,6 +725,7 @@ FUNCTIONS: dict[str, list[Any]] = {
     "bxb_tree_cast_box": [bxb_status, ct.POINTER(bxb_tree), ct.POINTER(bxb_sweep), bxb_cast_mode, ct.POINTER(bxb_filter), ct.POINTER(bxb_cast_hit), ct.c_size_t, ct.POINTER(ct.c_size_t), ct.POINTER(bxb_visits)],
     "bxb_tree_cast_box_each": [bxb_status, ct.POINTER(bxb_tree), ct.POINTER(bxb_sweep), ct.POINTER(bxb_filter), bxb_cast_callback, ct.c_void_p, ct.POINTER(bxb_visits)],
     "bxb_tree_cast_box_batch": [bxb_status, ct.POINTER(bxb_tree), ct.POINTER(bxb_sweep), ct.c_size_t, ct.c_size_t, bxb_cast_mode, ct.POINTER(bxb_filter), ct.POINTER(bxb_cast_hit), ct.c_size_t, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_size_t), ct.POINTER(bxb_visits)],
+    "bxb_tree_search": [bxb_status, ct.POINTER(bxb_tree), ct.POINTER(bxb_search), ct.POINTER(bxb_cast_hit), ct.c_size_t, ct.POINTER(ct.c_size_t), ct.POINTER(ct.c_size_t), ct.POINTER(bxb_visits)],
     "bxb_boxes_from_doubles": [bxb_status, ct.POINTER(bxb_double_box), ct.c_size_t, ct.c_size_t, ct.POINTER(bxb_box)],
     "bxb_sweeps_from_doubles": [bxb_status, ct.POINTER(bxb_double_sweep), ct.c_size_t, ct.c_size_t, ct.POINTER(bxb_sweep)],
     "bxb_tree_find_pairs": [bxb_status, ct.POINTER(bxb_tree), bxb_pair_mode, ct.c_uint32, ct.c_uint32, ct.POINTER(bxb_pair), ct.c_size_t, ct.POINTER(ct.c_size_t), ct.POINTER(bxb_visits)],

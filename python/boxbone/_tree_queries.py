@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from ctypes import c_size_t
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from ._abi import BXB_MAX_BODIES, bxb_hit
 from ._callbacks import HIT, go_on, require_callable
 from ._convert import Ids, batch, integer, real, shaped
-from ._library import c, check
-from ._records import columns, dtype_of
-from ._tree_calls import FilterLike, TreeCalls, labels, search_filter, tally, visits_report
+from ._library import c
+from ._tree_calls import FilterLike, TreeCalls, labels, search_filter
 from ._tree_quick import Search, attempt
 from ._tree_types import Hits, Neighbors, Visits
 

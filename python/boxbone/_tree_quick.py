@@ -115,7 +115,9 @@ class Search:
             raise _DeclinedError
         return (self.hit_user_data if user_data else self.hit_ids)[: self.count.value].copy()
 
-    def _cast(self, start: Any, width: int, direction: Any, max_t: Any, group: Any, mode: int) -> None:
+    def _cast(
+        self, start: Any, width: int, direction: Any, max_t: Any, group: Any, mode: int
+    ) -> None:
         path = _FLOATS[width + 4].pack(*_row(start, width), *_row(direction, 3), _real(max_t))
         if type(group) is not int or group:
             self._without(group, "rays" if width == 3 else "sweeps", path, mode=mode)

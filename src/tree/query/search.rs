@@ -200,7 +200,10 @@ impl Tree {
             };
             return Ok(self.cast_volleys(&shot, sights.filter, hits, offsets));
         }
-        let rows = paths.iter().enumerate().map(|(row, &path)| (path.into(), sights.of(row)));
+        let rows = paths
+            .iter()
+            .enumerate()
+            .map(|(row, &path)| (path.into(), sights.of(row)));
         Ok(run_batch(rows, hits, offsets, |(sweep, sight), hits| {
             self.collect_cast(&sweep, mode, sight, hits)
         }))
@@ -219,7 +222,12 @@ impl Tree {
         offsets.set(0, 0);
         while done + 1 < offsets.len() {
             let firsts = &mut firsts[..VOLLEY.min(offsets.len() - 1 - done)];
-            on_layout!(&self.bvh, |bvh| bvh.first_hits(&|shot| shots(done + shot), filter, firsts, &mut visits));
+            on_layout!(&self.bvh, |bvh| bvh.first_hits(
+                &|shot| shots(done + shot),
+                filter,
+                firsts,
+                &mut visits
+            ));
             for first in firsts {
                 first.report(self.records(), &mut hits);
                 done += 1;

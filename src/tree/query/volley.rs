@@ -44,19 +44,40 @@ struct Walk<S: Simd> {
 
 impl<W: Width> Bvh<W> {
     /// Gives each of `firsts` what [`Self::first_hit`] would for its shot.
-    pub(super) fn first_hits(&self, shots: Shots, filter: Option<&Filter>, firsts: &mut [FirstHit], visits: &mut Visits) {
-        let mut too_deep = dispatch!(self.backend, |simd| self.take_turns(simd, shots, filter, firsts, visits));
+    pub(super) fn first_hits(
+        &self,
+        shots: Shots,
+        filter: Option<&Filter>,
+        firsts: &mut [FirstHit],
+        visits: &mut Visits,
+    ) {
+        let mut too_deep = dispatch!(self.backend, |simd| self
+            .take_turns(simd, shots, filter, firsts, visits));
         while too_deep != 0 {
             let shot = too_deep.trailing_zeros() as usize;
             let (sweep, skipped_group) = shots(shot);
-            firsts[shot] = self.first_hit(&sweep, Sight { filter, skipped_group }, visits);
+            firsts[shot] = self.first_hit(
+                &sweep,
+                Sight {
+                    filter,
+                    skipped_group,
+                },
+                visits,
+            );
             too_deep &= too_deep - 1;
         }
     }
 
     /// Returns a bit for each shot whose walk ran out of room.
     #[inline(always)]
-    fn take_turns<S: Simd>(&self, simd: S, shots: Shots, filter: Option<&Filter>, firsts: &mut [FirstHit], total: &mut Visits) -> u128 {
+    fn take_turns<S: Simd>(
+        &self,
+        simd: S,
+        shots: Shots,
+        filter: Option<&Filter>,
+        firsts: &mut [FirstHit],
+        total: &mut Visits,
+    ) -> u128 {
         let mut walks: [Option<Walk<S>>; WALKS] = [const { None }; WALKS];
         for (shot, walk) in walks.iter_mut().enumerate().take(firsts.len()) {
             *walk = Some(Walk::new(simd, shot, shots(shot), self.root));
@@ -67,14 +88,22 @@ impl<W: Width> Bvh<W> {
             for place in &mut walks {
                 let Some(walk) = place else { continue };
                 let node = &nodes[walk.index as usize];
-                let sight = Sight { filter, skipped_group: walk.skipped_group };
+                let sight = Sight {
+                    filter,
+                    skipped_group: walk.skipped_group,
+                };
                 if sight.enters(node) {
                     visits.nodes += 1;
                     let (times, mut met) = walk.slabs.measure(simd, node, walk.reach);
                     let leaves = node.marked(LEAF);
                     if met & leaves != 0 {
                         visits.leaves += u64::from((met & leaves).count_ones());
-                        walk.first.offer::<S, W>((&self.records, sight), node, (times, met & leaves), walk.max_t);
+                        walk.first.offer::<S, W>(
+                            (&self.records, sight),
+                            node,
+                            (times, met & leaves),
+                            walk.max_t,
+                        );
                         walk.shorten(simd);
                         met &= !leaves & times.le(simd.splat(walk.reach)).bits() as u8;
                     }
