@@ -14,7 +14,7 @@ JUNK = [None, "1", b"1", -1, 2**70, 1j, math.nan, [[1], []], np.ones((2, 7)), []
 def valid_calls(target):
     """Each public method, with a valid value for every parameter."""
     values = {"box": UNIT, "boxes": [UNIT], "planes": [[1, 0, 0, 0]], "callback": lambda *_: None}
-    values |= dict.fromkeys(["point", "center", "origin", "origins", "direction"], POINT)
+    values |= dict.fromkeys(["point", "points", "center", "origin", "origins", "direction"], POINT)
     values |= {"directions": POINT, "radius": 1, "bodies": 1, "user_data": 1, "filters": (1, 1)}
     values |= {"seconds": 0, "joint": 0, "scalar": 0, "out": bytearray(120), "poses": arm()}
     values |= {"parents": PARENTS, "data": target.to_bytes()}

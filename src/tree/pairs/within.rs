@@ -9,7 +9,7 @@ use crate::tree::{
 
 /// With fewer than one body in this many moved, sending each down from the root is quicker than
 /// walking the tree against itself.
-const BODIES_PER_MOVER: usize = 3;
+const BODIES_PER_MOVER: usize = 2;
 /// With fewer movers, sampling them would cost more than the choice of search can save.
 const FEWEST_MOVERS_TO_SAMPLE: usize = 128;
 const SAMPLED_PATHS: usize = 24;

@@ -84,9 +84,16 @@ pub(super) struct Slabs<S: Simd> {
     exit: Faces<S>,
 }
 
-/// A face in row `rows[axis]` is reached at `t = (face - start[axis]) * rate[axis]`.
+/// Where a node's rows of minimums and of maximums start. As a type, it needs no check of range.
+#[derive(Clone, Copy)]
+enum Corner {
+    Min = 0,
+    Max = 3,
+}
+
+/// On each axis, a face at one corner is reached at `t = (face - start) * rate`.
 struct Faces<S: Simd> {
-    rows: [usize; 3],
+    corners: [Corner; 3],
     start: [F8<S>; 3],
     rate: [F8<S>; 3],
 }
@@ -103,15 +110,23 @@ impl<S: Simd> Slabs<S> {
         let (zero, rate) = (simd.splat4(0.0), simd.splat4(1.0) / speed);
         let finite_rate = rate.max(simd.splat4(f32::MIN)).min(simd.splat4(f32::MAX));
         let is_back = rate.lt(zero);
-        let back: [usize; 3] = from_fn(|axis| 3 * (is_back.bits() as usize >> axis & 1));
+        let corners = |bits: u32| {
+            from_fn(|axis| {
+                if bits >> axis & 1 == 1 {
+                    Corner::Max
+                } else {
+                    Corner::Min
+                }
+            })
+        };
         Self {
             entry: Faces {
-                rows: from_fn(|axis| axis + back[axis]),
+                corners: corners(is_back.bits()),
                 start: spread(simd, is_back.select(min, max)),
                 rate: spread(simd, speed.abs().le(zero).select(rate, finite_rate)),
             },
             exit: Faces {
-                rows: from_fn(|axis| axis + 3 - back[axis]),
+                corners: corners(!is_back.bits()),
                 start: spread(simd, is_back.select(max, min)),
                 rate: spread(simd, rate * (1.0 + TIME_ROUNDING)),
             },
@@ -133,19 +148,29 @@ fn spread<S: Simd>(simd: S, lanes: F4<S>) -> [F8<S>; 3] {
 impl<S: Simd> Faces<S> {
     #[inline(always)]
     fn times<W: Width>(&self, simd: S, node: &Node<W>, axis: usize) -> F8<S> {
-        (node.row(simd, self.rows[axis]) - self.start[axis]) * self.rate[axis]
+        (node.row(simd, self.corners[axis] as usize + axis) - self.start[axis]) * self.rate[axis]
     }
 }
 
-impl<S: Simd> Metric<S> for Slabs<S> {
+impl<S: Simd> Slabs<S> {
+    /// When each child is entered, and a mask of those that are met within `limit`. It says nothing
+    /// of the lanes past a narrow node's slots.
     #[inline(always)]
-    fn measure<W: Width>(&self, simd: S, node: &Node<W>, limit: f32) -> (F8<S>, u8) {
+    pub(super) fn meet<W: Width>(&self, simd: S, node: &Node<W>, limit: f32) -> (F8<S>, F8<S>) {
         let (mut entry, mut exit) = (simd.splat(0.0), simd.splat(limit));
         // A path that runs along a face gives 0 × ∞. As the first operand, that NaN is dropped.
         for axis in 0..3 {
             entry = self.entry.times(simd, node, axis).max(entry);
             exit = self.exit.times(simd, node, axis).min(exit);
         }
-        (entry, entry.le(exit).bits() as u8 & W::ALL)
+        (entry, entry.le(exit))
+    }
+}
+
+impl<S: Simd> Metric<S> for Slabs<S> {
+    #[inline(always)]
+    fn measure<W: Width>(&self, simd: S, node: &Node<W>, limit: f32) -> (F8<S>, u8) {
+        let (times, met) = self.meet(simd, node, limit);
+        (times, met.bits() as u8 & W::ALL)
     }
 }

@@ -5,7 +5,6 @@
 
 use super::{
     first_hit::FirstHit,
-    ordered::Metric,
     path::{Slabs, Sweep, limit},
     results::Visits,
     sight::Sight,
@@ -94,18 +93,20 @@ impl<W: Width> Bvh<W> {
                 };
                 if sight.enters(node) {
                     visits.nodes += 1;
-                    let (times, mut met) = walk.slabs.measure(simd, node, walk.reach);
-                    let leaves = node.marked(LEAF);
-                    if met & leaves != 0 {
-                        visits.leaves += u64::from((met & leaves).count_ones());
+                    let (times, mut met) = walk.slabs.meet(simd, node, walk.reach);
+                    met = met & simd.mask(W::ALL.into());
+                    let bodies = met.bits() as u8 & node.marked(LEAF);
+                    if bodies != 0 {
+                        visits.leaves += u64::from(bodies.count_ones());
                         walk.first.offer::<S, W>(
                             (&self.records, sight),
                             node,
-                            (times, met & leaves),
+                            (times, bodies),
                             walk.max_t,
                         );
                         walk.shorten(simd);
-                        met &= !leaves & times.le(simd.splat(walk.reach)).bits() as u8;
+                        met =
+                            met & simd.mask(node.inner().into()) & times.le(simd.splat(walk.reach));
                     }
                     walk.push(simd, times, node.child_lanes(simd), met);
                 }
@@ -121,7 +122,7 @@ impl<W: Width> Bvh<W> {
                 }
                 let next = finished + WALKS;
                 if next < firsts.len() {
-                    *walk = Walk::new(simd, next, shots(next), self.root);
+                    walk.restart(simd, next, shots(next), self.root);
                 } else {
                     *place = None;
                 }
@@ -151,19 +152,29 @@ impl<S: Simd> Walk<S> {
         }
     }
 
+    /// As [`Self::new`], without making and copying the lists.
+    #[inline(always)]
+    fn restart(&mut self, simd: S, shot: usize, (sweep, skipped_group): (Sweep, u64), root: u32) {
+        (self.slabs, self.first) = (Slabs::new(simd, &sweep), FirstHit::none(&sweep));
+        (self.max_t, self.reach) = (self.first.t, limit(self.first.t));
+        (self.shot, self.skipped_group) = (shot, skipped_group);
+        (self.index, self.len) = (root, 0);
+    }
+
     /// Leaves behind the `children` that were `met`, the nearest last.
     #[inline(always)]
-    fn push(&mut self, simd: S, times: F8<S>, children: F8<S>, met: u8) {
+    fn push(&mut self, simd: S, times: F8<S>, children: F8<S>, met: F8<S>) {
         // A key is a time whose lowest bits are its slot. A subnormal one could be read as zero.
         let times = times.max(simd.splat(f32::MIN_POSITIVE)) & simd.splat_int(!7);
-        let keys = (times | simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7])) & simd.mask(met.into());
+        let keys = (times | simd.load_ints(&[0, 1, 2, 3, 4, 5, 6, 7])) & met;
         let keys = sort_falling(simd, keys);
         self.store(simd, self.len, keys, simd.pick(children, keys));
-        self.len += met.count_ones() as usize;
+        self.len += met.bits().count_ones() as usize;
     }
 
     #[inline(always)]
     fn store(&mut self, simd: S, at: usize, keys: F8<S>, indices: F8<S>) {
+        assert!(at <= DEPTH);
         self.keys[at..at + 8].copy_from_slice(&keys.to_array());
         self.indices[at..at + 8].copy_from_slice(&simd.to_ints(indices));
     }
