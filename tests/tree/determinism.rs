@@ -126,9 +126,9 @@ fn digest_of_a_run(mut tree: Tree) -> u32 {
 #[test]
 fn every_level_gives_the_same_results_in_the_same_order() {
     let expected = |layout| match layout {
-        Layout::Wide => 0xe146_200d,
-        Layout::BinaryVolume => 0xa38f_ca3b,
-        _ => 0xaffd_a4fa,
+        Layout::Wide => 0x4acc_6ef7,
+        Layout::BinaryVolume => 0xb2b1_dccf,
+        _ => 0x8396_be69,
     };
     let runs: Vec<(Layout, u32)> = every_tree(0.1)
         .map(|tree| (tree.layout(), digest_of_a_run(tree)))

@@ -39,7 +39,7 @@ impl Range {
     /// After enough steps for the shots to have their subtree.
     pub fn under_fire(bodies: usize, shots: usize) -> Self {
         let mut range = Self::on(new_tree(Layout::Wide, None, 0.0), bodies);
-        (0..10).for_each(|_| range.step(shots, 0));
+        (0..30).for_each(|_| range.step(shots, 0));
         assert_eq!(range.bodies_apart(), shots);
         range
     }
@@ -113,7 +113,7 @@ fn they_do_so_however_steps_end() {
     let twice = |tree: &mut Tree| (0..2).for_each(|_| tree.clear_moved());
     for end_step in [Tree::clear_moved, twice, |_: &mut Tree| {}] {
         let mut range = Range::on(new_tree(Layout::Wide, None, 0.0), 4000);
-        for _ in 0..10 {
+        for _ in 0..30 {
             range.fire(300, 0);
             end_step(&mut range.tree);
         }

@@ -21,8 +21,12 @@ use crate::{
 };
 use std::sync::atomic::Ordering::Relaxed;
 
-/// With fewer changed records than one in this many, most pairs have no changed member.
-const RECORDS_PER_CHANGE: usize = 4;
+/// Whether marking the changed records, and reading the pairs for those marks, is quicker than
+/// testing the boxes of every pair. Most pairs must then have no changed member, and there must be
+/// enough to pay for clearing and setting the marks.
+fn are_worth_sifting(changed: usize, records: usize, pairs: usize) -> bool {
+    4 * changed < records && pairs > changed + records / 256
+}
 
 /// How a step's changes compare with the numbers of records and of pairs.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,8 +101,9 @@ impl Diff {
         last: &mut LastBoxes,
     ) -> Result<(), Error> {
         let (records, pairs) = (&bvh.records, kept.pairs());
+        let extent = records.extent() as usize;
         let changed = search.bodies(bvh) + records.retired_count();
-        self.activity = Activity::of(changed, records.extent() as usize, pairs.len());
+        self.activity = Activity::of(changed, extent, pairs.len());
         self.movers.list(bvh, search)?;
         let covered = last.boxes().len() as u32;
         if covered < records.extent()
@@ -118,9 +123,7 @@ impl Diff {
         let follows_lists =
             search.moved_only && self.activity != Activity::Busy && kept.has_lists();
         let tests_all = !follows_lists
-            && (!search.moved_only
-                || RECORDS_PER_CHANGE * changed >= records.extent() as usize
-                || pairs.len() <= changed);
+            && (!search.moved_only || !are_worth_sifting(changed, extent, pairs.len()));
         self.lost.clear();
         if follows_lists {
             self.follow_lists(bvh, kept)?;

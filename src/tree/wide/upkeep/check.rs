@@ -47,10 +47,10 @@ impl Bvh<Wide> {
         if is_unloading || self.node(self.root).inner() == 0 {
             Ok(())
         } else if self.state.history.is_par_stale(self.scene()) {
-            self.rebuild_within_budget(&[self.root])
+            self.rebuild_within_budget(&[self.root], occasion)
         } else {
             let tops = self.find_worse(policy::probes_for(self.state.changes.counts.total()));
-            self.rebuild_within_budget(&tops.nodes[..tops.len])
+            self.rebuild_within_budget(&tops.nodes[..tops.len], occasion)
         }
     }
 
@@ -118,11 +118,16 @@ impl Bvh<Wide> {
     }
 
     /// The first branch is rebuilt as far as the budget goes, and each other only if it fits.
-    fn rebuild_within_budget(&mut self, tops: &[u32]) -> Result<(), Error> {
+    fn rebuild_within_budget(&mut self, tops: &[u32], occasion: Occasion) -> Result<(), Error> {
         let bodies = self.records.live();
         let (credit, changes) = (self.state.history.credit, self.state.changes.counts.total());
-        let Some(budget) = policy::budget(credit, changes, bodies).filter(|_| !tops.is_empty())
-        else {
+        let budget = tops.first().and_then(|&first| match occasion {
+            Occasion::EndOfStep => policy::budget(credit, changes, bodies),
+            Occasion::AfterEdit => {
+                policy::budget_within_step(credit, changes, bodies, self.node(first).height)
+            }
+        });
+        let Some(budget) = budget else {
             return Ok(());
         };
         let room = policy::room_for(budget, bodies);

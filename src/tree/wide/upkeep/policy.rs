@@ -286,6 +286,27 @@ pub(super) fn budget(credit: i32, changes: u32, bodies: usize) -> Option<usize> 
     (credit > 0).then(|| most.min(credit as usize).max(SMALLEST_BUDGET))
 }
 
+/// A taller branch seldom fits in the smallest budget.
+const TALLEST_SMALL_BRANCH: u8 = 5;
+
+/// As [`budget`], in the middle of a step, for a branch of this height.
+///
+/// Such checks have few changes each, so none could ever rebuild a large branch. For one of those
+/// they save up, and then spend at once what a small tree's check could.
+pub(super) fn budget_within_step(
+    credit: i32,
+    changes: u32,
+    bodies: usize,
+    height: u8,
+) -> Option<usize> {
+    if bodies <= SMALL_TREE || height <= TALLEST_SMALL_BRANCH {
+        return budget(credit, changes, bodies);
+    }
+    usize::try_from(credit)
+        .ok()
+        .filter(|&saved| 2 * saved >= SMALL_TREE)
+}
+
 /// Whether a rebuild that had to keep the nodes of this height goes on below in later checks.
 ///
 /// Without that, the borders between the kept nodes would blur for good. Higher up, those borders
