@@ -401,7 +401,7 @@ bxb_status bxb_tree_insert_with(struct bxb_tree *tree,
 
 /// Adds `count` bodies in order, and writes their ids. `stride` is that of `boxes`. `user_data`,
 /// `filters` and `is_static` are packed arrays, or null for 0, the default filter and 0. A large
-/// batch rebuilds a wide tree.
+/// batch rebuilds a wide tree, and one that lies apart from most bodies goes in as one subtree.
 bxb_status bxb_tree_insert_batch(struct bxb_tree *tree,
                                  const struct bxb_box *boxes,
                                  size_t count,
@@ -463,7 +463,8 @@ bxb_status bxb_tree_set_filter_batch(struct bxb_tree *tree,
 
 /// Puts a body into a group, and marks it as moved. Two bodies with the same group never pair, in
 /// one tree or between two, unless that group is 0, which is the default. Give the colliders of
-/// one rigid body its address or its number plus one. Queries and casts ignore groups.
+/// one rigid body its address or its number plus one. Only `bxb_tree_search` can leave a group
+/// out of a search.
 bxb_status bxb_tree_set_group(struct bxb_tree *tree, bxb_id id, uint64_t group);
 
 /// Changes the groups of `count` different bodies, and marks them as moved.

@@ -114,9 +114,9 @@ std::vector<double> ratios_of(const std::vector<Player> &players) {
   return ratios;
 }
 
-// A search that no peer can make has no ratio.
-void print_ratio(double ratio) {
-  std::isfinite(ratio) ? std::printf(" %6.2f", ratio) : std::printf(" %6s", "-");
+// A search that was not timed has no figure. It returns the width.
+int print_figure(double figure, int decimals = 2) {
+  return std::isfinite(figure) ? std::printf(" %6.*f", decimals, figure) : std::printf(" %6s", "-");
 }
 
 struct Walk {
@@ -170,7 +170,8 @@ void study_scenes(const Request &request) {
     take_turns(players, request.repeats.value_or(1), "events in " + game.name,
                [&](Player &player) { return player.play(game); });
     const Still end = ours.game->still(timed_searches);
-    take_turns(players, search_rounds, "hits in " + game.name,
+    // With a margin a box may shrink, and Jolt's searches then go on finding the larger one.
+    take_turns(players, request.margin > 0 ? 0 : search_rounds, "hits in " + game.name,
                [&](Player &player) { return player.search(end); });
 
     left_width = std::printf("%-12s %9zu", game.name.c_str(), ours.events);
@@ -178,19 +179,20 @@ void study_scenes(const Request &request) {
       left_width +=
           std::printf(" %8.1f %7.0f", player.frames.mean() / 1e3, player.frames.worst() / 1e3);
     }
-    left_width += std::printf(" %6.0f %6.0f", ours.query.value, ours.ray.value);
+    left_width += print_figure(ours.query.value, 0);
+    left_width += print_figure(ours.ray.value, 0);
     std::printf(" |");
     const std::vector<double> ratios = ratios_of(players);
     means.resize(ratios.size(), 1);
     for (size_t at = 0; at < ratios.size(); ++at) {
-      print_ratio(ratios[at]);
+      print_figure(ratios[at]);
       means[at] *= std::pow(ratios[at], 1.0 / games.size());
     }
     std::puts("");
   }
   if (means.empty()) return;
   std::printf("%-*s |", left_width, "geomean");
-  for (double mean : means) print_ratio(mean);
+  for (double mean : means) print_figure(mean);
   std::puts("");
 }
 

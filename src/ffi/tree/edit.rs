@@ -71,7 +71,7 @@ pub unsafe extern "C" fn bxb_tree_insert_with(
 
 /// Adds `count` bodies in order, and writes their ids. `stride` is that of `boxes`. `user_data`,
 /// `filters` and `is_static` are packed arrays, or null for 0, the default filter and 0. A large
-/// batch rebuilds a wide tree.
+/// batch rebuilds a wide tree, and one that lies apart from most bodies goes in as one subtree.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_insert_batch(
     tree: *mut bxb_tree,
@@ -228,7 +228,8 @@ pub unsafe extern "C" fn bxb_tree_set_filter_batch(
 
 /// Puts a body into a group, and marks it as moved. Two bodies with the same group never pair, in
 /// one tree or between two, unless that group is 0, which is the default. Give the colliders of
-/// one rigid body its address or its number plus one. Queries and casts ignore groups.
+/// one rigid body its address or its number plus one. Only `bxb_tree_search` can leave a group
+/// out of a search.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_set_group(
     tree: *mut bxb_tree,
