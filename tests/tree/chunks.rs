@@ -1,7 +1,11 @@
 //! A batch that lies apart from the other bodies goes in whole, and no other batch does.
 
-use crate::scene::{Random, build, ids_in, new_tree, sorted, translated};
+use crate::{
+    allowance::tree_with_allowance,
+    scene::{Random, build, ids_in, new_tree, sorted, translated},
+};
 use boxbone::tree::{Aabb, Filter, Id, Layout, NewBodies, Region, Tree};
+use std::sync::atomic::Ordering::Relaxed;
 
 fn visits_at(tree: &Tree, boxes: &[Aabb]) -> u64 {
     let query = |bounds: &Aabb| tree.query(&Region::Box(*bounds), None, &mut []).unwrap();
@@ -112,4 +116,22 @@ fn a_level_that_streams_in_chunks_of_any_form_stays_well_shaped() {
             }
         }
     }
+}
+
+#[test]
+fn batches_of_either_kind_fit_in_reserved_room() {
+    let (mut random, (mut tree, allowance)) = (Random(3), tree_with_allowance());
+    tree.reserve(10_000).unwrap();
+    for bounds in cluster(&mut random, 7000, 40.0, [0.0; 3]) {
+        tree.insert(&bounds, 0).unwrap();
+    }
+    allowance.store(0, Relaxed);
+    for x in [50.0, 0.0] {
+        add(
+            &mut tree,
+            &cluster(&mut random, 1500, 40.0, [x, 0.0, 0.0]),
+            Filter::DEFAULT,
+        );
+    }
+    assert_eq!(tree.len(), 10_000);
 }

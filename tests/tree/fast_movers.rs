@@ -1,6 +1,7 @@
 //! Bodies that stray in batch after batch get a subtree of their own, for as long as they do.
 
 use crate::{
+    allowance::tree_with_allowance,
     determinism::digest_of_searches,
     jobs::{tree_on, workers},
     model::overlap,
@@ -10,7 +11,7 @@ use boxbone::{
     SimdLevel,
     tree::{Aabb, Filter, Id, Layout, NodeInfo, Region, Strided, Tree},
 };
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
 
 /// A crowd of unit boxes, the first of which are shots.
 pub struct Range {
@@ -171,6 +172,30 @@ fn either_side_can_be_emptied() {
         let mut range = Range::under_fire(600, 80);
         while range.ids.len() > 1 {
             range.remove(first.min(range.ids.len() - 1));
+            range.check();
+        }
+    }
+}
+
+#[test]
+fn they_move_whichever_allocation_fails() {
+    let source = Range::under_fire(600, 80);
+    for allowed in 0..14 {
+        // A copy has no memory to work in.
+        let (mut tree, allowance) = tree_with_allowance();
+        tree.copy_from(&source.tree).unwrap();
+        let (ids, boxes) = (source.ids.clone(), source.boxes.clone());
+        let mut range = Range {
+            tree,
+            ids,
+            boxes,
+            world: source.world,
+            random: Random(7),
+        };
+        allowance.store(allowed, Relaxed);
+        for _ in 0..20 {
+            range.fire(80, 200);
+            range.tree.clear_moved();
             range.check();
         }
     }

@@ -1,18 +1,17 @@
 //! Events in a scene large enough for jobs match brute force, through every kind of change.
 
 use crate::{
+    allowance::tree_with_allowance,
     jobs::{tree_on, workers},
     model::{overlap, see_each_other},
     scene::{Random, bytes_of, translated},
 };
 use boxbone::{
-    Allocator, Error, SimdLevel,
-    tree::{Aabb, Body, Id, Layout, NewBodies, Options, Strided, Tree},
+    Error, SimdLevel,
+    tree::{Aabb, Body, Id, Layout, NewBodies, Strided, Tree},
 };
 use std::{
-    alloc::{Layout as Block, alloc, dealloc},
     collections::BTreeSet,
-    ffi::c_void,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
@@ -181,38 +180,20 @@ fn events_match_brute_force_in_the_same_order_with_any_workers() {
     );
 }
 
-/// The allocations that will succeed before one fails.
-static UNTIL_FAILURE: AtomicUsize = AtomicUsize::new(usize::MAX);
-
-unsafe extern "C" fn allocate(_: *mut c_void, size: usize, align: usize) -> *mut c_void {
-    if UNTIL_FAILURE.fetch_sub(1, Relaxed) == 0 {
-        return std::ptr::null_mut();
-    }
-    // SAFETY: the tree never asks for zero bytes.
-    unsafe { alloc(Block::from_size_align(size, align).unwrap()).cast() }
-}
-
-unsafe extern "C" fn deallocate(_: *mut c_void, block: *mut c_void, size: usize, align: usize) {
-    // SAFETY: the block came from `allocate`, with this size and alignment.
-    unsafe { dealloc(block.cast(), Block::from_size_align(size, align).unwrap()) }
-}
-
 #[test]
 fn an_update_that_runs_out_of_memory_can_be_repeated() {
-    let mut options = Options::default();
-    // SAFETY: the two functions are the global allocator's, and any thread may call them.
-    options.allocator = unsafe { Allocator::new(std::ptr::null_mut(), allocate, deallocate) };
+    let (tree, allowance) = tree_with_allowance();
     let failures = AtomicUsize::new(0);
-    play(Tree::new(&options).unwrap(), 30, true, |tree| {
+    play(tree, 30, true, |tree| {
         // A copy has no memory to work in, and gains one allocation from each attempt.
         *tree = tree.try_clone().unwrap();
-        UNTIL_FAILURE.store(0, Relaxed);
+        allowance.store(0, Relaxed);
         while let Err(error) = tree.update_pairs() {
             assert_eq!(error, Error::OutOfMemory);
             failures.fetch_add(1, Relaxed);
-            UNTIL_FAILURE.store(1, Relaxed);
+            allowance.store(1, Relaxed);
         }
-        UNTIL_FAILURE.store(usize::MAX, Relaxed);
+        allowance.store(usize::MAX, Relaxed);
     });
     assert!(failures.into_inner() > 100);
 }

@@ -1,5 +1,6 @@
 //! The tree, through its safe API, on every layout and SIMD level.
 
+mod allowance;
 mod cases;
 mod chunks;
 mod determinism;

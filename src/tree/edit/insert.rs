@@ -152,9 +152,13 @@ where
             } else {
                 Memory::Release
             };
-            return self.with_workspace(memory, |bvh, workspace| {
-                bvh.add_by_building(margin, bodies, ids, rebuilds, workspace)
+            let built = self.with_workspace(memory, |bvh, workspace| {
+                bvh.add_by_building(margin, bodies, &mut ids, rebuilds, workspace)
             });
+            // Without the memory to build it apart, a chunk may still fit in one by one.
+            if rebuilds || built.is_ok() {
+                return built;
+            }
         }
         self.reserve_to_attach(ids.len())?;
         for (at, bounds) in bodies.boxes.iter().enumerate() {
@@ -177,7 +181,7 @@ where
         &mut self,
         margin: Margin,
         bodies: &NewBodies,
-        mut ids: Output<Id>,
+        ids: &mut Output<Id>,
         rebuilds: bool,
         workspace: &mut Workspace,
     ) -> Result<(), Error> {

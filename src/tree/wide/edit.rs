@@ -22,7 +22,7 @@ impl Edits for Bvh<Wide> {
 
     #[inline(always)]
     fn reserve_to_attach(&mut self, count: usize) -> Result<(), Error> {
-        self.reserve_nodes(self.node_count() + self.most_new_nodes(count))
+        self.reserve_to_insert(count)
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::split::{LARGEST_HALF, box_costs};
 use crate::{
+    Error,
     simd::{Simd, dispatch},
     tree::{
         bodies::Location,
@@ -35,20 +36,30 @@ impl Bvh<Wide> {
         (height + count).min(height.max(TALLEST_TO_STOP_EARLY + 1) + doublings)
     }
 
-    /// A bound on the nodes that `count` insertions can add.
+    /// Makes room for the most nodes that `count` insertions can add.
     #[inline(always)]
-    pub(crate) fn most_new_nodes(&self, count: usize) -> usize {
-        let height = self.height_after_attaching(count);
-        let by_paths = count * height;
+    pub(crate) fn reserve_to_insert(&mut self, count: usize) -> Result<(), Error> {
+        let (nodes, height) = (self.node_count(), self.height_after_attaching(count));
         if count == 1 {
-            return by_paths;
+            return self.reserve_nodes(nodes + height);
         }
         // Call a node's entries past `LARGEST_HALF` its excess. An insertion adds at most one to
         // the total, and a split removes three and adds at most one. New roots come on top.
-        // The total is greatest where each node is either full, or has just two entries.
-        let past_two = self.records.live().saturating_sub(self.node_count());
-        let excess = past_two * (Wide::SLOTS - LARGEST_HALF) / (Wide::SLOTS - 2);
-        by_paths.min((excess + count).div_ceil(2) + height)
+        let total_for =
+            |excess: usize| nodes + (count * height).min((excess + count).div_ceil(2) + height);
+        // The excess is greatest where each node is either full, or has just two entries.
+        let past_two = self.records.live().saturating_sub(nodes);
+        let most = past_two * (Wide::SLOTS - LARGEST_HALF) / (Wide::SLOTS - 2);
+        self.reserve_nodes(total_for(most)).or_else(|_| {
+            // Counting it reads every node, but then the room that is there may do.
+            let sizes = self
+                .nodes
+                .iter()
+                .map(|node| node.used.count_ones() as usize);
+            self.reserve_nodes(total_for(
+                sizes.map(|size| size.saturating_sub(LARGEST_HALF)).sum(),
+            ))
+        })
     }
 
     #[inline(always)]
