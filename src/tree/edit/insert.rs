@@ -95,21 +95,14 @@ where
         bounds: &Aabb,
         (user_data, filter, is_static): (u64, Filter, bool),
     ) -> Result<Id, Error> {
-        if self.rebuilds_to_add(1) {
-            let mut id = [Id::default()];
-            let bodies = NewBodies {
-                user_data: &[user_data],
-                filters: &[filter],
-                is_static: &[is_static],
-                ..NewBodies::new(std::slice::from_ref(bounds))
-            };
-            return self
-                .add(margin, &bodies, (&mut id[..]).into(), true)
-                .map(|()| id[0]);
-        }
         self.records.reserve(1)?;
         if filter != Filter::DEFAULT {
             self.records.reserve_filters(1)?;
+        }
+        if self.rebuilds_to_add(1) {
+            // Nothing may fail after the rebuild.
+            self.reserve_nodes(Self::expected_nodes(self.records.live()) + MAX_HEIGHT)?;
+            self.rebuild(Memory::Release)?;
         }
         self.reserve_to_attach(1)?;
         let id = self.records.create(user_data, filter);

@@ -106,10 +106,10 @@ impl Plan {
         self.trunk.nodes + self.branches.iter().map(|run| run.nodes).sum::<usize>()
     }
 
-    /// The entry for each node of a plan that was carried out.
-    pub(crate) fn made_nodes(&self) -> impl Iterator<Item = &Entry> {
+    /// The entry for each node of a plan that was carried out, in runs.
+    pub(crate) fn made_nodes(&self) -> impl Iterator<Item = &[Entry]> {
         let runs = self.branches.iter().chain([&self.trunk]);
-        runs.flat_map(|run| &self.made[run.first_node..][..run.nodes])
+        runs.map(|run| &self.made[run.first_node..][..run.nodes])
     }
 
     pub(super) fn split(&mut self) -> (Members<'_>, &mut [Entry]) {

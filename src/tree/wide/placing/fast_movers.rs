@@ -56,16 +56,17 @@ impl Bvh<Wide> {
     }
 
     /// Inserts a body on one side. A fast mover must be counted as one only afterwards.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn insert_on<S: Simd>(&mut self, simd: S, side: Side, leaf: &Entry) {
         if side == Side::Fast && self.state.paces.fast_movers() < 2 {
             return self.start_fast_side(leaf);
         }
-        self.within(
-            side,
-            #[inline(always)]
-            |bvh| bvh.insert_leaf(simd, leaf),
-        );
+        self.within(side, |bvh| {
+            simd.enter(
+                #[inline(always)]
+                || bvh.insert_leaf(simd, leaf),
+            )
+        });
     }
 
     /// Makes the root for the first fast mover, or a node for the first two.
@@ -81,7 +82,7 @@ impl Bvh<Wide> {
         let node = self.fill(index, [beside, *leaf].iter());
         self.state
             .accounts
-            .open_each(self.backend, [node].iter(), Score::NEW);
+            .open_each(self.backend, &[node], Score::NEW);
         self.set_root(index);
         if self.has_sides() {
             self.hang_root(place);

@@ -146,6 +146,15 @@ impl Bvh<Wide> {
             .make_room_for(simd, index, entry, may_lift));
     }
 
+    /// Puts a new root above the two halves of the old one, whose score it takes over.
+    #[inline(never)]
+    fn add_root(&mut self, halves: &[Entry; 2]) {
+        let score = self.state.accounts.score(self.root);
+        self.root = self.new_node();
+        let root = self.fill(self.root, halves.iter());
+        self.state.accounts.open_each(self.backend, &[root], score);
+    }
+
     /// A full node passes one entry on to its parent: a giant, if `may_lift`, or else a new node
     /// with about half of its entries.
     #[inline(always)]
@@ -164,19 +173,11 @@ impl Bvh<Wide> {
                 None
             };
             let halves = match giant {
-                Some(slot) => self.lift_out(simd, index, slot, &entry),
+                Some(slot) => self.lift_out(index, slot, &entry),
                 None => self.split(simd, index, &entry),
             };
             if parent == Location::NONE {
-                self.root = self.new_node();
-                let root = self.fill(self.root, halves.iter());
-                let accounts = &mut self.state.accounts;
-                accounts.open(
-                    root.child,
-                    Corners::gather(simd, &root.bounds),
-                    accounts.score(index),
-                );
-                return;
+                return self.add_root(&halves);
             }
             self.put(parent, &halves[0]);
             (index, entry) = (parent.node(), halves[1]);

@@ -8,7 +8,7 @@ use crate::{
         bodies::Location,
         geometry::Corners,
         nodes::{Bvh, Entry, LEAF, Node, Width, slots},
-        wide::layout::Wide,
+        wide::{layout::Wide, upkeep::Score},
     },
 };
 
@@ -52,14 +52,8 @@ impl Bvh<Wide> {
     }
 
     /// Takes the giant out, and returns the node's entry and the giant's, for the parent to hold.
-    #[inline(always)]
-    pub(super) fn lift_out<S: Simd>(
-        &mut self,
-        simd: S,
-        index: u32,
-        slot: usize,
-        extra: &Entry,
-    ) -> [Entry; 2] {
+    #[inline(never)]
+    pub(super) fn lift_out(&mut self, index: u32, slot: usize, extra: &Entry) -> [Entry; 2] {
         let mut giant = *extra;
         if slot < Wide::SLOTS {
             giant = self.node(index).entry(slot);
@@ -67,11 +61,8 @@ impl Bvh<Wide> {
         }
         self.node_mut(index).filter = self.filter_of_slots(self.node(index));
         let rest = self.entry_for(index);
-        self.state.accounts.open(
-            index,
-            Corners::gather(simd, &rest.bounds),
-            self.state.accounts.score(index),
-        );
+        let score = self.state.accounts.score(index);
+        self.state.accounts.open_each(self.backend, &[rest], score);
         [rest, giant]
     }
 
@@ -98,28 +89,42 @@ impl Bvh<Wide> {
             extra,
         );
 
-        let mut halves = [Entry::EMPTY; 2];
-        for (half, index) in halves.iter_mut().zip([index, other]) {
-            if self.records.has_filters() {
-                self.node_mut(index).filter = self.filter_of_slots(self.node(index));
-            }
-            if !holds_only_bodies {
-                self.node_mut(index).height = self.height_of_slots(self.node(index));
-            }
-            let node = self.node(index);
-            let bounds = node.corners(simd);
-            *half = Entry {
-                bounds: bounds.to_aabb(),
-                child: index,
-                marks: node.summary_marks(),
-            };
-            self.state.accounts.open(index, bounds, score);
-            if holds_only_bodies {
-                // A split must not give the bodies their slack anew.
-                self.state.accounts.confine(index, &old_home);
-            }
+        let fence = holds_only_bodies.then_some(&old_home);
+        [index, other].map(|half| self.finish_half(simd, half, score, fence))
+    }
+
+    /// Returns the entry for one half of a split. Where the node held only bodies, its home is their
+    /// `fence`: a split must not give them their slack anew.
+    #[inline(never)]
+    fn finish_half<S: Simd>(
+        &mut self,
+        simd: S,
+        index: u32,
+        score: Score,
+        fence: Option<&Aabb>,
+    ) -> Entry {
+        if self.records.has_filters() {
+            self.node_mut(index).filter = self.filter_of_slots(self.node(index));
         }
-        halves
+        if fence.is_none() {
+            self.node_mut(index).height = self.height_of_slots(self.node(index));
+        }
+        simd.enter(
+            #[inline(always)]
+            || {
+                let node = self.node(index);
+                let (bounds, marks) = (node.corners(simd), node.summary_marks());
+                self.state.accounts.open(index, bounds, score);
+                if let Some(fence) = fence {
+                    self.state.accounts.confine(index, fence);
+                }
+                Entry {
+                    bounds: bounds.to_aabb(),
+                    child: index,
+                    marks,
+                }
+            },
+        )
     }
 }
 
@@ -128,18 +133,10 @@ impl Bvh<Wide> {
 fn best_cut<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb) -> u32 {
     let mut boxes = [Corners::gather(simd, extra); OVERFULL];
     boxes[..Wide::SLOTS].copy_from_slice(&all_corners(simd, node));
-    let orders = [
-        order_along(simd, node, extra, 0),
-        order_along(simd, node, extra, 1),
-        order_along(simd, node, extra, 2),
-    ];
-    let mut best = u64::MAX;
-    for (axis, &order) in orders.iter().enumerate() {
-        // Costs are not negative, so their bits sort as they do. Even cuts win ties.
-        for (rank, cost) in cut_costs(simd, &boxes, order).into_iter().enumerate() {
-            best = best.min(u64::from(cost.to_bits()) << 32 | (rank * 4 + axis) as u64);
-        }
-    }
+    let orders = [0, 1, 2].map(|axis| order_along(simd, node, extra, axis));
+    let best = (0..3)
+        .map(|axis| cheapest_cut(simd, &boxes, orders[axis]) | axis as u64)
+        .fold(u64::MAX, u64::min);
     let (order, size) = (orders[best as usize % 4], CUTS[best as usize / 4 % 4]);
     (SMALLEST_HALF..OVERFULL).fold(0, |bits, at| bits | u32::from(at >= size) << order.at(at))
 }
@@ -164,23 +161,28 @@ impl Order {
 }
 
 /// A full node's slots, and `extra` as the ninth, sorted by their centres.
-#[inline(always)]
+#[inline(never)]
 fn order_along<S: Simd>(simd: S, node: &Node<Wide>, extra: &Aabb, axis: usize) -> Order {
-    let centres = node.row(simd, axis) + node.row(simd, axis + 3);
-    let extra_centre = simd.splat(extra.min[axis] + extra.max[axis]);
-    // A true comparison is the integer -1, so subtracting it counts those that come earlier.
-    let mut ranks = simd.splat_int(0).int_sub(extra_centre.lt(centres));
-    for (slot, centre) in centres.to_array().into_iter().enumerate() {
-        let centre = simd.splat(centre);
-        let wins_tie = centre.le(centres) & simd.mask(0xfe << slot);
-        ranks = ranks.int_sub(centre.lt(centres) | wins_tie);
-    }
-    // The place that no slot takes is left to the ninth.
-    let mut order = 0x8_8888_8888;
-    for (rank, slot) in simd.to_ints(ranks).into_iter().zip(0u64..) {
-        order ^= (slot ^ 8) << (4 * rank);
-    }
-    Order(order)
+    simd.enter(
+        #[inline(always)]
+        || {
+            let centres = node.row(simd, axis) + node.row(simd, axis + 3);
+            let extra_centre = simd.splat(extra.min[axis] + extra.max[axis]);
+            // A true comparison is the integer -1, so subtracting it counts those that come earlier.
+            let mut ranks = simd.splat_int(0).int_sub(extra_centre.lt(centres));
+            for (slot, centre) in centres.to_array().into_iter().enumerate() {
+                let centre = simd.splat(centre);
+                let wins_tie = centre.le(centres) & simd.mask(0xfe << slot);
+                ranks = ranks.int_sub(centre.lt(centres) | wins_tie);
+            }
+            // The place that no slot takes is left to the ninth.
+            let mut order = 0x8_8888_8888;
+            for (rank, slot) in simd.to_ints(ranks).into_iter().zip(0u64..) {
+                order ^= (slot ^ 8) << (4 * rank);
+            }
+            Order(order)
+        },
+    )
 }
 
 /// The box of each slot.
@@ -202,6 +204,20 @@ fn all_corners<S: Simd>(simd: S, node: &Node<Wide>) -> [Corners<S>; Wide::SLOTS]
         };
     }
     boxes
+}
+
+/// The bits of the least cost, above four times that cut's place in `CUTS`. Costs are not negative,
+/// so their bits sort as they do, and even cuts win ties.
+#[inline(never)]
+fn cheapest_cut<S: Simd>(simd: S, boxes: &[Corners<S>; OVERFULL], order: Order) -> u64 {
+    let costs = simd.enter(
+        #[inline(always)]
+        || cut_costs(simd, boxes, order),
+    );
+    let keys = (0..)
+        .zip(costs)
+        .map(|(rank, cost)| u64::from(cost.to_bits()) << 32 | (4 * rank));
+    keys.fold(u64::MAX, u64::min)
 }
 
 /// For each of `CUTS`, the total cost of the two halves of this order.

@@ -141,12 +141,8 @@ impl Accounts {
     }
 
     /// Starts the accounts of some new nodes.
-    pub(crate) fn open_each<'a>(
-        &mut self,
-        backend: Backend,
-        nodes: impl Iterator<Item = &'a Entry>,
-        score: Score,
-    ) {
+    #[inline(never)]
+    pub(crate) fn open_each(&mut self, backend: Backend, nodes: &[Entry], score: Score) {
         dispatch!(backend, |simd| for node in nodes {
             self.open(node.child, Corners::load(simd, &node.bounds), score);
         });

@@ -68,9 +68,9 @@ impl Bvh<Wide> {
 
     /// For the nodes that a plan has just made over bodies.
     pub(crate) fn open_accounts(&mut self, plan: &Plan) {
-        self.state
-            .accounts
-            .open_each(self.backend, plan.made_nodes(), Score::NEW);
+        for run in plan.made_nodes() {
+            self.state.accounts.open_each(self.backend, run, Score::NEW);
+        }
     }
 
     pub(super) fn scene(&self) -> Scene {

@@ -105,9 +105,9 @@ impl Bvh<Wide> {
         } else {
             Score::NEW
         };
-        self.state
-            .accounts
-            .open_each(self.backend, plan.made_nodes(), below);
+        for run in plan.made_nodes() {
+            self.state.accounts.open_each(self.backend, run, below);
+        }
         self.state.accounts.get_mut(top.child).score = Score::NEW;
         if place == Location::NONE {
             self.set_root(top.child);
