@@ -110,7 +110,7 @@ host_maths() {
 # A profiler needs a symbol that says which kernel is running.
 kernels_are_named() {
   for library in "$prefix/lib/libboxbone.a" "$prefix/lib/libboxbone.so"; do
-    nm "$library" | grep ' t .*with_avx2.*attach_new' >/dev/null || fail "$library names no kernel"
+    nm "$library" | grep ' t .*with_avx2.*insert_on' >/dev/null || fail "$library names no kernel"
   done
 }
 

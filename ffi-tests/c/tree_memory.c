@@ -118,9 +118,11 @@ static int fail_nth(enum call call, size_t nth) {
     CHECK_STATUS(bxb_tree_find_pairs(tree, BXB_PAIRS_ALL, 0, 1, NULL, 0, &pairs, NULL),
                  BXB_ERROR_BUFFER_TOO_SMALL);
     CHECK(nth > 1 && stats_of(tree).kept_pairs == pairs && stats_of(tree).moved == 0);
-  } else if (call == INSERT_FEW && status == BXB_OK) {
-    /* It asks for a generous number of nodes first, and can do with fewer. */
-    CHECK(stats_of(tree).bodies == BODIES + FEW);
+  } else if ((call == INSERT_FEW || call == INSERT_GROUPED) && status == BXB_OK) {
+    /* A small batch asks for a generous number of nodes first, and can do with fewer. */
+    size_t bodies;
+    CHECK_OK(bxb_tree_get_count(tree, &bodies));
+    CHECK(bodies == BODIES + FEW);
   } else {
     CHECK_STATUS(status, reached && call < FIRST_UPKEEP ? BXB_ERROR_OUT_OF_MEMORY : BXB_OK);
   }

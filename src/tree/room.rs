@@ -10,10 +10,16 @@ fn with_spare(total: usize) -> usize {
 /// Makes room for `total` elements. Growing by a quarter keeps a large tree's slack small.
 #[inline]
 pub(super) fn make_room<T: Copy>(buffer: &mut Buffer<T>, total: usize) -> Result<(), Error> {
-    let capacity = buffer.capacity();
-    if total <= capacity {
+    if total <= buffer.capacity() {
         return Ok(());
     }
+    grow(buffer, total)
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T: Copy>(buffer: &mut Buffer<T>, total: usize) -> Result<(), Error> {
+    let capacity = buffer.capacity();
     let wanted = with_spare(total).max(capacity + capacity / 4 + 4);
     buffer.reserve_exact(wanted - buffer.len())
 }

@@ -20,20 +20,7 @@ impl Bvh<Binary> {
         (leaf.bounds, leaf.marks) = (*bounds, leaf.marks | MOVED);
         // Detaching frees the node that attaching needs.
         self.detach(location);
-        self.insert_leaf(&leaf);
-    }
-
-    #[inline(never)]
-    fn insert_leaf(&mut self, leaf: &Entry) {
-        let root = self.node(self.root);
-        if root.used != Binary::ALL {
-            let slot = root.used.trailing_ones() as usize;
-            return self.put(Location::new(self.root, slot), leaf);
-        }
-        let (location, sibling) = self.choose_sibling(&leaf.bounds);
-        let index = self.new_node();
-        let parent = self.join(index, [sibling, *leaf]);
-        self.settle(location, parent);
+        self.attach(&leaf);
     }
 
     /// Stores `entry` at `location`, and balances and refits every node from there to the root.
@@ -63,9 +50,16 @@ impl Edits for Bvh<Binary> {
         self.reserve_nodes(self.node_count() + count)
     }
 
-    #[inline(always)]
-    fn attach<S: Simd>(&mut self, _simd: S, leaf: &Entry) {
-        self.insert_leaf(leaf);
+    fn attach(&mut self, leaf: &Entry) {
+        let root = self.node(self.root);
+        if root.used != Binary::ALL {
+            let slot = root.used.trailing_ones() as usize;
+            return self.put(Location::new(self.root, slot), leaf);
+        }
+        let (location, sibling) = self.choose_sibling(&leaf.bounds);
+        let index = self.new_node();
+        let parent = self.join(index, [sibling, *leaf]);
+        self.settle(location, parent);
     }
 
     fn detach(&mut self, location: Location) {

@@ -3,7 +3,6 @@
 use crate::{
     Aabb, Error,
     memory::Output,
-    simd::{Simd, dispatch},
     tree::{
         bodies::{Filter, Id, MAX_BODIES, NewBodies},
         geometry::Margin,
@@ -111,10 +110,9 @@ where
         Ok(id)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn attach_new(&mut self, margin: Margin, bounds: &Aabb, index: u32, is_static: bool) {
-        dispatch!(self.backend, |simd| self
-            .attach(simd, &new_leaf(simd, margin, bounds, index, is_static)));
+        self.attach(&new_leaf(margin, bounds, index, is_static));
     }
 
     fn add(
@@ -184,19 +182,13 @@ where
             workspace.start(ids.len())?;
         }
         let first_new = workspace.entries.len();
-        dispatch!(
-            self.backend,
-            |simd| for (at, bounds) in bodies.boxes.iter().enumerate() {
-                let margin = margin.unless_given(bodies.margins.get(at));
-                workspace.entries.push_reserved(new_leaf(
-                    simd,
-                    margin,
-                    bounds,
-                    0,
-                    bodies.is_static.get(at) == Some(&true),
-                ));
-            }
-        );
+        for (at, bounds) in bodies.boxes.iter().enumerate() {
+            let margin = margin.unless_given(bodies.margins.get(at));
+            let is_static = bodies.is_static.get(at) == Some(&true);
+            workspace
+                .entries
+                .push_reserved(new_leaf(margin, bounds, 0, is_static));
+        }
         if rebuilds {
             self.prepare_rebuild(workspace)?;
         } else {
@@ -231,9 +223,9 @@ where
 }
 
 #[inline(always)]
-fn new_leaf<S: Simd>(simd: S, margin: Margin, bounds: &Aabb, child: u32, is_static: bool) -> Entry {
+fn new_leaf(margin: Margin, bounds: &Aabb, child: u32, is_static: bool) -> Entry {
     Entry {
-        bounds: margin.grow(simd, bounds, None).to_aabb(),
+        bounds: margin.around(bounds),
         child,
         marks: LEAF | MOVED | (DYNAMIC * u32::from(!is_static)),
     }

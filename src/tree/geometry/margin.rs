@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Aabb, Error,
+    aabb::{greater, lesser},
     simd::Simd,
     tree::bad_row::{Refusal, check_rows},
 };
@@ -36,12 +37,7 @@ impl Margin {
 
     /// The box to store. It stops at the coordinate limit, so every stored box is a valid one.
     #[inline(always)]
-    pub(crate) fn grow<S: Simd>(
-        self,
-        simd: S,
-        bounds: &Aabb,
-        displacement: Option<&[f32; 3]>,
-    ) -> Corners<S> {
+    fn grow<S: Simd>(self, simd: S, bounds: &Aabb, displacement: Option<&[f32; 3]>) -> Corners<S> {
         let Corners { mut min, mut max } = Corners::load(simd, bounds).inflate(self.0);
         if let Some(&displacement) = displacement {
             let (along, zero) = (vector(simd, displacement), simd.splat4(0.0));
@@ -50,6 +46,15 @@ impl Margin {
         Corners {
             min: min.max(simd.splat4(-MAX_COORDINATE)),
             max: max.min(simd.splat4(MAX_COORDINATE)),
+        }
+    }
+
+    /// As [`Self::grow`] with no displacement, for callers that need no lanes otherwise.
+    #[inline(always)]
+    pub(crate) fn around(self, bounds: &Aabb) -> Aabb {
+        Aabb {
+            min: bounds.min.map(|min| greater(min - self.0, -MAX_COORDINATE)),
+            max: bounds.max.map(|max| lesser(max + self.0, MAX_COORDINATE)),
         }
     }
 

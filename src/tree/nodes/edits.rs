@@ -32,7 +32,7 @@ pub(crate) trait Edits {
     fn rebuilds_to_add(&self, count: usize) -> bool;
     /// After this, `attach` can be called `count` times.
     fn reserve_to_attach(&mut self, count: usize) -> Result<(), Error>;
-    fn attach<S: Simd>(&mut self, simd: S, leaf: &Entry);
+    fn attach(&mut self, leaf: &Entry);
     /// Whether these boxes are best built apart, and attached as one subtree.
     fn is_chunk(&self, _boxes: Strided<Aabb>) -> bool {
         false

@@ -192,6 +192,7 @@ impl Workspace {
     }
 
     /// Empties the workspace, and makes room for a build over `count` entries.
+    #[inline(never)]
     pub(crate) fn start(&mut self, count: usize) -> Result<(), Error> {
         self.entries.clear();
         self.entries.reserve(count)?;

@@ -22,16 +22,26 @@ where
         memory: Memory,
         work: impl FnOnce(&mut Self, &mut Workspace) -> T,
     ) -> T {
-        let mut workspace = Workspace::new(self.allocator());
-        let keeps = memory == Memory::Keep;
-        if keeps {
-            std::mem::swap(&mut workspace, &mut self.workspace);
-        }
+        let mut workspace = self.take_workspace(memory);
         let result = work(self, &mut workspace);
-        if keeps {
-            self.workspace = workspace;
-        }
+        self.return_workspace(workspace, memory);
         result
+    }
+
+    #[inline(never)]
+    fn take_workspace(&mut self, memory: Memory) -> Workspace {
+        let fresh = Workspace::new(self.allocator());
+        match memory {
+            Memory::Keep => std::mem::replace(&mut self.workspace, fresh),
+            Memory::Release => fresh,
+        }
+    }
+
+    #[inline(never)]
+    fn return_workspace(&mut self, mut workspace: Workspace, memory: Memory) {
+        if memory == Memory::Keep {
+            std::mem::swap(&mut self.workspace, &mut workspace);
+        }
     }
 
     /// Lists every body's entry, with room for `spare` more.

@@ -26,9 +26,9 @@ impl Edits for Bvh<Wide> {
     }
 
     #[inline(always)]
-    fn attach<S: Simd>(&mut self, simd: S, leaf: &Entry) {
+    fn attach(&mut self, leaf: &Entry) {
         self.state.changes.note_insertion(leaf.child);
-        self.insert_on(simd, Side::Slow, leaf);
+        self.insert_on(Side::Slow, leaf);
     }
 
     #[inline(always)]

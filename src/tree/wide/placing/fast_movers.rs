@@ -57,15 +57,12 @@ impl Bvh<Wide> {
 
     /// Inserts a body on one side. A fast mover must be counted as one only afterwards.
     #[inline(never)]
-    pub(crate) fn insert_on<S: Simd>(&mut self, simd: S, side: Side, leaf: &Entry) {
+    pub(crate) fn insert_on(&mut self, side: Side, leaf: &Entry) {
         if side == Side::Fast && self.state.paces.fast_movers() < 2 {
             return self.start_fast_side(leaf);
         }
         self.within(side, |bvh| {
-            simd.enter(
-                #[inline(always)]
-                || bvh.insert_leaf(simd, leaf),
-            )
+            dispatch!(bvh.backend, |simd| bvh.insert_leaf(simd, leaf))
         });
     }
 
@@ -175,14 +172,12 @@ impl Bvh<Wide> {
     #[inline(never)]
     pub(super) fn insert_again(&mut self, location: Location, mut side: Side) {
         let leaf = self.entry(location);
-        dispatch!(self.backend, |simd| {
-            self.take_out(simd, location);
-            // The other side needs a node too, which a tree of one body cannot give it.
-            if self.records.live() <= 2 {
-                side = Side::Slow;
-            }
-            self.insert_on(simd, side, &leaf);
-        });
+        dispatch!(self.backend, |simd| self.take_out(simd, location));
+        // The other side needs a node too, which a tree of one body cannot give it.
+        if self.records.live() <= 2 {
+            side = Side::Slow;
+        }
+        self.insert_on(side, &leaf);
         if side == Side::Fast {
             self.state.paces.join(leaf.child);
         }
