@@ -111,6 +111,39 @@ static void bad_input_is_refused(const bxb_tree *tree) {
                BXB_ERROR_STRUCT_SIZE);
 }
 
+/* Several shots of a batch walk at once, in a kernel of their own. */
+static void batches_agree_with_sorted_casts(bxb_tree_layout layout, bxb_simd simd) {
+  enum { CROWD = 2000, RAYS = 200 };
+  static bxb_ray rays[RAYS];
+  static bxb_cast_hit nearest[RAYS], all[CROWD];
+  static size_t offsets[RAYS + 1];
+  bxb_tree *tree = new_tree(layout, simd);
+  uint64_t seed = 1;
+  size_t count;
+  for (int body = 0; body < CROWD; ++body) {
+    const bxb_box box = random_box(&seed, 40);
+    bxb_id id;
+    CHECK_OK(bxb_tree_insert(tree, &box, 0, &id));
+  }
+  for (int ray = 0; ray < RAYS; ++ray) {
+    for (int axis = 0; axis < 3; ++axis) {
+      rays[ray].origin[axis] = 40 * random_unit(&seed);
+      rays[ray].direction[axis] = random_unit(&seed) - .5f;
+    }
+    rays[ray].max_t = 100;
+  }
+  CHECK_OK(bxb_tree_cast_ray_batch(tree, rays, RAYS, 0, BXB_CAST_NEAREST, NULL, nearest, RAYS,
+                                   offsets, &count, NULL));
+  CHECK(count > RAYS / 4 && count < RAYS);
+  for (int ray = 0; ray < RAYS; ++ray) {
+    const bxb_cast_hit *first = nearest + offsets[ray];
+    CHECK_OK(bxb_tree_cast_ray(tree, &rays[ray], BXB_CAST_ALL, NULL, all, CROWD, &count, NULL));
+    CHECK(offsets[ray + 1] - offsets[ray] == (count > 0 ? 1u : 0u));
+    if (count > 0) CHECK(first->id == all[0].id && first->t == all[0].t);
+  }
+  CHECK_OK(bxb_tree_destroy(tree));
+}
+
 int main(void) {
   FOR_EACH_TREE(layout, simd) {
     bxb_id ids[BODIES];
@@ -119,6 +152,7 @@ int main(void) {
     sweeps_and_points_leave_out_a_group(tree, ids);
     bad_input_is_refused(tree);
     bxb_tree_destroy(tree);
+    batches_agree_with_sorted_casts(layout, simd);
   }
   return 0;
 }

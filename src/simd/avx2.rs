@@ -67,6 +67,7 @@ impl Register for Ymm {
         fn select(mask, yes, no) = _mm256_blendv_ps(no, yes, mask);
         fn int_add(a, b) = float(_mm256_add_epi32(int(a), int(b)));
         fn int_sub(a, b) = float(_mm256_sub_epi32(int(a), int(b)));
+        fn int_lt(a, b) = float(_mm256_cmpgt_epi32(int(b), int(a)));
         fn int_eq(a, b) = float(_mm256_cmpeq_epi32(int(a), int(b)));
         fn shift_left<BITS>(a) = float(_mm256_slli_epi32::<BITS>(int(a)));
         fn shift_right<BITS>(a) = float(_mm256_srli_epi32::<BITS>(int(a)));

@@ -49,7 +49,8 @@ impl<R: Register<Array = [f32; 4]>> Register for Doubled<R> {
     on_both! {
         add(other); sub(other); mul(other); div(other); sqrt(); floor(); min(other); max(other);
         lt(other); le(other); and(other); or(other); xor(other); select(yes, no);
-        int_add(other); int_sub(other); int_eq(other); shift_left<BITS>(); shift_right<BITS>();
+        int_add(other); int_sub(other); int_lt(other); int_eq(other);
+        shift_left<BITS>(); shift_right<BITS>();
         int_to_float(); float_to_int(); shuffle<ORDER>(other); word_picker(); pick_words(picker);
     }
 }

@@ -26,7 +26,8 @@ macro_rules! forward {
 impl<R: Register> Lanes<R> {
     forward! {
         sqrt(); floor(); min(other); max(other); lt(other); le(other); select(yes, no);
-        int_add(other); int_sub(other); int_eq(other); shift_left<BITS>(); shift_right<BITS>();
+        int_add(other); int_sub(other); int_lt(other); int_eq(other);
+        shift_left<BITS>(); shift_right<BITS>();
         int_to_float(); float_to_int(); shuffle<ORDER>(other); word_picker(); pick_words(picker);
     }
 

@@ -77,6 +77,7 @@ impl Register for Quad {
         fn select(mask, yes, no) = vbslq_f32(int(mask), yes, no);
         fn int_add(a, b) = float(vaddq_u32(int(a), int(b)));
         fn int_sub(a, b) = float(vsubq_u32(int(a), int(b)));
+        fn int_lt(a, b) = float(vcltq_s32(vreinterpretq_s32_f32(a), vreinterpretq_s32_f32(b)));
         fn int_eq(a, b) = float(vceqq_u32(int(a), int(b)));
         fn shift_left<BITS>(a) = float(vshlq_n_u32::<BITS>(int(a)));
         fn shift_right<BITS>(a) = float(vshrq_n_u32::<BITS>(int(a)));

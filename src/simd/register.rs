@@ -34,11 +34,13 @@ pub(crate) trait Register: Copy {
     fn xor(self, other: Self) -> Self;
     /// Takes `yes` where this mask is set and `no` elsewhere.
     fn select(self, yes: Self, no: Self) -> Self;
-    /// Bit `i` is the sign bit of lane `i`.
+    /// Bit `i` is set where lane `i` of this mask is.
     fn bits(self) -> u32;
 
     fn int_add(self, other: Self) -> Self;
     fn int_sub(self, other: Self) -> Self;
+    /// Compares as `i32`.
+    fn int_lt(self, other: Self) -> Self;
     fn int_eq(self, other: Self) -> Self;
     fn shift_left<const BITS: i32>(self) -> Self;
     fn shift_right<const BITS: i32>(self) -> Self;

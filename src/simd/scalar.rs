@@ -54,10 +54,13 @@ impl Register for Quad {
         self.0
     }
 
+    // The sign bits must not be shifted down: LLVM 21's vectoriser may narrow `>> 31` to eight
+    // bits, which leaves the result undefined.
     #[inline]
     fn bits(self) -> u32 {
-        let sign = |lane: usize| self.0[lane].to_bits() >> 31 << lane;
-        sign(0) | sign(1) | sign(2) | sign(3)
+        let [a, b, c, d] = self.0;
+        debug_assert!(self.0.iter().all(|l| matches!(l.to_bits(), 0 | u32::MAX)));
+        a.to_bits() & 1 | b.to_bits() & 2 | c.to_bits() & 4 | d.to_bits() & 8
     }
 
     each_lane! {
@@ -77,6 +80,7 @@ impl Register for Quad {
         fn select(set, yes, no) = if set.is_sign_negative() { yes } else { no };
         fn int_add(a, b) = f32::from_bits(a.to_bits().wrapping_add(b.to_bits()));
         fn int_sub(a, b) = f32::from_bits(a.to_bits().wrapping_sub(b.to_bits()));
+        fn int_lt(a, b) = mask((a.to_bits() as i32) < b.to_bits() as i32);
         fn int_eq(a, b) = mask(a.to_bits() == b.to_bits());
         fn shift_left<BITS>(a) = f32::from_bits(a.to_bits() << BITS);
         fn shift_right<BITS>(a) = f32::from_bits(a.to_bits() >> BITS);
@@ -123,6 +127,15 @@ impl Simd for Scalar {
             count += usize::from(bits >> lane & 1);
         }
         count
+    }
+
+    #[inline]
+    fn pick(self, lanes: F8<Self>, choices: F8<Self>) -> F8<Self> {
+        let (lanes, mut picked) = (self.to_ints(lanes), self.to_ints(choices));
+        for choice in &mut picked {
+            *choice = lanes[*choice as usize % 8];
+        }
+        self.load_ints(&picked)
     }
 
     #[inline]

@@ -73,6 +73,7 @@ impl Register for Quad {
         fn select(mask, yes, no) = v128_bitselect(yes, no, mask);
         fn int_add(a, b) = u32x4_add(a, b);
         fn int_sub(a, b) = u32x4_sub(a, b);
+        fn int_lt(a, b) = i32x4_lt(a, b);
         fn int_eq(a, b) = u32x4_eq(a, b);
         fn shift_left<BITS>(a) = u32x4_shl(a, BITS as u32);
         fn shift_right<BITS>(a) = u32x4_shr(a, BITS as u32);

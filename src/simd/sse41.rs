@@ -62,6 +62,7 @@ impl Register for Xmm {
         fn select(mask, yes, no) = _mm_blendv_ps(no, yes, mask);
         fn int_add(a, b) = float(_mm_add_epi32(int(a), int(b)));
         fn int_sub(a, b) = float(_mm_sub_epi32(int(a), int(b)));
+        fn int_lt(a, b) = float(_mm_cmplt_epi32(int(a), int(b)));
         fn int_eq(a, b) = float(_mm_cmpeq_epi32(int(a), int(b)));
         fn shift_left<BITS>(a) = float(_mm_slli_epi32::<BITS>(int(a)));
         fn shift_right<BITS>(a) = float(_mm_srli_epi32::<BITS>(int(a)));

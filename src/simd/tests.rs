@@ -83,6 +83,15 @@ fn check_movement<S: Simd>(simd: S) {
     );
     assert!((0..256).all(|bits| simd.mask(bits).bits() == bits));
 
+    let ints = simd.load_ints(&[0, 4, 5, 6, 1 << 24, i32::MAX as u32, 1 << 31, u32::MAX]);
+    assert_eq!(ints.int_lt(simd.splat_int(5)).bits(), 0b1100_0011);
+    let lanes = simd.load_ints(&[10, 11, 12, 13, 14, 15, 16, u32::MAX]);
+    let choices = simd.load_ints(&[7, 0, 4, 4, 3, 8 + 1, u32::MAX - 1, 0x3f80_0002]);
+    assert_eq!(
+        simd.to_ints(simd.pick(lanes, choices)),
+        [u32::MAX, 10, 14, 14, 13, 11, 16, 12]
+    );
+
     let bytes = simd.load_ints(&std::array::from_fn(|i| {
         0x0302_0100 + 0x0404_0404 * i as u32
     }));

@@ -140,7 +140,7 @@ impl<W: Width> Bvh<W> {
             let met = node.overlapping(simd, &BoxLanes::new(simd, &probe.bounds)) & eligible;
             let (leaves, children) = (node.marked(LEAF), node.child_lanes(simd));
             // Of two moved bodies, only the one with the lower index reports the pair.
-            let higher = simd.splat_int(probe.body).int_sub(children).bits() as u8;
+            let higher = simd.splat_int(probe.body).int_lt(children).bits() as u8;
             let reported = leaves & (higher | !node.marked(MOVED));
             let next = children.shift_left::<NUMBER_BITS>() | simd.splat_int(number);
             tasks.push(simd, 0, next, met & !leaves);
