@@ -104,11 +104,12 @@ class TreeCalls(Resource):
         arguments: tuple[Any, ...],
         after_count: tuple[Any, ...] = (),
         offsets: NDArray[np.intp] | None = None,
+        is_batch: bool = True,
     ) -> NDArray[Any]:
         """Calls a function that fills a buffer of `element`, and again if that was too small.
 
         The call is `function(tree, *arguments, buffer, capacity, offsets, count, *after_count)`,
-        where only a batch has `offsets`.
+        where not every function has `offsets`. A batch's error names its bad row.
         """
         searches, before_count = (1, ()) if offsets is None else (len(offsets) - 1, (offsets,))
         last = self._last_counts.get(function.__name__, 0)
@@ -122,7 +123,7 @@ class TreeCalls(Resource):
                 if status != BXB_ERROR_BUFFER_TOO_SMALL:
                     break
                 room = count.value
-        if status and offsets is not None:
+        if status and offsets is not None and is_batch:
             _name_the_bad_search(function, after_tree)
         check(status)
         self._last_counts[function.__name__] = count.value
@@ -149,7 +150,11 @@ class TreeCalls(Resource):
         visits: Visits | None,
         **settings: float,
     ) -> Hits:
-        """Runs `bxb_tree_search` on rays, sweeps or points, which differ in their widths."""
+        """Runs `bxb_tree_search` on rays, sweeps or points, which differ in their widths.
+
+        `rows` has one dimension for a single search.
+        """
+        is_batch, rows = rows.ndim == 2, np.atleast_2d(rows)
         kind = {7: "rays", 10: "sweeps", 3: "points"}[rows.shape[1]]
         seen = search_filter(filter)
         groups = each(skip_group, "skip_group", len(rows), (), np.uint64)
@@ -161,8 +166,9 @@ class TreeCalls(Resource):
             **{kind: address(rows)},
             **settings,
         )
-        offsets = np.empty(len(rows) + 1, np.intp)
-        hits = self._search(c.tree_search, bxb_cast_hit, (search,), visits, offsets)
+        offsets, report = np.empty(len(rows) + 1, np.intp), visits_report(visits)
+        hits = self._collect(c.tree_search, bxb_cast_hit, (search,), (report,), offsets, is_batch)
+        tally(visits, report)
         ids, t, user_data = columns(hits, "id", "t", "user_data")
         return Hits(ids, t, user_data, offsets)
 

@@ -80,8 +80,8 @@ class TreeCasts(TreeCalls):
         found = attempt(self._handle, filter, visits, Search.cast_all, *cast)
         if found is not None:
             return found
-        paths = _ray(origin, direction, max_t)[np.newaxis]
-        return self._search_rows(paths, filter, skip_group, visits, mode=CAST.code("all"))
+        path = _ray(origin, direction, max_t)
+        return self._search_rows(path, filter, skip_group, visits, mode=CAST.code("all"))
 
     def raycast_batch(
         self,
@@ -147,8 +147,8 @@ class TreeCasts(TreeCalls):
         found = attempt(self._handle, filter, visits, Search.cast_all, *cast)
         if found is not None:
             return found
-        paths = _sweep(box, direction, max_t)[np.newaxis]
-        return self._search_rows(paths, filter, skip_group, visits, mode=CAST.code("all"))
+        path = _sweep(box, direction, max_t)
+        return self._search_rows(path, filter, skip_group, visits, mode=CAST.code("all"))
 
     def sweep_batch(
         self,
@@ -189,7 +189,7 @@ class TreeCasts(TreeCalls):
     ) -> Hit | None:
         if CAST.code(mode) == CAST.code("all"):
             raise ArgumentError("for every hit, call raycast_all or sweep_all")
-        hits = self._search_rows(path[np.newaxis], filter, skip_group, visits, mode=CAST.code(mode))
+        hits = self._search_rows(path, filter, skip_group, visits, mode=CAST.code(mode))
         if not len(hits.ids):
             return None
         return Hit(hits.ids.item(), hits.t.item(), hits.user_data.item())

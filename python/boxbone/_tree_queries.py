@@ -27,6 +27,11 @@ def _frustum(planes: ArrayLike) -> tuple[Any, ...]:
     return rows, len(rows)
 
 
+def _nearness(k: int, max_distance: float) -> dict[str, float]:
+    most = min(integer(k, "k"), BXB_MAX_BODIES)
+    return {"k": most, "max_distance": real(max_distance, "max_distance")}
+
+
 class TreeQueries(TreeCalls):
     def query(
         self,
@@ -168,10 +173,8 @@ class TreeQueries(TreeCalls):
         found = attempt(self._handle, filter, visits, Search.nearest, *search)
         if found is not None:
             return found
-        rows = shaped(point, "point", (3,))[np.newaxis]
-        hits = self.nearest_batch(
-            rows, k, max_distance, filter=filter, skip_group=skip_group, visits=visits
-        )
+        row = shaped(point, "point", (3,))
+        hits = self._search_rows(row, filter, skip_group, visits, **_nearness(k, max_distance))
         return Neighbors(hits.ids, hits.t, hits.user_data)
 
     def nearest_batch(
@@ -186,8 +189,7 @@ class TreeQueries(TreeCalls):
     ) -> Hits:
         """As `nearest` for each point, with the distances as `t`."""
         rows = batch(points, "points", (3,))
-        most, reach = min(integer(k, "k"), BXB_MAX_BODIES), real(max_distance, "max_distance")
-        return self._search_rows(rows, filter, skip_group, visits, k=most, max_distance=reach)
+        return self._search_rows(rows, filter, skip_group, visits, **_nearness(k, max_distance))
 
     def _query_each(
         self,

@@ -128,6 +128,22 @@ def test_a_failed_batch_names_its_row(tree, call):
     assert caught.value.row is None
 
 
+@pytest.mark.parametrize(
+    "search",
+    [
+        lambda tree: tree.raycast([0, 0, 0], [1, 0, 0], -1),
+        lambda tree: tree.raycast_all([0, 0, 0], [1, 0, 0], -1),
+        lambda tree: tree.sweep(cube(1, 0), [1, 0, 0]),
+        lambda tree: tree.sweep_all(cube(1, 0), [1, 0, 0]),
+        lambda tree: tree.nearest([0, np.nan, 0]),
+    ],
+)
+def test_a_single_search_names_no_row(tree, search):
+    with pytest.raises(boxbone.ArgumentError, match=r"^(?!row)") as caught:
+        search(tree)
+    assert caught.value.row is None
+
+
 def test_threads_that_search_at_once_each_get_their_own_row():
     tree, rows = boxbone.Tree(), {1: [], 2: []}
 
