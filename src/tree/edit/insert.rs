@@ -106,13 +106,8 @@ where
         self.reserve_to_attach(1)?;
         let id = self.records.create(user_data, filter);
         self.moved += 1;
-        self.attach_new(margin, bounds, id.index(), is_static);
+        self.attach(&new_leaf(margin, bounds, id.index(), is_static));
         Ok(id)
-    }
-
-    #[inline(always)]
-    fn attach_new(&mut self, margin: Margin, bounds: &Aabb, index: u32, is_static: bool) {
-        self.attach(&new_leaf(margin, bounds, index, is_static));
     }
 
     fn add(
@@ -154,14 +149,10 @@ where
         self.reserve_to_attach(ids.len())?;
         for (at, bounds) in bodies.boxes.iter().enumerate() {
             let margin = margin.unless_given(bodies.margins.get(at));
+            let is_static = bodies.is_static.get(at) == Some(&true);
             let id = self.enrol(bodies, at);
             ids.set(at, id);
-            self.attach_new(
-                margin,
-                bounds,
-                id.index(),
-                bodies.is_static.get(at) == Some(&true),
-            );
+            self.attach(&new_leaf(margin, bounds, id.index(), is_static));
         }
         Ok(())
     }
