@@ -26,6 +26,8 @@ struct Pass<'a, 'b> {
 }
 
 impl Tree {
+    // Inlined, its arrays would add 2 KB of stack to a search within one tree.
+    #[inline(never)]
     pub(super) fn search_across(&self, other: &Self, search: PairSearch, sink: Sink) -> Visits {
         let mut visits = Visits::default();
         let mut directions = [(self, other, false), (other, self, true)];

@@ -112,6 +112,8 @@ impl<S: Simd> Model<S> {
     }
 
     /// Sets the positions and the effects for the loaded segment, whose axes `spread` has.
+    // This and `take_errors` each have 8 KB of arrays, which must not stay on the stack.
+    #[inline(never)]
     pub fn load(&mut self, simulator: &Simulator<S>, spread: &Spread<S>, family: &Family) {
         let (simd, stage) = (self.simd, &*simulator.stage);
         simd.enter(
@@ -163,6 +165,7 @@ impl<S: Simd> Model<S> {
     }
 
     /// Takes the errors that the simulator measured last, and the variances that `spread` has.
+    #[inline(never)]
     pub fn take_errors(&mut self, simulator: &Simulator<S>, spread: &Spread<S>, family: &Family) {
         let simd = self.simd;
         simd.enter(
