@@ -250,11 +250,10 @@ impl Scan<'_> {
             }
         }
         for slot in slots(inner) {
-            for body in branch.child(slot).node().children {
-                let row = self
-                    .rows
-                    .get(body as usize)
-                    .map_or(END, |row| row.load(Relaxed));
+            let child = branch.child(slot);
+            // An unused slot may name a body of another job, whose row that job writes.
+            for slot in slots(child.node().marked(LEAF)) {
+                let row = self.rows[child.node().child(slot) as usize].load(Relaxed);
                 self.moves
                     .boxes
                     .prefetch((row as usize).min(self.moves.ids.len()));
