@@ -136,9 +136,10 @@ class TreeCalls(Resource):
         arguments: tuple[Any, ...],
         visits: Visits | None,
         offsets: NDArray[np.intp] | None = None,
+        is_batch: bool = True,
     ) -> NDArray[Any]:
         report = visits_report(visits)
-        rows = self._collect(function, element, arguments, (report,), offsets)
+        rows = self._collect(function, element, arguments, (report,), offsets, is_batch)
         tally(visits, report)
         return rows
 
@@ -166,9 +167,8 @@ class TreeCalls(Resource):
             **{kind: address(rows)},
             **settings,
         )
-        offsets, report = np.empty(len(rows) + 1, np.intp), visits_report(visits)
-        hits = self._collect(c.tree_search, bxb_cast_hit, (search,), (report,), offsets, is_batch)
-        tally(visits, report)
+        offsets = np.empty(len(rows) + 1, np.intp)
+        hits = self._search(c.tree_search, bxb_cast_hit, (search,), visits, offsets, is_batch)
         ids, t, user_data = columns(hits, "id", "t", "user_data")
         return Hits(ids, t, user_data, offsets)
 
