@@ -25,17 +25,18 @@ impl Found {
     /// What came of reading the file, or nothing once the error is noted. Models lie beside their
     /// animations, so one that a search finds is only worth a warning.
     pub fn check<T>(&self, read: Result<T>, problems: &mut Problems) -> Option<T> {
-        let error = read
-            .as_ref()
-            .err()
-            .and_then(|it| it.downcast_ref::<ImportError>());
-        let is_model = error.is_some_and(|error| error.kind() == Error::NoAnimation);
+        let is_model = read.as_ref().is_err_and(is_no_animation);
         if is_model && self.is_in_folder && has_ending(&self.path, LATER_ENDINGS) {
             problems.warn(&self.path, "it holds no animation, and is passed over");
             return None;
         }
         problems.check(&self.path, read)
     }
+}
+
+pub fn is_no_animation(error: &anyhow::Error) -> bool {
+    let error = error.downcast_ref::<ImportError>();
+    error.is_some_and(|error| error.kind() == Error::NoAnimation)
 }
 
 pub fn has_ending(path: &Path, endings: &[&str]) -> bool {

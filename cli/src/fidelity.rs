@@ -136,7 +136,7 @@ impl Comparison<'_> {
     /// A warning for each kind of key that is missed, though the clip does not promise to meet it.
     pub fn missed_keys(&self, fidelity: &Fidelity, remedy: &str) -> Vec<String> {
         let info = self.clip.info();
-        let ending = "the last sample is not quite the first, so leave out --drop-repeated-end";
+        let ending = "the last sample is not quite the first, which takes its place in a loop";
         let unbounded =
             (fidelity.promise == Promise::Samples).then_some((&fidelity.at_keys, remedy));
         let kinds = unbounded
@@ -209,7 +209,7 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         let kept = sample.filter(|_| !is_in_seam);
-        self.find_errors(moment, kept)?;
+        self.find_errors(moment, kept, is_in_seam)?;
 
         let fidelity = &mut self.fidelity;
         for (&(track, precision, bound), &error) in self.limits.iter().zip(&self.errors) {
@@ -242,8 +242,13 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// `sample` is the clip's, if one is at this moment.
-    fn find_errors(&mut self, moment: &Moment, sample: Option<usize>) -> Result<()> {
+    /// `sample` is the clip's, if one is at this moment. At a dropped end, the next loop starts.
+    fn find_errors(
+        &mut self,
+        moment: &Moment,
+        sample: Option<usize>,
+        is_dropped_end: bool,
+    ) -> Result<()> {
         let Comparison { clip, subject, .. } = self.comparison;
         let (time, joints) = (moment.time, self.info.joint_count);
         self.errors.clear();
@@ -255,12 +260,16 @@ impl<'a> Meter<'a> {
             }
             None => {
                 clip.decode(time, Rounding::Interpolate, &mut self.pose)?;
+                if is_dropped_end {
+                    clip.add_loop_travel(&mut self.pose);
+                }
                 subject.complete(time * self.info.sample_rate, &mut self.pose)?;
                 self.errors
                     .extend(moment.errors(&mut self.gauge, &self.pose)?);
             }
         }
         clip.decode_scalars(time, Rounding::Interpolate, &mut self.scalars)?;
+        subject.complete_scalars(time * self.info.sample_rate, &mut self.scalars);
         let pairs = self.scalars.iter().zip(moment.scalars);
         self.errors
             .extend(pairs.map(|(&found, &wanted)| (f64::from(found) - f64::from(wanted)).abs()));

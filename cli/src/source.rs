@@ -2,6 +2,7 @@
 
 use crate::length::Length;
 use crate::naming;
+use crate::output::Problems;
 use crate::trim::Trim;
 use anyhow::{Context, Result, bail, ensure};
 use boxbone::clip::{Info, Looping, Promise};
@@ -21,9 +22,21 @@ pub struct ReadArgs {
     /// Let a glTF file name buffers outside its own folder
     #[arg(long)]
     pub allow_outside_buffers: bool,
-    /// Map every animation onto this file's joints, by name, so that the clips can be blended
+    /// Bring every animation to this file's joints, axes, bone lengths and scalar tracks, so that
+    /// the clips can be blended
     #[arg(long, value_name = "FILE")]
     pub skeleton: Option<PathBuf>,
+    /// Play each source's own bone lengths, even where they differ from the skeleton's
+    #[arg(long)]
+    keep_bone_lengths: bool,
+    /// Keep only the joints whose names match, as in 'mixamorig:*', and their ancestors. May be
+    /// repeated
+    #[arg(long, value_name = "PATTERN")]
+    keep_joints: Vec<String>,
+    /// Keep only the joints that carry a mesh or a socket, those of --keep-joints, and their
+    /// ancestors
+    #[arg(long)]
+    keep_carrying_joints: bool,
     /// Keep only a range of seconds, such as 0.5..2, 1.. or ..3, or start at `first-key`
     #[arg(long, value_name = "RANGE")]
     trim: Option<Trim>,
@@ -56,6 +69,12 @@ impl Units {
     pub fn of_file(self, file: &import::Source) -> Length {
         stated_unit(file).unwrap_or(self.biovision)
     }
+
+    /// Says of a skeleton in the clip's unit that it is in that, even if its file stated none.
+    pub fn stated_in(self, mut skeleton: Animation) -> Animation {
+        skeleton.meters_per_unit = Some(self.clip.meters);
+        skeleton
+    }
 }
 
 fn stated_unit(file: &import::Source) -> Option<Length> {
@@ -83,8 +102,24 @@ impl<'a> Reader<'a> {
     /// `rate` is for a Biovision file that states none.
     pub fn open(&self, path: &Path, rate: Option<f64>) -> Result<Source> {
         let mut options = Options::default();
-        options.allow_outside_buffers = self.args.allow_outside_buffers;
         options.sample_rate = rate;
+        self.open_with(path, options)
+    }
+
+    /// A file that has a skin, and need have no animation.
+    pub fn open_model(&self, path: &Path) -> Option<Source> {
+        let mut options = Options::default();
+        options.skeleton_only = true;
+        let source = self.open_with(path, options).ok()?;
+        let skins = source.file.skeleton(&Options::default()).ok()?.skins;
+        skins
+            .iter()
+            .any(|skin| !skin.joints.is_empty())
+            .then_some(source)
+    }
+
+    fn open_with(&self, path: &Path, mut options: Options) -> Result<Source> {
+        options.allow_outside_buffers = self.args.allow_outside_buffers;
         let file = import::Source::open(path, &options)?;
         let names = Vec::from_iter(file.names().map(str::to_owned));
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
@@ -135,13 +170,40 @@ impl<'a> Reader<'a> {
     /// The skeleton of `--skeleton`, in the clips' unit.
     pub fn skeleton(&self, units: Units) -> Result<Option<Animation>> {
         let skeleton = self.skeleton.as_ref();
-        let skeleton = skeleton.map(|file| file.skeleton(&scaled(file, units)));
-        skeleton.transpose().context("the skeleton")
+        let skeleton = skeleton.map(|file| file.skeleton(&self.pruned(self.whole(file, units))));
+        let skeleton = skeleton.transpose().context("the skeleton")?;
+        Ok(skeleton.map(|skeleton| units.stated_in(skeleton)))
+    }
+
+    /// Warns of the patterns that keep no joint of `--skeleton`.
+    pub fn check_patterns(&self, problems: &mut Problems) {
+        if let Some((file, path)) = self.skeleton.as_ref().zip(self.args.skeleton.as_ref())
+            && let Ok(whole) = file.skeleton(&Options::default())
+            && let Ok(pruned) = file.skeleton(&self.pruned(Options::default()))
+        {
+            let added = &pruned.warnings[whole.warnings.len()..];
+            added.iter().for_each(|it| problems.warn(path, it));
+        }
+    }
+
+    /// For all of a file's joints, in the clips' unit.
+    pub fn whole(&self, file: &import::Source, units: Units) -> Options {
+        let mut options = Options::default();
+        options.length_scale = units.of_file(file).over(units.clip);
+        options.keep_bone_lengths = self.args.keep_bone_lengths;
+        options
+    }
+
+    /// For only the joints that are to be kept.
+    pub fn pruned(&self, mut options: Options) -> Options {
+        options.keep_joints.clone_from(&self.args.keep_joints);
+        options.keep_carrying_joints = self.args.keep_carrying_joints;
+        options
     }
 
     /// For a whole animation at its own rate.
     pub fn untrimmed(&self, source: &Source, units: Units) -> Result<Options> {
-        let mut options = scaled(&source.file, units);
+        let mut options = self.pruned(self.whole(&source.file, units));
         options.skeleton = self.skeleton(units)?.map(Arc::new);
         Ok(options)
     }
@@ -155,12 +217,6 @@ impl<'a> Reader<'a> {
             .for_each(|trim| trim.apply(&mut options));
         Ok(options)
     }
-}
-
-fn scaled(file: &import::Source, units: Units) -> Options {
-    let mut options = Options::default();
-    options.length_scale = units.of_file(file).over(units.clip);
-    options
 }
 
 impl Source {
@@ -221,9 +277,23 @@ impl Source {
         error.context(self.label(index))
     }
 
-    /// The ways in which an animation may have been sampled to give a clip: at a multiple of its
-    /// own rate, and at a rate that was named. There is at least one.
+    /// The ways in which an animation may have been sampled to give a clip. There is at least one.
     pub fn samplings(&self, index: usize, options: &Options, clip: &Info) -> Result<Vec<Options>> {
+        let plain = self.rates(index, options, clip);
+        // A clip of format 1 started at time 0, and so does one that was only compressed as a loop.
+        if clip.looping != Looping::Wrap || clip.format_version == 1 {
+            return plain;
+        }
+        let mut as_loop = options.clone();
+        as_loop.looping = Looping::Wrap;
+        match (self.rates(index, &as_loop, clip), plain) {
+            (Ok(first), plain) => Ok([first, plain.unwrap_or_default()].concat()),
+            (Err(error), plain) => plain.or(Err(error)),
+        }
+    }
+
+    /// Those with these options: at a multiple of its own rate, and at a rate that was named.
+    fn rates(&self, index: usize, options: &Options, clip: &Info) -> Result<Vec<Options>> {
         let mut own = options.clone();
         own.between = Some(f64::INFINITY);
         let mut named = own.clone();
@@ -256,6 +326,14 @@ impl Source {
             );
         }
         Ok(fitting)
+    }
+
+    /// The first sample alone, which has the tracks that these options give.
+    pub fn tracks(&self, index: usize, options: &Options) -> Result<Animation> {
+        let mut options = options.clone();
+        (options.trim_start, options.trim_end) = (0.0, Some(0.0));
+        (options.looping, options.between) = (Looping::Clamp, Some(f64::INFINITY));
+        Ok(self.file.sample(index, &options)?)
     }
 
     /// An animation as it was for a clip. `options` are one of its `samplings`.

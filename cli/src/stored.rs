@@ -3,9 +3,9 @@
 use crate::discover::{PACK_ENDINGS, has_ending};
 use crate::length::Length;
 use anyhow::{Context, Result, anyhow, ensure};
+use boxbone::Transform;
 use boxbone::clip::{Clip, ClipError, Info, OpenOptions, Pack, Promise};
 use boxbone::import::{Animation, Options};
-use boxbone::{Aabb, Transform};
 use std::{fs, path::Path, path::PathBuf, sync::Arc};
 
 /// A clip or a pack states its length in 32 bits, so a larger file is not read.
@@ -50,8 +50,8 @@ pub struct Stored<'a> {
     pub path: PathBuf,
     bytes: Vec<u8>,
     pub pack: Option<&'a Pack<'a>>,
-    /// The mesh on the pack's joints, for a clip whose own source has none.
-    pub mesh_boxes: &'a [Aabb],
+    /// What a pack's sources are brought to, where that is known.
+    pub skeleton: Option<Arc<Animation>>,
 }
 
 impl<'a> Stored<'a> {
@@ -60,7 +60,7 @@ impl<'a> Stored<'a> {
             path: path.to_owned(),
             bytes: read(path)?,
             pack: None,
-            mesh_boxes: &[],
+            skeleton: None,
         })
     }
 
@@ -73,7 +73,7 @@ impl<'a> Stored<'a> {
             path: path_in(path, clip.name().unwrap_or_default()),
             bytes: clip.bytes().to_vec(),
             pack: Some(pack),
-            mesh_boxes: &[],
+            skeleton: named_skeleton(pack).map(Arc::new),
         })
     }
 
@@ -85,20 +85,22 @@ impl<'a> Stored<'a> {
 
     /// Has a source read onto the pack's joints, so that `--skeleton` need not be given again.
     pub fn map_sources(&self, mut options: Options) -> Options {
-        let skeleton = self.pack.map(Pack::skeleton);
-        if let Some(skeleton) = skeleton.filter(|_| options.skeleton.is_none())
-            && let Some(names) = skeleton.joint_names()
-        {
-            let mut joints = Animation::from_skeleton(
-                names.map(str::to_owned).collect(),
-                skeleton.parents().to_vec(),
-                skeleton.rest_pose().to_vec(),
-            );
-            joints.mesh_boxes = self.mesh_boxes.to_vec();
-            options.skeleton = Some(Arc::new(joints));
-        }
+        options.skeleton = self.skeleton.clone().or(options.skeleton);
         options
     }
+}
+
+/// The pack's skeleton as import takes it, unless it has no names to match. It has no mesh.
+pub fn named_skeleton(pack: &Pack) -> Option<Animation> {
+    let skeleton = pack.skeleton();
+    if skeleton.joint_names().is_none() && skeleton.scalar_names().is_none() {
+        return None;
+    }
+    let mut joints = Animation::from(skeleton);
+    joints.meters_per_unit = pack
+        .meters_per_unit()
+        .map(|it| Length::from_stored(it).meters);
+    Some(joints)
 }
 
 /// A clip that does not state its unit is in metres, as the library's defaults assume.

@@ -1,5 +1,6 @@
 //! An animation in the form that the encoder and the error measure take.
 
+use crate::additive::{Base, scalar_at};
 use anyhow::{Context, Result};
 use boxbone::clip::{Additive, Promise, RawClip, pose};
 use boxbone::{Transform, import::Animation};
@@ -14,33 +15,41 @@ pub enum Track {
 pub struct Subject<'a> {
     pub animation: &'a Animation,
     additive: Option<Additive>,
-    /// For an additive clip, the difference between the animation and `base`.
+    /// For an additive clip, these two are the difference between the animation and `base`.
     poses: Cow<'a, [Transform]>,
-    /// For an additive clip, a pose for each sample.
-    base: Vec<Transform>,
+    scalars: Cow<'a, [f32]>,
+    /// Empty, unless the clip is additive.
+    base: Base,
 }
 
 impl<'a> Subject<'a> {
-    /// `base` gives a pose for each sample, and is called only for an additive clip.
+    /// `base` is called only for an additive clip.
     pub fn new(
         animation: &'a Animation,
         additive: Option<Additive>,
-        base: impl FnOnce() -> Result<Vec<Transform>>,
+        base: impl FnOnce() -> Result<Base>,
     ) -> Result<Self> {
         let mut subject = Self {
             animation,
             additive,
             poses: Cow::Borrowed(&animation.poses),
-            base: Vec::new(),
+            scalars: Cow::Borrowed(&animation.scalars),
+            base: Base::default(),
         };
         if let Some(mode) = additive {
             subject.base = base()?;
             let joints = animation.joint_count().max(1);
             let poses = subject.poses.to_mut().chunks_mut(joints);
-            for (sample, (pose, base)) in poses.zip(subject.base.chunks(joints)).enumerate() {
+            for (sample, (pose, base)) in poses.zip(subject.base.poses.chunks(joints)).enumerate() {
                 pose::make_additive(pose, base, mode)
                     .with_context(|| format!("sample {sample}"))?;
             }
+            let scalars = subject
+                .scalars
+                .to_mut()
+                .iter_mut()
+                .zip(&subject.base.scalars);
+            scalars.for_each(|(value, base)| *value -= base);
         }
         Ok(subject)
     }
@@ -55,7 +64,9 @@ impl<'a> Subject<'a> {
     /// Without any names.
     pub fn raw(&self) -> RawClip<'_> {
         let mut raw = self.animation.raw_clip();
-        (raw.poses, raw.additive, raw.additive_base) = (&self.poses, self.additive, &self.base);
+        (raw.poses, raw.additive, raw.additive_base) =
+            (&self.poses, self.additive, &self.base.poses);
+        raw.scalars = &self.scalars;
         // With these the encoder would state a looser bound than was asked for, and hide the miss.
         if self.animation.misses_promise {
             raw.sampling_errors = &[];
@@ -68,8 +79,31 @@ impl<'a> Subject<'a> {
     }
 
     fn has_moving_base(&self) -> bool {
-        let later = self.base.iter().skip(self.animation.joint_count());
-        self.base.iter().zip(later).any(|(from, to)| from != to)
+        let Base { poses, scalars } = &self.base;
+        let (joints, tracks) = (
+            self.animation.joint_count(),
+            self.animation.scalar_names.len(),
+        );
+        poses
+            .iter()
+            .zip(poses.iter().skip(joints))
+            .any(|(from, to)| from != to)
+            || scalars
+                .iter()
+                .zip(scalars.iter().skip(tracks))
+                .any(|(from, to)| from != to)
+    }
+
+    /// As [`Self::complete`], for the scalar tracks.
+    pub fn complete_scalars(&self, position: f64, values: &mut [f32]) {
+        let tracks = values.len();
+        for (track, value) in values
+            .iter_mut()
+            .enumerate()
+            .filter(|_| self.additive.is_some())
+        {
+            *value += scalar_at(&self.base.scalars, tracks, track, position);
+        }
     }
 
     /// Puts a decoded pose on top of its base, if it has one. `position` counts samples.
@@ -78,7 +112,7 @@ impl<'a> Subject<'a> {
             return Ok(());
         };
         let last = self.animation.sample_count - 1;
-        let base = |sample: usize| &self.base[sample.min(last) * pose.len()..][..pose.len()];
+        let base = |sample: usize| &self.base.poses[sample.min(last) * pose.len()..][..pose.len()];
         let mut complete = base(position as usize).to_vec();
         pose::blend(
             &mut complete,

@@ -2,13 +2,11 @@
 #ifndef BOXBONE_IMPORT_HPP
 #define BOXBONE_IMPORT_HPP
 
-#include "arrays.hpp"
-#include "owner.hpp"
+#include "skeleton.hpp"
 
 namespace boxbone {
 
 using Animation = detail::Sized<bxb_animation>;
-using Skin = bxb_skin;
 using ImportOptions = detail::Defaults<bxb_import_options, bxb_import_options_init>;
 
 /// An animation's warnings and skins, for range-based loops.
@@ -17,6 +15,17 @@ inline Span<const char *const> warnings(const bxb_animation &animation) noexcept
 }
 inline Span<const Skin> skins(const bxb_animation &animation) noexcept {
   return {animation.skins, animation.skin_count};
+}
+
+/// A skeleton that plays the clips which are imported onto this animation. It has the joints, the
+/// rest pose, the axes, the scalar tracks and every skin.
+inline Result<Skeleton> to_skeleton(const bxb_animation &animation,
+                                    bxb_diagnostic *diagnostic = nullptr) noexcept {
+  SkeletonOptions options;
+  Status status =
+      bxb_skeleton_options_from_animation(&animation, &options, sizeof(bxb_skeleton_options));
+  if (!status.ok()) return {status, Skeleton()};
+  return Skeleton::create({animation.parents, animation.joint_count}, options, diagnostic);
 }
 
 /// Owns a `bxb_import`, and so everything that its animations point to.

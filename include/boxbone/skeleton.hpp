@@ -6,6 +6,8 @@
 
 namespace boxbone {
 
+using Axes = bxb_axes;
+using Skin = bxb_skin;
 using SkeletonInfo = detail::Sized<bxb_skeleton_info>;
 using SkeletonOptions = detail::Defaults<bxb_skeleton_options, bxb_skeleton_options_init>;
 using RootMotionOptions = detail::Defaults<bxb_root_motion_options, bxb_root_motion_options_init>;
@@ -27,12 +29,23 @@ class Skeleton : public detail::Owner<bxb_skeleton, bxb_skeleton_destroy> {
       return bxb_skeleton_create_subset(get(), joints.data(), joints.size(), subset);
     });
   }
+  Result<Skeleton> create_for_skins(Span<const uint32_t> skins) const noexcept {
+    return make<Skeleton>([&](bxb_skeleton **made) {
+      return bxb_skeleton_create_for_skins(get(), skins.data(), skins.size(), made);
+    });
+  }
 
   Result<SkeletonInfo> info() const noexcept {
     return detail::fetch<SkeletonInfo>(bxb_skeleton_get_info, get());
   }
   Status joint_names(Span<const char *> names) const noexcept {
     return bxb_skeleton_get_joint_names(get(), names.data(), names.size());
+  }
+  Status scalar_names(Span<const char *> names) const noexcept {
+    return bxb_skeleton_get_scalar_names(get(), names.data(), names.size());
+  }
+  Result<Skin> skin(size_t index) const noexcept {
+    return detail::fetch<Skin>(bxb_skeleton_get_skin, get(), index);
   }
 
   Status evaluate(Span<const bxb_character> characters, Span<unsigned char> scratch,

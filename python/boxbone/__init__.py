@@ -1,6 +1,6 @@
 """A dynamic AABB tree and error-bounded skeletal clip compression, on numpy arrays."""
 
-from ._animation import Animation, Skin
+from ._animation import Animation
 from ._bounds import ClipBounds, transform_box
 from ._clip import Clip
 from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
@@ -42,6 +42,7 @@ from ._pose import (
 )
 from ._root_motion import RootMotion
 from ._skeleton import Skeleton
+from ._skin import Skin
 from ._tree import Tree, id_index
 from ._tree_types import Bodies, Filter, Hit, Hits, Neighbors, Node, Nodes, TreeStats, Visits
 

@@ -87,15 +87,24 @@ BXB_ROUND_INTERPOLATE = 0
 BXB_ROUND_FLOOR = 1
 BXB_ROUND_CEILING = 2
 BXB_ROUND_NEAREST = 3
+BXB_AXIS_NONE = 0
+BXB_AXIS_X = 1
+BXB_AXIS_Y = 2
+BXB_AXIS_Z = 3
+BXB_AXIS_NEGATIVE_X = 4
+BXB_AXIS_NEGATIVE_Y = 5
+BXB_AXIS_NEGATIVE_Z = 6
 BXB_SKIP = 4294967295
 BXB_ALONG_X = 1
 BXB_ALONG_Y = 2
 BXB_ALONG_Z = 4
+BXB_ALONG_GROUND = 8
 BXB_TURN_NONE = 0
 BXB_TURN_X = 1
 BXB_TURN_Y = 2
 BXB_TURN_Z = 3
 BXB_TURN_ALL = 4
+BXB_TURN_UP = 5
 BXB_LAYER_BLEND = 0
 BXB_LAYER_OVERRIDE = 1
 BXB_LAYER_ADDITIVE = 2
@@ -326,6 +335,15 @@ bxb_promise = ct.c_uint32
 
 bxb_rounding = ct.c_uint32
 
+bxb_axis = ct.c_uint32
+
+class bxb_axes(ct.Structure):
+    _fields_ = (
+        ("up", bxb_axis),
+        ("forward", bxb_axis),
+        ("left_handed", ct.c_uint32),
+    )
+
 class bxb_raw_clip(ct.Structure):
     _fields_ = (
         ("size", ct.c_uint32),
@@ -349,10 +367,12 @@ class bxb_raw_clip(ct.Structure):
         ("scalar_cuts", ct.c_void_p),
         ("mesh_boxes", ct.c_void_p),
         ("sampling_errors", ct.c_void_p),
+        ("scalar_spans", ct.c_void_p),
+        ("loop_end", ct.c_void_p),
         ("object_shell", ct.c_float),
         ("promise", bxb_promise),
         ("between", ct.c_float),
-        ("reserved_2", ct.c_uint32),
+        ("axes", bxb_axes),
     )
 
 bxb_progress_callback = ct.CFUNCTYPE(ct.c_uint32, ct.c_void_p, ct.c_double)
@@ -463,7 +483,7 @@ class bxb_clip_info(ct.Structure):
         ("promise", bxb_promise),
         ("between", ct.c_float),
         ("covers_mesh", ct.c_uint32),
-        ("reserved_2", ct.c_uint32),
+        ("axes", bxb_axes),
     )
 
 class bxb_joint_info(ct.Structure):
@@ -498,6 +518,14 @@ class bxb_measure_report(ct.Structure):
 class bxb_skeleton(ct.Structure):
     """Opaque."""
 
+class bxb_skin(ct.Structure):
+    _fields_ = (
+        ("name", ct.c_char_p),
+        ("joints", ct.c_void_p),
+        ("inverse_binds", ct.c_void_p),
+        ("joint_count", ct.c_size_t),
+    )
+
 class bxb_skeleton_options(ct.Structure):
     _fields_ = (
         ("size", ct.c_uint32),
@@ -508,6 +536,14 @@ class bxb_skeleton_options(ct.Structure):
         ("skin_joint_count", ct.c_size_t),
         ("inverse_binds", ct.c_void_p),
         ("allocator", bxb_allocator),
+        ("skins", ct.c_void_p),
+        ("skin_count", ct.c_size_t),
+        ("scalar_count", ct.c_size_t),
+        ("scalar_names", ct.c_void_p),
+        ("rest_scalars", ct.c_void_p),
+        ("scalar_joints", ct.c_void_p),
+        ("axes", bxb_axes),
+        ("reserved", ct.c_uint32),
     )
 
 class bxb_skeleton_info(ct.Structure):
@@ -523,6 +559,12 @@ class bxb_skeleton_info(ct.Structure):
         ("evaluated_joints", ct.c_void_p),
         ("skin_joints", ct.c_void_p),
         ("inverse_binds", ct.c_void_p),
+        ("skin_count", ct.c_size_t),
+        ("scalar_count", ct.c_size_t),
+        ("rest_scalars", ct.c_void_p),
+        ("scalar_joints", ct.c_void_p),
+        ("axes", bxb_axes),
+        ("reserved", ct.c_uint32),
     )
 
 class bxb_root_motion(ct.Structure):
@@ -605,14 +647,6 @@ class bxb_clip_bounds_options(ct.Structure):
         ("allocator", bxb_allocator),
     )
 
-class bxb_skin(ct.Structure):
-    _fields_ = (
-        ("name", ct.c_char_p),
-        ("joints", ct.c_void_p),
-        ("inverse_binds", ct.c_void_p),
-        ("joint_count", ct.c_size_t),
-    )
-
 class bxb_animation(ct.Structure):
     _fields_ = (
         ("size", ct.c_uint32),
@@ -645,6 +679,12 @@ class bxb_animation(ct.Structure):
         ("promise", bxb_promise),
         ("between", ct.c_float),
         ("misses_promise", ct.c_uint32),
+        ("looping", bxb_looping),
+        ("rest_scalars", ct.c_void_p),
+        ("scalar_joints", ct.c_void_p),
+        ("scalar_spans", ct.c_void_p),
+        ("loop_end", ct.c_void_p),
+        ("axes", bxb_axes),
         ("reserved_2", ct.c_uint32),
     )
 
@@ -668,6 +708,10 @@ class bxb_import_options(ct.Structure):
         ("reserved", ct.c_size_t),
         ("precision", ct.c_double),
         ("between", ct.c_double),
+        ("keep_joints", ct.c_void_p),
+        ("keep_joint_count", ct.c_size_t),
+        ("keep_carrying_joints", ct.c_uint32),
+        ("keep_bone_lengths", ct.c_uint32),
     )
 
 # Each function's result, and then its parameters.
@@ -779,9 +823,12 @@ FUNCTIONS: dict[str, list[Any]] = {
     "bxb_skeleton_options_init": [bxb_status, ct.POINTER(bxb_skeleton_options), ct.c_size_t],
     "bxb_skeleton_create": [bxb_status, ct.POINTER(ct.c_int32), ct.c_size_t, ct.POINTER(bxb_skeleton_options), ct.POINTER(ct.POINTER(bxb_skeleton)), ct.POINTER(bxb_diagnostic)],
     "bxb_skeleton_create_subset": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_uint32), ct.c_size_t, ct.POINTER(ct.POINTER(bxb_skeleton))],
+    "bxb_skeleton_create_for_skins": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_uint32), ct.c_size_t, ct.POINTER(ct.POINTER(bxb_skeleton))],
     "bxb_skeleton_destroy": [bxb_status, ct.POINTER(bxb_skeleton)],
     "bxb_skeleton_get_info": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_skeleton_info)],
     "bxb_skeleton_get_joint_names": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_char_p), ct.c_size_t],
+    "bxb_skeleton_get_scalar_names": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_char_p), ct.c_size_t],
+    "bxb_skeleton_get_skin": [bxb_status, ct.POINTER(bxb_skeleton), ct.c_size_t, ct.POINTER(bxb_skin)],
     "bxb_root_motion_options_init": [bxb_status, ct.POINTER(bxb_root_motion_options), ct.c_size_t],
     "bxb_root_motion_create": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_clip), ct.c_size_t, ct.POINTER(bxb_root_motion_options), ct.POINTER(ct.POINTER(bxb_root_motion)), ct.POINTER(bxb_diagnostic)],
     "bxb_root_motion_destroy": [bxb_status, ct.POINTER(bxb_root_motion)],
@@ -810,4 +857,5 @@ FUNCTIONS: dict[str, list[Any]] = {
     "bxb_import_get_count": [bxb_status, ct.POINTER(bxb_import), ct.POINTER(ct.c_size_t)],
     "bxb_import_get_animation": [bxb_status, ct.POINTER(bxb_import), ct.c_size_t, ct.POINTER(bxb_animation)],
     "bxb_raw_clip_from_animation": [bxb_status, ct.POINTER(bxb_animation), ct.POINTER(bxb_raw_clip), ct.c_size_t],
+    "bxb_skeleton_options_from_animation": [bxb_status, ct.POINTER(bxb_animation), ct.POINTER(bxb_skeleton_options), ct.c_size_t],
 }

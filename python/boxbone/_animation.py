@@ -6,36 +6,38 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._axes import Axis
 from ._clip import Clip
-from ._codes import Promise
+from ._codes import Looping, Promise
 from ._compress import compress
 from ._convert import Floats, above_zero, numbers
+from ._skeleton import Skeleton
+from ._skin import Skin
 
 # For each argument of `compress`, the fields that no longer hold once it is replaced.
 _MEASURED = ("promise", "between", "sampling_errors")
 _OUTDATES = {
-    "poses": ("cuts", *_MEASURED),
-    "scalars": ("scalar_cuts",),
+    "poses": ("cuts", "loop_end", *_MEASURED),
+    "scalars": ("scalar_cuts", "scalar_spans"),
     "parents": ("mesh_boxes", *_MEASURED),
     "stepped": _MEASURED,
 }
-_NOT_ARGUMENTS = ("rest_pose", "skins", "warnings", "starting_rate", "misses_promise")
-
-
-@dataclass(frozen=True, eq=False)
-class Skin:
-    """What a mesh is bound to: `Skeleton`'s `skin_joints` and `inverse_binds`."""
-
-    name: str
-    joints: NDArray[np.uint32] = field(repr=False)
-    inverse_binds: Floats | None = field(repr=False)
+_NOT_ARGUMENTS = (
+    "rest_pose",
+    "skins",
+    "warnings",
+    "starting_rate",
+    "misses_promise",
+    "rest_scalars",
+    "scalar_joints",
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Animation:
-    """One animation of a file, in the file's unit. Its scalar tracks are morph weights.
+    """One animation of a file, in the file's unit.
 
-    boxbone.h describes each field under the same name.
+    boxbone.h describes each field under the same name, and the axes under `bxb_axes`.
     """
 
     name: str
@@ -61,6 +63,30 @@ class Animation:
     sampling_errors: Floats | None = field(default=None, repr=False)
     starting_rate: float | None = field(default=None, repr=False)
     misses_promise: bool = field(default=False, repr=False)
+    up_axis: Axis | None = field(default=None, repr=False)
+    forward_axis: Axis | None = field(default=None, repr=False)
+    left_handed: bool = field(default=False, repr=False)
+    rest_scalars: Floats | None = field(default=None, repr=False)
+    scalar_joints: NDArray[np.int32] | None = field(default=None, repr=False)
+    scalar_spans: Floats | None = field(default=None, repr=False)
+    looping: Looping = field(default="clamp", repr=False)
+    loop_end: Floats | None = field(default=None, repr=False)
+
+    def to_skeleton(self, simd: str | None = None) -> Skeleton:
+        """A skeleton that plays the clips which are imported onto this animation.
+
+        It has the joints, the rest pose, the axes, the scalar tracks and every skin.
+        """
+        joints = ("parents", "rest_pose", "joint_names", "skins")
+        more = (
+            "scalar_names",
+            "rest_scalars",
+            "scalar_joints",
+            "up_axis",
+            "forward_axis",
+            "left_handed",
+        )
+        return Skeleton(simd=simd, **{name: getattr(self, name) for name in joints + more})
 
     def compress(self, **options: Any) -> Clip:
         """`boxbone.compress`, with every field but the rest pose filled in unless it is given.

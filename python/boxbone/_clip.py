@@ -15,6 +15,7 @@ from ._abi import (
     bxb_pose_layout,
     bxb_scalar_info,
 )
+from ._axes import axes_from_c
 from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
 from ._codes import ADDITIVE, LOOP, PROMISE, ROUND, SCALE, SIMD, Looping, Rounding
 from ._convert import (
@@ -66,6 +67,7 @@ class Clip(Resource):
             simd=c.simd_name(info.simd).decode(),
             promise=PROMISE.names[info.promise],
             between=info.between or None,
+            **axes_from_c(info.axes),
         )
 
     @classmethod

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ._axes import Axis
 from ._codes import Additive, Looping, Promise, ScaleComposition
 from ._convert import Floats
 
@@ -45,6 +46,9 @@ class ClipInfo:
     promise: Promise = "samples"
     between: float | None = None
     covers_mesh: bool = False
+    up_axis: Axis | None = None
+    forward_axis: Axis | None = None
+    left_handed: bool = False
 
 
 @dataclass(frozen=True)

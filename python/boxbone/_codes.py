@@ -16,7 +16,7 @@ Looping = Literal["clamp", "wrap"]
 Promise = Literal["samples", "any_time"]
 Rounding = Literal["interpolate", "floor", "ceiling", "nearest"]
 ScaleComposition = Literal["matrix", "separate"]
-Turning = Literal["x", "y", "z", "all"]
+Turning = Literal["up", "x", "y", "z", "all"]
 
 
 class Codes:

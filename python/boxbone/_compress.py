@@ -6,6 +6,7 @@ from ctypes import c_void_p
 from numpy.typing import ArrayLike
 
 from ._abi import bxb_compress_options, bxb_compress_report
+from ._axes import Axis, axes_to_c
 from ._callbacks import PROGRESS, go_on, require_callable
 from ._clip import Clip
 from ._clip_types import CompressReport
@@ -78,6 +79,11 @@ def compress(
     promise: Promise = "samples",
     between: float | None = None,
     sampling_errors: ArrayLike | None = None,
+    scalar_spans: ArrayLike | None = None,
+    loop_end: ArrayLike | None = None,
+    up_axis: Axis | None = None,
+    forward_axis: Axis | None = None,
+    left_handed: bool = False,
 ) -> Clip:
     """Compresses (samples, joints, 10) local poses, where a root's parent is -1.
 
@@ -92,6 +98,8 @@ def compress(
     raw.set_cuts(cuts, scalar_cuts)
     raw.set_surface(mesh_boxes, object_shell)
     raw.set_promise(promise, between, sampling_errors)
+    raw.set_spans_and_loop(scalar_spans, loop_end)
+    raw.struct.axes = axes_to_c(up_axis, forward_axis, left_handed)
     raw.set_names(name, joint_names, scalar_names)
     rest = optional(rest_pose, "rest_pose", (raw.joints, 10))
     rest = None if rest is None else rest.copy()

@@ -95,7 +95,7 @@ class Pack(Resource):
         return float(self._info.meters_per_unit) or None
 
     def __getitem__(self, key: str | int) -> Clip:
-        """Checks one clip. It has its name, parents, joint names and rest pose."""
+        """Checks one clip. It has its names, parents, axes and rest pose."""
         index = self._index(key)
         with self._handle.reading() as pack:
             clip = self._clips.get(index)

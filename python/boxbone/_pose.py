@@ -83,3 +83,10 @@ def to_object_transforms(pose: ArrayLike, parents: ArrayLike) -> Floats:
     for _, arguments in _each_pose(result, parents):
         check(c.pose_to_object_transforms(*arguments))
     return result
+
+
+def to_columns(matrices: Floats, name: str) -> Floats:
+    """From (..., 4, 4) matrices to C's. An inverse from numpy has rounding in its last row."""
+    if not np.allclose(matrices[..., 3, :], [0, 0, 0, 1], rtol=0, atol=1e-4):
+        raise ArgumentError(f"the last row of {name} must be 0, 0, 0, 1")
+    return matrices[..., :3, :].swapaxes(-1, -2).copy()

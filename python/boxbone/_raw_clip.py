@@ -76,6 +76,12 @@ class RawClip:
         self.struct.between = above_zero(between, "between")
         self._point(sampling_errors=optional(sampling_errors, "sampling_errors", (self.joints,)))
 
+    def set_spans_and_loop(self, spans: ArrayLike | None, loop_end: ArrayLike | None) -> None:
+        self._point(
+            scalar_spans=optional(spans, "scalar_spans", (self.scalars,)),
+            loop_end=optional(loop_end, "loop_end", (self.joints, 10)),
+        )
+
     def set_names(
         self, clip: str | None, joints: Iterable[str] | None, scalars: Iterable[str] | None
     ) -> None:

@@ -3,6 +3,7 @@
 import ctypes
 import dataclasses
 import functools
+import math
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,6 +30,14 @@ def dtype_of(struct: Any) -> np.dtype[Any]:
     """A struct's dtype, in which a nested box or filter is one row of numbers."""
     rows = {"bounds": (np.float32, 6), "filter": (np.uint64, 2)}
     return np.dtype([(name, rows.get(name, kind)) for name, kind in struct._fields_], align=True)
+
+
+def copied(start: int | None, dtype: Any, *shape: int) -> NDArray[Any]:
+    """A copy of one of C's arrays. Null gives zeros."""
+    if start is None:
+        return np.zeros(shape, dtype)
+    memory = (ctypes.c_char * (math.prod(shape) * np.dtype(dtype).itemsize)).from_address(start)
+    return np.frombuffer(memoryview(memory), dtype).reshape(shape).copy()
 
 
 def columns(rows: NDArray[Any], *names: str) -> list[NDArray[Any]]:

@@ -22,9 +22,10 @@ AXES = {"x": _abi.BXB_ALONG_X, "y": _abi.BXB_ALONG_Y, "z": _abi.BXB_ALONG_Z}
 class RootMotion(Motion):
     """One joint's motion through a clip, split into the character's path and a pose in place.
 
-    The path takes the joint's movement `along` some axes of object space, and its `turning` about
-    one, or "all" or None of it. A wrapped clip loops. So does a clamped one with `repeat`, whose
-    last sample must be the first of the next loop.
+    The path takes the joint's movement `along` the ground or some axes, such as "xz", and its
+    `turning` about one, or "all" or None of it. Up is the skeleton's, or else the clip's, or else
+    y. A wrapped clip loops. So does a clamped one with `repeat`, whose last sample must be the
+    first of the next loop.
     """
 
     def __init__(
@@ -33,17 +34,22 @@ class RootMotion(Motion):
         clip: Clip,
         joint: int = 0,
         *,
-        along: str = "xz",
-        turning: Turning | None = "y",
+        along: str = "ground",
+        turning: Turning | None = "up",
         repeat: bool = False,
     ) -> None:
         if not isinstance(skeleton, Skeleton) or not isinstance(clip, Clip):
             raise ArgumentError("a RootMotion needs a Skeleton and a Clip")
-        if not isinstance(along, str) or not set(along) <= set(AXES):
-            raise ArgumentError(f'along must be some of the letters "xyz", not {along!r}')
+        if not isinstance(along, str) or not (along == "ground" or set(along) <= set(AXES)):
+            raise ArgumentError(
+                f'along must be "ground" or some of the letters "xyz", not {along!r}'
+            )
+        bits = (
+            _abi.BXB_ALONG_GROUND if along == "ground" else sum(map(AXES.__getitem__, set(along)))
+        )
         options = new_options(
             _abi.bxb_root_motion_options,
-            along=sum(AXES[axis] for axis in set(along)),
+            along=bits,
             turning=TURN.code(turning),
             repeat=bool(repeat),
         )
@@ -53,7 +59,7 @@ class RootMotion(Motion):
             self._handle = Handle(pointer, c.root_motion_destroy, "RootMotion")
             # Root motion has no stored form, so a pickle holds what it was made from.
             self._source = {
-                "parents": skeleton.parents,
+                "skeleton": {"parents": skeleton.parents, **skeleton._axes},
                 "clip": clip.__getstate__(),
                 "options": {"joint": index, "along": along, "turning": turning, "repeat": repeat},
             }
@@ -85,5 +91,5 @@ class RootMotion(Motion):
     def __setstate__(self, state: dict[str, Any]) -> None:
         clip = Clip.__new__(Clip)
         clip.__setstate__(state["clip"])
-        with clip, Skeleton(state["parents"]) as skeleton:
+        with clip, Skeleton(**state["skeleton"]) as skeleton:
             RootMotion.__init__(self, skeleton, clip, **state["options"])

@@ -1,21 +1,25 @@
 """A skeleton, which evaluates layers into poses and matrices."""
 
 from collections.abc import Iterable, Sequence
-from ctypes import addressof, c_char_p, c_void_p, string_at
+from copy import deepcopy
+from ctypes import Array, addressof, c_char_p, c_void_p
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi
+from ._axes import Axis, axes_from_c, axes_to_c
 from ._clip import Clip
 from ._codes import SIMD
 from ._convert import Floats, each, numbers, optional, shaped, text
-from ._errors import ArgumentError
+from ._errors import ArgumentError, NotFoundError
 from ._handle import Handle, Resource
 from ._layer import Layer, Loan, listed
 from ._library import address, c, check, diagnosed, new_options, new_report
-from ._pose import IDENTITY, from_columns
+from ._pose import IDENTITY, from_columns, to_columns
+from ._records import copied
+from ._skin import Skin, skin_from_c, skins_to_c
 
 Output = Literal["local", "object", "object_transforms", "skinning", "scalars"]
 
@@ -29,25 +33,35 @@ FIELDS = {
 }
 
 
-def _to_columns(matrices: Floats, name: str) -> Floats:
-    """From (..., 4, 4) matrices to C's. An inverse from numpy has rounding in its last row."""
-    if not np.allclose(matrices[..., 3, :], [0, 0, 0, 1], rtol=0, atol=1e-4):
-        raise ArgumentError(f"the last row of {name} must be 0, 0, 0, 1")
-    return matrices[..., :3, :].swapaxes(-1, -2).copy()
-
-
 def _copied(start: int | None, dtype: Any, *shape: int) -> NDArray[Any]:
     """A read-only copy of one of the skeleton's arrays."""
-    size = np.dtype(dtype).itemsize * int(np.prod(shape))
-    return np.frombuffer(string_at(start or 0, size) if size else b"", dtype).reshape(shape)
+    array = copied(start, dtype, *shape)
+    array.flags.writeable = False
+    return array
+
+
+def _names_to_c(names: Sequence[str] | None, what: str, count: int) -> Array[c_char_p] | None:
+    if names is None:
+        return None
+    if isinstance(names, str) or np.shape(names) != (count,):
+        raise ArgumentError(f"{what} must be a list of {count} names")
+    return (c_char_p * count)(*(text(name, f"each of {what}") for name in names))
+
+
+def _names_from_c(function: Any, skeleton: c_void_p, count: int) -> list[str]:
+    names = (c_char_p * count)()
+    check(function(skeleton.value, names, count))
+    return [name.decode() for name in names if name is not None]
 
 
 class Skeleton(Resource):
     """A hierarchy of joints, in any order. It never changes, and many threads may evaluate it.
 
     `rest_pose` is (joints, 10), and the identity by default. `skin_joints` gives the joint of each
-    skinning matrix, and is every joint by default. `inverse_binds` has a (4, 4) matrix for each of
-    those, and by default undoes the rest pose.
+    skinning matrix, and is by default that of the first of `skins`, or else every joint.
+    `inverse_binds` has a (4, 4) matrix for each of those, and by default undoes the rest pose.
+    A skeleton that has scalar tracks or axes refuses a clip with others. A track starts at its
+    value in `rest_scalars`, and masks apply to it through its joint in `scalar_joints`, or -1.
     """
 
     def __init__(
@@ -59,6 +73,13 @@ class Skeleton(Resource):
         joint_names: Sequence[str] | None = None,
         skin_joints: ArrayLike | None = None,
         simd: str | None = None,
+        skins: Iterable[Skin] = (),
+        scalar_names: Sequence[str] | None = None,
+        rest_scalars: ArrayLike | None = None,
+        scalar_joints: ArrayLike | None = None,
+        up_axis: Axis | None = None,
+        forward_axis: Axis | None = None,
+        left_handed: bool = False,
     ) -> None:
         hierarchy = shaped(parents, "parents", ("joints",), np.int32)
         joints = len(hierarchy)
@@ -69,12 +90,15 @@ class Skeleton(Resource):
         binds = optional(
             inverse_binds, "inverse_binds", (joints if skin is None else len(skin), 4, 4)
         )
-        binds = None if binds is None else _to_columns(binds, "each inverse bind")
-        names = None
-        if joint_names is not None:
-            if isinstance(joint_names, str) or np.shape(joint_names) != (joints,):
-                raise ArgumentError(f"joint_names must be a list of {joints} names")
-            names = (c_char_p * joints)(*(text(name, "a joint's name") for name in joint_names))
+        binds = None if binds is None else to_columns(binds, "each inverse bind")
+        table = (scalar_names, rest_scalars, scalar_joints)
+        tracks = max(np.size(column) if column is not None else 0 for column in table)
+        names = _names_to_c(joint_names, "joint_names", joints)
+        track_names = _names_to_c(scalar_names, "scalar_names", tracks)
+        resting = optional(rest_scalars, "rest_scalars", (tracks,))
+        owners = optional(scalar_joints, "scalar_joints", (tracks,), np.int32)
+        alive: list[object] = []
+        every_skin = skins_to_c(skins, alive)
         options = new_options(
             _abi.bxb_skeleton_options,
             simd=SIMD.code(simd),
@@ -83,6 +107,13 @@ class Skeleton(Resource):
             skin_joints=address(skin),
             skin_joint_count=0 if skin is None else len(skin),
             inverse_binds=address(binds),
+            skins=addressof(every_skin),
+            skin_count=len(every_skin),
+            scalar_count=tracks,
+            scalar_names=None if track_names is None else addressof(track_names),
+            rest_scalars=address(resting),
+            scalar_joints=address(owners),
+            axes=axes_to_c(up_axis, forward_axis, left_handed),
         )
         pointer = c_void_p()
         diagnosed(c.skeleton_create, hierarchy, joints, options, pointer)
@@ -93,10 +124,17 @@ class Skeleton(Resource):
         info = new_report(_abi.bxb_skeleton_info)
         check(c.skeleton_get_info(pointer.value, info))
         joints, skin = info.joint_count, info.skin_joint_count
-        names = (c_char_p * joints)()
-        check(c.skeleton_get_joint_names(pointer.value, names, joints))
         self._scratch_bytes = info.scratch_bytes
-        self._names = [name.decode() for name in names if name is not None]
+        self._names = _names_from_c(c.skeleton_get_joint_names, pointer, joints)
+        self._scalar_names = _names_from_c(c.skeleton_get_scalar_names, pointer, info.scalar_count)
+        self._rest_scalars = _copied(info.rest_scalars, np.float32, info.scalar_count)
+        self._scalar_joints = _copied(info.scalar_joints, np.int32, info.scalar_count)
+        self._axes = axes_from_c(info.axes)
+        self._skins: list[Skin] = []
+        for index in range(info.skin_count):
+            found = _abi.bxb_skin()
+            check(c.skeleton_get_skin(pointer.value, index, found))
+            self._skins.append(skin_from_c(found))
         self._parents = _copied(info.parents, np.int32, joints)
         self._rest_pose = _copied(info.rest_pose, np.float32, joints, 10)
         self._evaluated = _copied(info.evaluated_joints, np.uint16, info.evaluated_joint_count)
@@ -129,6 +167,36 @@ class Skeleton(Resource):
         return from_columns(self._binds)
 
     @property
+    def skins(self) -> list[Skin]:
+        """Every skin of the character. `for_skins` chooses those that are evaluated."""
+        return deepcopy(self._skins)
+
+    @property
+    def scalar_names(self) -> list[str] | None:
+        """The order of every clip's scalar tracks, and of the output."""
+        return list(self._scalar_names) or None
+
+    @property
+    def rest_scalars(self) -> Floats:
+        return self._rest_scalars
+
+    @property
+    def scalar_joints(self) -> NDArray[np.int32]:
+        return self._scalar_joints
+
+    @property
+    def up_axis(self) -> Axis | None:
+        return self._axes["up_axis"]
+
+    @property
+    def forward_axis(self) -> Axis | None:
+        return self._axes["forward_axis"]
+
+    @property
+    def left_handed(self) -> bool:
+        return self._axes["left_handed"]
+
+    @property
     def evaluated_joints(self) -> NDArray[np.uint16]:
         """The joints that are evaluated, each after its parent."""
         return self._evaluated
@@ -138,10 +206,26 @@ class Skeleton(Resource):
 
         Joints keep their numbers. The outputs of the others are the identity.
         """
-        wanted = numbers(joints, "joints", np.uint32).reshape(-1)
+        return self._derived(c.skeleton_create_subset, numbers(joints, "joints", np.uint32))
+
+    def for_skins(self, skins: Iterable[int | str]) -> Self:
+        """The same skeleton, but one whose "skinning" has these skins' matrices, one after another.
+
+        Each is a name or an index in `skins`.
+        """
+        names = [skin.name for skin in self._skins]
+        chosen = [skins] if isinstance(skins, str) else listed(skins, "skins")
+        for name in chosen:
+            if isinstance(name, str) and name not in names:
+                raise NotFoundError(f"the skeleton has no skin {name!r}; its skins are {names}")
+        indices = [names.index(skin) if isinstance(skin, str) else skin for skin in chosen]
+        return self._derived(c.skeleton_create_for_skins, numbers(indices, "skins", np.uint32))
+
+    def _derived(self, function: Any, indices: NDArray[np.uint32]) -> Self:
+        wanted = indices.reshape(-1)
         made, pointer = type(self).__new__(type(self)), c_void_p()
         with self._handle.reading() as skeleton:
-            check(c.skeleton_create_subset(skeleton, wanted, len(wanted), pointer))
+            check(function(skeleton, wanted, len(wanted), pointer))
         made._adopt(pointer)
         return made
 
@@ -173,9 +257,7 @@ class Skeleton(Resource):
             raise ArgumentError(f"output must be one or more of {get_args(Output)}, not {output!r}")
         stacks = [listed(layers, "layers", Layer) for layers in listed(characters, "characters")]
         count = len(stacks)
-        worlds = (
-            None if world is None else _to_columns(each(world, "world", count, (4, 4)), "world")
-        )
+        worlds = None if world is None else to_columns(each(world, "world", count, (4, 4)), "world")
         arrays = {name: self._blank(name, stacks) for name in names}
         batch, scratch = (_abi.bxb_character * count)(), np.empty(self._scratch_bytes, np.uint8)
         with Loan() as loan:
@@ -197,16 +279,17 @@ class Skeleton(Resource):
         if name == "scalars":
             clips = (layer.clip for stack in stacks for layer in stack)
             tracks = max((clip.scalar_count for clip in clips if isinstance(clip, Clip)), default=0)
-            return np.zeros((len(stacks), tracks), np.float32)
+            return np.zeros((len(stacks), len(self._rest_scalars) or tracks), np.float32)
         item = {"object": np.eye(4, 3), "skinning": np.eye(4)}.get(name, IDENTITY)
         rows = len(self._skin_joints) if name == "skinning" else self.joint_count
         return np.full((len(stacks), rows, *item.shape), item, np.float32)
 
     def __getstate__(self) -> dict[str, Any]:
         names = ("parents", "rest_pose", "inverse_binds", "joint_names", "skin_joints")
+        more = ("skins", "scalar_names", "rest_scalars", "scalar_joints", *self._axes)
         with self._handle.reading():
             return {
-                "whole": {name: getattr(self, name) for name in names},
+                "whole": {name: getattr(self, name) for name in names + more},
                 "joints": self._evaluated,
             }
 

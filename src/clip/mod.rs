@@ -25,6 +25,8 @@ mod algebra;
 #[forbid(unsafe_code)]
 pub(crate) mod allowance;
 #[forbid(unsafe_code)]
+mod axes;
+#[forbid(unsafe_code)]
 mod bounds;
 mod character;
 #[forbid(unsafe_code)]
@@ -59,10 +61,11 @@ pub(crate) mod steady;
 #[forbid(unsafe_code)]
 pub(crate) mod surface;
 
+pub use axes::{Axes, Axis};
 pub use bounds::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};
 pub use character::{
     Character, Layer, LayerMode, LayerSource, MatrixLayout, RootMotion, RootMotionOptions,
-    Skeleton, SkeletonOptions, Turning,
+    Skeleton, SkeletonOptions, Skin, Turning,
 };
 pub(crate) use character::{Layers, Targets, root_motion_of};
 pub use decode::{Clip, Info, OpenOptions, PoseLayout, Rounding, SAMPLE_TOLERANCE};

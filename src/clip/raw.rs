@@ -4,7 +4,7 @@ use super::algebra::Local;
 use super::error::require;
 use super::forest::Forest;
 use super::format::{is_sample_rate, is_tolerance};
-use super::{Additive, ClipError, MAX_SAMPLES, MAX_SCALARS, Promise, pose};
+use super::{Additive, Axes, ClipError, MAX_SAMPLES, MAX_SCALARS, Promise, pose};
 use crate::{Aabb, Error, Stepped, Transform};
 
 /// Local transforms and scalar values, sampled at a fixed rate. Optional arrays may be empty.
@@ -56,6 +56,13 @@ pub struct RawClip<'a> {
     /// Optional: for each joint, how far the blend of two samples gets from that motion. If that
     /// leaves no room for compression, the clip states the larger distance that it does keep.
     pub sampling_errors: &'a [f32],
+    /// Optional: for each scalar track, what [`super::Options::scalar_precision`] is multiplied by.
+    pub scalar_spans: &'a [f32],
+    /// Optional: the pose one interval after the last sample, where the next loop starts. Root
+    /// motion takes a loop's length from it.
+    pub loop_end: &'a [Transform],
+    /// Stored when given.
+    pub axes: Option<Axes>,
 }
 
 impl<'a> RawClip<'a> {
@@ -87,6 +94,9 @@ impl<'a> RawClip<'a> {
             promise: Promise::Samples,
             between: None,
             sampling_errors: &[],
+            scalar_spans: &[],
+            loop_end: &[],
+            axes: None,
         }
     }
 
@@ -157,6 +167,8 @@ impl<'a> RawClip<'a> {
         self.check_promise()?;
         check_transforms(self.poses, self.joint_count(), Role::Pose)?;
         check_transforms(self.additive_base, self.joint_count(), Role::AdditiveBase)?;
+        check_transforms(self.loop_end, self.joint_count(), Role::Pose)
+            .map_err(|error| error.at_sample(self.sample_count))?;
         if let Some(index) = self.scalars.iter().position(|value| !value.is_finite()) {
             let error = ClipError::from(Error::NotFinite).at_scalar(index % self.scalar_count);
             return Err(error.at_sample(index / self.scalar_count));
@@ -233,6 +245,10 @@ impl<'a> RawClip<'a> {
             is_optional(self.cuts, self.poses.len())
                 && is_optional(self.scalar_cuts, self.scalars.len()),
             "cuts, when given, need one entry for each sample of each joint or scalar track",
+        )?;
+        valid(
+            is_optional(self.loop_end, joints) && is_optional(self.scalar_spans, scalars),
+            "a loop's end and the spans, when given, need one entry for each joint or scalar track",
         )?;
         let mut names = self
             .joint_names

@@ -4,7 +4,7 @@
 //! for all: the memory must be valid, and not otherwise written (or, for outputs, read) for `'a`.
 
 use super::c_types::c_char;
-use crate::{Error, memory::Output};
+use crate::{Allocator, Buffer, Error, memory::Output};
 use std::{ffi::CStr, mem::MaybeUninit, ptr::NonNull, slice};
 
 #[inline]
@@ -121,4 +121,23 @@ pub(super) fn flags(bytes: &[u8]) -> Result<&[bool], Error> {
         .try_for_each(|&byte| flag(byte.into()).map(drop))?;
     // SAFETY: each byte is 0 or 1, which is a `bool`.
     Ok(unsafe { slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) })
+}
+
+/// An optional array of `count` strings.
+///
+/// # Safety
+/// As for [`optional_array`], and each pointer in it as for [`text`].
+pub(super) unsafe fn texts<'a>(
+    pointers: *const *const c_char,
+    count: usize,
+    allocator: Allocator,
+) -> Result<Buffer<&'a str>, Error> {
+    let mut texts = Buffer::new(allocator);
+    // SAFETY: the caller's contract.
+    unsafe {
+        for &pointer in optional_array(pointers, count)? {
+            texts.push(text(pointer)?)?;
+        }
+    }
+    Ok(texts)
 }

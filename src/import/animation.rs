@@ -2,7 +2,7 @@
 
 use super::unit;
 use crate::clip::pose::Matrix;
-use crate::clip::{self, Promise, RawClip, steady};
+use crate::clip::{self, Axes, Looping, Promise, RawClip, steady};
 use crate::{Aabb, Stepped, Transform};
 
 /// A skeleton's local transforms at a fixed rate. Sample `i` is at `i / sample_rate` seconds.
@@ -26,11 +26,12 @@ pub struct Animation {
     pub stepped: Vec<Stepped>,
     /// Each joint's transform when nothing animates it.
     pub rest_pose: Vec<Transform>,
-    /// One for each morph weight, as `node/target`.
+    /// One for each scalar track: the morph weights as `node/target`, and then every other number
+    /// that changes on a node, a camera or a light, as `node/property`.
     pub scalar_names: Vec<String>,
-    /// Every morph weight of sample 0, then of sample 1, and so on.
+    /// Every scalar of sample 0, then of sample 1, and so on.
     pub scalars: Vec<f32>,
-    /// For each morph weight, whether the file holds it from key to key.
+    /// For each scalar track, whether the file holds it from key to key.
     pub stepped_scalars: Vec<bool>,
     /// The length of one unit of these translations. Biovision files do not state it.
     pub meters_per_unit: Option<f64>,
@@ -61,9 +62,23 @@ pub struct Animation {
     /// Whether these poses are further from the file than the promise allows, because the rate
     /// reached a limit or shear was lost. A warning says where.
     pub misses_promise: bool,
+    /// Those of these poses. Biovision files and the oldest FBX files do not state theirs.
+    pub axes: Option<Axes>,
+    /// Each scalar track's value when nothing animates it.
+    pub rest_scalars: Vec<f32>,
+    /// For each scalar track, the joint that it belongs to, or -1. That is its node's, or for a
+    /// skinned mesh the one that carries most of what the morph target moves.
+    pub scalar_joints: Vec<i32>,
+    /// For each scalar track, what its precision is a share of: 1 for a morph weight, and for any
+    /// other the distance from its least key to its greatest, if that is more.
+    pub scalar_spans: Vec<f32>,
+    /// What it was imported for.
+    pub looping: Looping,
+    /// The pose at which the next loop starts, when a repeated end was dropped. Otherwise empty.
+    pub loop_end: Vec<Transform>,
 }
 
-/// What a mesh's vertices are bound to, as [`crate::clip::SkeletonOptions`] takes it.
+/// What a mesh's vertices are bound to. It converts to and from a [`clip::Skin`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Skin {
@@ -112,6 +127,12 @@ impl Animation {
             sampling_errors: Vec::new(),
             starting_rate: super::rate::DEFAULT,
             misses_promise: false,
+            axes: None,
+            rest_scalars: Vec::new(),
+            scalar_joints: Vec::new(),
+            scalar_spans: Vec::new(),
+            looping: Looping::Clamp,
+            loop_end: Vec::new(),
         }
     }
 
@@ -128,20 +149,22 @@ impl Animation {
         (raw.stepped_scalars, raw.scalar_cuts) = (&self.stepped_scalars, &self.scalar_cuts);
         (raw.mesh_boxes, raw.object_shell) = (&self.mesh_boxes, Some(self.object_shell));
         (raw.promise, raw.between) = (self.promise, self.between);
-        raw.sampling_errors = &self.sampling_errors;
+        (raw.sampling_errors, raw.scalar_spans) = (&self.sampling_errors, &self.scalar_spans);
+        (raw.loop_end, raw.axes) = (&self.loop_end, self.axes);
         raw
     }
 
-    /// The default options, with this animation's precision and unit.
+    /// The default options, with this animation's precision, unit and way of looping.
     pub fn compress_options(&self) -> clip::Options<'static> {
         clip::Options {
             precision: self.precision,
             meters_per_unit: self.meters_per_unit.map(|unit| unit as f32),
+            looping: self.looping,
             ..clip::Options::default()
         }
     }
 
-    /// Every morph weight at one sample.
+    /// Every scalar at one sample.
     pub(super) fn scalars_at(&self, sample: usize) -> &[f32] {
         &self.scalars[sample * self.scalar_names.len()..][..self.scalar_names.len()]
     }

@@ -2,7 +2,7 @@
 
 use super::{ImportError, limits};
 use crate::Aabb;
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 /// A box, or a vertex with all the room that its morph targets can move it in.
 #[derive(Clone, Copy)]
@@ -118,8 +118,27 @@ impl Carried {
     }
 }
 
+/// The box round the image of one of [`super::Animation::mesh_boxes`].
+pub(super) fn moved_box(own: &Aabb, matrix: &DAffine3) -> Aabb {
+    if *own == Aabb::default() || *matrix == DAffine3::IDENTITY {
+        return *own;
+    }
+    let [low, high] = [own.min, own.max].map(|corner| Vec3::from(corner).as_dvec3());
+    let moved = Extent { low, high }.under(matrix);
+    scaled_box(moved.low, moved.high, 1.0)
+}
+
+/// Makes one of those hold another.
+pub(super) fn widen(own: &mut Aabb, other: &Aabb) {
+    match (*own == Aabb::default(), *other == Aabb::default()) {
+        (_, true) => {}
+        (true, false) => *own = *other,
+        (false, false) => *own = own.union(other),
+    }
+}
+
 /// Rounded to `f32`, in which its sides have a finite length.
-pub(super) fn scaled_box(low: DVec3, high: DVec3, length_scale: f64) -> Aabb {
+fn scaled_box(low: DVec3, high: DVec3, length_scale: f64) -> Aabb {
     let most = DVec3::splat(f64::from(f32::MAX) / 4.0);
     let [min, max] = [low, high].map(|corner| (corner * length_scale).clamp(-most, most).as_vec3());
     Aabb::new(min, max)

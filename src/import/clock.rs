@@ -5,6 +5,7 @@ use super::jumps::slack_at;
 use super::take::{Take, Time};
 use super::{ImportError, Options, limits, rate};
 use crate::Error;
+use crate::clip::Looping;
 
 /// Seconds by which keys may be moved onto samples without a warning.
 const UNNOTICED: f64 = 6e-4;
@@ -15,12 +16,16 @@ const SLACK: f64 = 1e-6;
 #[derive(Clone)]
 pub(super) struct Clock<'a> {
     pub rate: f64,
+    /// The rate before the options or the measuring multiplied it.
+    pub own_rate: f64,
     pub count: usize,
     pub warnings: Vec<String>,
     take: &'a Take,
     keys: &'a [f64],
     /// The file's time at the first sample, before trimming.
     origin: f64,
+    /// The seconds before a loop's first key, which its trimmed range still counts.
+    lead_in: f64,
     /// The position of each key, before trimming, when keys were moved onto samples. Time is
     /// stretched evenly from one to the next.
     moved: Option<Vec<f64>>,
@@ -38,26 +43,38 @@ impl<'a> Clock<'a> {
         options: &Options,
     ) -> Result<Self, ImportError> {
         let keys = &take.keys.times[..];
-        let first_key = keys.first().filter(|_| options.trim_to_first_key);
+        let is_whole_loop = options.looping == Looping::Wrap && options.trim_start == 0.0;
+        let first_key = keys
+            .first()
+            .filter(|_| options.trim_to_first_key || is_whole_loop);
+        let origin = first_key.copied().unwrap_or(take.start);
         let mut clock = Self {
             rate: options
                 .sample_rate
                 .unwrap_or_else(|| preferred_rate(take, usual_rate)),
+            own_rate: 0.0,
             count: 0,
             warnings: Vec::new(),
             take,
             keys,
-            origin: first_key.copied().unwrap_or(take.start),
+            origin,
+            lead_in: if options.trim_to_first_key {
+                0.0
+            } else {
+                origin - take.start
+            },
             moved: None,
             skipped: 0.0,
             is_cut_short: false,
         };
-        let mut least_rate = options.min_sample_rate.unwrap_or(0.0);
+        let mut least_rate = 0.0;
         if options.sample_rate.is_none() {
             clock.choose_rate();
-            least_rate = least_rate.max(take.least_rate);
+            least_rate = take.least_rate;
         }
-        let factor = (least_rate / clock.rate - SLACK).ceil().max(1.0);
+        let reaching = |least: f64| (least / clock.rate - SLACK).ceil().max(1.0);
+        let factor = reaching(least_rate.max(options.min_sample_rate.unwrap_or(0.0)));
+        clock.own_rate = clock.rate * reaching(least_rate);
         clock.multiplied(factor, options)
     }
 
@@ -163,9 +180,9 @@ impl<'a> Clock<'a> {
                 format!("it ends at {end} s, so it cannot be trimmed to start at {start} s");
             return Err(ImportError::new(Error::OutOfRange, message));
         }
-        let wanted = options
-            .trim_end
-            .map_or(last, |end| (end * self.rate).round());
+        let wanted = options.trim_end.map_or(last, |end| {
+            ((end - self.lead_in).max(0.0) * self.rate).round()
+        });
         self.is_cut_short = wanted < last;
         Ok(wanted.min(last) - self.skipped)
     }

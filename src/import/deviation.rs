@@ -94,7 +94,11 @@ impl Deviation {
             allowance::for_sampling(allowance::for_joint(precision, named), precision)
         });
         let of_scalars = (0..scalars).map(|at| {
-            let precision = own(&options.scalar_precisions, at, SCALAR_PRECISION);
+            let precision = own(
+                &options.scalar_precisions,
+                at,
+                SCALAR_PRECISION * animation.scalar_spans[at],
+            );
             allowance::for_sampling(allowance::for_scalar(precision), precision)
         });
         Ok(Self {

@@ -1,6 +1,6 @@
 //! Tells a file's format from its contents, and hands it to that reader.
 
-use super::take::Contents;
+use super::contents::Contents;
 use super::{ImportError, Options, biovision, file, gltf, limits, text};
 use std::path::Path;
 
@@ -41,6 +41,11 @@ pub(super) fn read_bytes(
     let text = text::decode(bytes)?;
     match text.trim_start() {
         "" => Err(ImportError::invalid("the file is empty")),
+        start if start.chars().take(2).any(|letter| letter == '\0') => {
+            Err(ImportError::unsupported(
+                "this is binary data, UTF-32, or UTF-16 without its byte-order mark; save text as UTF-8",
+            ))
+        }
         start if start.starts_with('{') => gltf::read_json(&text, None, folder, options),
         start if start.starts_with("; FBX") || start.starts_with("FBXHeaderExtension") => {
             // The parser ends a comment only at LF.

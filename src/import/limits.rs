@@ -12,7 +12,7 @@ pub const MAX_TEXT_BYTES: usize = 256 << 20;
 pub const MAX_JOINTS: usize = 65_535;
 /// Joints from a root to a leaf.
 pub const MAX_DEPTH: usize = 4_096;
-/// Animated morph weights in a file.
+/// Scalar tracks in a file or a skeleton.
 pub const MAX_SCALARS: usize = 65_535;
 /// Samples in an animation: over two hours at 120 Hz.
 pub const MAX_SAMPLES: usize = 1 << 20;
@@ -30,7 +30,7 @@ pub const MAX_MESH_VERTICES: usize = 1 << 23;
 /// The fastest rate that following the curves leads to, in samples a second. With a named
 /// distance, it is four times this.
 pub const MAX_RAISED_RATE: f64 = 1000.0;
-/// An animation's keys and samples, times its joints and morph weights, up to which it is measured
+/// An animation's keys and samples, times its joints and scalar tracks, up to which it is measured
 /// against its curves.
 pub const MAX_MEASURED: usize = 1 << 25;
 
@@ -42,7 +42,7 @@ pub(super) const BUFFERS: Limit = Limit(MAX_FILE_BYTES, "bytes of buffers");
 pub(super) const TEXT: Limit = Limit(MAX_TEXT_BYTES, "bytes of text");
 pub(super) const JOINTS: Limit = Limit(MAX_JOINTS, "joints");
 pub(super) const DEPTH: Limit = Limit(MAX_DEPTH, "levels of nested joints");
-pub(super) const SCALARS: Limit = Limit(MAX_SCALARS, "morph weights");
+pub(super) const SCALARS: Limit = Limit(MAX_SCALARS, "scalar tracks");
 pub(super) const SAMPLES: Limit = Limit(MAX_SAMPLES, "samples");
 pub(super) const ARRAY_ENTRIES: Limit = Limit(MAX_ARRAY_ENTRIES, "entries in an array");
 pub(super) const KEYS: Limit = Limit(MAX_KEYS, "key times and values");

@@ -9,6 +9,9 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 /// of the rounding of a file's scales, and moves a vertex 30 cm from its joint by 6 µm.
 const ROUNDING: f64 = 2e-5;
 
+/// Two sizes that differ by less than this share are one, but for the digits that a file keeps.
+const SAME_SIZE: f64 = 1e-4;
+
 /// Whether the axes of `held` differ from those of `wanted` by more than rounding.
 pub(super) fn is_lost(wanted: &DAffine3, held: &DAffine3) -> bool {
     let largest = |matrix: DMat3| matrix.abs().to_cols_array().into_iter().fold(0.0, f64::max);
@@ -52,6 +55,31 @@ pub(super) fn local_under(parent: &DAffine3, object: &DAffine3) -> Option<Exact>
     let (mut exact, _) = decompose(&local);
     exact.rotation = pose::unit(exact.rotation).ok()?;
     Some(exact)
+}
+
+/// How many times as large `ours` makes things as `theirs` does, unless one flattens them.
+pub(super) fn size_ratio(ours: &DAffine3, theirs: &DAffine3) -> Option<f64> {
+    let ratio = libm::cbrt((ours.matrix3.determinant() / theirs.matrix3.determinant()).abs());
+    let is_one = (ratio - 1.0).abs() < SAME_SIZE;
+    ratio
+        .is_normal()
+        .then_some(if is_one { 1.0 } else { ratio })
+}
+
+/// Its axes without their scale. A mirror stays one.
+pub(super) fn unit_axes(matrix: &DAffine3) -> DMat3 {
+    let [x, y, z] = [0, 1, 2].map(|axis| matrix.matrix3.col(axis).normalize_or(DVec3::AXES[axis]));
+    DMat3::from_cols(x, y, z)
+}
+
+/// That of the angle which turns one set of unit axes into the other.
+pub(super) fn cosine(from: &DMat3, to: &DMat3) -> f64 {
+    let trace: f64 = (0..3).map(|axis| from.col(axis).dot(to.col(axis))).sum();
+    ((trace - 1.0) / 2.0).clamp(-1.0, 1.0)
+}
+
+pub(super) fn widen(matrix: &Matrix) -> DAffine3 {
+    DAffine3::from_cols_array_2d(&matrix.to_columns().map(|column| column.map(f64::from)))
 }
 
 pub(super) fn round(matrix: &DAffine3, length_scale: f64) -> Result<Matrix, ImportError> {

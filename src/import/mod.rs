@@ -1,9 +1,9 @@
 //! Readers for Biovision (`.bvh`), glTF 2.0 (`.gltf`, `.glb`, `.vrm`, `.vrma`) and FBX files.
 //!
 //! Each format's reader gives a rig and curves (`take`). A `clock` chooses when to sample them,
-//! the `sampler` does so, and `refine` raises the rate until the samples follow the curves. FBX
-//! needs the feature `fbx`, and compressed glTF `meshopt`; without those two, every platform imports
-//! the same bits.
+//! the `sampler` does so, through a `mapping` if there is a skeleton to bring them to, and `refine`
+//! raises the rate until the samples follow the curves. FBX needs the feature `fbx`, and compressed
+//! glTF `meshopt`; without those two, every platform imports the same bits.
 //!
 //! Memory comes from the process's heap, within [`limits`].
 //! A failure to get a large array is an error, but a failed small allocation aborts the process.
@@ -26,10 +26,12 @@
 
 pub mod limits;
 
+mod anatomy;
 mod animation;
 mod biovision;
 mod carried;
 mod clock;
+mod contents;
 mod cuts;
 mod deviation;
 mod error;
@@ -47,9 +49,13 @@ mod options;
 mod pose;
 mod rate;
 mod refine;
+mod rest;
 mod sampler;
+mod scalar_tracks;
 mod seam;
+mod skeleton;
 mod source;
+mod survey;
 mod take;
 mod text;
 mod trace;

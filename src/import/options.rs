@@ -19,19 +19,29 @@ pub struct Options {
     /// A slower rate is raised to the first multiple of itself that reaches this, so that keys
     /// stay on samples.
     pub min_sample_rate: Option<f64>,
-    /// Gives one animation of one sample, the rest pose, even if the file has no animation.
+    /// Gives one animation of one sample, the rest pose, even if the file has no animation. It has
+    /// the weights of every morph target. With `skeleton`, it is that one with what this file adds.
     pub skeleton_only: bool,
-    /// Maps every animation, by joint name, onto this one's joints, rest pose, skins and mesh.
+    /// Brings every animation to this one's joints, axes, bone lengths and scalar tracks, by name.
+    /// They get its rest pose, skins and mesh too.
     pub skeleton: Option<Arc<Animation>>,
+    /// Plays the file's own bone lengths on `skeleton`, even where they differ from that one's.
+    pub keep_bone_lengths: bool,
+    /// Keeps only the joints whose names match one of these, and their ancestors. `*` is any text,
+    /// and `?` one character. An animation that is brought to `skeleton` has all of that one's.
+    pub keep_joints: Vec<String>,
+    /// The same for the joints that carry a mesh or a socket. With both, either will do.
+    pub keep_carrying_joints: bool,
     /// Starts each animation at its first key, rather than at time 0.
     pub trim_to_first_key: bool,
     /// Then starts it at the sample nearest to this many seconds.
     pub trim_start: f64,
     /// And ends it at the sample nearest to this many seconds, counted from the same place.
     pub trim_end: Option<f64>,
-    /// How the clips will be played. [`Looping::Wrap`] adds warnings about the seam.
+    /// How the clips will be played. [`Looping::Wrap`] makes a seamless loop: it starts at the
+    /// first key unless `trim_start` is set, and drops a repeated end.
     pub looping: Looping,
-    /// Drops a last sample that repeats the first, which a wrapped clip would show twice.
+    /// Drops a last sample that repeats the first, even without [`Looping::Wrap`].
     pub drop_repeated_end: bool,
     /// The precision that the clips will have, in the unit of the result. The default is 0.1 mm.
     pub precision: Option<f64>,
@@ -44,7 +54,7 @@ pub struct Options {
     pub joint_precisions: Vec<f32>,
     /// Optional: the same. A joint with 0 has the default shell and its mesh.
     pub joint_shell_distances: Vec<f32>,
-    /// Optional: the same, for the morph weights.
+    /// Optional: the same, for the scalar tracks.
     pub scalar_precisions: Vec<f32>,
 }
 
@@ -57,6 +67,9 @@ impl Default for Options {
             min_sample_rate: None,
             skeleton_only: false,
             skeleton: None,
+            keep_bone_lengths: false,
+            keep_joints: Vec::new(),
+            keep_carrying_joints: false,
             trim_to_first_key: false,
             trim_start: 0.0,
             trim_end: None,
@@ -76,6 +89,11 @@ impl Options {
     /// The distance that replaces ten precisions.
     pub(super) fn named_between(&self) -> Option<f64> {
         self.between.filter(|&distance| distance != f64::INFINITY)
+    }
+
+    /// Whether only some joints are to be kept.
+    pub(super) fn prunes(&self) -> bool {
+        self.keep_carrying_joints || !self.keep_joints.is_empty()
     }
 
     /// Whether the rate rises until the samples follow the curves.
@@ -125,7 +143,7 @@ impl Options {
 }
 
 /// The fields are public, so a skeleton need not have come from a file.
-fn check_skeleton(skeleton: &Animation) -> Result<(), ImportError> {
+pub(super) fn check_skeleton(skeleton: &Animation) -> Result<(), ImportError> {
     let refuse = |kind, fault: &str| Err(ImportError::new(kind, format!("the skeleton {fault}")));
     let joints = limits::JOINTS.check(skeleton.joint_count() as u64)?;
     if skeleton.joint_names.len() != joints || skeleton.rest_pose.len() != joints {
@@ -154,6 +172,22 @@ fn check_skeleton(skeleton: &Animation) -> Result<(), ImportError> {
         return refuse(
             Error::InvalidArgument,
             "has a skin that does not fit its joints",
+        );
+    }
+    let (tracks, owners) = (
+        limits::SCALARS.check(skeleton.rest_scalars.len() as u64)?,
+        &skeleton.scalar_joints,
+    );
+    let is_table = skeleton.scalar_names.len() == tracks
+        && skeleton.rest_scalars.iter().all(|rest| rest.is_finite())
+        && (owners.is_empty() || owners.len() == tracks)
+        && owners
+            .iter()
+            .all(|joint| (-1..joints as i32).contains(joint));
+    if tracks > 0 && !is_table {
+        return refuse(
+            Error::InvalidArgument,
+            "needs a name, a finite rest value, and a joint or -1 for each scalar track",
         );
     }
     let is_box = |it: &crate::Aabb| (0..3).all(|at| it.min[at] <= it.max[at]);

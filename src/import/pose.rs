@@ -27,6 +27,12 @@ impl Exact {
         }
     }
 
+    /// The distance between the two quaternions, which for a small angle is half of it.
+    pub(super) fn turn_to(&self, other: &Self) -> f64 {
+        let (from, to) = (self.rotation, other.rotation);
+        (from - to).length().min((from + to).length())
+    }
+
     pub(super) fn round(&self, length_scale: f64) -> Result<Transform, ImportError> {
         Ok(Transform {
             rotation: round(unit(self.rotation)?.to_array())?,

@@ -1,19 +1,20 @@
 //! From a take's curves to poses, on the skeleton that was asked for.
 
 use super::clock::Clock;
+use super::contents::Contents;
 use super::cuts::{self, Track, Values};
 use super::error::quoted;
 use super::jumps::slack_at;
-use super::mapping::Mapping;
-use super::take::{Contents, Frame, Player, Rig, Take, Time};
-use super::{Animation, ImportError, Options, Skin, limits, matrix, pose, unit};
+use super::mapping::{self, Mapping};
+use super::take::{Frame, Player, Take, Time};
+use super::{Animation, ImportError, Options, limits, pose, rest};
 use crate::Stepped;
 use std::collections::BTreeMap;
 
 pub(super) struct Sampler<'a> {
-    contents: &'a Contents,
     take: &'a Take,
-    options: &'a Options,
+    /// The result, before it has any samples but the rest pose.
+    at_rest: Animation,
     player: Player<'a>,
     frame: Frame,
     mapping: Option<Mapping<'a>>,
@@ -29,27 +30,39 @@ impl<'a> Sampler<'a> {
     pub(super) fn new(
         contents: &'a Contents,
         take: &'a Take,
-        options: &'a Options,
+        options: &Options,
     ) -> Result<Self, ImportError> {
         let rig = &contents.rig;
-        let skeleton = options.skeleton.as_deref();
-        let mapping =
-            skeleton.map(|skeleton| Mapping::new(rig, skeleton, stated_unit(rig, options)));
-        let mapping = mapping.transpose()?;
         let mut stepped = vec![Stepped::NONE; rig.parents.len()];
-        let mut stepped_scalars = vec![false; rig.scalar_names.len()];
+        let mut stepped_scalars = vec![false; rig.scalars.names.len()];
         take.curves.mark_steps(&mut stepped, &mut stepped_scalars);
+        let mut player = take.curves.player(rig, options.length_scale);
+        let mut frame = rig.rest_frame(options.length_scale)?;
+        let mut at_rest = rest::skeleton(contents, options)?;
+        let pruned = (options.prunes() && options.skeleton.is_none())
+            .then(|| mapping::prune(at_rest.clone(), options));
+        let (pruned, mut mapping) = (pruned.transpose()?, None);
+        if let Some(skeleton) = pruned.as_ref().or(options.skeleton.as_deref()) {
+            at_rest.warnings = pruned.as_ref().unwrap_or(&at_rest).warnings.clone();
+            player(Time::exactly(take.start), &mut frame)?;
+            frame.sheared = None;
+            let made = mapping.insert(Mapping::new(
+                contents,
+                at_rest,
+                &frame.pose,
+                skeleton,
+                options,
+            )?);
+            (stepped, stepped_scalars) = made.stepped(&stepped, &stepped_scalars);
+            at_rest = made.at_rest(options);
+        }
         Ok(Self {
-            contents,
             take,
-            options,
-            player: take.curves.player(rig, options.length_scale),
-            frame: rig.rest_frame(options.length_scale)?,
+            at_rest,
+            player,
+            frame,
             mapped: Frame::default(),
-            stepped: mapping
-                .as_ref()
-                .map(|it| it.stepped(&stepped))
-                .unwrap_or(stepped),
+            stepped,
             stepped_scalars,
             is_straight: take.curves.is_straight()
                 && mapping.as_ref().is_none_or(Mapping::only_copies),
@@ -84,19 +97,11 @@ impl<'a> Sampler<'a> {
     }
 
     pub(super) fn animation(&mut self, clock: &Clock) -> Result<Animation, ImportError> {
-        let mut animation = at_rest(self.contents, self.options)?;
+        let mut animation = self.at_rest.clone();
         (animation.name, animation.sample_rate) = (self.take.name.clone(), clock.rate);
         animation.starting_rate = clock.rate;
         animation.stepped = self.stepped.clone();
         animation.stepped_scalars = self.stepped_scalars.clone();
-        if let Some(mapping) = &self.mapping {
-            animation.joint_names = mapping.skeleton.joint_names.clone();
-            animation.parents = mapping.skeleton.parents.clone();
-            animation.rest_pose = mapping.rest_pose.clone();
-            animation.skins = mapping.skins.clone();
-            animation.mesh_boxes = mapping.mesh_boxes(&animation.mesh_boxes);
-            animation.warnings.extend(mapping.warnings());
-        }
 
         let joint_count = animation.joint_count();
         animation.sample_count = clock.count;
@@ -160,53 +165,4 @@ fn lengthen<T: Clone + Default>(flags: &mut Vec<T>, length: usize) -> Result<(),
     flags.try_reserve_exact(length - flags.len())?;
     flags.resize(length, T::default());
     Ok(())
-}
-
-fn stated_unit(rig: &Rig, options: &Options) -> Option<f64> {
-    rig.meters_per_unit.map(|unit| unit / options.length_scale)
-}
-
-/// How far across the skeleton is at the start, in the file's unit. Positions may come from
-/// channels, so this is not taken from the rest pose where there is a take.
-pub(super) fn size(contents: &Contents) -> f64 {
-    let rig = &contents.rig;
-    let Ok(mut frame) = rig.rest_frame(1.0) else {
-        return 0.0;
-    };
-    if let Some(take) = contents.takes.first() {
-        // A fault in the take is reported when it is sampled.
-        let _ = take.curves.player(rig, 1.0)(Time::exactly(take.start), &mut frame);
-    }
-    unit::size(&frame.pose, &rig.parents)
-}
-
-/// A file's own skeleton, as an animation of one sample.
-pub(super) fn at_rest(contents: &Contents, options: &Options) -> Result<Animation, ImportError> {
-    let (rig, scale) = (&contents.rig, options.length_scale);
-    let Frame { pose, scalars, .. } = rig.rest_frame(scale)?;
-    let skins = rig.skins.iter().map(|skin| {
-        let binds = skin
-            .inverse_binds
-            .iter()
-            .map(|bind| matrix::round(bind, scale));
-        Ok(Skin {
-            name: skin.name.clone(),
-            joints: skin.joints.clone(),
-            inverse_binds: binds.collect::<Result<_, ImportError>>()?,
-        })
-    });
-    let meters = stated_unit(rig, options)
-        .unwrap_or_else(|| unit::likely(size(contents), unit::CENTIMETER, scale));
-    Ok(Animation {
-        mesh_boxes: rig.carried.boxes(scale),
-        precision: unit::tolerance(options.precision.unwrap_or(unit::PRECISION / meters)),
-        object_shell: unit::tolerance(options.object_shell.unwrap_or(unit::SHELL / meters)),
-        scalar_names: rig.scalar_names.clone(),
-        stepped_scalars: vec![false; scalars.len()],
-        scalars,
-        meters_per_unit: stated_unit(rig, options),
-        skins: skins.collect::<Result<_, ImportError>>()?,
-        warnings: contents.warnings.clone(),
-        ..Animation::from_skeleton(rig.joint_names.clone(), rig.parents.clone(), pose)
-    })
 }

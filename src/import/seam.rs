@@ -1,6 +1,11 @@
 //! Where a wrapped clip's last sample leads back to its first.
+//!
+//! Most loops are authored with the first pose again at the end, and would stand still for one
+//! interval. In one that travels, that pose stands further on, and may face another way.
 
+use super::anatomy::{self, parent};
 use super::{Animation, Options, error::quoted, matrix, pose::Exact};
+use crate::Transform;
 use crate::clip::Looping;
 use glam::{DVec3, DVec4};
 
@@ -12,43 +17,23 @@ const NOISE: f64 = 1e-5;
 /// A root travels when the seam is this many times its longest step from sample to sample.
 const LEAP: f64 = 1.5;
 
-/// Drops a repeated end and warns of the seam, as the options ask. A raised rate does not make a
-/// loop shorter.
-pub(super) fn close(animation: &mut Animation, options: &Options) {
-    let (wraps, drops) = (options.looping == Looping::Wrap, options.drop_repeated_end);
-    let repeats = (wraps || drops) && end_repeats(animation);
-    if repeats && drops {
+/// Drops a repeated end and warns of the seam, as the options ask. `own_rate` is the rate before it
+/// was raised, which does not make a loop shorter.
+pub(super) fn close(animation: &mut Animation, own_rate: f64, options: &Options) {
+    animation.looping = options.looping;
+    let wraps = options.looping == Looping::Wrap;
+    if !(wraps || options.drop_repeated_end) {
+        return;
+    }
+    let seam = Seam::new(animation, own_rate);
+    if seam.end_repeats() {
+        animation.loop_end = seam.loop_end();
         drop_end(animation);
+    } else if wraps {
+        let warning = seam.travel_warning();
+        animation.warnings.extend(warning);
+        animation.lengthen_seam((animation.sample_rate / animation.starting_rate).round() as usize);
     }
-    if wraps {
-        let warnings = warnings(animation, repeats && !drops);
-        animation.warnings.extend(warnings);
-    }
-    if wraps && !repeats {
-        animation.lengthen_seam(factor(animation));
-    }
-}
-
-/// What the rate was multiplied by, to follow the curves.
-fn factor(animation: &Animation) -> usize {
-    (animation.sample_rate / animation.starting_rate).round() as usize
-}
-
-/// Whether the animation moves, but would stand still from its last sample to its first.
-fn end_repeats(animation: &Animation) -> bool {
-    let last = animation.sample_count - 1;
-    if last < 2 {
-        return false;
-    }
-    let lengths = animation.pose(0).iter().flat_map(|joint| joint.translation);
-    let size = f64::from(lengths.fold(0.0, |size, length| length.abs().max(size)));
-    let noise = DVec4::new(1.0, size, 1.0, 1.0) * NOISE;
-    let step = |from, to| difference(animation, from, to);
-    // A raised rate makes the steps shorter, but not an exporter's rounding.
-    let stride = factor(animation).clamp(1, last / 2);
-    let beside = step(0, stride).min(step(last - stride, last));
-    step(last, 0).cmple(beside * STILL + noise).all()
-        && (1..last).any(|sample| step(0, sample).cmpgt(noise).any())
 }
 
 fn drop_end(animation: &mut Animation) {
@@ -62,64 +47,210 @@ fn drop_end(animation: &mut Animation) {
     animation.scalar_cuts.truncate(animation.scalars.len());
 }
 
-/// What would look wrong if the animation were wrapped.
-fn warnings(animation: &Animation, keeps_repeat: bool) -> Vec<String> {
-    let freeze = keeps_repeat.then(|| {
-        "the last sample repeats the first, so the wrapped clip freezes for one sample in each \
-         cycle; the drop-repeated-end option removes it"
-            .to_owned()
-    });
-    let travel = travelling_root(animation).map(|joint| {
-        let [first, last] = [0, animation.sample_count - 1].map(|sample| {
-            matrix::objects(animation.pose(sample), &animation.parents)[joint].translation
+/// How much of a root's motion a comparison leaves out.
+#[derive(Clone, Copy, Default)]
+struct Ignored {
+    translation: bool,
+    /// Its turn about the up axis.
+    heading: bool,
+}
+
+struct Seam<'a> {
+    animation: &'a Animation,
+    last: usize,
+    /// The samples in one of the file's own intervals. A raised rate makes the steps shorter, but
+    /// not an exporter's rounding.
+    stride: usize,
+    /// In a rotation, a translation, a scale and a scalar.
+    noise: DVec4,
+    /// The joints that can carry the character: the hips, those above them, and any that is the
+    /// first to slide on its way from a root.
+    roots: Vec<usize>,
+    /// For each joint, whether it counts. A camera beside a character that moves need not loop.
+    counts: Vec<bool>,
+}
+
+impl<'a> Seam<'a> {
+    fn new(animation: &'a Animation, own_rate: f64) -> Self {
+        let (last, parents) = (animation.sample_count - 1, &animation.parents);
+        let lengths = animation.pose(0).iter().flat_map(|joint| joint.translation);
+        let size = f64::from(lengths.fold(0.0, |size, length| length.abs().max(size)));
+        let mut seam = Self {
+            animation,
+            last,
+            stride: ((animation.sample_rate / own_rate).round() as usize)
+                .min(last / 2)
+                .max(1),
+            noise: DVec4::new(1.0, size, 1.0, 1.0) * NOISE,
+            roots: Vec::new(),
+            counts: Vec::new(),
+        };
+        let hips = anatomy::hips(animation, |_| true);
+        let trunk = Vec::from_iter(
+            hips.into_iter()
+                .flat_map(|it| anatomy::ancestors(parents, it))
+                .chain(hips),
+        );
+        let slides =
+            Vec::from_iter((0..parents.len()).map(|it| seam.longest_step(it).y > seam.noise.y));
+        let sliding = anatomy::nearest(parents, |joint| slides[joint]);
+        let is_first = |joint: usize| {
+            slides[joint] && parent(parents, joint).is_none_or(|it| sliding[it].is_none())
+        };
+        seam.roots =
+            Vec::from_iter((0..parents.len()).filter(|it| is_first(*it) || trunk.contains(it)));
+        seam.counts = anatomy::subtree(parents, trunk.iter().copied().min());
+        if !seam.moves(&vec![Ignored::default(); parents.len()]) {
+            seam.counts.fill(true);
+        }
+        seam
+    }
+
+    /// Whether the animation moves, but would stand still from its last sample to its first.
+    fn end_repeats(&self) -> bool {
+        let (last, mut ignored) = (self.last, vec![Ignored::default(); self.counts.len()]);
+        if last < 2 || !self.moves(&ignored) {
+            return false;
+        }
+        for &root in &self.roots {
+            ignored[root] = Ignored {
+                translation: true,
+                heading: true,
+            };
+        }
+        // Limbs in mid-stride tell a repeated end by themselves. Without those, only a leap does
+        // not count, or a root that sways to and fro would seem to travel.
+        if !self.beside(&ignored).cmpgt(self.noise).any() {
+            self.roots
+                .iter()
+                .for_each(|&root| ignored[root] = self.leaps(root));
+        }
+        let allowed = self
+            .beside(&ignored)
+            .max(self.beside(&vec![Ignored::default(); ignored.len()]))
+            * STILL
+            + self.noise;
+        self.difference(last, 0, &ignored).cmple(allowed).all()
+    }
+
+    /// The first pose, but with the roots where the last sample has them.
+    fn loop_end(&self) -> Vec<Transform> {
+        let (mut end, last) = (
+            self.animation.pose(0).to_vec(),
+            self.animation.pose(self.last),
+        );
+        for &root in &self.roots {
+            let is_moved = self.step(root, 0, self.last).cmpgt(self.noise);
+            if is_moved.x {
+                end[root].rotation = last[root].rotation;
+            }
+            if is_moved.y {
+                end[root].translation = last[root].translation;
+            }
+        }
+        end
+    }
+
+    fn travel_warning(&self) -> Option<String> {
+        let animation = self.animation;
+        let root = *self
+            .roots
+            .iter()
+            .find(|&&root| self.counts[root] && self.leaps(root).translation)?;
+        let [first, last] = [0, self.last].map(|sample| {
+            matrix::objects(animation.pose(sample), &animation.parents)[root].translation
         });
         let distance = match (first.distance(last), animation.meters_per_unit) {
             (distance, Some(unit)) => format!("{:.3} m", distance * unit),
             (distance, None) => format!("{distance:.3} units"),
         };
-        format!(
-            "the root {} travels {distance}, so the wrapped clip slides all the way back after \
-             its last sample; keep it clamped, or take the travel out as root motion",
-            quoted(&animation.joint_names[joint])
-        )
-    });
-    freeze.into_iter().chain(travel).collect()
-}
+        Some(format!(
+            "the root {} travels {distance}, but the last sample does not repeat the first pose, so \
+             root motion must guess the step from one loop to the next",
+            quoted(&animation.joint_names[root])
+        ))
+    }
 
-/// The largest difference between two samples in a rotation, a translation, a scale and a scalar.
-fn difference(animation: &Animation, from: usize, to: usize) -> DVec4 {
-    let joints = animation.pose(from).iter().zip(animation.pose(to));
-    let joints = joints.map(|(from, to)| {
-        let (from, to) = (Exact::from(from), Exact::from(to));
-        let turns = [from.rotation - to.rotation, from.rotation + to.rotation];
+    fn moves(&self, ignored: &[Ignored]) -> bool {
+        (1..self.last).any(|sample| self.difference(0, sample, ignored).cmpgt(self.noise).any())
+    }
+
+    /// The smaller of the steps on the two sides of the seam.
+    fn beside(&self, ignored: &[Ignored]) -> DVec4 {
+        let first = self.difference(0, self.stride, ignored);
+        first.min(self.difference(self.last - self.stride, self.last, ignored))
+    }
+
+    /// In what a joint ends much further from its start than it ever goes in one step.
+    fn leaps(&self, joint: usize) -> Ignored {
+        let least = LEAP * self.longest_step(joint) + 100.0 * self.noise;
+        let leaps = self.step(joint, 0, self.last).cmpgt(least);
+        Ignored {
+            translation: leaps.y,
+            heading: leaps.x,
+        }
+    }
+
+    fn longest_step(&self, joint: usize) -> DVec4 {
+        let steps = (self.stride..=self.last).map(|to| self.step(joint, to - self.stride, to));
+        steps.fold(DVec4::ZERO, DVec4::max)
+    }
+
+    /// A joint's difference between two samples in rotation, translation and scale.
+    fn step(&self, joint: usize, from: usize, to: usize) -> DVec4 {
+        let [from, to] = [from, to].map(|sample| Exact::from(&self.animation.pose(sample)[joint]));
         DVec4::new(
-            turns[0].length().min(turns[1].length()),
+            from.turn_to(&to),
             from.translation.distance(to.translation),
             from.scale.distance(to.scale),
             0.0,
         )
-    });
-    let scalars = animation
-        .scalars_at(from)
-        .iter()
-        .zip(animation.scalars_at(to));
-    let scalars = scalars.map(|(from, to)| DVec4::W * f64::from((from - to).abs()));
-    joints.chain(scalars).fold(DVec4::ZERO, DVec4::max)
-}
+    }
 
-/// A joint that ends far from where it starts, and is the first to move on its way from a root.
-fn travelling_root(animation: &Animation) -> Option<usize> {
-    let mut is_carried = vec![false; animation.joint_count()];
-    (0..animation.joint_count()).find(|&joint| {
-        let parent = usize::try_from(animation.parents[joint]);
-        is_carried[joint] = parent.is_ok_and(|parent| is_carried[parent]);
-        if is_carried[joint] {
-            return false;
-        }
-        let at = |sample| DVec3::from(animation.pose(sample)[joint].translation.map(f64::from));
-        let steps = (1..animation.sample_count).map(|sample| at(sample).distance(at(sample - 1)));
-        let (longest, noise) = (steps.fold(0.0, f64::max), NOISE * at(0).length());
-        is_carried[joint] = longest > noise;
-        at(0).distance(at(animation.sample_count - 1)) > LEAP * longest + 100.0 * noise
-    })
+    /// The largest of those, and that of a scalar as a share of its span.
+    fn difference(&self, from: usize, to: usize, ignored: &[Ignored]) -> DVec4 {
+        let animation = self.animation;
+        let [from_up, to_up] = [from, to].map(|sample| self.up_in_joints(sample, ignored));
+        let joints = (0..ignored.len())
+            .filter(|&joint| self.counts[joint])
+            .map(|joint| {
+                let mut step = self.step(joint, from, to);
+                if ignored[joint].heading {
+                    step.x = step.x.min(from_up[joint].distance(to_up[joint]) / 2.0);
+                }
+                step.with_y(if ignored[joint].translation {
+                    0.0
+                } else {
+                    step.y
+                })
+            });
+        let counts = |&track: &usize| {
+            usize::try_from(animation.scalar_joints[track])
+                .ok()
+                .is_none_or(|it| self.counts[it])
+        };
+        let scalars = (0..animation.scalar_names.len())
+            .filter(counts)
+            .map(|track| {
+                let step = animation.scalars_at(from)[track] - animation.scalars_at(to)[track];
+                DVec4::W * f64::from(step.abs() / animation.scalar_spans[track])
+            });
+        joints.chain(scalars).fold(DVec4::ZERO, DVec4::max)
+    }
+
+    /// The up axis in each joint's own axes, which a turn about it does not change. It is empty
+    /// when no heading is ignored.
+    fn up_in_joints(&self, sample: usize, ignored: &[Ignored]) -> Vec<DVec3> {
+        let (animation, up) = (self.animation, anatomy::up(self.animation.axes));
+        let count = ignored
+            .iter()
+            .rposition(|it| it.heading)
+            .map_or(0, |last| last + 1);
+        let objects = matrix::objects(&animation.pose(sample)[..count], &animation.parents);
+        Vec::from_iter(
+            objects
+                .iter()
+                .map(|it| matrix::unit_axes(it).transpose() * up),
+        )
+    }
 }

@@ -1,10 +1,11 @@
 //! A file that is read once, and whose animations are then sampled one by one.
 
 use super::clock::{self, Clock};
-use super::sampler::{self, Sampler};
-use super::take::{Contents, Take};
+use super::contents::Contents;
+use super::sampler::Sampler;
+use super::take::Take;
 use super::trace::{Moment, Tracer};
-use super::{Animation, ImportError, Options, formats, limits, refine, seam, unit};
+use super::{Animation, ImportError, Options, formats, limits, mapping, refine, rest, seam, unit};
 use crate::Error;
 use std::{fmt, path::Path, path::PathBuf};
 
@@ -70,15 +71,43 @@ impl Source {
 
     /// The longest side of the box round the first root's joints at the start, in the file's unit.
     pub fn skeleton_size(&self) -> f64 {
-        sampler::size(&self.contents)
+        rest::size(&self.contents)
     }
 
-    /// The file's own skeleton, as an animation of one sample: its rest pose.
+    /// The file's own skeleton, as an animation of one sample: its rest pose. It has the file's name.
     pub fn skeleton(&self, options: &Options) -> Result<Animation, ImportError> {
         options.check()?;
         let rest = limits::RESULT.check(self.contents.rig.result_bytes(1));
-        let rest = rest.and_then(|_| sampler::at_rest(&self.contents, options));
-        rest.map_err(|error| self.locate(error))
+        let rest =
+            rest.and_then(|_| mapping::prune(rest::skeleton(&self.contents, options)?, options));
+        let name = self
+            .path
+            .as_deref()
+            .and_then(Path::file_name)
+            .unwrap_or_default();
+        Ok(Animation {
+            name: name.to_string_lossy().into_owned(),
+            ..rest.map_err(|error| self.locate(error))?
+        })
+    }
+
+    /// [`Options::skeleton`] with the joints, skins, meshes and scalar tracks that this file adds.
+    /// It keeps its unit and axes. Without that option, this is [`Self::skeleton`].
+    pub fn united_skeleton(&self, options: &Options) -> Result<Animation, ImportError> {
+        options.check()?;
+        let Some(skeleton) = &options.skeleton else {
+            return self.skeleton(options);
+        };
+        let united = mapping::unite(&self.contents, skeleton, options);
+        let united = united.and_then(|united| mapping::prune(united, options));
+        united.map_err(|error| self.locate(error))
+    }
+
+    /// The names of this file's skinned joints, or of its bones if it has no skin, that are not in
+    /// `skeleton`. There are none if that can be the same character's.
+    pub fn bones_missing_from(&self, skeleton: &Animation) -> Result<Vec<String>, ImportError> {
+        super::options::check_skeleton(skeleton)?;
+        mapping::missing_bones(&self.contents, skeleton).map_err(|error| self.locate(error))
     }
 
     /// The rate and the number of samples that [`Self::sample`] gives, before it drops a repeated
@@ -116,11 +145,11 @@ impl Source {
         options: &Options,
         taken: u64,
     ) -> Result<Animation, ImportError> {
-        let mut animation = self.with_clock(index, options, |take, clock| {
-            self.refined(take, clock, options, taken)
-        })?;
-        seam::close(&mut animation, options);
-        Ok(animation)
+        self.with_clock(index, options, |take, clock| {
+            let mut animation = self.refined(take, clock, options, taken)?;
+            seam::close(&mut animation, clock.own_rate, options);
+            Ok(animation)
+        })
     }
 
     fn refined(
@@ -141,7 +170,7 @@ impl Source {
     /// Checks the size of the whole result, before any of it is made.
     pub(super) fn sample_all(&self, options: &Options) -> Result<Vec<Animation>, ImportError> {
         if options.skeleton_only {
-            return Ok(vec![self.skeleton(options)?]);
+            return Ok(vec![self.united_skeleton(options)?]);
         }
         let (count, mut total) = (self.contents.takes.len(), 0);
         let mut sizes = limits::with_room(count)?;
@@ -169,7 +198,12 @@ impl Source {
         };
         let skins = skeleton.skins.iter();
         let skins = skins.map(|skin| limits::skin_bytes(&skin.name, skin.joints.len()));
-        limits::result_bytes(samples, &skeleton.joint_names, &rig.scalar_names) + skins.sum::<u64>()
+        let scalars = if skeleton.rest_scalars.is_empty() {
+            &rig.scalars.names
+        } else {
+            &skeleton.scalar_names
+        };
+        limits::result_bytes(samples, &skeleton.joint_names, scalars) + skins.sum::<u64>()
     }
 
     /// As [`Self::with_clock`], once the rate has been raised.

@@ -1,16 +1,10 @@
 //! What every format is read into: a rig, and curves that can be evaluated at any time.
 
+use super::scalar_tracks::ScalarTracks;
 use super::{ImportError, carried::Carried, keys::Keys, limits, pose::Exact};
+use crate::clip::Axes;
 use crate::{Stepped, Transform};
 use glam::DAffine3;
-
-/// A whole file, in its own unit.
-pub(super) struct Contents {
-    pub rig: Rig,
-    pub takes: Vec<Take>,
-    /// Those that concern every take.
-    pub warnings: Vec<String>,
-}
 
 /// What all of a file's takes move.
 #[derive(Default)]
@@ -19,12 +13,13 @@ pub(super) struct Rig {
     /// A parent comes before its children.
     pub parents: Vec<i32>,
     pub rest_pose: Vec<Exact>,
-    pub scalar_names: Vec<String>,
-    /// What each scalar is when nothing drives it.
-    pub rest_scalars: Vec<f32>,
+    /// For each joint, whether the file calls it a bone. Empty for glTF, which has none.
+    pub bones: Vec<bool>,
+    pub scalars: ScalarTracks,
     pub skins: Vec<ExactSkin>,
     pub carried: Carried,
     pub meters_per_unit: Option<f64>,
+    pub axes: Option<Axes>,
 }
 
 /// A [`super::Skin`] before its lengths are scaled and rounded.
@@ -131,7 +126,7 @@ impl Rig {
         let pose = self.rest_pose.iter().map(|rest| rest.round(length_scale));
         Ok(Frame {
             pose: pose.collect::<Result<_, _>>()?,
-            scalars: self.rest_scalars.clone(),
+            scalars: self.scalars.rest.clone(),
             ..Frame::default()
         })
     }
@@ -140,6 +135,6 @@ impl Rig {
     pub(super) fn result_bytes(&self, samples: usize) -> u64 {
         let skins = self.skins.iter();
         let skins = skins.map(|skin| limits::skin_bytes(&skin.name, skin.joints.len()));
-        limits::result_bytes(samples, &self.joint_names, &self.scalar_names) + skins.sum::<u64>()
+        limits::result_bytes(samples, &self.joint_names, &self.scalars.names) + skins.sum::<u64>()
     }
 }

@@ -1,64 +1,29 @@
 //! From bytes to text, in the encodings and line ends that editors save.
 
 use super::{ImportError, limits};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use std::borrow::Cow;
 
-/// Reads UTF-8, UTF-16, or Latin-1 where that is plain from the letters.
+/// How many bytes the detector sees, from the first that is not ASCII. It is slow, and what follows
+/// a file's names is numbers.
+const DETECTED: usize = 1 << 16;
+
+/// A byte-order mark decides the encoding, and otherwise the detector does.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
     limits::TEXT.check(bytes.len() as u64)?;
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [1..=0x7f, 0, 0, 0, ..] => Err(
-            ImportError::unsupported("the text is UTF-32 or binary data; save it as UTF-8"),
-        ),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => eight_bit(bytes),
+    let end = bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + DETECTED);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    match detector.guess(None, Utf8Detection::Allow).decode(bytes) {
+        (text, _, false) => Ok(text),
+        (_, encoding, true) => Err(ImportError::invalid(format!(
+            "the text is not valid {}; save it as UTF-8",
+            encoding.name()
+        ))),
     }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, ImportError> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::new();
-    text.try_reserve_exact(pairs.len())?;
-    let broken = |text: &str| {
-        ImportError::invalid("the UTF-16 text is damaged").at_line(last_line(text.as_bytes()))
-    };
-    for letter in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        let letter = letter.map_err(|_| broken(&text))?;
-        text.try_reserve(letter.len_utf8())?;
-        text.push(letter);
-    }
-    if !odd_byte.is_empty() {
-        return Err(broken(&text));
-    }
-    Ok(text.into())
-}
-
-fn eight_bit(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
-    let valid = match str::from_utf8(bytes) {
-        Ok(text) => return Ok(text.trim_start_matches('\u{feff}').into()),
-        Err(error) => &bytes[..error.valid_up_to()],
-    };
-    if !is_latin1(bytes) {
-        let message = "the text is not UTF-8 or UTF-16; save it as UTF-8";
-        return Err(ImportError::invalid(message).at_line(last_line(valid)));
-    }
-    let mut text = String::new();
-    text.try_reserve_exact(bytes.len() + bytes.iter().filter(|byte| !byte.is_ascii()).count())?;
-    text.extend(bytes.iter().copied().map(char::from));
-    Ok(text.into())
-}
-
-/// Accented letters stand beside plain ones. Other scripts' code pages give runs of high bytes.
-fn is_latin1(bytes: &[u8]) -> bool {
-    const FIRST_ACCENTED: u8 = 0xc0;
-    let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphabetic);
-    bytes.iter().enumerate().all(|(at, &byte)| {
-        let in_word = || is_letter(at.wrapping_sub(1)) || is_letter(at + 1);
-        byte.is_ascii() || (byte >= FIRST_ACCENTED && in_word())
-    })
 }
 
 /// The number of the line that follows `text` at once. LF, CRLF and CR each end a line, and so

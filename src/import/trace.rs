@@ -24,7 +24,7 @@ pub struct Moment<'a> {
     pub is_sample: bool,
     /// Every joint. A track that jumps once between two samples holds the first, as in a clip.
     pub pose: &'a [Transform],
-    /// Every morph weight.
+    /// Every scalar track.
     pub scalars: &'a [f32],
     shear: &'a [[[f64; 3]; 4]],
 }

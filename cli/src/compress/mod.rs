@@ -71,6 +71,8 @@ pub fn run(args: &Args) -> Result<bool> {
         bar: Progress::new(weights.iter().sum())?,
     };
 
+    run.maker.reader.check_patterns(&mut all.problems);
+
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, NonZeroUsize::get));
     let work = files
@@ -120,6 +122,7 @@ impl Run<'_> {
              with --animation",
             opened.chosen.len()
         );
+        self.maker.check_patterns(&opened, problems);
         Ok(opened)
     }
 

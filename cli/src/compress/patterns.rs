@@ -21,9 +21,8 @@ impl<T: Copy> ForNames<T> {
     }
 }
 
-/// A value for each name: that of the last rule that matches it, or else `default`.
-pub fn resolve<T: Copy>(rules: &[ForNames<T>], names: &[String], default: T) -> Vec<T> {
-    let mut values = vec![default; names.len()];
+/// A value for each name: that of the last rule that matches it, or else its entry in `values`.
+pub fn resolve<T: Copy>(rules: &[ForNames<T>], names: &[String], mut values: Vec<T>) -> Vec<T> {
     for rule in rules {
         let pattern = WildMatch::new(&rule.pattern);
         for (value, _) in values

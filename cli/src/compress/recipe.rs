@@ -38,7 +38,7 @@ pub struct Recipe {
     pub read: ReadArgs,
     /// Convert the clips' lengths to this unit [default: the skeleton's unit, or the source's]
     #[arg(long, value_name = "LENGTH", value_parser = Length::parse_unit)]
-    output_unit: Option<Length>,
+    pub output_unit: Option<Length>,
     #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]
@@ -108,7 +108,7 @@ pub struct Opened {
     pub source: Source,
     pub chosen: Vec<usize>,
     pub units: Units,
-    /// For a pack without `--skeleton`: the joints and the mesh of all its sources, in their unit.
+    /// For a pack: its skeleton, in the clips' unit.
     pub shared_skeleton: Option<Arc<Animation>>,
     /// What the default lengths are multiplied by, for a skeleton of no believable size.
     stature: f64,
@@ -172,14 +172,21 @@ impl<'a> Maker<'a> {
             shared_skeleton: None,
             stature: stature.unwrap_or(1.0),
         };
-        // A fault in the rig is reported when a clip is made.
-        if let Ok((_, rig)) = self.rig(&opened) {
-            warnings.extend(self.recipe.settings.unmatched_patterns(&rig));
-        }
         warnings
             .iter()
             .for_each(|warning| problems.warn(path, warning));
         Ok(opened)
+    }
+
+    /// Warns of the settings' patterns that match none of a file's tracks.
+    pub fn check_patterns(&self, opened: &Opened, problems: &mut Problems) {
+        // A fault in the rig is reported when a clip is made.
+        if let Ok((_, rig)) = self.rig(opened, opened.chosen[0]) {
+            let warnings = self.recipe.settings.unmatched_patterns(&rig);
+            warnings
+                .iter()
+                .for_each(|it| problems.warn(&opened.source.path, it));
+        }
     }
 
     /// Whether nothing that the user gave says what a length in a Biovision file means.
@@ -190,14 +197,12 @@ impl<'a> Maker<'a> {
             && !self.reader.skeleton_has_unit()
     }
 
-    /// The options to read a source with, and the names of the tracks that they give.
-    fn rig(&self, opened: &Opened) -> Result<(Options, Animation)> {
+    /// The options to read an animation with, and the tracks that they give.
+    fn rig(&self, opened: &Opened, index: usize) -> Result<(Options, Animation)> {
         let mut options = self.reader.options(&opened.source, opened.units)?;
-        options.skeleton = options.skeleton.or(opened.shared_skeleton.clone());
-        let mut rig = opened.source.file.skeleton(&options)?;
-        if let Some(skeleton) = &options.skeleton {
-            rig.joint_names.clone_from(&skeleton.joint_names);
-        }
+        options.skeleton = opened.shared_skeleton.clone().or(options.skeleton);
+        options.sample_rate = self.recipe.rate;
+        let rig = opened.source.tracks(index, &options)?;
         Ok((options, rig))
     }
 
@@ -214,12 +219,10 @@ impl<'a> Maker<'a> {
         const GROWTH: f64 = 1.4;
         let (opened, settings) = (order.opened, order.settings);
         let unit = opened.units.clip;
-        let (mut options, rig) = self.rig(opened)?;
+        let (mut options, rig) = self.rig(opened, order.index)?;
         settings.aim(&mut options, &rig, unit, opened.stature);
-        options.sample_rate = self.recipe.rate;
         options.between = self.recipe.between.map(|between| between.over(unit));
         options.looping = settings.looping;
-        options.drop_repeated_end = settings.drop_repeated_end;
 
         let first = self.make_once(order, &options, None, advance)?;
         let (start, mut rate) = (first.animation.starting_rate, first.animation.sample_rate);
@@ -256,7 +259,7 @@ impl<'a> Maker<'a> {
         animation.starting_rate = starting_rate.unwrap_or(animation.starting_rate);
         let base = || {
             self.bases
-                .poses(&self.reader, &animation, *units, Blending::Steady)
+                .under(&self.reader, &animation, options, *units, Blending::Steady)
         };
         let subject = Subject::new(&animation, settings.additive, base)?;
         let compressed =

@@ -29,7 +29,7 @@ pub struct Settings {
     /// The shell distance of the joints whose names match. May be repeated
     #[arg(long, value_name = "PATTERN=LENGTH", value_parser = for_joints)]
     joint_shell: Vec<ForNames<Length>>,
-    /// How far any scalar track, such as a morph weight, may move
+    /// How far a morph weight may move. For any other scalar track, it is a share of its range
     #[arg(long, value_name = "NUMBER", value_parser = parse_positive, default_value = "0.001")]
     scalar_precision: f64,
     /// The precision of the scalar tracks whose names match. May be repeated
@@ -52,11 +52,12 @@ pub struct Settings {
     #[arg(long, value_name = "WAY", value_parser = ScaleComposition::parser())]
     #[arg(default_value = ScaleComposition::default().word())]
     pub scale_composition: ScaleComposition,
-    /// With `wrap`, the last sample leads back to the first
+    /// With `wrap`, make a seamless loop: start at the first key, drop a repeated end, and lead back
+    /// to the first sample
     #[arg(long, value_name = "WAY", value_parser = Looping::parser())]
     #[arg(default_value = Looping::default().word())]
     pub looping: Looping,
-    /// With `--looping wrap`, drop a last sample that repeats the first
+    /// What `--looping wrap` does anyway
     #[arg(long)]
     pub drop_repeated_end: bool,
     /// Store the difference from a base, to be applied in this way
@@ -115,7 +116,8 @@ impl Settings {
     pub fn aim(&self, aim: &mut import::Options, rig: &Animation, unit: Length, stature: f64) {
         let precision = self.precision.unwrap_or(PRECISION.times(stature));
         let for_each_joint = |rules, default| {
-            let lengths = resolve(rules, &rig.joint_names, default).into_iter();
+            let lengths =
+                resolve(rules, &rig.joint_names, vec![default; rig.joint_count()]).into_iter();
             Vec::from_iter(lengths.map(|length: Length| length.over(unit) as f32))
         };
         let unnamed = Length { meters: 0.0 };
@@ -124,10 +126,14 @@ impl Settings {
         aim.joint_precisions = for_each_joint(&self.joint_precision, precision);
         aim.joint_shell_distances =
             for_each_joint(&self.joint_shell, self.shell.unwrap_or(unnamed));
+        let shared = rig
+            .scalar_spans
+            .iter()
+            .map(|&span| self.scalar_precision * f64::from(span));
         let scalars = resolve(
             &self.scalar_track_precision,
             &rig.scalar_names,
-            self.scalar_precision,
+            shared.collect(),
         );
         aim.scalar_precisions = Vec::from_iter(scalars.into_iter().map(|value| value as f32));
     }

@@ -1,4 +1,4 @@
-//! Every sample of a clip, in metres, with whatever the source has to add.
+//! Every sample of a clip, in glTF's unit and axes, with whatever the source has to add.
 
 use super::Args;
 use super::composition;
@@ -7,16 +7,16 @@ use crate::output::Problems;
 use crate::source::Reader;
 use crate::stored::{self, Stored};
 use anyhow::{Context, Result, ensure};
-use boxbone::clip::{Clip, Looping, Names, pose};
-use boxbone::import::{Animation, limits};
+use boxbone::clip::{Axes, Clip, Looping, Names, pose};
+use boxbone::import::{Animation, Options, limits};
 use boxbone::{Stepped, Transform};
-use glam::DQuat;
+use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
 use std::path::Path;
 
 pub struct Decoded {
     pub name: String,
     pub sample_rate: f64,
-    /// A wrapped clip has its first sample again at the end.
+    /// A wrapped clip has the start of its next loop at the end.
     pub sample_count: usize,
     /// In metres.
     pub shell_distance: f32,
@@ -54,7 +54,7 @@ pub fn read(args: &Args, stored: &Stored, problems: &mut Problems) -> Result<Dec
         .as_ref()
         .filter(|_| is_alone || info.additive.is_some())
         .map(|path| original(args, &reader, path, stored));
-    let original = original.transpose()?;
+    let (original, options) = original.transpose()?.unzip();
     let original = original.as_ref();
     if is_alone {
         warn_of_unused_files(args, &clip, problems);
@@ -79,29 +79,41 @@ pub fn read(args: &Args, stored: &Stored, problems: &mut Problems) -> Result<Dec
     let clip = stored.open(resting.transpose()?)?;
     let mut poses = vec![Transform::IDENTITY; info.sample_count * info.joint_count];
     clip.decode_samples(0, info.sample_count, &mut poses)?;
+    let mut scalars = vec![0.0; info.sample_count * info.scalar_count];
+    clip.decode_scalar_samples(0, info.sample_count, &mut scalars)?;
     if let Some(mode) = info.additive {
-        let mut base = Bases::new(&args.base).poses(
+        let mut base = Bases::new(&args.base).under(
             &reader,
             needing("additive base")?,
+            &options.unwrap_or_default(),
             reader.units_for_stored(unit),
             Blending::of(&info),
         )?;
         ensure!(
-            base.len() == poses.len(),
+            base.poses.len() == poses.len(),
             "the source has another number of samples"
         );
-        pose::apply_additive(&mut base, &poses, mode)?;
-        poses = base;
+        pose::apply_additive(&mut base.poses, &poses, mode)?;
+        poses = base.poses;
+        scalars
+            .iter_mut()
+            .zip(base.scalars)
+            .for_each(|(value, base)| *value += base);
     }
     let warning = composition::warning(&clip, &poses, &parents);
     warning
         .iter()
         .for_each(|it| problems.warn(&stored.path, it));
-    poses
-        .iter_mut()
-        .for_each(|transform| conform(transform, unit.meters));
-    let mut scalars = vec![0.0; info.sample_count * info.scalar_count];
-    clip.decode_scalar_samples(0, info.sample_count, &mut scalars)?;
+    let mut sample_count = info.sample_count;
+    if info.looping == Looping::Wrap {
+        poses.extend_from_within(..info.joint_count);
+        clip.add_loop_travel(&mut poses[sample_count * info.joint_count..]);
+        scalars.extend_from_within(..info.scalar_count);
+        sample_count += 1;
+    }
+    for (transform, &parent) in poses.iter_mut().zip(parents.iter().cycle()) {
+        conform(transform, unit.meters, info.axes.filter(|_| parent < 0));
+    }
     let mut values = poses
         .iter()
         .flat_map(Transform::to_array)
@@ -110,13 +122,6 @@ pub fn read(args: &Args, stored: &Stored, problems: &mut Problems) -> Result<Dec
         values.all(f32::is_finite),
         "it decodes to values that are not finite"
     );
-
-    let mut sample_count = info.sample_count;
-    if info.looping == Looping::Wrap {
-        poses.extend_from_within(..info.joint_count);
-        scalars.extend_from_within(..info.scalar_count);
-        sample_count += 1;
-    }
 
     let stem = args.clip.file_stem().unwrap_or_default().to_string_lossy();
     Ok(Decoded {
@@ -146,17 +151,21 @@ pub fn read(args: &Args, stored: &Stored, problems: &mut Problems) -> Result<Dec
     })
 }
 
-/// The source's animation, as it was when the clip was made.
-fn original(args: &Args, reader: &Reader, path: &Path, stored: &Stored) -> Result<Animation> {
+/// The source's animation, as it was when the clip was made, and the options that give it.
+fn original(
+    args: &Args,
+    reader: &Reader,
+    path: &Path,
+    stored: &Stored,
+) -> Result<(Animation, Options)> {
     let clip = &stored.open(None)?;
     let info = clip.info();
     let source = reader.open(path, Some(info.sample_rate))?;
     let units = reader.units_for_stored(stored::unit(clip));
     // Only an additive base differs between the animations of one file.
     if info.additive.is_none() {
-        let mut options = reader.untrimmed(&source, units)?;
-        (options.trim_end, options.between) = (Some(0.0), Some(f64::INFINITY));
-        return Ok(source.file.sample(0, &options)?);
+        let options = reader.untrimmed(&source, units)?;
+        return Ok((source.tracks(0, &options)?, options));
     }
     let chosen = args.animation.as_deref().filter(|_| stored.pack.is_none());
     let wanted = chosen.or(clip.name());
@@ -164,7 +173,8 @@ fn original(args: &Args, reader: &Reader, path: &Path, stored: &Stored) -> Resul
     let index = index.context("the source")?;
     let options = stored.map_sources(reader.options(&source, units)?);
     let samplings = source.samplings(index, &options, &info);
-    source.resample(index, &samplings.context("the source")?[0], &info)
+    let options = samplings.context("the source")?.swap_remove(0);
+    Ok((source.resample(index, &options, &info)?, options))
 }
 
 fn warn_of_unused_files(args: &Args, clip: &Clip, problems: &mut Problems) {
@@ -208,10 +218,17 @@ fn names(
     stored.or_else(|| source.cloned()).unwrap_or_else(numbered)
 }
 
-/// glTF wants metres and unit quaternions. A track stored in full may have any length.
-fn conform(transform: &mut Transform, meters_per_unit: f64) {
+/// glTF wants metres, y up and unit quaternions. A track stored in full may have any length. `axes`
+/// are given for a root.
+fn conform(transform: &mut Transform, meters_per_unit: f64, axes: Option<Axes>) {
     /// Rounding leaves a unit quaternion this close, and normalising it again would only add error.
     const ROUNDING: f64 = 1e-6;
+    if let Some(axes) = axes.filter(|&axes| axes != Axes::Y_UP) {
+        turn_root(
+            transform,
+            Mat3::from_cols_array_2d(&axes.matrix_to(Axes::Y_UP)),
+        );
+    }
     let rotation = DQuat::from_array(transform.rotation.map(f64::from));
     if (rotation.length() - 1.0).abs() > ROUNDING {
         transform.rotation = rotation.normalize().as_quat().to_array();
@@ -220,4 +237,15 @@ fn conform(transform: &mut Transform, meters_per_unit: f64) {
     transform.translation = transform
         .translation
         .map(|part| (f64::from(part) * meters_per_unit) as f32);
+}
+
+/// Puts `matrix` before a transform. If it mirrors, the x scale takes that.
+fn turn_root(root: &mut Transform, matrix: Mat3) {
+    let sign = matrix.determinant().signum();
+    let turn = matrix.as_dmat3() * DMat3::from_diagonal(DVec3::new(sign.into(), 1.0, 1.0));
+    let [x, y, z, w] = root.rotation;
+    let mirrored = DQuat::from_array([x, y * sign, z * sign, w].map(f64::from));
+    root.rotation = (DQuat::from_mat3(&turn) * mirrored).as_quat().to_array();
+    root.translation = (matrix * Vec3::from(root.translation)).into();
+    root.scale[0] *= sign;
 }

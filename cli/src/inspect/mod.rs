@@ -9,7 +9,7 @@ use crate::output::{Problems, Table, grouped, printable};
 use crate::{stored, summary};
 use anyhow::Result;
 use boxbone::Stepped;
-use boxbone::clip::{Clip, Names};
+use boxbone::clip::{Axes, Clip, Names};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
 
@@ -139,6 +139,7 @@ fn object(path: &Path, clip: &Clip, as_stored: &Clip) -> Value {
         "sample_rate": info.sample_rate,
         "duration": info.duration,
         "looping": info.looping.word(),
+        "axes": axes_object(info.axes),
         "scale_composition": info.scale_composition.word(),
         "additive": info.additive.map(Named::word),
         "needs_rest_pose": info.needs_rest_pose,
@@ -192,6 +193,7 @@ fn facts(path: &Path, clip: &Clip) -> String {
             format!("{} at {rate} Hz, {duration} s", grouped(info.sample_count)),
         ),
         ("looping", info.looping.word().to_owned()),
+        ("axes", axes_text(info.axes)),
         (
             "unit",
             info.meters_per_unit
@@ -292,4 +294,14 @@ fn track_tables(clip: &Clip) -> String {
         .filter(|(count, _)| *count > 0)
         .map(|(_, table)| format!("\n{table}"))
         .collect()
+}
+
+fn axes_object(axes: Option<Axes>) -> Value {
+    Value::from(axes.map(|axes| {
+        json!({"up": axes.up().to_string(), "forward": axes.forward().to_string(), "left_handed": axes.is_left_handed()})
+    }))
+}
+
+fn axes_text(axes: Option<Axes>) -> String {
+    axes.map_or("not stated".to_owned(), |axes| axes.to_string())
 }

@@ -50,6 +50,9 @@ pub fn object(path: &Path, pack: &Pack) -> Value {
         "joint_names": skeleton.joint_names().map(Value::from_iter),
         "parents": skeleton.parents(),
         "skin_joints": skeleton.skin_joints(),
+        "skins": Value::from_iter(skeleton.skins().map(|skin| json!({"name": skin.name, "joints": skin.joints}))),
+        "scalar_names": skeleton.scalar_names().map(Value::from_iter),
+        "axes": super::axes_object(skeleton.axes()),
     })
 }
 
@@ -65,6 +68,9 @@ pub fn text(path: &Path, pack: &Pack, clips: &[Member], lists_tracks: bool) -> S
             "skinning matrices",
             skeleton.skin_joints().len().to_string(),
         ),
+        ("skins", skeleton.skins().len().to_string()),
+        ("scalar tracks", skeleton.scalar_count().to_string()),
+        ("axes", super::axes_text(skeleton.axes())),
         (
             "unit",
             unit.map_or("not stated".to_owned(), Length::unit_name),

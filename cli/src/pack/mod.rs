@@ -9,6 +9,7 @@ use crate::compress::settings::Settings;
 use crate::discover::{self, SOURCE_ENDINGS};
 use crate::output::{Existing, Inputs, Problems, Progress, grouped, printable, write_file};
 use crate::report::ResultArgs;
+use crate::source::Source;
 use crate::summary::{self, Summary};
 use crate::{inspect, stored};
 use anyhow::{Context, Result, anyhow};
@@ -32,7 +33,8 @@ pub struct Args {
     /// lines such as looping = "wrap"
     #[arg(long = "settings", value_name = "FILE.toml")]
     rules: Option<PathBuf>,
-    /// The skin whose joints and inverse binds are stored, by name or index [default: the first]
+    /// The skin whose matrices the pack's skeleton gives, by name or index. Every skin is stored
+    /// [default: the first]
     #[arg(long, value_name = "NAME")]
     skin: Option<String>,
     /// The number of threads [default: one for each processor]
@@ -47,6 +49,21 @@ pub struct Args {
 fn pack_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = Some(PathBuf::from(text)).filter(|path| stored::is_pack(path));
     path.ok_or("the output's name must end in .bxp")
+}
+
+enum Input {
+    Animated(Opened),
+    /// It gives only its skeleton, its skins and its meshes.
+    Model(Source),
+}
+
+impl Input {
+    fn source(&self) -> &Source {
+        match self {
+            Self::Animated(opened) => &opened.source,
+            Self::Model(source) => source,
+        }
+    }
 }
 
 /// One clip to make.
@@ -102,14 +119,35 @@ impl Run<'_> {
         let rules = self.args.rules.as_ref();
         let rules = rules.map(|path| rules::read(path).context(path.display().to_string()));
         let rules = rules.transpose()?.unwrap_or_default();
-        let mut files = self.open_sources()?;
-        if files.is_empty() {
+        let inputs = self.open_sources()?;
+        let sources = Vec::from_iter(inputs.iter().map(Input::source));
+        let (reader, recipe) = (&self.maker.reader, &self.args.recipe);
+        let Some(units) = sources
+            .first()
+            .map(|it| reader.units_for_new(it, recipe.output_unit))
+        else {
             return Ok(None);
+        };
+        self.has_biovision = sources.iter().any(|source| source.is_biovision());
+        reader.check_patterns(&mut self.problems);
+        let Some(joints) = skeleton::of_sources(reader, &sources, units, &mut self.problems)?
+        else {
+            return Ok(None);
+        };
+        let skeleton = skeleton::build(
+            &joints,
+            self.args.skin.as_deref(),
+            !recipe.settings.no_names,
+        )?;
+        let (joints, mut files) = (Arc::new(joints), Vec::new());
+        for input in inputs {
+            if let Input::Animated(mut file) = input {
+                (file.units, file.shared_skeleton) = (units, Some(joints.clone()));
+                files.push(file);
+            }
         }
-        let (joints, skeleton) = self.skeleton(&files)?;
-        let joints = Arc::new(joints);
-        for file in &mut files {
-            file.shared_skeleton = Some(joints.clone());
+        for warning in recipe.settings.unmatched_patterns(&joints) {
+            self.problems.warn(&self.args.output, &warning);
         }
         let members = self.members(&files, &rules, &joints);
         if self.has_failed() {
@@ -134,64 +172,33 @@ impl Run<'_> {
         !errors.is_empty() || (self.args.results.strict && !warnings.is_empty())
     }
 
-    /// The sources, all set to give clips in the unit of the first.
-    fn open_sources(&mut self) -> Result<Vec<Opened>> {
-        let args = self.args;
+    /// The sources that have animations, and in their order among those, the character's models.
+    fn open_sources(&mut self) -> Result<Vec<Input>> {
+        let (args, maker) = (self.args, &self.maker);
         let found = discover::files(&args.sources, SOURCE_ENDINGS, &mut self.problems);
         let inputs = found.iter().map(|file| &file.path).chain(&args.rules);
         Inputs::new(inputs.chain(args.recipe.other_inputs())).protect(&args.output)?;
         let opened = found.par_iter().map(|file| {
             let mut problems = Problems::default();
-            let opened = self.maker.open(&file.path, &mut problems);
-            (file.check(opened, &mut problems), problems)
+            (maker.open(&file.path, &mut problems), problems)
         });
-        let mut files = Vec::<Opened>::new();
-        for (opened, problems) in opened.collect::<Vec<_>>() {
+        let opened = opened.collect::<Vec<_>>();
+        let animated = Vec::from_iter(
+            opened
+                .iter()
+                .filter_map(|it| Some(&it.0.as_ref().ok()?.source)),
+        );
+        let models = found.iter().zip(&opened).map(|(file, (opened, _))| {
+            let error = opened.as_ref().err()?;
+            skeleton::model(&maker.reader, &file.path, error, &animated)
+        });
+        let (models, mut inputs) = (Vec::from_iter(models), Vec::new());
+        for ((file, model), (opened, problems)) in found.iter().zip(models).zip(opened) {
             self.problems.append(problems);
-            if let Some(mut opened) = opened {
-                opened.units.clip = files.first().unwrap_or(&opened).units.clip;
-                self.has_biovision |= opened.source.is_biovision();
-                files.push(opened);
-            }
+            let animated = || file.check(opened, &mut self.problems).map(Input::Animated);
+            inputs.extend(model.map(Input::Model).or_else(animated));
         }
-        Ok(files)
-    }
-
-    /// That of `--skeleton`. Or else that of the first source with a skin, or of the first source,
-    /// with the helper joints and the meshes of them all.
-    fn skeleton(&mut self, files: &[Opened]) -> Result<(Animation, Skeleton)> {
-        let (args, reader) = (self.args, &self.maker.reader);
-        let given = args.recipe.read.skeleton.as_ref();
-        let (path, joints) = match given.zip(reader.skeleton(files[0].units)?) {
-            Some(given) => given,
-            None => {
-                let own = |Opened { source, units, .. }: &Opened| -> Result<Animation> {
-                    Ok(source.file.skeleton(&reader.untrimmed(source, *units)?)?)
-                };
-                let mut best = (&files[0].source.path, own(&files[0])?);
-                for file in &files[1..] {
-                    let joints = own(file)?;
-                    if let Some(difference) = skeleton::difference(&best.1, &joints) {
-                        let error = anyhow!(
-                            "{} is on a different skeleton from {}: {difference}; map every clip onto \
-                             one with --skeleton FILE",
-                            file.source.label(file.chosen[0]),
-                            best.0.display()
-                        );
-                        self.problems.fail(&file.source.path, &error);
-                    } else if best.1.skins.is_empty() && !joints.skins.is_empty() {
-                        best = (&file.source.path, skeleton::unite(&joints, &best.1));
-                    } else {
-                        best.1 = skeleton::unite(&best.1, &joints);
-                    }
-                }
-                best
-            }
-        };
-        let skin = skeleton::choose_skin(&joints, args.skin.as_deref(), path, &mut self.problems);
-        let has_names = !args.recipe.settings.no_names;
-        let built = skin.and_then(|skin| skeleton::build(&joints, skin, has_names));
-        Ok((joints, built.context(path.display().to_string())?))
+        Ok(inputs)
     }
 
     /// Names the clips, and gives each its settings.

@@ -1,145 +1,162 @@
 //! The one skeleton that a pack's clips share.
 
+use crate::discover::is_no_animation;
 use crate::output::Problems;
-use anyhow::{Context, Result};
-use boxbone::Aabb;
-use boxbone::clip::{Skeleton, SkeletonOptions};
-use boxbone::import::{Animation, Skin};
-use std::path::Path;
+use crate::source::{Reader, Source, Units};
+use anyhow::{Context, Result, anyhow};
+use boxbone::clip::{self, Skeleton, SkeletonOptions};
+use boxbone::import::{Animation, Options};
+use std::{path::Path, sync::Arc};
 
-/// A joint that is no helper.
-struct Plain {
-    joint: usize,
-    /// Among the plain joints.
-    parent: Option<usize>,
-    /// Whether the joint before is its helper. Two files of one rig may differ in that.
-    has_helper: bool,
-}
-
-fn plain_joints(joints: &Animation) -> Vec<Plain> {
-    let (names, parents) = (&joints.joint_names, &joints.parents);
-    let (mut plain, mut places) = (Vec::<Plain>::new(), Vec::new());
-    let is_helper = |joint: usize| {
-        parents.get(joint + 1) == Some(&(joint as i32))
-            && names[joint].strip_suffix(Animation::HELPER_SUFFIX) == Some(&names[joint + 1])
-    };
-    for joint in 0..names.len() {
-        places.push(plain.len());
-        if !is_helper(joint) {
-            let has_helper = joint > 0 && is_helper(joint - 1);
-            let parent = usize::try_from(parents[joint - usize::from(has_helper)]).ok();
-            plain.push(Plain {
-                joint,
-                parent: parent.map(|parent| places[parent]),
-                has_helper,
-            });
-        }
-    }
-    plain
-}
-
-/// How `other` differs from `first` in its joints, if it does. Their rest poses may differ, since a
-/// clip stores whatever is not the pack's.
-pub fn difference(first: &Animation, other: &Animation) -> Option<String> {
-    let [ours, theirs] = [first, other].map(plain_joints);
-    let (count, expected) = (theirs.len(), ours.len());
-    if count != expected {
-        return Some(format!("it has {count} joints, not {expected}"));
-    }
-    ours.iter().zip(&theirs).find_map(|(ours, theirs)| {
-        let joint = theirs.joint;
-        let (name, expected) = (&other.joint_names[joint], &first.joint_names[ours.joint]);
-        if name != expected {
-            return Some(format!("its joint {joint} is {name:?}, not {expected:?}"));
-        }
-        (theirs.parent != ours.parent).then(|| format!("its joint {name:?} has another parent"))
-    })
-}
-
-/// `first`, with the helper joints and the mesh of `other` too. They must have no [`difference`].
-pub fn unite(first: &Animation, other: &Animation) -> Animation {
-    let (mut names, mut parents, mut rest_pose) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut boxes, mut places) = ([Vec::new(), Vec::new()], Vec::new());
-    let mut of_first = vec![0; first.joint_count()];
-    for (ours, theirs) in plain_joints(first).iter().zip(&plain_joints(other)) {
-        let (file, own) = match theirs.has_helper && !ours.has_helper {
-            true => (other, theirs),
-            false => (first, ours),
-        };
-        let mut parent = own.parent.map_or(-1, |parent| places[parent]);
-        for joint in own.joint - usize::from(own.has_helper)..=own.joint {
-            parents.push(std::mem::replace(&mut parent, names.len() as i32));
-            names.push(file.joint_names[joint].clone());
-            rest_pose.push(file.rest_pose[joint]);
-        }
-        places.push(parent);
-        of_first[ours.joint] = parent as u32;
-        if ours.has_helper {
-            of_first[ours.joint - 1] = parent as u32 - 1;
-        }
-        for (boxes, (file, own)) in boxes.iter_mut().zip([(first, ours), (other, theirs)]) {
-            if let Some(&mesh) = file.mesh_boxes.get(own.joint) {
-                boxes.resize(names.len() - 1, Aabb::default());
-                boxes.push(mesh);
-            }
-        }
-    }
-    let mut united = Animation::from_skeleton(names, parents, rest_pose);
-    united.scalar_names.clone_from(&first.scalar_names);
-    united.skins.clone_from(&first.skins);
-    let skinned = united.skins.iter_mut().flat_map(|skin| &mut skin.joints);
-    skinned.for_each(|joint| *joint = of_first[*joint as usize]);
-    boxes
-        .iter()
-        .for_each(|it| widen(&mut united.mesh_boxes, it));
-    united
-}
-
-/// Makes `boxes` hold the mesh of `other` too. Each is empty or has a box for each joint.
-pub fn widen(boxes: &mut Vec<Aabb>, other: &[Aabb]) {
-    let none = Aabb::default();
-    boxes.resize(boxes.len().max(other.len()), none);
-    for (own, other) in boxes.iter_mut().zip(other).filter(|it| *it.1 != none) {
-        *own = if *own == none {
-            *other
-        } else {
-            own.union(other)
-        };
-    }
-}
-
-/// The skin with this name or index, or else the first. `path` is the file that has `joints`.
-pub fn choose_skin<'a>(
-    joints: &'a Animation,
-    wanted: Option<&str>,
-    path: &Path,
+/// That of `--skeleton`, with the scalar tracks of all the sources. Or else the union of their
+/// skeletons. It is `None` once the problems are noted. There must be a source.
+pub fn of_sources(
+    reader: &Reader,
+    sources: &[&Source],
+    units: Units,
     problems: &mut Problems,
-) -> Result<Option<&'a Skin>> {
-    let skins = &joints.skins;
-    let names = Vec::from_iter(skins.iter().map(|skin| &skin.name));
+) -> Result<Option<Animation>> {
+    let errors = problems.errors.len();
+    let mut unite = |skeleton: Animation, source: &Source, mut options: Options| {
+        let skeleton = options.skeleton.insert(Arc::new(skeleton)).clone();
+        let united = source.file.united_skeleton(&options).map_err(Into::into);
+        problems
+            .check(&source.path, united)
+            .unwrap_or_else(|| (*skeleton).clone())
+    };
+    let whole = |source: &Source| reader.whole(&source.file, units);
+    if let Some(mut given) = reader.skeleton(units)? {
+        for source in sources {
+            let united = unite(given.clone(), source, whole(source));
+            take_scalars(&mut given, united);
+        }
+        return Ok((problems.errors.len() == errors).then_some(given));
+    }
+
+    let own = sources
+        .iter()
+        .map(|source| source.file.skeleton(&whole(source)));
+    let mut own = own.collect::<Result<Vec<_>, _>>()?;
+    let has_skin = |it: &Animation| it.skins.iter().any(|skin| !skin.joints.is_empty());
+    let first = own
+        .iter()
+        .position(has_skin)
+        .or(own.iter().position(|it| it.joint_count() > 0));
+    let first = first.unwrap_or(0);
+    let holds_all = |&at: &usize| {
+        let mut missing = sources
+            .iter()
+            .map(|source| source.file.bones_missing_from(&own[at]));
+        missing.all(|names| names.is_ok_and(|names| names.is_empty()))
+    };
+    let Some(fullest) = [first].into_iter().chain(0..own.len()).find(holds_all) else {
+        refuse_others(sources, sources[first], &own[first], problems)?;
+        return Ok(None);
+    };
+    let mut united = units.stated_in(own.swap_remove(first));
+    let others = (0..sources.len()).filter(|&at| at != fullest);
+    for at in [fullest]
+        .into_iter()
+        .chain(others)
+        .filter(|&at| at != first)
+    {
+        united = unite(united, sources[at], whole(sources[at]));
+    }
+    // Its own file adds nothing to it, but leaves out the joints that are not to be kept.
+    let known = sources[first]
+        .file
+        .skeleton(&whole(sources[first]))?
+        .warnings
+        .len();
+    let united = unite(united, sources[first], reader.pruned(whole(sources[first])));
+    for warning in united.warnings.iter().skip(known) {
+        problems.warn(&sources[first].path, warning);
+    }
+    Ok((problems.errors.len() == errors).then_some(united))
+}
+
+/// A file that gave `error` for having no animation, if it has a skin of the same character as one
+/// of the `animated` sources.
+pub fn model(
+    reader: &Reader,
+    path: &Path,
+    error: &anyhow::Error,
+    animated: &[&Source],
+) -> Option<Source> {
+    let model = is_no_animation(error).then(|| reader.open_model(path))??;
+    animated
+        .iter()
+        .any(|source| is_same_character(source, &model))
+        .then_some(model)
+}
+
+/// Whether the bones of one are all among the other's joints.
+fn is_same_character(a: &Source, b: &Source) -> bool {
+    let is_among = |part: &Source, whole: &Source| {
+        let skeleton = whole.file.skeleton(&Options::default());
+        skeleton
+            .and_then(|it| part.file.bones_missing_from(&it))
+            .is_ok_and(|names| names.is_empty())
+    };
+    is_among(a, b) || is_among(b, a)
+}
+
+fn refuse_others(
+    sources: &[&Source],
+    first: &Source,
+    skeleton: &Animation,
+    problems: &mut Problems,
+) -> Result<()> {
+    /// The most joints that a message names.
+    const SHOWN: usize = 6;
+    for source in sources {
+        let names = source.file.bones_missing_from(skeleton)?;
+        if !names.is_empty() {
+            let error = anyhow!(
+                "it is on a different skeleton from {}, which lacks {} of its joints, as {:?}, and \
+                 no one file has the bones of all; bring every clip to one with --skeleton FILE",
+                first.path.display(),
+                names.len(),
+                &names[..names.len().min(SHOWN)],
+            );
+            problems.fail(&source.path, &error);
+        }
+    }
+    Ok(())
+}
+
+/// `united` has the joints of `skeleton` in their order, and perhaps others. A track of one of
+/// those goes to the nearest joint above it.
+fn take_scalars(skeleton: &mut Animation, united: Animation) {
+    let (mut own, mut nearest) = ((0..).zip(&skeleton.joint_names).peekable(), Vec::new());
+    for (name, &parent) in united.joint_names.iter().zip(&united.parents) {
+        let above = usize::try_from(parent).map_or(-1, |parent| nearest[parent]);
+        nearest.push(own.next_if(|it| it.1 == name).map_or(above, |it| it.0));
+    }
+    let joints = united
+        .scalar_joints
+        .iter()
+        .map(|&it| usize::try_from(it).map_or(-1, |it| nearest[it]));
+    skeleton.scalar_joints = joints.collect();
+    (skeleton.scalar_names, skeleton.rest_scalars) = (united.scalar_names, united.rest_scalars);
+}
+
+/// It has every skin, and gives the matrices of the one with this name or index, or else the first.
+pub fn build(joints: &Animation, wanted: Option<&str>, has_names: bool) -> Result<Skeleton> {
+    let [joint_names, scalar_names] = [&joints.joint_names, &joints.scalar_names]
+        .map(|names| Vec::from_iter(names.iter().filter(|_| has_names).map(String::as_str)));
+    let skins = Vec::from_iter(joints.skins.iter().map(clip::Skin::from));
+    let mut options = SkeletonOptions::default();
+    (options.rest_pose, options.joint_names) = (&joints.rest_pose, &joint_names);
+    (options.skins, options.axes, options.scalar_names) = (&skins, joints.axes, &scalar_names);
+    (options.rest_scalars, options.scalar_joints) = (&joints.rest_scalars, &joints.scalar_joints);
     if let Some(wanted) = wanted {
         let named = skins.iter().find(|skin| skin.name == wanted);
-        let found = named.or_else(|| skins.get(wanted.parse::<usize>().ok()?));
-        return Ok(Some(found.with_context(|| {
-            format!("it has no skin {wanted:?}; its skins are {names:?}")
-        })?));
-    }
-    let is_same =
-        |a: &Skin, b: &Skin| (&a.joints, &a.inverse_binds) == (&b.joints, &b.inverse_binds);
-    if !skins.iter().all(|skin| is_same(skin, &skins[0])) {
-        let cause = format!("a pack has one skin, the first of {names:?}; choose with --skin");
-        problems.warn(path, &cause);
-    }
-    Ok(skins.first())
-}
-
-pub fn build(joints: &Animation, skin: Option<&Skin>, has_names: bool) -> Result<Skeleton> {
-    let names = joints.joint_names.iter().filter(|_| has_names);
-    let names = Vec::from_iter(names.map(String::as_str));
-    let mut options = SkeletonOptions::default();
-    (options.rest_pose, options.joint_names) = (&joints.rest_pose, &names);
-    if let Some(skin) = skin {
-        (options.skin_joints, options.inverse_binds) = (&skin.joints, &skin.inverse_binds);
+        let skin = named.or_else(|| skins.get(wanted.parse::<usize>().ok()?));
+        let names = Vec::from_iter(skins.iter().map(|skin| skin.name));
+        let skin =
+            skin.with_context(|| format!("there is no skin {wanted:?}; the skins are {names:?}"))?;
+        (options.skin_joints, options.inverse_binds) = (skin.joints, skin.inverse_binds);
     }
     Ok(Skeleton::new(&joints.parents, &options)?)
 }

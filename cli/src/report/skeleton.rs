@@ -4,8 +4,8 @@ use crate::subject::Subject;
 use crate::summary::Summary;
 use anyhow::Result;
 use boxbone::Transform;
-use boxbone::clip::{Clip, ScaleComposition};
-use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
+use boxbone::clip::{Axes, Clip, ScaleComposition};
+use glam::{DAffine3, DQuat, DVec2, DVec3, Mat3, Vec3, Vec3Swizzles};
 
 /// The side of a view, and the part of it that the skeleton fills, in the picture's own units.
 const SIDE: f64 = 300.0;
@@ -19,8 +19,12 @@ pub fn draw(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<String>
     let mut decoded = vec![Transform::IDENTITY; animation.joint_count()];
     clip.decode_sample(sample, &mut decoded)?;
     subject.complete(sample as f64, &mut decoded)?;
-    let place =
-        |pose: &[Transform]| positions(pose, &animation.parents, summary.info.scale_composition);
+    let upright = animation.axes.unwrap_or(Axes::Y_UP).matrix_to(Axes::Y_UP);
+    let upright = Mat3::from_cols_array_2d(&upright).as_dmat3();
+    let place = |pose: &[Transform]| {
+        let joints = positions(pose, &animation.parents, summary.info.scale_composition);
+        Vec::from_iter(joints.into_iter().map(|joint| upright * joint))
+    };
     let (original, decoded) = (place(animation.pose(sample)), place(&decoded));
 
     let (low, high) = bounds(&[&original[..], &decoded].concat());
@@ -42,8 +46,8 @@ pub fn draw(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<String>
     Ok(format!(
         "<div class=\"views\">\n{}{}{}</div>\n<p class=\"note\">The original is wide and blue, and \
          the decoded skeleton thin and orange. The ring marks the joint with the largest error.</p>\n",
-        view.figure("front (x, y)", DVec3::xy, &decoded),
-        view.figure("side (z, y)", DVec3::zy, &decoded),
+        view.figure("front", DVec3::xy, &decoded),
+        view.figure("side", DVec3::zy, &decoded),
         view.figure(
             &format!("front, with the error × {factor}"),
             DVec3::xy,

@@ -239,8 +239,13 @@ impl Verifier<'_> {
         let clip = stored.open(Some(&animation))?;
         let units = self.reader.units_for_stored(stored::unit(&clip));
         let base = || {
-            self.bases
-                .poses(&self.reader, &animation, units, Blending::of(&info))
+            self.bases.under(
+                &self.reader,
+                &animation,
+                options,
+                units,
+                Blending::of(&info),
+            )
         };
         let subject = Subject::new(&animation, info.additive, base)?;
         let comparison = Comparison {

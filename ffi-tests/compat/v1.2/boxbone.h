@@ -1230,6 +1230,43 @@ typedef uint32_t bxb_rounding;
 /// The nearer sample, and the later one at halfway.
 #define BXB_ROUND_NEAREST 3
 
+/* ---- Axes ------------------------------------------------------------------------------------ */
+
+/// One of the `BXB_AXIS_` values: a direction in object space.
+typedef uint32_t bxb_axis;
+
+/// Not stated.
+#define BXB_AXIS_NONE 0
+
+/// Along x.
+#define BXB_AXIS_X 1
+
+/// Along y.
+#define BXB_AXIS_Y 2
+
+/// Along z.
+#define BXB_AXIS_Z 3
+
+/// Against x.
+#define BXB_AXIS_NEGATIVE_X 4
+
+/// Against y.
+#define BXB_AXIS_NEGATIVE_Y 5
+
+/// Against z.
+#define BXB_AXIS_NEGATIVE_Z 6
+
+/// How object space lies round a character. All zeros means that it is not stated.
+typedef struct bxb_axes {
+  /// From its feet to its head.
+  bxb_axis up;
+  /// The way that it faces, along another axis. Left at `BXB_AXIS_NONE`, it is -y when z is up,
+  /// and otherwise z.
+  bxb_axis forward;
+  /// A flag: x, y and z are left-handed.
+  uint32_t left_handed;
+} bxb_axes;
+
 /* ---- A clip before compression --------------------------------------------------------------- */
 
 /// Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
@@ -1283,6 +1320,11 @@ typedef struct bxb_raw_clip {
   /// were taken from. If that leaves no room for compression, the clip states the larger
   /// distance that it does keep.
   const float *sampling_errors;
+  /// Optional: for each scalar track, what the options' `scalar_precision` is multiplied by.
+  const float *scalar_spans;
+  /// Optional: the pose one interval after the last sample, where the next loop starts. Root
+  /// motion takes a loop's length from it.
+  const struct bxb_transform *loop_end;
   /// Unless it is 0, this replaces the default shell with one of this size in object space,
   /// whatever a joint's scale.
   float object_shell;
@@ -1290,8 +1332,8 @@ typedef struct bxb_raw_clip {
   bxb_promise promise;
   /// How closely. 0 is ten precisions.
   float between;
-  /// Unused.
-  uint32_t reserved_2;
+  /// Stored when given.
+  struct bxb_axes axes;
 } bxb_raw_clip;
 
 /// Makes an empty raw clip. `size` is your `sizeof(bxb_raw_clip)`.
@@ -1600,8 +1642,8 @@ typedef struct bxb_clip_info {
   float between;
   /// A flag: the bound covers the vertices of the source's meshes.
   uint32_t covers_mesh;
-  /// Unused.
-  uint32_t reserved_2;
+  /// Those of its object space, when the encoder was told.
+  struct bxb_axes axes;
 } bxb_clip_info;
 
 /// What a clip stores about one joint.
@@ -1716,6 +1758,19 @@ bxb_status bxb_pose_to_object_transforms(struct bxb_transform *pose,
 /// A hierarchy of joints that is ready to evaluate. It never changes, so threads may share it.
 typedef struct bxb_skeleton bxb_skeleton;
 
+/// What one mesh's vertices are bound to.
+typedef struct bxb_skin {
+  /// It may be empty, but is never null.
+  const char *name;
+  /// The joint of each skinning matrix, in the order that the vertices' indices count in.
+  const uint32_t *joints;
+  /// One for each of `joints`. Null when import could not read them; in a skeleton, each then undoes
+  /// its joint's rest pose.
+  const struct bxb_matrix *inverse_binds;
+  /// The length of both arrays.
+  size_t joint_count;
+} bxb_skin;
+
 /// What a skeleton has besides its parents. Every pointer may be null, and everything is copied.
 typedef struct bxb_skeleton_options {
   /// Set by `bxb_skeleton_options_init`.
@@ -1726,7 +1781,8 @@ typedef struct bxb_skeleton_options {
   const struct bxb_transform *rest_pose;
   /// One for each joint.
   const char *const *joint_names;
-  /// The joint of each skinning matrix. Null is every joint in order.
+  /// The joint of each skinning matrix. Null is those of the first of `skins`, or else every joint
+  /// in order.
   const uint32_t *skin_joints;
   /// The length of `skin_joints`, or 0 when that is null. At most `BXB_MAX_JOINTS`.
   size_t skin_joint_count;
@@ -1735,6 +1791,23 @@ typedef struct bxb_skeleton_options {
   const struct bxb_matrix *inverse_binds;
   /// For the skeleton and its subsets.
   struct bxb_allocator allocator;
+  /// Every skin of the character, for `bxb_skeleton_create_for_skins`.
+  const struct bxb_skin *skins;
+  /// The length of `skins`.
+  size_t skin_count;
+  /// The number of scalar tracks, and so the length of the next three. At most `BXB_MAX_SCALARS`.
+  /// With 0, the skeleton takes whatever tracks its clips have.
+  size_t scalar_count;
+  /// A clip that names other tracks is refused.
+  const char *const *scalar_names;
+  /// What each track takes when no blend layer gives it weight. Null is 0.
+  const float *rest_scalars;
+  /// The joint through which masks apply to each track, or -1 for none, as with null.
+  const int32_t *scalar_joints;
+  /// Those of object space. A clip that states others is refused.
+  struct bxb_axes axes;
+  /// Unused.
+  uint32_t reserved;
 } bxb_skeleton_options;
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_skeleton_options)`.
@@ -1756,8 +1829,18 @@ bxb_status bxb_skeleton_create_subset(const struct bxb_skeleton *skeleton,
                                       size_t count,
                                       struct bxb_skeleton **subset);
 
+/// Makes the same skeleton, but one whose skinning output has the matrices of the skins with these
+/// indices, one skin after another. So a character of several meshes is still evaluated once. It
+/// does not refer to `skeleton`, and is destroyed as any other.
+bxb_status bxb_skeleton_create_for_skins(const struct bxb_skeleton *skeleton,
+                                         const uint32_t *skins,
+                                         size_t count,
+                                         struct bxb_skeleton **made);
+
 /// Frees a skeleton.
 bxb_status bxb_skeleton_destroy(struct bxb_skeleton *skeleton);
+
+/* ---- What a skeleton holds ------------------------------------------------------------------- */
 
 /// What a skeleton holds. The arrays live as long as it does.
 typedef struct bxb_skeleton_info {
@@ -1784,6 +1867,18 @@ typedef struct bxb_skeleton_info {
   const uint32_t *skin_joints;
   /// The inverse bind matrix of each skinning matrix.
   const struct bxb_matrix *inverse_binds;
+  /// The number of skins that `bxb_skeleton_get_skin` has.
+  size_t skin_count;
+  /// The number of scalar tracks that it was given. With none, it takes its clips'.
+  size_t scalar_count;
+  /// What each track takes when no blend layer gives it weight.
+  const float *rest_scalars;
+  /// The joint through which masks apply to each track, or -1.
+  const int32_t *scalar_joints;
+  /// Those of object space, when they were given.
+  struct bxb_axes axes;
+  /// Unused.
+  uint32_t reserved;
 } bxb_skeleton_info;
 
 /// Describes a skeleton.
@@ -1794,6 +1889,17 @@ bxb_status bxb_skeleton_get_info(const struct bxb_skeleton *skeleton,
 bxb_status bxb_skeleton_get_joint_names(const struct bxb_skeleton *skeleton,
                                         const char **names,
                                         size_t capacity);
+
+/// The same for each scalar track, in the order that the clips and the output have them.
+bxb_status bxb_skeleton_get_scalar_names(const struct bxb_skeleton *skeleton,
+                                         const char **names,
+                                         size_t capacity);
+
+/// One of the skins, whose name and arrays live as long as the skeleton. Past the last,
+/// `BXB_ERROR_OUT_OF_RANGE`.
+bxb_status bxb_skeleton_get_skin(const struct bxb_skeleton *skeleton,
+                                 size_t index,
+                                 struct bxb_skin *skin);
 
 /* ---- Root motion: how a clip carries its character ------------------------------------------- */
 
@@ -1810,6 +1916,9 @@ typedef struct bxb_root_motion bxb_root_motion;
 /// In the `along` bits: movement along z.
 #define BXB_ALONG_Z 4
 
+/// In place of the `along` bits: movement along the two axes that are not up.
+#define BXB_ALONG_GROUND 8
+
 /// One of the `BXB_TURN_` values: which part of a joint's turning belongs to the character.
 typedef uint32_t bxb_turning;
 
@@ -1819,7 +1928,7 @@ typedef uint32_t bxb_turning;
 /// Its twist about the x axis of object space.
 #define BXB_TURN_X 1
 
-/// Its twist about y, which is the heading when y is up.
+/// Its twist about y.
 #define BXB_TURN_Y 2
 
 /// Its twist about z.
@@ -1828,13 +1937,16 @@ typedef uint32_t bxb_turning;
 /// All of it.
 #define BXB_TURN_ALL 4
 
-/// Which motion is taken out of a clip. The defaults suit a walk with y up.
+/// Its twist about the up axis: the skeleton's, or else the clip's, or else y.
+#define BXB_TURN_UP 5
+
+/// Which motion is taken out of a clip. The defaults suit a walk.
 typedef struct bxb_root_motion_options {
   /// Set by `bxb_root_motion_options_init`.
   uint32_t size;
-  /// `BXB_ALONG_` bits: the movement that is taken. The default is x and z.
+  /// `BXB_ALONG_` bits: the movement that is taken. The default is `BXB_ALONG_GROUND`.
   uint32_t along;
-  /// The turning that is taken. The default is `BXB_TURN_Y`.
+  /// The turning that is taken. The default is `BXB_TURN_UP`.
   bxb_turning turning;
   /// A flag that loops a clamped clip whose last sample is the first of the next loop. A wrapped
   /// clip always loops.
@@ -1846,9 +1958,9 @@ typedef struct bxb_root_motion_options {
 /// Fills in the defaults. `size` is your `sizeof(bxb_root_motion_options)`.
 bxb_status bxb_root_motion_options_init(struct bxb_root_motion_options *options, size_t size);
 
-/// Decodes `joint` and its ancestors at every sample of a plain clip. A wrapped clip does not store
-/// how far the joint goes from its last sample to the next loop's first. That step is taken to be
-/// the mean of the two steps beside it.
+/// Decodes `joint` and its ancestors at every sample of a plain clip. A wrapped clip that was given
+/// its `loop_end` knows how far the joint goes from its last sample to the next loop's first. In any
+/// other, that step is taken to be the mean of the two steps beside it.
 bxb_status bxb_root_motion_create(const struct bxb_skeleton *skeleton,
                                   const struct bxb_clip *clip,
                                   size_t joint,
@@ -1959,9 +2071,10 @@ typedef struct bxb_character {
   float *skinning;
   /// In floats, of which a matrix has 12 or 16.
   size_t skinning_capacity;
-  /// The blended scalar tracks. Masks do not apply, and a layer that has none takes no part.
+  /// The blended scalar tracks. A mask applies through each track's joint in the skeleton. A
+  /// layer that has no tracks takes no part.
   float *scalars;
-  /// Each clip must have exactly this many scalar tracks, or none.
+  /// The skeleton and each clip must have exactly this many scalar tracks, or none.
   uint32_t scalar_count;
   /// The order of each skinning matrix's floats.
   bxb_matrix_layout skinning_layout;
@@ -1993,9 +2106,10 @@ bxb_status bxb_root_motion_of_layers(const struct bxb_layer *layers,
 typedef struct bxb_pack bxb_pack;
 
 /// Stores a skeleton and `count` clips of its joints, in the order given. `names` must differ, and
-/// may be null when the clips store theirs. The clips lose their own name, parents and joint
-/// names, which the pack holds; compress them with the skeleton's rest pose to leave that out too.
-/// The pack has the clips' unit and the skeleton's allocator, and borrows nothing.
+/// may be null when the clips store theirs. The clips lose their own names, parents and axes,
+/// which the pack holds; compress them with the skeleton's rest pose to leave that out too. The
+/// pack has the clips' unit, their axes if the skeleton has none, and the skeleton's allocator. It
+/// borrows nothing.
 bxb_status bxb_pack_create(const struct bxb_skeleton *skeleton,
                            const struct bxb_clip *const *clips,
                            const char *const *names,
@@ -2032,8 +2146,7 @@ bxb_status bxb_pack_open_clip_at(const struct bxb_pack *pack,
                                  struct bxb_clip **clip,
                                  struct bxb_diagnostic *diagnostic);
 
-/// Makes a copy of one clip that outlives the pack, and has its name, parents and joint names
-/// again.
+/// Makes a copy of one clip that outlives the pack, and has its names, parents and axes again.
 bxb_status bxb_pack_extract_clip(const struct bxb_pack *pack,
                                  size_t index,
                                  struct bxb_clip **clip,
@@ -2120,28 +2233,16 @@ bxb_status bxb_box_transform_matrix(const struct bxb_box *bounds,
 
 /* ---- Imported animations --------------------------------------------------------------------- */
 
-/// What a mesh's vertices are bound to, as `bxb_skeleton_options` takes it.
-typedef struct bxb_skin {
-  /// It may be empty, but is never null.
-  const char *name;
-  /// The joint of each skinning matrix, in the order that the vertices' indices count in.
-  const uint32_t *joints;
-  /// One for each of `joints`. Null, with a warning, when they could not be read.
-  const struct bxb_matrix *inverse_binds;
-  /// The length of both arrays.
-  size_t joint_count;
-} bxb_skin;
-
 /// A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
 /// `size` first. The pointers live as long as the `bxb_import`, and an empty array is null.
 typedef struct bxb_animation {
   /// Your `sizeof(bxb_animation)`.
   uint32_t size;
-  /// 0 when the file animates only morph weights.
+  /// 0 when the file animates only scalar tracks.
   uint32_t joint_count;
   /// At least 1.
   uint32_t sample_count;
-  /// The number of morph weights.
+  /// The number of scalar tracks: morph weights, and then the other numbers that change.
   uint32_t scalar_count;
   /// Samples a second.
   double sample_rate;
@@ -2160,11 +2261,11 @@ typedef struct bxb_animation {
   const uint8_t *stepped;
   /// Each joint's transform when nothing animates it.
   const struct bxb_transform *rest_pose;
-  /// One for each morph weight, as "node/target".
+  /// One for each scalar track, as "node/target" or "node/property".
   const char *const *scalar_names;
-  /// Every morph weight of sample 0, then of sample 1, and so on.
+  /// Every scalar of sample 0, then of sample 1, and so on.
   const float *scalars;
-  /// For each morph weight, 1 when the file holds it from key to key, otherwise 0.
+  /// For each scalar track, 1 when the file holds it from key to key, otherwise 0.
   const uint8_t *stepped_scalars;
   /// Unused.
   size_t reserved;
@@ -2201,6 +2302,19 @@ typedef struct bxb_animation {
   /// A flag: these poses are further from the file than the promise allows, because the rate
   /// reached a limit or shear was lost. A warning says where.
   uint32_t misses_promise;
+  /// What it was imported for. Give it to `bxb_compress_options`.
+  bxb_looping looping;
+  /// Each scalar track's value when nothing animates it.
+  const float *rest_scalars;
+  /// For each scalar track, the joint that it belongs to, or -1.
+  const int32_t *scalar_joints;
+  /// For each scalar track, what its precision is a share of: 1 for a morph weight, and for any
+  /// other the distance from its least key to its greatest, if that is more.
+  const float *scalar_spans;
+  /// The pose at which the next loop starts, when a repeated end was dropped. Otherwise null.
+  const struct bxb_transform *loop_end;
+  /// Those of these poses, unless the file does not say.
+  struct bxb_axes axes;
   /// Unused.
   uint32_t reserved_2;
 } bxb_animation;
@@ -2231,15 +2345,17 @@ typedef struct bxb_import_options {
   double trim_end;
   /// A flag that first moves time 0 to each animation's first key. Default 0.
   uint32_t trim_to_first_key;
-  /// How the clips will be played. `BXB_LOOP_WRAP` adds warnings about the seam.
+  /// How the clips will be played. `BXB_LOOP_WRAP` makes a seamless loop: it starts at the first
+  /// key unless `trim_start` is set, and drops a repeated end.
   bxb_looping looping;
-  /// A flag that drops a last sample which repeats the first. Default 0.
+  /// A flag that drops a last sample which repeats the first, even without `BXB_LOOP_WRAP`.
   uint32_t drop_repeated_end;
   /// A flag that gives one animation of one sample, the rest pose, even if the file has no
-  /// animation. Default 0.
+  /// animation. With `skeleton`, it is that one with what this file adds. Default 0.
   uint32_t skeleton_only;
-  /// Maps every animation onto this one's joints, by name. Only its joint count, names, parents,
-  /// rest pose, unit, skins and mesh boxes are read, and only during the call. Default null.
+  /// Brings every animation to this one's joints, axes, bone lengths and scalar tracks, by name.
+  /// They get its rest pose, skins and mesh too. Its samples are not read, and the rest only
+  /// during the call. Without `rest_scalars`, each file keeps its own tracks. Default null.
   const struct bxb_animation *skeleton;
   /// Unused.
   size_t reserved;
@@ -2249,6 +2365,17 @@ typedef struct bxb_import_options {
   /// How far a clip may be from the curves between samples, in the same unit. The default, 0, is
   /// ten precisions, and no bound with a named rate. `INFINITY` is no bound.
   double between;
+  /// Keeps only the joints whose names match one of these patterns, and their ancestors. `*` is
+  /// any text, and `?` one character. An animation that is brought to `skeleton` has all of that
+  /// one's. Default null.
+  const char *const *keep_joints;
+  /// The length of `keep_joints`.
+  size_t keep_joint_count;
+  /// A flag for the same with the joints that carry a mesh or a socket. With both, either will do.
+  uint32_t keep_carrying_joints;
+  /// A flag that plays the file's own bone lengths on `skeleton`, even where they differ from
+  /// that one's. Default 0.
+  uint32_t keep_bone_lengths;
 } bxb_import_options;
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_import_options)`.
@@ -2285,11 +2412,18 @@ bxb_status bxb_import_get_animation(const struct bxb_import *imported,
                                     struct bxb_animation *animation);
 
 /// Makes a raw clip that points at an imported animation's samples, cuts, mesh and names, and has
-/// its promise. `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave
+/// its promise and axes. `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave
 /// them out.
 bxb_status bxb_raw_clip_from_animation(const struct bxb_animation *animation,
                                        struct bxb_raw_clip *raw,
                                        size_t size);
+
+/// Makes the options of a skeleton that plays the clips which are imported onto this animation.
+/// They point at its rest pose, names, skins and scalar tracks, and have its axes. `size` is your
+/// `sizeof(bxb_skeleton_options)`.
+bxb_status bxb_skeleton_options_from_animation(const struct bxb_animation *animation,
+                                               struct bxb_skeleton_options *options,
+                                               size_t size);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,7 @@ use super::group::Group;
 use super::layer::{Layer, LayerMode, Layers};
 use super::mix::{self, Input};
 use super::outputs::Pose;
+use super::scalars;
 use super::scratch::{self, Room};
 use super::skeleton::Skeleton;
 use super::targets::{Character, Targets};
@@ -11,16 +12,42 @@ use crate::Error;
 use crate::clip::decode::{CallerLayout, is_worth_picking};
 use crate::clip::error::require;
 use crate::clip::pose::neutral;
-use crate::clip::{Clip, ClipError};
+use crate::clip::{Axis, Clip, ClipError};
 use crate::memory::Output;
 use crate::simd::dispatch;
+
+/// What a character's clips have stated so far. They must agree even where the skeleton is silent.
+#[derive(Default)]
+struct Shared {
+    up: Option<Axis>,
+    scalar_names_hash: Option<u32>,
+}
+
+impl Shared {
+    #[inline(always)]
+    fn admit(&mut self, clip: &Clip, wants_scalars: bool) -> Result<(), ClipError> {
+        let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
+        valid(
+            (clip.axes).is_none_or(|axes| *self.up.get_or_insert(axes.up()) == axes.up()),
+            "the clip has another up axis than those before it; import all onto one skeleton",
+        )?;
+        // The tracks of format 1 match by position.
+        let names = clip
+            .scalar_names_hash
+            .filter(|_| wants_scalars && clip.header().version > 1);
+        valid(
+            names.is_none_or(|hash| *self.scalar_names_hash.get_or_insert(hash) == hash),
+            "the clip has other scalar tracks than those before it; import all onto one skeleton",
+        )
+    }
+}
 
 impl Skeleton {
     /// The scratch memory that [`Self::evaluate`] needs, for any number of layers and characters.
     /// A subset needs as much as its skeleton.
     #[inline]
     pub fn scratch_bytes(&self) -> usize {
-        scratch::bytes_for(self.joint_count())
+        scratch::bytes_for(self.joint_count()).max(scratch::bytes_for_scalars(self.scalar_count()))
     }
 
     /// Evaluates each character's layers into its outputs. This keeps no state and does not
@@ -60,12 +87,18 @@ impl Skeleton {
             self.joint_count(),
             targets.scalars.as_ref().map(Output::len),
         );
+        let mut shared = Shared::default();
         for index in 0..layers.count() {
             let checked = layers
                 .layer(index)
-                .and_then(|layer| self.check_layer(&layer, scalars));
+                .and_then(|layer| self.check_layer(&layer, scalars, &mut shared));
             checked.map_err(|error| error.at_layer(index))?;
         }
+        require(
+            self.scalar_count() == 0 || scalars.is_none_or(|room| room == self.scalar_count()),
+            Error::InvalidArgument,
+            "the skeleton and the output have different numbers of scalar tracks",
+        )?;
         require(
             targets.world.is_none_or(|world| world.is_finite()),
             Error::NotFinite,
@@ -95,7 +128,12 @@ impl Skeleton {
     }
 
     #[inline(always)]
-    fn check_layer(&self, layer: &Layer, scalars: Option<usize>) -> Result<(), ClipError> {
+    fn check_layer(
+        &self,
+        layer: &Layer,
+        scalars: Option<usize>,
+        shared: &mut Shared,
+    ) -> Result<(), ClipError> {
         let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
         valid(
             layer
@@ -111,6 +149,7 @@ impl Skeleton {
                     tracks == 0 || scalars.is_none_or(|scalars| scalars == tracks),
                     "the clip and the output have different numbers of scalar tracks",
                 )?;
+                shared.admit(clip, scalars.is_some())?;
             }
             None => valid(
                 layer.pose().len() == self.joint_count(),
@@ -129,8 +168,8 @@ impl Skeleton {
         scratch: &mut Output<u8>,
     ) -> Result<(), ClipError> {
         let plan = &self.plan;
-        if let Some(scalars) = &mut targets.scalars {
-            mix_scalars(layers, scalars.fill(std::iter::repeat(0.0)))?;
+        if let Some(values) = &mut targets.scalars {
+            scalars::mix(&self.scalars, layers, values, scratch)?;
         }
         if !targets.go_past_local() {
             let Some(local) = &mut targets.local else {
@@ -277,40 +316,4 @@ impl Skeleton {
         }
         Ok(())
     }
-}
-
-/// Mixes the scalar tracks into `values`, which start at zero. Masks do not apply to them, and a
-/// layer that has none takes no part.
-fn mix_scalars<'a>(layers: &impl Layers<'a>, values: &mut [f32]) -> Result<(), ClipError> {
-    let mut mix = |layer: &Layer, weights: &mut dyn FnMut() -> [f32; 2]| {
-        if let Some(clip) = layer.clip().filter(|clip| clip.header().scalars > 0) {
-            let position = match layer.root_motion {
-                Some(motion) => motion.in_place(layer.time, layer.rounding)?.0,
-                None => clip.position(layer.time, layer.rounding)?,
-            };
-            clip.mix_scalars(position, weights(), values);
-        }
-        Ok::<(), ClipError>(())
-    };
-    let (mut total, mut previous) = (0.0, None);
-    while let Some(index) = layers.next_blend(previous) {
-        let layer = layers.again(index);
-        // A running average.
-        mix(&layer, &mut || {
-            total += f64::from(layer.weight);
-            let share = f64::from(layer.weight) / total;
-            [(1.0 - share) as f32, share as f32]
-        })?;
-        previous = Some(index);
-    }
-    for index in 0..layers.count() {
-        let layer = layers.again(index);
-        match layer.mode {
-            _ if layer.weight == 0.0 => {}
-            LayerMode::Blend => {}
-            LayerMode::Override => mix(&layer, &mut || [1.0 - layer.weight, layer.weight])?,
-            LayerMode::Additive => mix(&layer, &mut || [1.0, layer.weight])?,
-        }
-    }
-    Ok(())
 }

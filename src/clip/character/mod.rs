@@ -21,9 +21,15 @@ mod plan;
 mod rigid;
 #[forbid(unsafe_code)]
 mod root_motion;
+#[forbid(unsafe_code)]
+mod scalar_table;
+#[forbid(unsafe_code)]
+mod scalars;
 mod scratch;
 #[forbid(unsafe_code)]
 mod skeleton;
+#[forbid(unsafe_code)]
+mod skins;
 #[forbid(unsafe_code)]
 mod targets;
 
@@ -32,5 +38,6 @@ pub use layer::{Layer, LayerMode, LayerSource};
 pub(crate) use layer_motion::root_motion_of;
 pub use root_motion::{RootMotion, RootMotionOptions, Turning};
 pub use skeleton::{Skeleton, SkeletonOptions};
+pub use skins::Skin;
 pub(crate) use targets::Targets;
 pub use targets::{Character, MatrixLayout};

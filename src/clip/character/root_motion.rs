@@ -10,22 +10,30 @@ use super::skeleton::Skeleton;
 use crate::clip::algebra::{Local, Quat, Real, Vec3};
 use crate::clip::decode::Position;
 use crate::clip::error::require;
-use crate::clip::{Additive, Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE, steady};
+use crate::clip::format::Travel;
+use crate::clip::{
+    Additive, Axes, Axis, Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE, steady,
+};
 use crate::{Allocator, Buffer, Error, Stepped, Transform};
 
 /// Times are refused beyond this many samples, where `f64` no longer tells two of them apart.
 const FURTHEST: f64 = (1u64 << 52) as f64;
 
+/// The ground, when y is up.
+const X_AND_Z: [bool; 3] = [true, false, true];
+
 /// Which part of a joint's turning belongs to the character.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Turning {
+    /// Its twist about the up axis: the skeleton's, or else the clip's, or else y.
+    #[default]
+    AboutUp,
     /// None of it.
     None,
     /// Its twist about the x axis of object space.
     AboutX,
-    /// Its twist about y, which is the heading when y is up.
-    #[default]
+    /// Its twist about y.
     AboutY,
     /// Its twist about z.
     AboutZ,
@@ -33,12 +41,15 @@ pub enum Turning {
     All,
 }
 
-/// Which motion is taken out of a clip. The default suits a walk with y up.
+/// Which motion is taken out of a clip. The default suits a walk.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct RootMotionOptions {
     /// Whether the joint's movement along x, y and z of object space is taken.
     pub along: [bool; 3],
+    /// Lets x and z in `along`, which are its default, stand for the two axes that are not up. On by
+    /// default.
+    pub along_ground: bool,
     /// Which of its turning is taken.
     pub turning: Turning,
     /// Loops a clamped clip whose last sample is the first of the next loop. A wrapped clip always
@@ -51,11 +62,25 @@ pub struct RootMotionOptions {
 impl Default for RootMotionOptions {
     fn default() -> Self {
         Self {
-            along: [true, false, true],
+            along: X_AND_Z,
+            along_ground: true,
             turning: Turning::default(),
             repeat: false,
             allocator: Allocator::default(),
         }
+    }
+}
+
+impl RootMotionOptions {
+    /// The same choice, with its axes named.
+    fn with_up(mut self, up: Axis) -> Self {
+        if self.along_ground && self.along == X_AND_Z {
+            self.along = [0, 1, 2].map(|axis| axis != up.index());
+        }
+        if self.turning == Turning::AboutUp {
+            self.turning = [Turning::AboutX, Turning::AboutY, Turning::AboutZ][up.index()];
+        }
+        self
     }
 }
 
@@ -90,8 +115,9 @@ pub struct RootMotion {
 impl RootMotion {
     /// Decodes `joint` and its ancestors at every sample of a plain clip.
     ///
-    /// A wrapped clip does not store how far the joint goes from its last sample to the next
-    /// loop's first. That step is taken to be the mean of the two steps beside it.
+    /// A wrapped clip that was given its [`crate::clip::RawClip::loop_end`] knows how far the joint
+    /// goes from its last sample to the next loop's first. In any other, that step is taken to be
+    /// the mean of the two steps beside it.
     pub fn new(
         skeleton: &Skeleton,
         clip: &Clip,
@@ -110,12 +136,14 @@ impl RootMotion {
             Error::InvalidArgument,
             "an additive clip has no root motion",
         )?;
+        let axes = skeleton.axes().or(info.axes);
+        let options = &options.with_up(axes.map_or(Axis::Y, Axes::up));
         let mut samples =
             Buffer::<Sample>::with_capacity(options.allocator, info.sample_count + 1)?;
         let mut start = None;
         let stepped = clip.stepped().nth(joint).unwrap_or_default();
         for index in 0..info.sample_count {
-            let (parent, local) = parent_and_local(skeleton, clip, joint, index)?;
+            let (parent, local) = parent_and_local(skeleton, clip, joint, index, None)?;
             let object = parent.with_additive(&local, Additive::Relative);
             let mut sample = split(&parent, &object, start.get_or_insert(object), options);
             let cuts = cuts_of(skeleton, clip, joint, index);
@@ -130,7 +158,12 @@ impl RootMotion {
             samples.push_reserved(sample);
         }
         let wraps = info.looping == Looping::Wrap;
-        if wraps
+        if wraps && let (Some(travel), Some(start)) = (clip.travel(), &start) {
+            let (parent, local) = parent_and_local(skeleton, clip, joint, 0, Some(travel))?;
+            let object = parent.with_additive(&local, Additive::Relative);
+            let path = split(&parent, &object, start, options).path;
+            samples.push_reserved(Sample { path, ..samples[0] });
+        } else if wraps
             && let [first, second, ..] = samples[..]
             && let [.., before, last] = samples[..]
         {
@@ -304,15 +337,17 @@ impl RootMotion {
 }
 
 /// The object-space transform of a joint's parent, with rotation and scale kept apart, and the
-/// joint's own local transform.
+/// joint's own local transform. `travel` takes both from the first sample to the next loop.
 fn parent_and_local(
     skeleton: &Skeleton,
     clip: &Clip,
     joint: usize,
     sample: usize,
+    travel: Option<Travel>,
 ) -> Result<(Local<f64>, Local<f64>), Error> {
     let decode = |joint: usize| {
         let mut local = Local::from(&clip.joint_at(Position::at_sample(sample), joint)?);
+        local = travel.map_or(local, |travel| travel.carry(joint, local));
         local.rotation = local.rotation.normalized();
         Ok::<_, Error>(local)
     };
@@ -379,7 +414,7 @@ fn twist(rotation: Quat<f64>, turning: Turning) -> Quat<f64> {
     let part = Quat(match turning {
         Turning::None => [0.0, 0.0, 0.0, 1.0],
         Turning::AboutX => [x, 0.0, 0.0, w],
-        Turning::AboutY => [0.0, y, 0.0, w],
+        Turning::AboutY | Turning::AboutUp => [0.0, y, 0.0, w],
         Turning::AboutZ => [0.0, 0.0, z, w],
         Turning::All => [x, y, z, w],
     });

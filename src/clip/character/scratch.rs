@@ -28,6 +28,33 @@ pub(super) fn bytes_for(joints: usize) -> usize {
     sizes(joints).iter().sum::<usize>() + align_of::<Group>()
 }
 
+/// The same for its scalar tracks, which are mixed first and so can use the same bytes.
+#[inline]
+pub(super) fn bytes_for_scalars(tracks: usize) -> usize {
+    tracks * size_of::<(f64, [f32; 2])>() + align_of::<f64>()
+}
+
+/// A total and two weights for each scalar track, all zeros. Panics if the bytes are too few.
+pub(super) fn for_scalars<'a>(
+    tracks: usize,
+    bytes: &'a mut Output<u8>,
+) -> (&'a mut [f64], &'a mut [[f32; 2]]) {
+    assert!(bytes.len() >= bytes_for_scalars(tracks));
+    let start = bytes.as_mut_ptr();
+    // SAFETY: both arrays have items of eight bytes, for which zeros are valid. They are aligned
+    // and apart, and lie inside the bytes, which stay borrowed.
+    unsafe {
+        let totals = start
+            .add(start.addr().wrapping_neg() % align_of::<f64>())
+            .cast::<f64>();
+        totals.write_bytes(0, 2 * tracks);
+        (
+            std::slice::from_raw_parts_mut(totals, tracks),
+            std::slice::from_raw_parts_mut(totals.add(tracks).cast(), tracks),
+        )
+    }
+}
+
 /// Splits `bytes` into a pose in lanes, which is all zeros, and the rest. Panics if they are too few.
 #[inline]
 pub(super) fn split<'a>(plan: &'a Plan, bytes: &'a mut Output<u8>) -> (&'a mut [Group], Room<'a>) {

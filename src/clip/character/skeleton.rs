@@ -1,11 +1,13 @@
-//! A character's joints, rest pose and skin.
+//! What all of a character's clips share: its joints, axes, skins and scalar tracks.
 
 use super::plan::Plan;
+use super::scalar_table::ScalarTable;
+use super::skins::{self, Skin, Skins};
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
 use crate::clip::matrix::Matrix;
 use crate::clip::raw::{Role, check_transforms, is_optional};
-use crate::clip::{Clip, ClipError, MAX_JOINTS, Names, pose};
+use crate::clip::{Axes, Clip, ClipError, Names};
 use crate::simd::Backend;
 use crate::{Allocator, Buffer, Error, SimdLevel, Transform};
 
@@ -17,11 +19,22 @@ pub struct SkeletonOptions<'a> {
     pub rest_pose: &'a [Transform],
     /// One for each joint.
     pub joint_names: &'a [&'a str],
-    /// The joint of each skinning matrix. By default, every joint in order.
+    /// The joint of each skinning matrix. By default, those of the first of `skins`, or else every
+    /// joint in order.
     pub skin_joints: &'a [u32],
     /// One for each skinning matrix. By default, the inverse of its joint's rest pose in object
     /// space, or the identity where that has no inverse.
     pub inverse_binds: &'a [Matrix],
+    /// Every skin of the character, for [`Skeleton::for_skins`].
+    pub skins: &'a [Skin<'a>],
+    /// The name of each scalar track. A clip that names others is refused.
+    pub scalar_names: &'a [&'a str],
+    /// What each track takes when no blend layer gives it weight. By default, 0.
+    pub rest_scalars: &'a [f32],
+    /// The joint through which masks apply to each track, or -1, the default, for none.
+    pub scalar_joints: &'a [i32],
+    /// Those of object space. A clip that states others is refused.
+    pub axes: Option<Axes>,
     /// The level to evaluate with; the best by default. Each clip decodes at its own.
     pub simd: Option<SimdLevel>,
     /// For the skeleton and its subsets.
@@ -58,8 +71,11 @@ pub struct Skeleton {
     rest_pose: Buffer<Transform>,
     /// A NUL follows each.
     names: Buffer<u8>,
-    skin_joints: Buffer<u32>,
-    inverse_binds: Buffer<Matrix>,
+    skins: Skins,
+    /// What the skinning output has matrices for.
+    skinning: Skins,
+    pub(in crate::clip) scalars: ScalarTable,
+    axes: Option<Axes>,
 }
 
 impl Skeleton {
@@ -72,23 +88,27 @@ impl Skeleton {
             [] => Buffer::filled(allocator, joints, Transform::IDENTITY)?,
             given => Buffer::from_slice(allocator, given)?,
         };
-        let skin_joints = match options.skin_joints {
-            [] => Buffer::collect(allocator, 0..joints as u32)?,
-            given => Buffer::from_slice(allocator, given)?,
+        let skins = Skins::new(
+            options.skins.iter().copied(),
+            parents,
+            &rest_pose,
+            allocator,
+        )?;
+        let every_joint = Buffer::collect(allocator, 0..joints as u32)?;
+        let first = skins.get(0).filter(|first| !first.joints.is_empty());
+        let skinned = match (options.skin_joints, options.inverse_binds, first) {
+            ([], [], Some(first)) => first,
+            (given, inverse_binds, _) => Skin {
+                name: "",
+                joints: if given.is_empty() {
+                    &every_joint
+                } else {
+                    given
+                },
+                inverse_binds,
+            },
         };
-        let inverse_binds = match options.inverse_binds {
-            [] => {
-                let mut object = Buffer::filled(allocator, joints, Matrix::default())?;
-                pose::to_object_matrices(&rest_pose, parents, &mut object)?;
-                let inverse = |&joint: &u32| object[joint as usize].inverse();
-                let inverses = skin_joints.iter().map(inverse);
-                Buffer::collect(
-                    allocator,
-                    inverses.map(|one| one.unwrap_or(Matrix::IDENTITY)),
-                )?
-            }
-            given => Buffer::from_slice(allocator, given)?,
-        };
+        let skinning = Skins::new([skinned], parents, &rest_pose, allocator)?;
         let names = options
             .joint_names
             .iter()
@@ -97,7 +117,7 @@ impl Skeleton {
         for &parent in parents {
             hasher.update(&(parent as u16).to_le_bytes());
         }
-        let skin = (&*skin_joints, &*inverse_binds);
+        let skin = (skinning.joints(), skinning.inverse_binds());
         Ok(Self {
             plan: Plan::new(forest, 0..joints, &rest_pose, skin, allocator)?,
             backend,
@@ -106,8 +126,16 @@ impl Skeleton {
             parents: Buffer::from_slice(allocator, parents)?,
             names: Buffer::collect(allocator, names)?,
             rest_pose,
-            skin_joints,
-            inverse_binds,
+            skins,
+            skinning,
+            scalars: ScalarTable::new(
+                options.scalar_names,
+                options.rest_scalars,
+                options.scalar_joints,
+                joints,
+                allocator,
+            )?,
+            axes: options.axes,
         })
     }
 
@@ -122,16 +150,48 @@ impl Skeleton {
             Error::OutOfRange,
             "the subset names a joint that the skeleton does not have",
         )?;
-        let (allocator, forest) = (self.allocator(), Forest::new(&self.parents)?);
         let wanted = joints.iter().map(|&joint| joint as usize);
-        let skin = (self.skin_joints(), self.inverse_binds());
+        self.copy(wanted, self.skinning.iter())
+    }
+
+    /// The same skeleton, but one whose skinning output has the matrices of these skins, one skin
+    /// after another. So a character of several meshes is still evaluated once.
+    pub fn for_skins(&self, skins: &[u32]) -> Result<Self, ClipError> {
+        let chosen = skins.iter().map(|&index| self.skin(index as usize));
+        require(
+            chosen.clone().all(|skin| skin.is_some()),
+            Error::OutOfRange,
+            "the skeleton has no such skin",
+        )?;
+        let counts = chosen.clone().flatten().map(|skin| skin.joints.len());
+        let matrices = counts.fold(0, usize::saturating_add);
+        skins::check_count(matrices)?;
+        require(
+            matrices > 0,
+            Error::InvalidArgument,
+            "the chosen skins have no joints",
+        )?;
+        let wanted = self.evaluated_joints().iter().map(|&joint| joint.into());
+        self.copy(wanted, chosen.flatten())
+    }
+
+    /// One that evaluates the `wanted` joints, and gives the matrices of the `skinned` skins.
+    fn copy<'a>(
+        &self,
+        wanted: impl Iterator<Item = usize>,
+        skinned: impl Iterator<Item = Skin<'a>>,
+    ) -> Result<Self, ClipError> {
+        let (allocator, parents, rest_pose) = (self.allocator(), self.parents(), self.rest_pose());
+        let skinning = Skins::new(skinned, parents, rest_pose, allocator)?;
+        let skin = (skinning.joints(), skinning.inverse_binds());
         Ok(Self {
-            plan: Plan::new(forest, wanted, &self.rest_pose, skin, allocator)?,
-            parents: Buffer::from_slice(allocator, &self.parents)?,
-            rest_pose: Buffer::from_slice(allocator, &self.rest_pose)?,
+            plan: Plan::new(Forest::new(parents)?, wanted, rest_pose, skin, allocator)?,
+            parents: Buffer::from_slice(allocator, parents)?,
+            rest_pose: Buffer::from_slice(allocator, rest_pose)?,
             names: Buffer::from_slice(allocator, &self.names)?,
-            skin_joints: Buffer::from_slice(allocator, &self.skin_joints)?,
-            inverse_binds: Buffer::from_slice(allocator, &self.inverse_binds)?,
+            skins: Skins::new(self.skins(), parents, rest_pose, allocator)?,
+            skinning,
+            scalars: self.scalars.copy(allocator)?,
             ..*self
         })
     }
@@ -165,12 +225,48 @@ impl Skeleton {
     /// The joint of each skinning matrix.
     #[inline]
     pub fn skin_joints(&self) -> &[u32] {
-        &self.skin_joints
+        self.skinning.joints()
     }
 
     /// The inverse bind matrix of each skinning matrix.
     pub fn inverse_binds(&self) -> &[Matrix] {
-        &self.inverse_binds
+        self.skinning.inverse_binds()
+    }
+
+    /// Every skin that the skeleton was given, with its inverse binds.
+    pub fn skins(&self) -> impl ExactSizeIterator<Item = Skin<'_>> + Clone {
+        self.skins.iter()
+    }
+
+    /// One of those.
+    pub fn skin(&self, index: usize) -> Option<Skin<'_>> {
+        self.skins.get(index)
+    }
+
+    /// The number of scalar tracks that the skeleton was given. With none, it takes its clips'.
+    #[inline]
+    pub fn scalar_count(&self) -> usize {
+        self.scalars.count()
+    }
+
+    /// Each scalar track's name, when they were given.
+    pub fn scalar_names(&self) -> Option<Names<'_>> {
+        (!self.scalars.names.is_empty()).then(|| Names::new(&self.scalars.names))
+    }
+
+    /// What each scalar track takes when no blend layer gives it weight.
+    pub fn rest_scalars(&self) -> &[f32] {
+        &self.scalars.rest
+    }
+
+    /// The joint through which masks apply to each scalar track, or -1.
+    pub fn scalar_joints(&self) -> &[i32] {
+        &self.scalars.joints
+    }
+
+    /// Those of object space, when they were given.
+    pub fn axes(&self) -> Option<Axes> {
+        self.axes
     }
 
     /// The level that evaluates this skeleton.
@@ -182,9 +278,9 @@ impl Skeleton {
         self.parents.allocator()
     }
 
-    /// Fails unless `clip` animates these joints.
+    /// Fails unless `clip` animates these joints and scalar tracks, in these axes.
     #[inline]
-    pub(in crate::clip) fn check_joints(&self, clip: &Clip) -> Result<(), ClipError> {
+    pub(in crate::clip) fn check_fit(&self, clip: &Clip) -> Result<(), ClipError> {
         require(
             usize::from(clip.header().joints) == self.joint_count(),
             Error::InvalidArgument,
@@ -195,13 +291,21 @@ impl Skeleton {
                 .is_none_or(|hash| hash == self.parents_hash),
             Error::InvalidParents,
             "the parents that the clip stores are not the skeleton's",
-        )
+        )?;
+        require(
+            self.axes
+                .zip(clip.axes)
+                .is_none_or(|(ours, theirs)| ours == theirs),
+            Error::InvalidArgument,
+            "the clip's axes are not the skeleton's; import it onto the skeleton",
+        )?;
+        self.scalars.check(clip)
     }
 
-    /// Fails unless `clip` animates these joints and can decode them.
+    /// Fails unless `clip` fits, and can decode its joints.
     #[inline]
     pub(super) fn check_clip(&self, clip: &Clip) -> Result<(), ClipError> {
-        self.check_joints(clip)?;
+        self.check_fit(clip)?;
         require(
             !clip.lacks_rest_pose(),
             Error::RestPose,
@@ -220,34 +324,5 @@ fn check(options: &SkeletonOptions, joints: usize) -> Result<(), ClipError> {
         options.joint_names.iter().all(|name| !name.contains('\0')),
         "a name holds a NUL character",
     )?;
-    check_transforms(options.rest_pose, joints, Role::RestPose)?;
-    let skin = options.skin_joints;
-    require(
-        skin.len() <= MAX_JOINTS,
-        Error::LimitExceeded,
-        "the skin has more than 65,535 matrices",
-    )?;
-    require(
-        skin.iter().all(|&joint| (joint as usize) < joints),
-        Error::OutOfRange,
-        "the skin names a joint that the skeleton does not have",
-    )?;
-    valid(
-        is_optional(
-            options.inverse_binds,
-            if skin.is_empty() { joints } else { skin.len() },
-        ),
-        "the inverse binds, when given, need one entry for each of the skin's joints",
-    )?;
-    match options
-        .inverse_binds
-        .iter()
-        .position(|matrix| !matrix.is_finite())
-    {
-        Some(slot) => {
-            let error = ClipError::new(Error::NotFinite, "its inverse bind is NaN or infinite");
-            Err(error.at_joint(skin.get(slot).map_or(slot, |&joint| joint as usize)))
-        }
-        None => Ok(()),
-    }
+    check_transforms(options.rest_pose, joints, Role::RestPose)
 }

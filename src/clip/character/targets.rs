@@ -51,7 +51,7 @@ pub struct Character<'a> {
     pub object_transforms: Option<&'a mut [Transform]>,
     /// `world * object * inverse bind` for each of the skin's joints.
     pub skinning: Option<(MatrixLayout, &'a mut [f32])>,
-    /// The blended scalar tracks. Each clip must have exactly this many, or none.
+    /// The blended scalar tracks. The skeleton and each clip must have exactly this many, or none.
     pub scalars: Option<&'a mut [f32]>,
 }
 

@@ -1,12 +1,13 @@
 //! What a clip says about itself.
 
 use super::Clip;
-use crate::clip::format::{Bitmap, Kind, NO_PARENT, Section, floats_at};
+use crate::clip::algebra::Local;
+use crate::clip::format::{Bitmap, Kind, NO_PARENT, Section, Travel, floats_at};
 use crate::clip::surface::Shell;
 use crate::clip::{
-    Additive, ByteCounts, Looping, MAX_SAMPLES, Names, Promise, ScaleComposition, allowance,
+    Additive, Axes, ByteCounts, Looping, MAX_SAMPLES, Names, Promise, ScaleComposition, allowance,
 };
-use crate::{SimdLevel, Stepped};
+use crate::{SimdLevel, Stepped, Transform};
 
 /// A clip's shape and settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +57,8 @@ pub struct Info {
     pub between: Option<f32>,
     /// Whether the bound covers the vertices of the source's meshes.
     pub covers_mesh: bool,
+    /// Those of its object space, when the encoder was told.
+    pub axes: Option<Axes>,
 }
 
 impl Info {
@@ -117,6 +120,7 @@ impl Clip<'_> {
             promise: header.promise,
             between: header.between,
             covers_mesh: header.mesh,
+            axes: self.axes,
         }
     }
 
@@ -142,7 +146,25 @@ impl Clip<'_> {
 
     /// Each scalar track's name, when they were stored.
     pub fn scalar_names(&self) -> Option<Names<'_>> {
-        self.section(Section::ScalarNames).map(Names::new)
+        let names = self.section(Section::ScalarNames);
+        names.or(self.packed_scalar_names).map(Names::new)
+    }
+
+    /// Takes the pose of the first sample to where the next loop starts. That moves the roots of a
+    /// loop that travels, if the clip was given its [`crate::clip::RawClip::loop_end`].
+    pub fn add_loop_travel(&self, first_pose: &mut [Transform]) {
+        if let Some(travel) = self.travel() {
+            for (joint, transform) in first_pose.iter_mut().enumerate() {
+                *transform = travel.carry(joint, Local::from(&*transform)).rounded();
+            }
+        }
+    }
+
+    pub(in crate::clip) fn travel(&self) -> Option<Travel<'_>> {
+        let section = self.section(Section::Travel);
+        section
+            .filter(|_| self.layout.header.version > 1)
+            .map(Travel)
     }
 
     /// Each joint's parent or -1, when they were stored. Whatever uses them checks for cycles.

@@ -48,11 +48,12 @@ impl Clip<'_> {
         Ok(())
     }
 
-    /// Replaces each of `values` with `value * keep + track * weight`.
+    /// Replaces each of `values` with `value * keep + track * weight`. `weights` has those two for
+    /// each track, or once for all.
     pub(in crate::clip) fn mix_scalars(
         &self,
         position: Position,
-        weights: [f32; 2],
+        weights: &[[f32; 2]],
         values: &mut [f32],
     ) {
         dispatch!(self.backend, |simd| scalars::mix_all(

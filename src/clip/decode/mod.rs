@@ -40,8 +40,8 @@ pub(super) use time::Position;
 pub use time::{Rounding, SAMPLE_TOLERANCE};
 pub(super) use unpack::evaluate_spline;
 
-use super::Looping;
 use super::format::Layout;
+use super::{Axes, Looping};
 use crate::memory::Output;
 use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};
@@ -59,6 +59,12 @@ pub struct Clip<'a> {
     pub(super) has_unit_rotations: bool,
     /// The checksum of the stored parents, to match the clip with a skeleton.
     pub(super) parents_hash: Option<u32>,
+    /// The same for the names of the scalar tracks.
+    pub(super) scalar_names_hash: Option<u32>,
+    /// Those names, when the clip's pack holds them for it.
+    pub(super) packed_scalar_names: Option<&'a [u8]>,
+    /// Its own, or its pack's.
+    pub(super) axes: Option<Axes>,
     backend: Backend,
     pub(super) looping: Looping,
     layout: Layout,

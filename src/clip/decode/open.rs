@@ -6,7 +6,7 @@ use crate::clip::algebra::Quat;
 use crate::clip::error::require;
 use crate::clip::format::{Header, Kind, Layout, Section, floats_at, rest_pose_hash};
 use crate::clip::pose::neutral;
-use crate::clip::{ClipError, Looping};
+use crate::clip::{Axes, ClipError, Looping};
 use crate::simd::Backend;
 use crate::{Allocator, Buffer, Error, SimdLevel, Transform};
 
@@ -60,6 +60,11 @@ impl<'a> Clip<'a> {
                 && exact.all(is_unit)
                 && rest.all(|rest| is_unit(rest.rotation)),
             parents_hash: Section::Parents.find(sections).map(crc32fast::hash),
+            scalar_names_hash: Section::ScalarNames.find(sections).map(crc32fast::hash),
+            packed_scalar_names: None,
+            axes: (Section::Axes.find(sections))
+                .filter(|_| layout.header.version > 1)
+                .and_then(Axes::from_bytes),
             bytes: Held::Borrowed(bytes),
             rest_pose: rest_pose.map(Held::Borrowed),
             backend,
@@ -104,6 +109,8 @@ impl Clip<'_> {
             has_no_scale,
             has_unit_rotations,
             parents_hash,
+            scalar_names_hash,
+            axes,
             backend,
             looping,
             layout,
@@ -120,6 +127,9 @@ impl Clip<'_> {
             has_no_scale,
             has_unit_rotations,
             parents_hash,
+            scalar_names_hash,
+            packed_scalar_names: None,
+            axes,
             backend,
             looping,
             layout,

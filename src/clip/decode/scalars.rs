@@ -93,14 +93,14 @@ pub(super) fn decode_all<S: Simd>(
     }
 }
 
-/// Replaces each of `values` with `value * keep + track * weight`.
+/// As [`super::Clip::mix_scalars`].
 #[inline(always)]
 pub(super) fn mix_all<S: Simd>(
     simd: S,
     bytes: &[u8],
     layout: &Layout,
     position: Position,
-    [keep, weight]: [f32; 2],
+    weights: &[[f32; 2]],
     values: &mut [f32],
 ) {
     let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
@@ -118,6 +118,7 @@ pub(super) fn mix_all<S: Simd>(
         } else {
             scalars.base_and_precision(scalar)[0]
         };
+        let [keep, weight] = weights[scalar.min(weights.len() - 1)];
         *value = *value * keep + track * weight;
     }
 }

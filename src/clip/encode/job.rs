@@ -118,11 +118,12 @@ impl<'a> Job<'a> {
     }
 
     pub fn scalar_precision(&self, scalar: usize) -> f32 {
+        let span = self.raw.scalar_spans.get(scalar).unwrap_or(&1.0);
         *self
             .options
             .scalar_precisions
             .get(scalar)
-            .unwrap_or(&self.options.scalar_precision)
+            .unwrap_or(&(self.options.scalar_precision * span))
     }
 
     /// What the decoder gives a track that is not stored.
@@ -173,12 +174,20 @@ fn check_options(raw: &RawClip, options: &Options) -> Result<(), ClipError> {
     let first_bad = |values: &[f32]| values.iter().position(|&value| !is_tolerance(value));
     let bad_shell = (0..options.joint_shell_distances.len())
         .find(|&joint| !is_tolerance(aim::shell(raw, options, joint).distance()));
+    let spanned = |span: &f32| span * options.scalar_precision;
+    let bad_span = raw
+        .scalar_spans
+        .iter()
+        .map(spanned)
+        .position(|it| !is_tolerance(it));
     let fault = first_bad(&[options.precision, options.scalar_precision])
         .map(|_| precision)
         .or(first_bad(&[options.shell_distance]).map(|_| shell))
         .or(first_bad(options.joint_precisions).map(|joint| precision.at_joint(joint)))
         .or(bad_shell.map(|joint| shell.at_joint(joint)))
-        .or(first_bad(options.scalar_precisions).map(|scalar| precision.at_scalar(scalar)));
+        .or(first_bad(options.scalar_precisions)
+            .or(bad_span)
+            .map(|scalar| precision.at_scalar(scalar)));
     match fault {
         Some(error) => Err(error),
         None => check_transforms(

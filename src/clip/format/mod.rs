@@ -11,6 +11,7 @@ mod reader;
 mod relabel;
 mod sections;
 mod stream;
+mod travel;
 
 pub(super) use bitmap::{Bitmap, Members, rarely};
 pub(super) use header::{Header, is_sample_rate, is_tolerance};
@@ -25,6 +26,7 @@ pub(super) use sections::{
     NO_PARENT, Section, holds_names, next_section, write_names, write_section,
 };
 pub(super) use stream::{Spline, StreamLayout};
+pub(super) use travel::Travel;
 
 /// The version of the format that this library writes, and the newest that it reads.
 pub const FORMAT_VERSION: u16 = 2;

@@ -1,8 +1,8 @@
 //! The tagged sections that decoding does not need, and that an older reader skips.
 
 use super::reader::{Reader, intact};
-use super::{Header, is_tolerance};
-use crate::clip::ClipError;
+use super::{Header, Travel, is_tolerance};
+use crate::clip::{Axes, ClipError};
 use crate::{Buffer, Error};
 
 /// A root's entry in [`Section::Parents`].
@@ -20,16 +20,21 @@ pub(in crate::clip) enum Section {
     Tolerances = 5,
     /// A bitmap of the joints whose shell was named, when the others have the source's.
     NamedShells = 6,
+    Axes = 7,
+    /// Present when the pose at which the next loop starts is known.
+    Travel = 8,
 }
 
 impl Section {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 8] = [
         Self::Parents,
         Self::ClipName,
         Self::JointNames,
         Self::ScalarNames,
         Self::Tolerances,
         Self::NamedShells,
+        Self::Axes,
+        Self::Travel,
     ];
 
     /// Appends the section whose body `write_body` appends.
@@ -64,8 +69,11 @@ impl Section {
                 body.len() == 2 * joints
                     && parents.all(|parent| parent == NO_PARENT || parent < header.joints)
             }
-            // To version 1 this is an unknown section.
-            Self::NamedShells => header.version == 1 || body.len() == joints.div_ceil(8),
+            // To version 1 these are unknown sections.
+            Self::NamedShells | Self::Axes | Self::Travel if header.version == 1 => true,
+            Self::NamedShells => body.len() == joints.div_ceil(8),
+            Self::Axes => Axes::from_bytes(body).is_some(),
+            Self::Travel => Travel(body).is_valid(header.joints),
             Self::ClipName => holds_names(body, 1),
             Self::JointNames => holds_names(body, joints),
             Self::ScalarNames => holds_names(body, header.scalars.into()),

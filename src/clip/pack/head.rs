@@ -1,13 +1,11 @@
 //! Reading and checking a pack's head, which is all that comes before its clips.
 
+use super::rig::{self, Sections};
 use crate::clip::error::require;
-use crate::clip::format::{
-    CHECKSUM_BYTES, NO_PARENT, Reader, bytes_at, floats_at, holds_names, intact, is_tolerance,
-    next_section,
-};
+use crate::clip::format::{CHECKSUM_BYTES, Reader, bytes_at, holds_names, intact, is_tolerance};
 use crate::clip::matrix::Matrix;
-use crate::clip::{ClipError, Names, OpenOptions, Skeleton, SkeletonOptions};
-use crate::{Buffer, Error, Transform};
+use crate::clip::{ClipError, OpenOptions, Skeleton};
+use crate::{Error, Transform};
 use std::ops::Range;
 
 /// The version of the pack format that this library writes, and the newest that it reads.
@@ -16,8 +14,6 @@ pub(super) const MAGIC: [u8; 4] = *b"BXBP";
 /// Where the header has the pack's length, and then the head's.
 pub(super) const LENGTHS_AT: usize = 8;
 const HEADER_BYTES: usize = 32;
-/// The tag of the optional section that has the joints' names.
-pub(super) const JOINT_NAMES: u16 = 1;
 
 /// Where a checked pack's tables are.
 #[derive(Debug)]
@@ -109,20 +105,24 @@ impl Head {
         };
         let (parents, rest_pose) = (table(joints, 2)?, table(joints, size_of::<Transform>())?);
         let (skin, binds) = (table(matrices, 2)?, table(matrices, size_of::<Matrix>())?);
+        let [clip_ends, name_ends, by_name] =
+            [table(clips, 4)?, table(clips, 4)?, table(clips, 4)?];
+        let names = table(name_bytes, 1)?;
+        let sections = Sections::read(reader, joints)?;
         let head = Self {
             unit: (unit > 0.0).then_some(unit),
             clips,
             parents,
-            clip_ends: table(clips, 4)?.start,
-            name_ends: table(clips, 4)?.start,
-            by_name: table(clips, 4)?.start,
-            names: table(name_bytes, 1)?,
-            joint_names: read_sections(reader, joints)?,
+            clip_ends: clip_ends.start,
+            name_ends: name_ends.start,
+            by_name: by_name.start,
+            names,
+            joint_names: sections.joint_names(),
             length: reader.at + CHECKSUM_BYTES,
         };
         head.check_clips(bytes)?;
-        let tables = [&head.parents, &rest_pose, &skin, &binds, &head.joint_names];
-        let skeleton = read_skeleton(tables.map(|table| &bytes[table.clone()]), options)?;
+        let tables = [&head.parents, &rest_pose, &skin, &binds].map(|table| &bytes[table.clone()]);
+        let skeleton = rig::read(tables, &sections, bytes, options)?;
         Ok((head, skeleton))
     }
 
@@ -168,61 +168,4 @@ impl Head {
         let place = sorted.binary_search_by_key(&name, |entry| self.name(bytes, index(entry)));
         Some(index(&sorted[place.ok()?]))
     }
-}
-
-/// Steps over the optional sections, and returns where the joints' names are.
-fn read_sections(reader: &mut Reader, joints: usize) -> Result<Range<usize>, ClipError> {
-    const DAMAGED: &str = "an optional section is damaged";
-    let mut names = None;
-    while let Some((tag, body)) = next_section(reader)? {
-        if tag == JOINT_NAMES {
-            intact(holds_names(body, joints), DAMAGED)?;
-            names.get_or_insert(reader.at - body.len()..reader.at);
-        }
-    }
-    intact(reader.remaining() == 0, DAMAGED)?;
-    Ok(names.unwrap_or_default())
-}
-
-fn read_skeleton(
-    [parents, rest_pose, skin, binds, names]: [&[u8]; 5],
-    options: &OpenOptions,
-) -> Result<Skeleton, ClipError> {
-    let allocator = options.allocator;
-    let [parents, skin] = [parents, skin].map(|table| {
-        let indices = table.as_chunks().0.iter();
-        indices.map(|&index| u16::from_le_bytes(index))
-    });
-    let parents = parents.map(|parent| {
-        if parent == NO_PARENT {
-            -1
-        } else {
-            parent.into()
-        }
-    });
-    let rest_pose = rest_pose.chunks(size_of::<Transform>());
-    let rest_pose = rest_pose.map(|bytes| Transform {
-        rotation: floats_at(bytes, 0),
-        translation: floats_at(bytes, 16),
-        scale: floats_at(bytes, 28),
-    });
-    let binds = binds.chunks(size_of::<Matrix>()).map(|bytes| Matrix {
-        axes: [0, 12, 24].map(|at| floats_at(bytes, at)),
-        translation: floats_at(bytes, 36),
-    });
-    let skeleton = Skeleton::new(
-        &Buffer::collect(allocator, parents)?,
-        &SkeletonOptions {
-            rest_pose: &Buffer::collect(allocator, rest_pose)?,
-            joint_names: &Buffer::collect(allocator, Names::new(names))?,
-            skin_joints: &Buffer::collect(allocator, skin.map(u32::from))?,
-            inverse_binds: &Buffer::collect(allocator, binds)?,
-            simd: options.simd,
-            allocator,
-        },
-    );
-    skeleton.map_err(|error| match error.kind {
-        Error::OutOfMemory | Error::UnsupportedSimd => error,
-        _ => ClipError::new(Error::Corrupt, "the pack's skeleton is damaged"),
-    })
 }

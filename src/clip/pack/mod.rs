@@ -1,15 +1,17 @@
 //! One file for a character: its skeleton, stored once, and its named clips.
 //!
-//! `docs/pack-format.md` describes the bytes. `head` reads them, and `write` makes them.
+//! `docs/pack-format.md` describes the bytes. `head` reads them, `write` makes them, and `rig`
+//! does both for the skeleton.
 
 mod head;
+mod rig;
 mod write;
 
 pub use head::PACK_FORMAT_VERSION;
 
 use super::decode::Held;
 use super::format::{Section, intact, with_sections};
-use super::{Clip, ClipError, Names, OpenOptions, Skeleton};
+use super::{Axes, Clip, ClipError, Names, OpenOptions, Skeleton};
 use crate::{Allocator, Buffer, Error};
 use head::Head;
 
@@ -42,9 +44,9 @@ pub struct Pack<'a> {
 impl Pack<'static> {
     /// Stores a skeleton and clips of its joints, in the order given and under names that differ.
     ///
-    /// The clips lose their own name, parents and joint names, which the pack holds. Compress them
-    /// with the skeleton's rest pose to leave that out too. The pack has the clips' unit, and the
-    /// skeleton's allocator and SIMD level.
+    /// The clips lose their own names, parents and axes, which the pack holds. Compress them with
+    /// the skeleton's rest pose to leave that out too. The pack has the clips' unit, their axes if
+    /// the skeleton has none, and the skeleton's allocator and SIMD level.
     pub fn new(skeleton: &Skeleton, clips: &[(&str, &Clip)]) -> Result<Self, ClipError> {
         let options = OpenOptions {
             skip_checksum: true,
@@ -133,20 +135,24 @@ impl<'a> Pack<'a> {
         self.open_clip(index).map_err(|error| error.at_clip(index))
     }
 
-    /// A copy of one clip that outlives the pack, and has its name, parents and joint names again.
+    /// A copy of one clip that outlives the pack, and has its names, parents and axes again.
     pub fn extract(&self, index: usize) -> Result<Clip<'static>, ClipError> {
         let clip = self.clip_at(index)?;
         let joint_names = &self.bytes[self.head.joint_names.clone()];
         let name = self.head.name_with_nul(&self.bytes, index);
+        let axes = self.skeleton.axes().map(Axes::to_bytes);
         let sections = [
+            (Section::Axes, axes.as_ref().map(|axes| &axes[..])),
             (Section::Parents, Some(self.parents())),
             (Section::ClipName, Some(name)),
             (
                 Section::JointNames,
                 Some(joint_names).filter(|names| !names.is_empty()),
             ),
+            (Section::ScalarNames, clip.packed_scalar_names),
         ];
-        let bytes = with_sections(clip.bytes(), &sections, self.allocator())?;
+        let changed = sections.len() - usize::from(clip.packed_scalar_names.is_none());
+        let bytes = with_sections(clip.bytes(), &sections[..changed], self.allocator())?;
         Clip::open_owned(bytes, &self.clip_options())
     }
 
@@ -180,9 +186,15 @@ impl<'a> Pack<'a> {
             Error::RestPose => ClipError::new(Error::Corrupt, MISFIT),
             _ => error,
         })?;
-        intact(self.skeleton.check_joints(&clip).is_ok(), MISFIT)?;
+        intact(self.skeleton.check_fit(&clip).is_ok(), MISFIT)?;
         // Another character's skeleton then refuses the clip, as if that stored its parents.
         clip.parents_hash = Some(self.skeleton.parents_hash);
+        clip.axes = self.skeleton.axes();
+        let scalars = &self.skeleton.scalars;
+        if scalars.names_hash.is_some() && clip.header().scalars > 0 {
+            clip.scalar_names_hash = scalars.names_hash;
+            clip.packed_scalar_names = Some(&scalars.names);
+        }
         Ok(clip)
     }
 }

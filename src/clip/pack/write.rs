@@ -1,18 +1,19 @@
 //! Putting a pack's bytes together.
 
-use super::head::{JOINT_NAMES, LENGTHS_AT, MAGIC, PACK_FORMAT_VERSION};
+use super::head::{LENGTHS_AT, MAGIC, PACK_FORMAT_VERSION};
+use super::rig::{self, append};
 use crate::clip::error::require;
-use crate::clip::format::{
-    CHECKSUM_BYTES, Section, rest_pose_hash, with_sections, write_names, write_section,
-};
-use crate::clip::{Clip, ClipError, Names, Skeleton};
+use crate::clip::format::{CHECKSUM_BYTES, Section, rest_pose_hash, with_sections, write_names};
+use crate::clip::{Axes, Clip, ClipError, Names, Skeleton};
 use crate::{Buffer, Error};
 
-/// What the pack holds for its clips.
-const SHARED_SECTIONS: [(Section, Option<&[u8]>); 3] = [
+/// What the pack holds for its clips. The last goes only when the skeleton names its scalar tracks.
+const SHARED_SECTIONS: [(Section, Option<&[u8]>); 5] = [
     (Section::Parents, None),
     (Section::ClipName, None),
     (Section::JointNames, None),
+    (Section::Axes, None),
+    (Section::ScalarNames, None),
 ];
 
 /// What the skeleton or a clip has stated, and every later clip must agree with.
@@ -21,6 +22,7 @@ struct Common<'a> {
     rest_pose_hash: u32,
     joint_names: Option<Names<'a>>,
     unit: Option<f32>,
+    axes: Option<Axes>,
 }
 
 impl<'a> Common<'a> {
@@ -30,7 +32,7 @@ impl<'a> Common<'a> {
             !name.is_empty() && !name.contains('\0'),
             "the clip's name is empty, or holds a NUL character",
         )?;
-        self.skeleton.check_joints(clip)?;
+        self.skeleton.check_fit(clip)?;
         let needed = clip.header().rest_pose;
         require(
             needed.is_none_or(|hash| hash == self.rest_pose_hash),
@@ -44,6 +46,10 @@ impl<'a> Common<'a> {
                 "the clip's joints have other names than the skeleton's",
             )?;
         }
+        valid(
+            (clip.axes).is_none_or(|axes| *self.axes.get_or_insert(axes) == axes),
+            "the clip has other axes than those before it; import all onto one skeleton",
+        )?;
         let unit = clip.info().meters_per_unit;
         valid(
             unit.is_none_or(|unit| *self.unit.get_or_insert(unit) == unit),
@@ -59,12 +65,15 @@ pub(super) fn write(skeleton: &Skeleton, clips: &[(&str, &Clip)]) -> Result<Buff
         rest_pose_hash: rest_pose_hash(skeleton.rest_pose()),
         joint_names: skeleton.joint_names(),
         unit: None,
+        axes: skeleton.axes(),
     };
+    let shared = SHARED_SECTIONS.len() - usize::from(skeleton.scalar_names().is_none());
     let (mut body, mut names) = (Buffer::new(allocator), Buffer::new(allocator));
     let (mut clip_ends, mut name_ends) = (Buffer::new(allocator), Buffer::new(allocator));
     for (index, &(name, clip)) in clips.iter().enumerate() {
         let admitted = common.admit(name, clip);
-        let bare = admitted.and_then(|()| with_sections(clip.bytes(), &SHARED_SECTIONS, allocator));
+        let bare = admitted
+            .and_then(|()| with_sections(clip.bytes(), &SHARED_SECTIONS[..shared], allocator));
         body.extend_from_slice(&bare.map_err(|error| error.at_clip(index))?)?;
         write_names(&mut names, [name])?;
         clip_ends.push(body.len())?;
@@ -93,32 +102,12 @@ pub(super) fn write(skeleton: &Skeleton, clips: &[(&str, &Clip)]) -> Result<Buff
     for field in fields {
         out.extend_from_slice(field)?;
     }
-    write_skeleton(&mut out, skeleton)?;
+    rig::write_tables(&mut out, skeleton)?;
     let words = clip_ends.iter().chain(&*name_ends).chain(&*by_name);
     append(&mut out, words.map(|&word| (word as u32).to_le_bytes()))?;
     out.extend_from_slice(&names)?;
-    if let Some(names) = common.joint_names {
-        write_section(&mut out, JOINT_NAMES, |out| write_names(out, names))?;
-    }
+    rig::write_sections(&mut out, skeleton, common.joint_names, common.axes)?;
     seal(out, &body)
-}
-
-fn append<const N: usize>(
-    out: &mut Buffer<u8>,
-    mut values: impl Iterator<Item = [u8; N]>,
-) -> Result<(), Error> {
-    values.try_for_each(|value| out.extend_from_slice(&value))
-}
-
-fn write_skeleton(out: &mut Buffer<u8>, skeleton: &Skeleton) -> Result<(), Error> {
-    let (parents, skin) = (skeleton.parents().iter(), skeleton.skin_joints().iter());
-    let rest_pose = skeleton.rest_pose().iter().flat_map(|rest| rest.to_array());
-    let columns = skeleton.inverse_binds().iter();
-    let columns = columns.flat_map(|bind| bind.to_columns());
-    append(out, parents.map(|&parent| (parent as u16).to_le_bytes()))?;
-    append(out, rest_pose.map(f32::to_le_bytes))?;
-    append(out, skin.map(|&joint| (joint as u16).to_le_bytes()))?;
-    append(out, columns.flatten().map(f32::to_le_bytes))
 }
 
 /// Fills in the lengths, and appends the checksum and the clips.

@@ -118,9 +118,10 @@ pub struct bxb_character {
     pub skinning: *mut f32,
     /// In floats, of which a matrix has 12 or 16.
     pub skinning_capacity: usize,
-    /// The blended scalar tracks. Masks do not apply, and a layer that has none takes no part.
+    /// The blended scalar tracks. A mask applies through each track's joint in the skeleton. A
+    /// layer that has no tracks takes no part.
     pub scalars: *mut f32,
-    /// Each clip must have exactly this many scalar tracks, or none.
+    /// The skeleton and each clip must have exactly this many scalar tracks, or none.
     pub scalar_count: u32,
     /// The order of each skinning matrix's floats.
     pub skinning_layout: bxb_matrix_layout,

@@ -1,5 +1,6 @@
 //! What a clip says about itself.
 
+use super::axes::bxb_axes;
 use super::bxb_clip;
 use super::handle::read;
 use super::modes::{bxb_additive, bxb_looping, bxb_promise, bxb_scale_composition};
@@ -90,8 +91,8 @@ pub struct bxb_clip_info {
     pub between: f32,
     /// A flag: the bound covers the vertices of the source's meshes.
     pub covers_mesh: u32,
-    /// Unused.
-    pub reserved_2: u32,
+    /// Those of its object space, when the encoder was told.
+    pub axes: bxb_axes,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and a raw pointer.
@@ -140,7 +141,7 @@ impl From<&Clip<'_>> for bxb_clip_info {
             promise: info.promise.to_c(),
             between: info.between.unwrap_or(0.0),
             covers_mesh: info.covers_mesh.into(),
-            reserved_2: 0,
+            axes: info.axes.into(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The C ABI of clips.
 
+#[forbid(unsafe_code)]
+mod axes;
 mod bounds;
 mod character;
 mod compress;
@@ -15,7 +17,10 @@ mod pose;
 mod raw;
 mod root_motion;
 mod skeleton;
+mod skeleton_info;
 
 pub use handle::*;
 pub use modes::*;
 pub use raw::*;
+#[cfg(feature = "import")]
+pub use {axes::*, skeleton::*};

@@ -50,9 +50,10 @@ fn pack_handle(pack: Pack) -> Result<*mut bxb_pack, Error> {
 }
 
 /// Stores a skeleton and `count` clips of its joints, in the order given. `names` must differ, and
-/// may be null when the clips store theirs. The clips lose their own name, parents and joint
-/// names, which the pack holds; compress them with the skeleton's rest pose to leave that out too.
-/// The pack has the clips' unit and the skeleton's allocator, and borrows nothing.
+/// may be null when the clips store theirs. The clips lose their own names, parents and axes,
+/// which the pack holds; compress them with the skeleton's rest pose to leave that out too. The
+/// pack has the clips' unit, their axes if the skeleton has none, and the skeleton's allocator. It
+/// borrows nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_pack_create(
     skeleton: *const bxb_skeleton,
@@ -189,8 +190,7 @@ pub unsafe extern "C" fn bxb_pack_open_clip_at(
     }
 }
 
-/// Makes a copy of one clip that outlives the pack, and has its name, parents and joint names
-/// again.
+/// Makes a copy of one clip that outlives the pack, and has its names, parents and axes again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_pack_extract_clip(
     pack: *const bxb_pack,

@@ -1,13 +1,14 @@
 //! A clip before compression.
 
+use super::axes::bxb_axes;
 use super::modes::{bxb_additive, bxb_promise};
+use crate::Allocator;
 use crate::clip::{ClipError, RawClip, check_counts};
 use crate::ffi::boundary::status;
 use crate::ffi::c_types::c_char;
 use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_box, bxb_status, bxb_transform, pointers};
-use crate::{Allocator, Buffer, Error};
 
 /// Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
 /// may be null. Nothing here is needed after the call that takes it.
@@ -62,6 +63,11 @@ pub struct bxb_raw_clip {
     /// were taken from. If that leaves no room for compression, the clip states the larger
     /// distance that it does keep.
     pub sampling_errors: *const f32,
+    /// Optional: for each scalar track, what the options' `scalar_precision` is multiplied by.
+    pub scalar_spans: *const f32,
+    /// Optional: the pose one interval after the last sample, where the next loop starts. Root
+    /// motion takes a loop's length from it.
+    pub loop_end: *const bxb_transform,
     /// Unless it is 0, this replaces the default shell with one of this size in object space,
     /// whatever a joint's scale.
     pub object_shell: f32,
@@ -69,8 +75,8 @@ pub struct bxb_raw_clip {
     pub promise: bxb_promise,
     /// How closely. 0 is ten precisions.
     pub between: f32,
-    /// Unused.
-    pub reserved_2: u32,
+    /// Stored when given.
+    pub axes: bxb_axes,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.
@@ -101,13 +107,6 @@ pub(super) unsafe fn with_raw_clip<T>(
         let [joints, scalars, samples] =
             [raw.joint_count, raw.scalar_count, raw.sample_count].map(|count| count as usize);
         check_counts(joints, scalars, samples)?;
-        let names = |names: *const *const c_char, count: usize| {
-            let mut texts = Buffer::new(allocator);
-            pointers::optional_array(names, count)?
-                .iter()
-                .try_for_each(|&name| texts.push(pointers::text(name)?))?;
-            Ok::<_, Error>(texts)
-        };
         call(&RawClip {
             poses: pointers::array(raw.poses.cast(), joints.saturating_mul(samples))?,
             parents: pointers::array(raw.parents, joints)?,
@@ -130,8 +129,8 @@ pub(super) unsafe fn with_raw_clip<T>(
             } else {
                 pointers::text(raw.name)?
             },
-            joint_names: &names(raw.joint_names, joints)?,
-            scalar_names: &names(raw.scalar_names, scalars)?,
+            joint_names: &pointers::texts(raw.joint_names, joints, allocator)?,
+            scalar_names: &pointers::texts(raw.scalar_names, scalars, allocator)?,
             cuts: pointers::optional_array(raw.cuts.cast(), joints.saturating_mul(samples))?,
             scalar_cuts: pointers::flags(pointers::optional_array(
                 raw.scalar_cuts,
@@ -142,6 +141,9 @@ pub(super) unsafe fn with_raw_clip<T>(
             promise: Code::from_c(raw.promise)?,
             between: Some(raw.between).filter(|&it| it != 0.0),
             sampling_errors: pointers::optional_array(raw.sampling_errors, joints)?,
+            scalar_spans: pointers::optional_array(raw.scalar_spans, scalars)?,
+            loop_end: pointers::optional_array(raw.loop_end.cast(), joints)?,
+            axes: raw.axes.to_axes()?,
         })
     }
 }

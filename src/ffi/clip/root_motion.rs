@@ -20,6 +20,8 @@ pub const BXB_ALONG_X: u32 = 1;
 pub const BXB_ALONG_Y: u32 = 2;
 /// In the `along` bits: movement along z.
 pub const BXB_ALONG_Z: u32 = 4;
+/// In place of the `along` bits: movement along the two axes that are not up.
+pub const BXB_ALONG_GROUND: u32 = 8;
 
 /// One of the `BXB_TURN_` values: which part of a joint's turning belongs to the character.
 pub type bxb_turning = u32;
@@ -27,12 +29,14 @@ pub type bxb_turning = u32;
 pub const BXB_TURN_NONE: bxb_turning = 0;
 /// Its twist about the x axis of object space.
 pub const BXB_TURN_X: bxb_turning = 1;
-/// Its twist about y, which is the heading when y is up.
+/// Its twist about y.
 pub const BXB_TURN_Y: bxb_turning = 2;
 /// Its twist about z.
 pub const BXB_TURN_Z: bxb_turning = 3;
 /// All of it.
 pub const BXB_TURN_ALL: bxb_turning = 4;
+/// Its twist about the up axis: the skeleton's, or else the clip's, or else y.
+pub const BXB_TURN_UP: bxb_turning = 5;
 
 codes! {
     Turning {
@@ -41,18 +45,19 @@ codes! {
         BXB_TURN_Y = [Turning::AboutY],
         BXB_TURN_Z = [Turning::AboutZ],
         BXB_TURN_ALL = [Turning::All],
+        BXB_TURN_UP = [Turning::AboutUp],
     }
 }
 
-/// Which motion is taken out of a clip. The defaults suit a walk with y up.
+/// Which motion is taken out of a clip. The defaults suit a walk.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct bxb_root_motion_options {
     /// Set by `bxb_root_motion_options_init`.
     pub size: u32,
-    /// `BXB_ALONG_` bits: the movement that is taken. The default is x and z.
+    /// `BXB_ALONG_` bits: the movement that is taken. The default is `BXB_ALONG_GROUND`.
     pub along: u32,
-    /// The turning that is taken. The default is `BXB_TURN_Y`.
+    /// The turning that is taken. The default is `BXB_TURN_UP`.
     pub turning: bxb_turning,
     /// A flag that loops a clamped clip whose last sample is the first of the next loop. A wrapped
     /// clip always loops.
@@ -68,7 +73,7 @@ impl Default for bxb_root_motion_options {
     fn default() -> Self {
         Self {
             size: 0,
-            along: BXB_ALONG_X | BXB_ALONG_Z,
+            along: BXB_ALONG_GROUND,
             turning: Turning::default().to_c(),
             repeat: 0,
             allocator: bxb_allocator::default(),
@@ -86,9 +91,9 @@ pub unsafe extern "C" fn bxb_root_motion_options_init(
     status(|| unsafe { sized::init(options, size) })
 }
 
-/// Decodes `joint` and its ancestors at every sample of a plain clip. A wrapped clip does not store
-/// how far the joint goes from its last sample to the next loop's first. That step is taken to be
-/// the mean of the two steps beside it.
+/// Decodes `joint` and its ancestors at every sample of a plain clip. A wrapped clip that was given
+/// its `loop_end` knows how far the joint goes from its last sample to the next loop's first. In any
+/// other, that step is taken to be the mean of the two steps beside it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_root_motion_create(
     skeleton: *const bxb_skeleton,
@@ -102,12 +107,16 @@ pub unsafe extern "C" fn bxb_root_motion_create(
     unsafe {
         read_diagnosed(clip, diagnostic, |clip| {
             let (output, given) = (pointers::output(root_motion)?, sized::read(options)?);
-            let bits = [BXB_ALONG_X, BXB_ALONG_Y, BXB_ALONG_Z];
-            if given.along > bits.iter().sum() {
-                return Err(Error::InvalidArgument.into());
-            }
+            let along = match given.along {
+                BXB_ALONG_GROUND => RootMotionOptions::default().along,
+                bits @ ..BXB_ALONG_GROUND => {
+                    [BXB_ALONG_X, BXB_ALONG_Y, BXB_ALONG_Z].map(|bit| bits & bit != 0)
+                }
+                _ => return Err(Error::InvalidArgument.into()),
+            };
             let options = RootMotionOptions {
-                along: bits.map(|bit| given.along & bit != 0),
+                along,
+                along_ground: given.along == BXB_ALONG_GROUND,
                 turning: Code::from_c(given.turning)?,
                 repeat: pointers::flag(given.repeat)?,
                 allocator: given.allocator.to_allocator()?,

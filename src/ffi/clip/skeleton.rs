@@ -1,19 +1,52 @@
 //! Skeletons.
 
-use crate::clip::{ClipError, Skeleton, SkeletonOptions, check_counts};
+use super::axes::bxb_axes;
+use crate::clip::{ClipError, Skeleton, SkeletonOptions, Skin, check_counts};
 use crate::ffi::boundary::{Handle, status};
 use crate::ffi::c_types::c_char;
 use crate::ffi::code::Code;
 use crate::ffi::diagnostic::diagnosed;
-use crate::ffi::sized::{self, Growable, Report};
+use crate::ffi::sized::{self, Growable};
 use crate::ffi::{
     bxb_allocator, bxb_diagnostic, bxb_matrix, bxb_simd, bxb_status, bxb_transform, pointers,
 };
 use crate::{Buffer, Error};
-use std::ptr;
 
 /// A hierarchy of joints that is ready to evaluate. It never changes, so threads may share it.
 pub struct bxb_skeleton {}
+
+/// What one mesh's vertices are bound to.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct bxb_skin {
+    /// It may be empty, but is never null.
+    pub name: *const c_char,
+    /// The joint of each skinning matrix, in the order that the vertices' indices count in.
+    pub joints: *const u32,
+    /// One for each of `joints`. Null when import could not read them; in a skeleton, each then undoes
+    /// its joint's rest pose.
+    pub inverse_binds: *const bxb_matrix,
+    /// The length of both arrays.
+    pub joint_count: usize,
+}
+
+impl bxb_skin {
+    /// # Safety
+    /// The pointers must follow the conventions, and their data must live for `'a`.
+    pub(in crate::ffi) unsafe fn to_skin<'a>(self) -> Result<Skin<'a>, Error> {
+        // SAFETY: the caller's contract, and C's matrices are laid out as Rust's.
+        unsafe {
+            Ok(Skin {
+                name: pointers::text(self.name)?,
+                joints: pointers::array(self.joints, self.joint_count)?,
+                inverse_binds: pointers::optional_array(
+                    self.inverse_binds.cast(),
+                    self.joint_count,
+                )?,
+            })
+        }
+    }
+}
 
 /// What a skeleton has besides its parents. Every pointer may be null, and everything is copied.
 #[repr(C)]
@@ -27,7 +60,8 @@ pub struct bxb_skeleton_options {
     pub rest_pose: *const bxb_transform,
     /// One for each joint.
     pub joint_names: *const *const c_char,
-    /// The joint of each skinning matrix. Null is every joint in order.
+    /// The joint of each skinning matrix. Null is those of the first of `skins`, or else every joint
+    /// in order.
     pub skin_joints: *const u32,
     /// The length of `skin_joints`, or 0 when that is null. At most `BXB_MAX_JOINTS`.
     pub skin_joint_count: usize,
@@ -36,10 +70,29 @@ pub struct bxb_skeleton_options {
     pub inverse_binds: *const bxb_matrix,
     /// For the skeleton and its subsets.
     pub allocator: bxb_allocator,
+    /// Every skin of the character, for `bxb_skeleton_create_for_skins`.
+    pub skins: *const bxb_skin,
+    /// The length of `skins`.
+    pub skin_count: usize,
+    /// The number of scalar tracks, and so the length of the next three. At most `BXB_MAX_SCALARS`.
+    /// With 0, the skeleton takes whatever tracks its clips have.
+    pub scalar_count: usize,
+    /// A clip that names other tracks is refused.
+    pub scalar_names: *const *const c_char,
+    /// What each track takes when no blend layer gives it weight. Null is 0.
+    pub rest_scalars: *const f32,
+    /// The joint through which masks apply to each track, or -1 for none, as with null.
+    pub scalar_joints: *const i32,
+    /// Those of object space. A clip that states others is refused.
+    pub axes: bxb_axes,
+    /// Unused.
+    pub reserved: u32,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and nullable pointers.
-unsafe impl Growable for bxb_skeleton_options {}
+unsafe impl Growable for bxb_skeleton_options {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, skins);
+}
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_skeleton_options)`.
 #[unsafe(no_mangle)]
@@ -64,12 +117,18 @@ pub unsafe extern "C" fn bxb_skeleton_create(
     unsafe {
         diagnosed(diagnostic, || -> Result<(), ClipError> {
             let (output, given) = (pointers::output(skeleton)?, sized::read(options)?);
-            check_counts(joint_count, 0, 0)?;
+            let scalars = given.scalar_count;
+            check_counts(joint_count, scalars, 0)?;
             let allocator = given.allocator.to_allocator()?;
-            let mut names = Buffer::new(allocator);
-            for &name in pointers::optional_array(given.joint_names, joint_count)? {
-                names.push(pointers::text(name)?)?;
+            let mut skins = Buffer::new(allocator);
+            for skin in pointers::array(given.skins, given.skin_count)? {
+                skins.push(skin.to_skin()?)?;
             }
+            let mut rest_scalars = Buffer::from_slice(
+                allocator,
+                pointers::optional_array(given.rest_scalars, scalars)?,
+            )?;
+            rest_scalars.resize(scalars, 0.0)?;
             let skin_joints = pointers::array(given.skin_joints, given.skin_joint_count)?;
             let matrices = if skin_joints.is_empty() {
                 joint_count
@@ -78,9 +137,14 @@ pub unsafe extern "C" fn bxb_skeleton_create(
             };
             let options = SkeletonOptions {
                 rest_pose: pointers::optional_array(given.rest_pose.cast(), joint_count)?,
-                joint_names: &names,
+                joint_names: &pointers::texts(given.joint_names, joint_count, allocator)?,
                 skin_joints,
                 inverse_binds: pointers::optional_array(given.inverse_binds.cast(), matrices)?,
+                skins: &skins,
+                scalar_names: &pointers::texts(given.scalar_names, scalars, allocator)?,
+                rest_scalars: &rest_scalars,
+                scalar_joints: pointers::optional_array(given.scalar_joints, scalars)?,
+                axes: given.axes.to_axes()?,
                 simd: Code::from_c(given.simd)?,
                 allocator,
             };
@@ -114,6 +178,28 @@ pub unsafe extern "C" fn bxb_skeleton_create_subset(
     }
 }
 
+/// Makes the same skeleton, but one whose skinning output has the matrices of the skins with these
+/// indices, one skin after another. So a character of several meshes is still evaluated once. It
+/// does not refer to `skeleton`, and is destroyed as any other.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_skeleton_create_for_skins(
+    skeleton: *const bxb_skeleton,
+    skins: *const u32,
+    count: usize,
+    made: *mut *mut bxb_skeleton,
+) -> bxb_status {
+    // SAFETY: the conventions; a `bxb_skeleton` is always a `Handle<Skeleton>`.
+    unsafe {
+        Handle::read(skeleton.cast(), |skeleton: &Skeleton| {
+            let (output, skins) = (pointers::output(made)?, pointers::array(skins, count)?);
+            output.write(skeleton_handle(
+                skeleton.for_skins(skins).map_err(|error| error.kind)?,
+            )?);
+            Ok(())
+        })
+    }
+}
+
 /// Frees a skeleton.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_skeleton_destroy(skeleton: *mut bxb_skeleton) -> bxb_status {
@@ -123,89 +209,4 @@ pub unsafe extern "C" fn bxb_skeleton_destroy(skeleton: *mut bxb_skeleton) -> bx
 
 pub(super) fn skeleton_handle(skeleton: Skeleton) -> Result<*mut bxb_skeleton, Error> {
     Ok(Handle::create(skeleton.allocator(), skeleton)?.cast())
-}
-
-/// What a skeleton holds. The arrays live as long as it does.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct bxb_skeleton_info {
-    /// Your `sizeof(bxb_skeleton_info)`.
-    pub size: u32,
-    /// The level that evaluates it.
-    pub simd: bxb_simd,
-    /// The number of joints, those that a subset leaves out included.
-    pub joint_count: usize,
-    /// The length of `evaluated_joints`.
-    pub evaluated_joint_count: usize,
-    /// The number of skinning matrices.
-    pub skin_joint_count: usize,
-    /// The scratch memory that `bxb_skeleton_evaluate` needs, for any number of layers and
-    /// characters. A subset needs as much as its skeleton.
-    pub scratch_bytes: usize,
-    /// Each joint's parent, or -1.
-    pub parents: *const i32,
-    /// The rest pose, bit for bit as it was given.
-    pub rest_pose: *const bxb_transform,
-    /// The joints that are evaluated, each after its parent.
-    pub evaluated_joints: *const u16,
-    /// The joint of each skinning matrix.
-    pub skin_joints: *const u32,
-    /// The inverse bind matrix of each skinning matrix.
-    pub inverse_binds: *const bxb_matrix,
-}
-
-// SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.
-unsafe impl Growable for bxb_skeleton_info {}
-
-/// Describes a skeleton.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_skeleton_get_info(
-    skeleton: *const bxb_skeleton,
-    info: *mut bxb_skeleton_info,
-) -> bxb_status {
-    // SAFETY: the conventions; a `bxb_skeleton` is always a `Handle<Skeleton>`.
-    unsafe {
-        Handle::read(skeleton.cast(), |skeleton: &Skeleton| {
-            Report::required(info)?.write(&bxb_skeleton_info {
-                size: 0,
-                simd: Some(skeleton.simd()).to_c(),
-                joint_count: skeleton.joint_count(),
-                evaluated_joint_count: skeleton.evaluated_joints().len(),
-                skin_joint_count: skeleton.skin_joints().len(),
-                scratch_bytes: skeleton.scratch_bytes(),
-                parents: skeleton.parents().as_ptr(),
-                rest_pose: skeleton.rest_pose().as_ptr().cast(),
-                evaluated_joints: skeleton.evaluated_joints().as_ptr(),
-                skin_joints: skeleton.skin_joints().as_ptr(),
-                inverse_binds: skeleton.inverse_binds().as_ptr().cast(),
-            });
-            Ok(())
-        })
-    }
-}
-
-/// Each joint's name, or null for each when there are none. They live as long as the skeleton.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bxb_skeleton_get_joint_names(
-    skeleton: *const bxb_skeleton,
-    names: *mut *const c_char,
-    capacity: usize,
-) -> bxb_status {
-    // SAFETY: the conventions; a `bxb_skeleton` is always a `Handle<Skeleton>`.
-    unsafe {
-        Handle::read(skeleton.cast(), |skeleton: &Skeleton| {
-            let mut room = pointers::output_array(names, capacity)?;
-            let mut room = room
-                .part(0, skeleton.joint_count())
-                .ok_or(Error::BufferTooSmall)?;
-            // A NUL follows each name.
-            let names = skeleton.joint_names().into_iter().flatten();
-            room.fill(
-                names
-                    .map(|name| name.as_ptr().cast())
-                    .chain(std::iter::repeat(ptr::null())),
-            );
-            Ok(())
-        })
-    }
 }

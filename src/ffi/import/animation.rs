@@ -4,7 +4,7 @@ use super::imported::{Entry, Imported, start};
 use super::{bxb_animation, bxb_import};
 use crate::Error;
 use crate::ffi::boundary::{Handle, status};
-use crate::ffi::clip::bxb_raw_clip;
+use crate::ffi::clip::{bxb_raw_clip, bxb_skeleton_options};
 use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Report};
 use crate::ffi::{bxb_status, pointers};
@@ -43,6 +43,12 @@ impl Entry {
             promise: animation.promise.to_c(),
             between: animation.between.unwrap_or(0.0),
             misses_promise: animation.misses_promise.into(),
+            looping: Some(animation.looping).to_c(),
+            rest_scalars: start(&animation.rest_scalars),
+            scalar_joints: start(&animation.scalar_joints),
+            scalar_spans: start(&animation.scalar_spans),
+            loop_end: start(&animation.loop_end),
+            axes: animation.axes.into(),
             reserved_2: 0,
         }
     }
@@ -81,7 +87,7 @@ pub unsafe extern "C" fn bxb_import_get_animation(
 }
 
 /// Makes a raw clip that points at an imported animation's samples, cuts, mesh and names, and has
-/// its promise. `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave
+/// its promise and axes. `size` is your `sizeof(bxb_raw_clip)`. Set the names to null afterwards to leave
 /// them out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_raw_clip_from_animation(
@@ -112,8 +118,39 @@ pub unsafe extern "C" fn bxb_raw_clip_from_animation(
             object_shell: animation.object_shell,
             promise: animation.promise,
             between: animation.between,
+            scalar_spans: animation.scalar_spans,
+            loop_end: animation.loop_end,
+            axes: animation.axes,
             ..bxb_raw_clip::default()
         };
         sized::init_with(raw, size, &value)
+    })
+}
+
+/// Makes the options of a skeleton that plays the clips which are imported onto this animation.
+/// They point at its rest pose, names, skins and scalar tracks, and have its axes. `size` is your
+/// `sizeof(bxb_skeleton_options)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_skeleton_options_from_animation(
+    animation: *const bxb_animation,
+    options: *mut bxb_skeleton_options,
+    size: usize,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    status(|| unsafe {
+        let animation = sized::read_required(animation)?;
+        let value = bxb_skeleton_options {
+            rest_pose: animation.rest_pose,
+            joint_names: animation.joint_names,
+            skins: animation.skins,
+            skin_count: animation.skin_count as usize,
+            scalar_count: animation.scalar_count as usize,
+            scalar_names: animation.scalar_names,
+            rest_scalars: animation.rest_scalars,
+            scalar_joints: animation.scalar_joints,
+            axes: animation.axes,
+            ..bxb_skeleton_options::default()
+        };
+        sized::init_with(options, size, &value)
     })
 }

@@ -1,7 +1,7 @@
 //! Imported animations, with their names as C strings.
 
-use super::bxb_skin;
 use crate::ffi::c_types::c_char;
+use crate::ffi::clip::bxb_skin;
 use crate::import::Animation;
 
 /// What a `bxb_import` holds.

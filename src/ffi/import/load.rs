@@ -39,15 +39,17 @@ pub struct bxb_import_options {
     pub trim_end: f64,
     /// A flag that first moves time 0 to each animation's first key. Default 0.
     pub trim_to_first_key: u32,
-    /// How the clips will be played. `BXB_LOOP_WRAP` adds warnings about the seam.
+    /// How the clips will be played. `BXB_LOOP_WRAP` makes a seamless loop: it starts at the first
+    /// key unless `trim_start` is set, and drops a repeated end.
     pub looping: bxb_looping,
-    /// A flag that drops a last sample which repeats the first. Default 0.
+    /// A flag that drops a last sample which repeats the first, even without `BXB_LOOP_WRAP`.
     pub drop_repeated_end: u32,
     /// A flag that gives one animation of one sample, the rest pose, even if the file has no
-    /// animation. Default 0.
+    /// animation. With `skeleton`, it is that one with what this file adds. Default 0.
     pub skeleton_only: u32,
-    /// Maps every animation onto this one's joints, by name. Only its joint count, names, parents,
-    /// rest pose, unit, skins and mesh boxes are read, and only during the call. Default null.
+    /// Brings every animation to this one's joints, axes, bone lengths and scalar tracks, by name.
+    /// They get its rest pose, skins and mesh too. Its samples are not read, and the rest only
+    /// during the call. Without `rest_scalars`, each file keeps its own tracks. Default null.
     pub skeleton: *const bxb_animation,
     /// Unused.
     pub reserved: usize,
@@ -57,6 +59,17 @@ pub struct bxb_import_options {
     /// How far a clip may be from the curves between samples, in the same unit. The default, 0, is
     /// ten precisions, and no bound with a named rate. `INFINITY` is no bound.
     pub between: f64,
+    /// Keeps only the joints whose names match one of these patterns, and their ancestors. `*` is
+    /// any text, and `?` one character. An animation that is brought to `skeleton` has all of that
+    /// one's. Default null.
+    pub keep_joints: *const *const c_char,
+    /// The length of `keep_joints`.
+    pub keep_joint_count: usize,
+    /// A flag for the same with the joints that carry a mesh or a socket. With both, either will do.
+    pub keep_carrying_joints: u32,
+    /// A flag that plays the file's own bone lengths on `skeleton`, even where they differ from
+    /// that one's. Default 0.
+    pub keep_bone_lengths: u32,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.
@@ -83,6 +96,10 @@ impl Default for bxb_import_options {
             reserved: 0,
             precision: 0.0,
             between: 0.0,
+            keep_joints: ptr::null(),
+            keep_joint_count: 0,
+            keep_carrying_joints: 0,
+            keep_bone_lengths: 0,
         }
     }
 }
@@ -178,6 +195,9 @@ unsafe fn create(
                 drop_repeated_end: pointers::flag(options.drop_repeated_end)?,
                 precision: given(options.precision),
                 between: given(options.between),
+                keep_joints: skeleton::texts(options.keep_joints, options.keep_joint_count)?,
+                keep_carrying_joints: pointers::flag(options.keep_carrying_joints)?,
+                keep_bone_lengths: pointers::flag(options.keep_bone_lengths)?,
                 ..Options::default()
             })?;
             output.write(Handle::create(Allocator::default(), Imported::new(animations))?.cast());

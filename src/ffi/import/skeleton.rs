@@ -1,9 +1,25 @@
 //! A caller's `bxb_animation`, read as a skeleton to map onto.
 
 use super::bxb_animation;
+use crate::ffi::c_types::c_char;
 use crate::ffi::{pointers, sized};
-use crate::import::{Animation, Skin};
-use crate::{Error, Transform, clip::pose::Matrix};
+use crate::import::Animation;
+use crate::{Error, Transform};
+
+/// # Safety
+/// The array must follow the conventions.
+pub(super) unsafe fn texts(
+    texts: *const *const c_char,
+    count: usize,
+) -> Result<Vec<String>, Error> {
+    // SAFETY: the caller's contract.
+    unsafe {
+        let texts = pointers::array(texts, count)?.iter();
+        texts
+            .map(|&text| pointers::text(text).map(str::to_owned))
+            .collect()
+    }
+}
 
 /// # Safety
 /// The struct and the arrays that it points to must follow the conventions.
@@ -12,23 +28,27 @@ pub(super) unsafe fn read(skeleton: *const bxb_animation) -> Result<Animation, E
     unsafe {
         let given = sized::read_required(skeleton)?;
         let joints = given.joint_count as usize;
-        let names = pointers::array(given.joint_names, joints)?.iter();
-        let names = names.map(|&name| pointers::text(name).map(str::to_owned));
         let mut skeleton = Animation::from_skeleton(
-            names.collect::<Result<_, _>>()?,
+            texts(given.joint_names, joints)?,
             pointers::array(given.parents, joints)?.to_vec(),
             pointers::array(given.rest_pose.cast::<Transform>(), joints)?.to_vec(),
         );
         skeleton.meters_per_unit = Some(given.meters_per_unit).filter(|&unit| unit != 0.0);
         skeleton.mesh_boxes = pointers::optional_array(given.mesh_boxes.cast(), joints)?.to_vec();
         for skin in pointers::array(given.skins, given.skin_count as usize)? {
-            let binds = skin.inverse_binds.cast::<Matrix>();
-            let bind_count = if binds.is_null() { 0 } else { skin.joint_count };
-            skeleton.skins.push(Skin {
-                name: pointers::text(skin.name)?.to_owned(),
-                joints: pointers::array(skin.joints, skin.joint_count)?.to_vec(),
-                inverse_binds: pointers::array(binds, bind_count)?.to_vec(),
-            });
+            skeleton.skins.push(skin.to_skin()?.into());
+        }
+        skeleton.rest_scalars =
+            pointers::optional_array(given.rest_scalars, given.scalar_count as usize)?.to_vec();
+        let tracks = skeleton.rest_scalars.len();
+        skeleton.scalar_names = texts(given.scalar_names, tracks)?;
+        skeleton.scalar_joints = pointers::optional_array(given.scalar_joints, tracks)?.to_vec();
+        skeleton.axes = given.axes.to_axes()?;
+        if !given.name.is_null() {
+            skeleton.name = pointers::text(given.name)?.to_owned();
+        }
+        if given.precision > 0.0 && given.object_shell > 0.0 {
+            (skeleton.precision, skeleton.object_shell) = (given.precision, given.object_shell);
         }
         Ok(skeleton)
     }

@@ -1,23 +1,9 @@
 //! Imported animations.
 
 use crate::ffi::c_types::c_char;
-use crate::ffi::clip::bxb_promise;
+use crate::ffi::clip::{bxb_axes, bxb_looping, bxb_promise, bxb_skin};
 use crate::ffi::sized::Growable;
-use crate::ffi::{bxb_box, bxb_matrix, bxb_transform};
-
-/// What a mesh's vertices are bound to, as `bxb_skeleton_options` takes it.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct bxb_skin {
-    /// It may be empty, but is never null.
-    pub name: *const c_char,
-    /// The joint of each skinning matrix, in the order that the vertices' indices count in.
-    pub joints: *const u32,
-    /// One for each of `joints`. Null, with a warning, when they could not be read.
-    pub inverse_binds: *const bxb_matrix,
-    /// The length of both arrays.
-    pub joint_count: usize,
-}
+use crate::ffi::{bxb_box, bxb_transform};
 
 /// A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
 /// `size` first. The pointers live as long as the `bxb_import`, and an empty array is null.
@@ -26,11 +12,11 @@ pub struct bxb_skin {
 pub struct bxb_animation {
     /// Your `sizeof(bxb_animation)`.
     pub size: u32,
-    /// 0 when the file animates only morph weights.
+    /// 0 when the file animates only scalar tracks.
     pub joint_count: u32,
     /// At least 1.
     pub sample_count: u32,
-    /// The number of morph weights.
+    /// The number of scalar tracks: morph weights, and then the other numbers that change.
     pub scalar_count: u32,
     /// Samples a second.
     pub sample_rate: f64,
@@ -49,11 +35,11 @@ pub struct bxb_animation {
     pub stepped: *const u8,
     /// Each joint's transform when nothing animates it.
     pub rest_pose: *const bxb_transform,
-    /// One for each morph weight, as "node/target".
+    /// One for each scalar track, as "node/target" or "node/property".
     pub scalar_names: *const *const c_char,
-    /// Every morph weight of sample 0, then of sample 1, and so on.
+    /// Every scalar of sample 0, then of sample 1, and so on.
     pub scalars: *const f32,
-    /// For each morph weight, 1 when the file holds it from key to key, otherwise 0.
+    /// For each scalar track, 1 when the file holds it from key to key, otherwise 0.
     pub stepped_scalars: *const u8,
     /// Unused.
     pub reserved: usize,
@@ -90,6 +76,19 @@ pub struct bxb_animation {
     /// A flag: these poses are further from the file than the promise allows, because the rate
     /// reached a limit or shear was lost. A warning says where.
     pub misses_promise: u32,
+    /// What it was imported for. Give it to `bxb_compress_options`.
+    pub looping: bxb_looping,
+    /// Each scalar track's value when nothing animates it.
+    pub rest_scalars: *const f32,
+    /// For each scalar track, the joint that it belongs to, or -1.
+    pub scalar_joints: *const i32,
+    /// For each scalar track, what its precision is a share of: 1 for a morph weight, and for any
+    /// other the distance from its least key to its greatest, if that is more.
+    pub scalar_spans: *const f32,
+    /// The pose at which the next loop starts, when a repeated end was dropped. Otherwise null.
+    pub loop_end: *const bxb_transform,
+    /// Those of these poses, unless the file does not say.
+    pub axes: bxb_axes,
     /// Unused.
     pub reserved_2: u32,
 }

@@ -37,15 +37,17 @@ struct Open {
 
 /// Reads up to and including the word `MOTION`.
 pub(super) fn read(scanner: &mut Scanner, options: &Options) -> Result<Skeleton, ImportError> {
-    if !scanner.accept("HIERARCHY") {
+    // Some writers leave out the heading.
+    if scanner.accept("HIERARCHY") {
+        scanner.expect("ROOT")?;
+    } else if !scanner.accept("ROOT") {
         let message = format!(
-            "not a Biovision, glTF or FBX file: it starts with {}, not with HIERARCHY or {{",
+            "not a Biovision, glTF or FBX file: it starts with {}, not with HIERARCHY, ROOT or {{",
             quoted(scanner.word())
         );
         return Err(scanner.here(ImportError::unsupported(message)));
     }
     let mut skeleton = Skeleton::default();
-    scanner.expect("ROOT")?;
     loop {
         skeleton.read_root(scanner, options.length_scale)?;
         if scanner.accept("MOTION") {

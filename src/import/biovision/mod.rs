@@ -6,7 +6,8 @@ mod motion;
 mod numbers;
 mod scanner;
 
-use super::take::{Contents, Rig};
+use super::contents::Contents;
+use super::take::Rig;
 use super::{ImportError, Options};
 use scanner::Scanner;
 
@@ -18,14 +19,12 @@ pub(super) fn read(text: &str, name: &str, options: &Options) -> Result<Contents
         takes.push(motion::read(&mut scanner, &skeleton, name, options)?);
     }
     scanner.check_decimal_marks()?;
-    Ok(Contents {
-        rig: Rig {
-            joint_names: skeleton.names,
-            parents: skeleton.parents,
-            rest_pose: skeleton.offsets,
-            ..Rig::default()
-        },
-        takes,
-        warnings: Vec::new(),
-    })
+    let rig = Rig {
+        bones: vec![true; skeleton.names.len()],
+        joint_names: skeleton.names,
+        parents: skeleton.parents,
+        rest_pose: skeleton.offsets,
+        ..Rig::default()
+    };
+    Ok(Contents::new(rig, takes, Vec::new()))
 }

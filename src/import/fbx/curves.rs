@@ -24,7 +24,7 @@ pub(super) fn keys(scene: &Scene, mixes: &[Mix]) -> Result<Vec<Keys>, ImportErro
 
 /// Takes can share layers, so the size of the file does not bound the work. `total` does.
 fn keys_of(scene: &Scene, mix: &Mix, total: &mut u64) -> Result<Keys, ImportError> {
-    for (.., curve) in mix.curves(scene) {
+    for (_, curve) in mix.curves(scene) {
         *total += 2 * curve.keyframes.len() as u64;
         limits::KEYS.check(*total)?;
         if !curve.keyframes.iter().map(|key| key.time).is_sorted() {
@@ -33,7 +33,7 @@ fn keys_of(scene: &Scene, mix: &Mix, total: &mut u64) -> Result<Keys, ImportErro
     }
     let (range @ [start, end], mut keys) = (mix.range(scene), Keys::default());
     let is_within = |time: &f64| (start - KEY_SLACK..=end + KEY_SLACK).contains(time);
-    for (.., curve) in mix.curves(scene) {
+    for (_, curve) in mix.curves(scene) {
         keys.add(curve.keyframes.iter().map(|key| key.time).filter(is_within))?;
         track::jumps(curve)
             .filter(is_within)
@@ -52,6 +52,7 @@ fn keys_of(scene: &Scene, mix: &Mix, total: &mut u64) -> Result<Keys, ImportErro
     Ok(keys.finish())
 }
 
+/// A take with no keys is left out if another has some. Mixamo puts one in every file.
 pub(super) fn takes(
     scene: SceneRoot,
     parts: Parts,
@@ -60,8 +61,15 @@ pub(super) fn takes(
 ) -> Result<Vec<Take>, ImportError> {
     let file_rate = Some(scene.settings.frames_per_second);
     let file_rate = file_rate.filter(|&rate| (rate as f32).is_normal() && rate > 0.0);
+    let has_keys = Vec::from_iter(mixes.iter().map(|mix| mix.curves(&scene).next().is_some()));
+    let keeps_all = !has_keys.contains(&true);
     let (shared, mut takes) = (Arc::new((scene, parts)), limits::with_room(mixes.len())?);
-    for (index, (mix, keys)) in mixes.into_iter().zip(keys).enumerate() {
+    for (index, (mix, keys)) in mixes
+        .into_iter()
+        .zip(keys)
+        .enumerate()
+        .filter(|it| keeps_all || has_keys[it.0])
+    {
         let scene = &shared.0;
         let range @ [start, end] = mix.range(scene);
         takes.push(Take {
@@ -94,7 +102,7 @@ fn keeping_up(scene: &Scene, mix: &Mix, file_rate: f64) -> f64 {
     const SLACK: f64 = 0.01;
     let pairs = || {
         mix.curves(scene)
-            .flat_map(|(.., curve)| curve.keyframes.windows(2))
+            .flat_map(|(_, curve)| curve.keyframes.windows(2))
     };
     let keeps_up = |rate: &f64| {
         let missed = pairs().filter(|pair| (pair[1].time - pair[0].time) * rate < 1.0 - SLACK);

@@ -1,7 +1,8 @@
 //! Which nodes need a helper joint, because some take would lose their shear without one.
 
 use super::inherit::{self, Baker};
-use super::layers::{Driven, Mix};
+use super::layers::Mix;
+use super::wiring::{Driven, TransformPart};
 use crate::import::keys::Keys;
 use ufbx::{InheritMode, Node, Scene};
 
@@ -35,7 +36,7 @@ pub(super) fn find(scene: &Scene, mixes: &[Mix], keys: &[Keys], parts: &mut [Par
         if !is_stretched
             && !mix
                 .curves(scene)
-                .any(|(driven, name, _)| matches!(driven, Driven::Node(_)) && name == "Lcl Scaling")
+                .any(|(driven, _)| matches!(driven, Driven::Node(_, TransformPart::Scale)))
         {
             continue;
         }

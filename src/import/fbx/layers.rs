@@ -1,40 +1,10 @@
 //! The layers of a take that play, and their curves.
 
+use super::wiring::{Driven, Wiring};
 use crate::Error;
 use crate::import::ImportError;
-use ufbx::{Anim, AnimCurve, AnimLayer, AnimProp, AnimRoot, AnimStack, ElementType, Scene};
-
-/// The properties that a node's transform is made of.
-const TRANSFORM: [&str; 10] = [
-    "Lcl Rotation",
-    "Lcl Scaling",
-    "Lcl Translation",
-    "PostRotation",
-    "PreRotation",
-    "RotationOffset",
-    "RotationOrder",
-    "RotationPivot",
-    "ScalingOffset",
-    "ScalingPivot",
-];
-
-/// What an animated property moves, by its index in the scene.
-#[derive(Clone, Copy)]
-pub(super) enum Driven {
-    Node(usize),
-    BlendChannel(usize),
-}
-
-/// `None` for a property without keys, and for such things as colours and visibility.
-pub(super) fn driven(property: &AnimProp) -> Option<Driven> {
-    let (name, index) = (&*property.prop_name, property.element.typed_id as usize);
-    let driven = match property.element.type_ {
-        ElementType::Node if TRANSFORM.contains(&name) => Driven::Node(index),
-        ElementType::BlendChannel if name == "DeformPercent" => Driven::BlendChannel(index),
-        _ => return None,
-    };
-    curves_of(property).next().map(|_| driven)
-}
+use std::sync::Arc;
+use ufbx::{Anim, AnimCurve, AnimLayer, AnimProp, AnimRoot, AnimStack, Scene};
 
 /// Those that have keys.
 pub(super) fn curves_of(property: &AnimProp) -> impl Iterator<Item = &AnimCurve> + Clone {
@@ -53,10 +23,15 @@ pub(super) struct Mix {
     stack: usize,
     /// Set when some layer does not play.
     own: Option<AnimRoot>,
+    wiring: Arc<Wiring>,
 }
 
 impl Mix {
-    pub(super) fn new(scene: &Scene, stack: &AnimStack) -> Result<Self, ImportError> {
+    pub(super) fn new(
+        scene: &Scene,
+        stack: &AnimStack,
+        wiring: Arc<Wiring>,
+    ) -> Result<Self, ImportError> {
         let is = |layer: &AnimLayer, name| {
             layer
                 .element
@@ -83,6 +58,7 @@ impl Mix {
         Ok(Self {
             stack: stack.element.typed_id as usize,
             own: own.transpose()?,
+            wiring,
         })
     }
 
@@ -92,12 +68,12 @@ impl Mix {
             .unwrap_or(&scene.anim_stacks[self.stack].anim)
     }
 
-    /// Each curve that moves the rig, with what it moves and the name of that property. The
-    /// curve of a layer's weight moves all that the layer does.
+    /// Each curve that moves the rig, with what it moves. The curve of a layer's weight moves all
+    /// that the layer does.
     pub(super) fn curves<'a>(
         &'a self,
         scene: &'a Scene,
-    ) -> impl Iterator<Item = (Driven, &'a str, &'a AnimCurve)> {
+    ) -> impl Iterator<Item = (Driven, &'a AnimCurve)> {
         self.anim(scene).layers.iter().flat_map(|layer| {
             let is_weight = |it: &&AnimProp| {
                 it.element.element_id == layer.element.element_id && &*it.prop_name == "Weight"
@@ -109,10 +85,16 @@ impl Mix {
             let properties = layer
                 .anim_props
                 .iter()
-                .filter_map(|it| Some((driven(it)?, it)));
+                .filter(|it| curves_of(it).next().is_some())
+                .flat_map(|it| {
+                    self.wiring
+                        .driven(it)
+                        .iter()
+                        .map(move |&driven| (driven, it))
+                });
             properties.flat_map(move |(driven, property)| {
                 let curves = curves_of(property).chain(weight.into_iter().flat_map(curves_of));
-                curves.map(move |curve| (driven, &*property.prop_name, curve))
+                curves.map(move |curve| (driven, curve))
             })
         })
     }
@@ -125,7 +107,7 @@ impl Mix {
         }
         let times = || {
             self.curves(scene)
-                .flat_map(|(.., curve)| curve.keyframes.iter().map(|key| key.time))
+                .flat_map(|(_, curve)| curve.keyframes.iter().map(|key| key.time))
         };
         [times().reduce(f64::min), times().reduce(f64::max)].map(Option::unwrap_or_default)
     }

@@ -2,10 +2,14 @@
 //! below it.
 
 use super::inherit::affine;
-use super::layers::{Driven, curves_of, driven};
-use super::rig::{Parts, name_of};
+use super::layers::curves_of;
+use super::nodes::name_of;
+use super::rig::Parts;
+use super::wiring::{Driven, Wiring};
 use crate::import::carried::{Carried, Extent, LEFT_OUT};
 use crate::import::error::{Warnings, quoted};
+use crate::import::scalar_tracks::{Influences, Moved};
+use crate::import::take::Rig;
 use crate::import::{ImportError, limits};
 use glam::{DAffine3, DVec3};
 use ufbx::{BlendChannel, InheritMode, Mesh, Node, Scene};
@@ -13,15 +17,11 @@ use ufbx::{BlendChannel, InheritMode, Mesh, Node, Scene};
 /// The joint that a node hangs below with no other between, and the matrix into its space.
 type Hook = (usize, DAffine3);
 
-/// Animation does not depend on the meshes, so a fault in one is only a warning.
-pub(super) fn read(
-    scene: &Scene,
-    parts: &Parts,
-    joints: usize,
-    warnings: &mut Warnings,
-) -> Carried {
-    let (hooks, weights) = (hooks(scene, parts), weight_ranges(scene));
-    let mut carried = Carried::new(joints);
+/// Sets what the rig carries, and the joints of the blend shapes of skinned meshes. Animation does
+/// not depend on the meshes, so a fault in one is only a warning.
+pub(super) fn read(scene: &Scene, parts: &Parts, rig: &mut Rig, warnings: &mut Warnings) {
+    let (hooks, weights) = (hooks(scene, parts), weight_ranges(scene, &parts.wiring));
+    let mut carried = Carried::new(rig.parents.len());
     for (node, hook) in scene.nodes.iter().zip(&hooks) {
         if let Some((joint, matrix)) = hook
             && node.mesh.is_none()
@@ -38,7 +38,14 @@ pub(super) fn read(
         let hooks = Vec::from_iter(mesh.element.instances.iter().filter_map(|node| hook(node)));
         if let Some(node) = mesh.element.instances.iter().next()
             && (!hooks.is_empty() || !mesh.skin_deformers.is_empty())
-            && let Err(error) = add(mesh, &hooks, parts, &weights, &mut carried)
+            && let Err(error) = add(
+                mesh,
+                &hooks,
+                parts,
+                &weights,
+                &mut carried,
+                &mut rig.scalars.joints,
+            )
         {
             warnings.add(
                 || format!("the mesh {}: {error}", quoted(&name_of(node))),
@@ -46,7 +53,7 @@ pub(super) fn read(
             );
         }
     }
-    carried
+    rig.carried = carried;
 }
 
 /// For each node. The scene lists a parent before its children.
@@ -79,7 +86,7 @@ fn hooks(scene: &Scene, parts: &Parts) -> Vec<Option<Hook>> {
 }
 
 /// The least and the largest weight of each blend channel. A game may set any from 0 to 1.
-fn weight_ranges(scene: &Scene) -> Vec<[f64; 2]> {
+fn weight_ranges(scene: &Scene, wiring: &Wiring) -> Vec<[f64; 2]> {
     let channels = scene.blend_channels.iter();
     let mut ranges = Vec::from_iter(channels.map(|it| [it.weight.min(0.0), it.weight.max(1.0)]));
     for property in scene
@@ -87,7 +94,10 @@ fn weight_ranges(scene: &Scene) -> Vec<[f64; 2]> {
         .iter()
         .flat_map(|layer| layer.anim_props.iter())
     {
-        if let Some(Driven::BlendChannel(channel)) = driven(property) {
+        for driven in wiring.driven(property) {
+            let &Driven::BlendChannel(channel) = driven else {
+                continue;
+            };
             let [low, high] = &mut ranges[channel];
             for key in curves_of(property).flat_map(|curve| curve.keyframes.iter()) {
                 (*low, *high) = (low.min(key.value / 100.0), high.max(key.value / 100.0));
@@ -122,14 +132,32 @@ fn shape_range(channel: &BlendChannel, [low, high]: [f64; 2]) -> [f64; 2] {
     }
 }
 
+fn vector(it: &ufbx::Vec3) -> DVec3 {
+    DVec3::new(it.x, it.y, it.z)
+}
+
+fn moved_by(channel: &BlendChannel, influences: &Influences) -> Moved {
+    let mut moved = Moved::default();
+    for shape in channel.keyframes.iter().map(|key| &key.shape) {
+        for (&index, offset) in shape
+            .offset_vertices
+            .iter()
+            .zip(shape.position_offsets.iter())
+        {
+            moved.add(influences, index as usize, vector(offset).length());
+        }
+    }
+    moved
+}
+
 fn add(
     mesh: &Mesh,
     hooks: &[Hook],
     parts: &Parts,
     weights: &[[f64; 2]],
     carried: &mut Carried,
+    scalar_joints: &mut [i32],
 ) -> Result<(), ImportError> {
-    let vector = |it: &ufbx::Vec3| DVec3::new(it.x, it.y, it.z);
     carried.admit(limits::MESH.check(mesh.vertices.len() as u64)? as u64)?;
     let mut vertices = limits::with_room(mesh.vertices.len())?;
     vertices.extend(mesh.vertices.iter().map(|at| Extent::point(vector(at))));
@@ -154,6 +182,9 @@ fn add(
     }
 
     let mut is_skinned = vec![false; vertices.len()];
+    let first_track = parts.scalars.first_of_mesh.get(&mesh.element.typed_id);
+    let first_track = first_track.filter(|_| !mesh.skin_deformers.is_empty());
+    let mut influences = Influences::new(first_track.map_or(0, |_| vertices.len()))?;
     for cluster in mesh.skin_deformers.iter().flat_map(|it| it.clusters.iter()) {
         carried.admit(1 + cluster.num_weights as u64)?;
         let bone = cluster.bone_node.as_ref();
@@ -164,8 +195,18 @@ fn add(
         for (&index, &weight) in cluster.vertices.iter().zip(cluster.weights.iter()) {
             if let Some(&vertex) = vertices.get(index as usize).filter(|_| weight != 0.0) {
                 carried.add(joint, &bind, vertex)?;
+                influences.add(index as usize, joint, weight);
                 is_skinned[index as usize] = true;
             }
+        }
+    }
+    if let Some(&first) = first_track {
+        let channels = mesh
+            .blend_deformers
+            .iter()
+            .flat_map(|it| it.channels.iter());
+        for (joint, channel) in scalar_joints[first..].iter_mut().zip(channels) {
+            *joint = moved_by(channel, &influences).joint();
         }
     }
     // A vertex that no bone has a share in follows the mesh's own node.

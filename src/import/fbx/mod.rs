@@ -5,25 +5,30 @@ mod helpers;
 mod inherit;
 mod layers;
 mod meshes;
+mod nodes;
 mod player;
 mod rig;
+mod scalars;
 mod track;
+mod wiring;
 
+use super::contents::Contents;
 use super::error::{Warnings, quoted};
-use super::take::Contents;
 use super::{ImportError, Options, limits};
 use crate::Error;
-
+use std::sync::Arc;
 use ufbx::{ErrorType, WarningType};
 
 pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Contents, ImportError> {
     let mut warnings = Warnings::default();
     let scene = parse(bytes, true).or_else(|error| {
         let scene = parse(bytes, false)?;
-        warnings.add(
-            || format!("its meshes cannot be read: {error}"),
-            "the error bound does not cover them",
-        );
+        // Before version 6000, a skin is part of its mesh.
+        let outcome = match scene.metadata.version {
+            ..6000 => "the error bound does not cover them, and their skins are left out",
+            _ => "the error bound does not cover them",
+        };
+        warnings.add(|| format!("its meshes cannot be read: {error}"), outcome);
         Ok::<_, ImportError>(scene)
     })?;
     if scene.metadata.ascii && has_open_block(bytes) {
@@ -33,29 +38,29 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Contents, ImportEr
         .check(scene.elements.len() as u64)
         .map_err(|error| error.about("its objects"))?;
     note_irregularities(&scene, &mut warnings);
+    let wiring = Arc::new(wiring::Wiring::new(&scene, &mut warnings));
+    let is_animated = wiring.all().next().is_some() && !scene.anim_stacks.is_empty();
     let mixes = scene
         .anim_stacks
         .iter()
-        .map(|stack| layers::Mix::new(&scene, stack));
+        .map(|stack| layers::Mix::new(&scene, stack, wiring.clone()));
     let mixes = mixes.collect::<Result<Vec<_>, _>>()?;
     let keys = curves::keys(&scene, &mixes)?;
-    let (mut rig, parts) = rig::read(&scene, &mixes, &keys, options, &mut warnings)?;
-    rig.carried = meshes::read(&scene, &parts, rig.parents.len(), &mut warnings);
+    let (mut rig, parts) = rig::read(&scene, wiring, &mixes, &keys, options, &mut warnings)?;
+    meshes::read(&scene, &parts, &mut rig, &mut warnings);
+    note_aimed_joints(&scene, &parts, &mut warnings);
     // The parser's own warning on this also covers paths and other text that is never used.
-    let names = rig.joint_names.iter().chain(&rig.scalar_names);
+    let names = rig.joint_names.iter().chain(&rig.scalars.names);
     for name in names.filter(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
         let cause = || format!("the name {} is not UTF-8", quoted(name));
         warnings.add(cause, "its other bytes are replaced");
     }
-    if !parts.is_animated && !options.skeleton_only {
-        let message = "the file holds no animation of a node or a blend shape";
+    if !is_animated && !options.skeleton_only {
+        let message = "the file holds no animation of a node, a blend shape, a camera or a light";
         return Err(ImportError::new(Error::NoAnimation, message));
     }
-    Ok(Contents {
-        rig,
-        takes: curves::takes(scene, parts, mixes, keys)?,
-        warnings: warnings.sentences(),
-    })
+    let takes = curves::takes(scene, parts, mixes, keys)?;
+    Ok(Contents::new(rig, takes, warnings.sentences()))
 }
 
 fn cut_off() -> ImportError {
@@ -131,6 +136,18 @@ fn note_irregularities(scene: &ufbx::Scene, warnings: &mut Warnings) {
             warnings.add(cause, "it is read as well as it can be");
         }
     }
+    for cache in scene.cache_deformers.iter() {
+        let cause = || {
+            format!(
+                "the vertex cache {} moves a mesh",
+                quoted(&cache.element.name)
+            )
+        };
+        warnings.add(
+            cause,
+            "only joints and scalar tracks are read, so it is left out",
+        );
+    }
     for constraint in scene
         .constraints
         .iter()
@@ -146,5 +163,21 @@ fn note_irregularities(scene: &ufbx::Scene, warnings: &mut Warnings) {
             cause,
             "bake it into keys when exporting, unless that was done",
         );
+    }
+}
+
+/// A camera or a light can be aimed at another node, in place of being turned by keys.
+fn note_aimed_joints(scene: &ufbx::Scene, parts: &rig::Parts, warnings: &mut Warnings) {
+    for node in parts.nodes.iter().map(|part| &scene.nodes[part.index]) {
+        let mut connections = node.element.connections_dst.iter();
+        if connections.any(|it| &*it.dst_prop == "LookAtProperty") {
+            let cause = || {
+                format!(
+                    "node {} is aimed at a target",
+                    quoted(&nodes::name_of(node))
+                )
+            };
+            warnings.add(cause, "it has only the rotation of its own keys");
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! A take's pose at any time.
 
 use super::inherit::{self, Baker};
-use super::layers::{Driven, Mix};
+use super::layers::Mix;
 use super::rig::Parts;
 use super::track::{Change, Reading, Track};
+use super::wiring::Driven;
 use crate::Stepped;
 use crate::import::ImportError;
 use crate::import::error::quoted;
@@ -115,18 +116,14 @@ impl Stack {
     /// Those of each of the rig's nodes, and of each of its scalar tracks.
     fn tracks(&self) -> (Vec<Moving<'_>>, Vec<Track<'_>>) {
         let (scene, parts) = &*self.shared;
-        let (mut of_nodes, mut of_channels) = (
+        let (mut of_nodes, mut of_scalars) = (
             BTreeMap::<_, [Track; 3]>::new(),
             BTreeMap::<_, Track>::new(),
         );
-        for (driven, name, curve) in self.mix.curves(scene) {
+        for (driven, curve) in self.mix.curves(scene) {
             let track = match driven {
-                Driven::BlendChannel(channel) => of_channels.entry(channel).or_default(),
-                Driven::Node(node) => &mut of_nodes.entry(node).or_default()[match name {
-                    "Lcl Rotation" | "PreRotation" | "PostRotation" | "RotationOrder" => 0,
-                    "Lcl Scaling" => 2,
-                    _ => 1,
-                }],
+                Driven::Node(node, part) => &mut of_nodes.entry(node).or_default()[part as usize],
+                scalar => of_scalars.entry(scalar).or_default(),
             };
             track.add(curve, self.range, self.frame);
         }
@@ -136,11 +133,10 @@ impl Stack {
             pivots: Pivots::of(&scene.nodes[part.index]),
             known: [None; 2],
         });
-        let channels = parts
-            .channels
-            .iter()
-            .map(|channel| of_channels.get(channel).cloned().unwrap_or_default());
-        (nodes.collect(), channels.collect())
+        let scalar_tracks = parts.scalars.all.iter();
+        let scalar_tracks =
+            scalar_tracks.map(|source| of_scalars.get(&source.driven).cloned().unwrap_or_default());
+        (nodes.collect(), scalar_tracks.collect())
     }
 
     /// For each node, how the scale that it undoes changes.
@@ -169,7 +165,7 @@ impl Stack {
 
 impl Curves for Stack {
     fn mark_steps(&self, joints: &mut [Stepped], scalars: &mut [bool]) {
-        let (nodes, channels) = self.tracks();
+        let (nodes, scalar_tracks) = self.tracks();
         let flags = |changes: [Change; 3]| {
             let tracks =
                 changes
@@ -192,20 +188,20 @@ impl Curves for Stack {
             }
             joints[part.joint] = flags([rotation, translation, scale.max(undone)]);
         }
-        for (is_stepped, track) in scalars.iter_mut().zip(channels) {
+        for (is_stepped, track) in scalars.iter_mut().zip(scalar_tracks) {
             *is_stepped = track.change == Change::InSteps;
         }
     }
 
     fn is_straight(&self) -> bool {
-        let (nodes, channels) = self.tracks();
+        let (nodes, scalar_tracks) = self.tracks();
         let swings = |moving: &Moving| {
             moving.pivots != Pivots::default() && moving.tracks[0].change != Change::Never
         };
         let mut tracks = nodes
             .iter()
             .flat_map(|moving| &moving.tracks)
-            .chain(&channels);
+            .chain(&scalar_tracks);
         tracks.all(|track| track.is_straight(self.range))
             && !nodes.iter().any(swings)
             && self
@@ -216,7 +212,7 @@ impl Curves for Stack {
 
     fn player<'a>(&'a self, rig: &'a Rig, length_scale: f64) -> Player<'a> {
         let (scene, parts) = &*self.shared;
-        let (anim, (mut nodes, channels)) = (self.mix.anim(scene), self.tracks());
+        let (anim, (mut nodes, scalar_tracks)) = (self.mix.anim(scene), self.tracks());
         let mut baker = Baker::default();
         Box::new(move |time: Time, frame: &mut Frame| {
             let time = self.onto_key(time.seconds());
@@ -248,17 +244,18 @@ impl Curves for Stack {
                     frame.shear[part.joint] = shear;
                 }
             }
-            for (scalar, (&index, track)) in parts.channels.iter().zip(&channels).enumerate() {
-                let evaluate =
-                    |time| ufbx::evaluate_blend_weight(anim, &scene.blend_channels[index], time);
-                let weight = match track.reading(time) {
+            for (scalar, (source, track)) in
+                parts.scalars.all.iter().zip(&scalar_tracks).enumerate()
+            {
+                let evaluate = |time| source.at(scene, &parts.wiring, anim, time);
+                let value = match track.reading(time) {
                     Reading::At(time) => evaluate(time),
                     Reading::Between([from, to], share) => {
                         evaluate(from) * (1.0 - share) + evaluate(to) * share
                     }
                 };
-                [frame.scalars[scalar]] = pose::round([weight])
-                    .map_err(|error| about(error, &rig.scalar_names[scalar]))?;
+                [frame.scalars[scalar]] = pose::round([value])
+                    .map_err(|error| about(error, &rig.scalars.names[scalar]))?;
             }
             Ok(())
         })

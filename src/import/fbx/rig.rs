@@ -1,13 +1,17 @@
-//! Which nodes are joints and which blend shapes are scalar tracks, and the skins.
+//! Which nodes are joints, and the skins.
 
 use super::helpers::{self, Part};
 use super::inherit::{self, Baker};
-use super::layers::{Driven, Mix, driven};
+use super::layers::Mix;
+use super::nodes::{self, name_of};
+use super::scalars::{self, Sources};
+use super::wiring::{Driven, Wiring};
 use crate::import::error::{Warnings, quoted};
 use crate::import::keys::Keys;
 use crate::import::take::{ExactSkin, Rig};
-use crate::import::{Animation, ImportError, Options, limits, matrix, pose, text};
-use ufbx::{Node, Scene};
+use crate::import::{Animation, ImportError, Options, limits, matrix};
+use std::sync::Arc;
+use ufbx::Scene;
 
 /// Where the rig's joints and scalar tracks are in the scene.
 pub(super) struct Parts {
@@ -15,29 +19,22 @@ pub(super) struct Parts {
     pub nodes: Vec<Part>,
     /// For each node, its joint.
     pub joints: Vec<Option<usize>>,
-    /// For each scalar track, its index in `scene.blend_channels`.
-    pub channels: Vec<usize>,
-    /// Whether any take has a key on any of them.
-    pub is_animated: bool,
+    pub scalars: Sources,
+    pub wiring: Arc<Wiring>,
 }
 
 pub(super) fn read(
     scene: &Scene,
+    wiring: Arc<Wiring>,
     mixes: &[Mix],
     keys: &[Keys],
     options: &Options,
     warnings: &mut Warnings,
 ) -> Result<(Rig, Parts), ImportError> {
     let mut keyed_nodes = vec![false; scene.nodes.len()];
-    let mut keyed_channels = vec![false; scene.blend_channels.len()];
-    let properties = scene
-        .anim_layers
-        .iter()
-        .flat_map(|layer| layer.anim_props.iter());
-    for driven in properties.filter_map(driven) {
-        match driven {
-            Driven::Node(node) => keyed_nodes[node] = !scene.nodes[node].is_root,
-            Driven::BlendChannel(channel) => keyed_channels[channel] = true,
+    for driven in wiring.all() {
+        if let Driven::Node(node, _) = driven {
+            keyed_nodes[node] = true;
         }
     }
     let unit = scene.settings.unit_meters;
@@ -48,23 +45,29 @@ pub(super) fn read(
     }
     let mut rig = Rig {
         meters_per_unit: Some(unit),
+        axes: nodes::axes(scene),
         ..Rig::default()
     };
     let mut parts = Parts {
         nodes: Vec::new(),
         joints: vec![None; scene.nodes.len()],
-        channels: Vec::new(),
-        is_animated: keyed_nodes.contains(&true),
+        scalars: Sources::default(),
+        wiring,
     };
     let is_joint = select(scene, keyed_nodes, options.skeleton_only);
     parts.nodes = list_nodes(scene, &is_joint)?;
     helpers::find(scene, mixes, keys, &mut parts.nodes);
     add_joints(scene, &mut rig, &mut parts)?;
     add_rest_pose(scene, &parts, options.length_scale, &mut rig)?;
-    add_scalars(scene, &keyed_channels, &mut rig, &mut parts)?;
+    let nearest = nodes::nearest_joints(scene, &parts.joints);
+    parts.scalars = scalars::read(
+        scene,
+        &parts.wiring,
+        &nearest,
+        options.skeleton_only,
+        &mut rig.scalars,
+    )?;
     add_skins(scene, &parts, options.length_scale, &mut rig, warnings);
-    parts.is_animated =
-        (parts.is_animated || !parts.channels.is_empty()) && !scene.anim_stacks.is_empty();
     Ok((rig, parts))
 }
 
@@ -89,13 +92,6 @@ fn select(scene: &Scene, mut is_joint: Vec<bool>, wants_some: bool) -> Vec<bool>
         is_joint.fill(true);
     }
     is_joint
-}
-
-pub(super) fn name_of(node: &Node) -> String {
-    match &*node.element.name {
-        "" => format!("node_{}", node.element.typed_id),
-        name => text::name(name),
-    }
 }
 
 /// Depth first, with children as the file lists them. The scene's own root is not a joint.
@@ -145,6 +141,8 @@ fn add_joints(scene: &Scene, rig: &mut Rig, parts: &mut Parts) -> Result<(), Imp
         }
         parts.nodes[place].joint = rig.joint_names.len();
         parts.joints[index] = Some(rig.joint_names.len());
+        rig.bones.resize(rig.joint_names.len(), false);
+        rig.bones.push(scene.nodes[index].bone.is_some());
         rig.joint_names.push(name);
     }
     limits::JOINTS.check(rig.parents.len() as u64).map(drop)
@@ -167,39 +165,6 @@ fn add_rest_pose(
         {
             rest.round(length_scale).map_err(about)?;
             rig.rest_pose.push(rest);
-        }
-    }
-    Ok(())
-}
-
-/// Every blend shape of each mesh that has an animated one, named `node/shape`.
-fn add_scalars(
-    scene: &Scene,
-    is_keyed: &[bool],
-    rig: &mut Rig,
-    parts: &mut Parts,
-) -> Result<(), ImportError> {
-    let mut name_bytes = 0;
-    for mesh in scene.meshes.iter() {
-        let channels = || {
-            mesh.blend_deformers
-                .iter()
-                .flat_map(|deformer| deformer.channels.iter())
-        };
-        let Some(node) = mesh.element.instances.iter().next() else {
-            continue;
-        };
-        if !channels().any(|channel| is_keyed[channel.element.typed_id as usize]) {
-            continue;
-        }
-        for channel in channels() {
-            let name = format!("{}/{}", name_of(node), text::name(&channel.element.name));
-            name_bytes += name.len() as u64;
-            limits::TEXT.check(name_bytes)?;
-            limits::SCALARS.check(parts.channels.len() as u64 + 1)?;
-            parts.channels.push(channel.element.typed_id as usize);
-            rig.rest_scalars.extend(pose::round([channel.weight])?);
-            rig.scalar_names.push(name);
         }
     }
     Ok(())

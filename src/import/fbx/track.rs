@@ -28,6 +28,11 @@ fn pairs(keys: &[Keyframe]) -> impl Iterator<Item = [&Keyframe; 2]> {
     keys.windows(2).map(|pair| [&pair[0], &pair[1]])
 }
 
+/// Whether a curve's value ever changes.
+pub(super) fn moves(curve: &AnimCurve) -> bool {
+    pairs(&curve.keyframes).any(|pair| change(pair) != Change::Never)
+}
+
 /// The times of each two keys that are the sides of a cut.
 fn cuts(keys: &[Keyframe]) -> impl Iterator<Item = [f64; 2]> {
     let times = KeyTimes {
@@ -72,7 +77,7 @@ pub(super) fn restarts(curve: &AnimCurve, [start, end]: [f64; 2]) -> impl Iterat
         .flatten()
 }
 
-/// A rotation, a translation, a scale or a blend shape's weight, over all of a take's layers.
+/// A rotation, a translation, a scale, a blend shape's weight or another number, over all of a take's layers.
 #[derive(Clone, Default)]
 pub(super) struct Track<'a> {
     pub change: Change,

@@ -163,6 +163,8 @@ pub(super) struct Accessor {
     pub count: usize,
     number: Number,
     is_normalised: bool,
+    /// The width of the stored elements, if each of their components counts as an element.
+    split: Option<usize>,
     /// Without a view, every element that is not replaced is zero.
     dense: Option<Elements>,
     sparse: Option<Box<Sparse>>,
@@ -180,8 +182,26 @@ impl Accessor {
         Self::open(document, buffers, index, width, false)
     }
 
-    /// The same for a mesh, whose integers may also be whole numbers.
-    pub(super) fn of_mesh(
+    /// For scalars or vectors, as one element for each component.
+    pub(super) fn of_components(
+        document: &Document,
+        buffers: &Buffers,
+        index: Whole,
+    ) -> Result<Self, ImportError> {
+        let shape = document.accessors.find(index, "accessor")?.shape.as_str();
+        let width = (2..=4)
+            .find(|width| shape == format!("VEC{width}"))
+            .unwrap_or(1);
+        let whole = Self::of_any_numbers(document, buffers, index, width)?;
+        Ok(Self {
+            count: whole.count * width,
+            split: Some(width),
+            ..whole
+        })
+    }
+
+    /// As [`Self::new`], for a mesh or a pointer, whose integers may also be whole numbers.
+    pub(super) fn of_any_numbers(
         document: &Document,
         buffers: &Buffers,
         index: Whole,
@@ -246,6 +266,7 @@ impl Accessor {
             count,
             number,
             is_normalised: !is_whole,
+            split: None,
             dense: dense.transpose()?,
             sparse: sparse.transpose()?.map(Box::new),
         })
@@ -271,11 +292,14 @@ impl Accessor {
 
     /// `N` must be the width that the accessor was made with, and `element` below its count.
     pub(super) fn get<const N: usize>(&self, element: usize) -> [f64; N] {
+        let (element, first) = self
+            .split
+            .map_or((element, 0), |width| (element / width, element % width));
         let sparse = self.sparse.as_ref();
         let replaced = sparse.and_then(|sparse| Some((&sparse.values, sparse.entry_of(element)?)));
         match replaced.or(self.dense.as_ref().map(|dense| (dense, element))) {
             Some((elements, at)) => {
-                std::array::from_fn(|component| self.meaning(elements.read(at, component)))
+                std::array::from_fn(|component| self.meaning(elements.read(at, first + component)))
             }
             None => [0.0; N],
         }

@@ -2,7 +2,8 @@
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::document::{self, Document, Whole};
+use super::document::{self, Document};
+use super::target::{self, Target};
 use crate::import::error::{Warnings, quoted};
 use crate::import::jumps::KeyTimes;
 use crate::import::{ImportError, limits};
@@ -10,16 +11,7 @@ use glam::{DVec3, DVec4};
 use serde::Deserialize;
 use std::collections::{BTreeMap, btree_map::Entry};
 
-pub(super) const POINTER: &str = "KHR_animation_pointer";
 const LEFT_OUT: &str = "it is left out";
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Property {
-    Rotation,
-    Translation,
-    Scale,
-    Weights,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Interpolation {
@@ -48,18 +40,12 @@ pub(super) struct Channel {
     /// Its place in the file's list.
     pub index: usize,
     pub times: Times,
-    pub node: usize,
-    pub property: Property,
-    /// Set when a pointer drives one morph weight, and not all of a node's.
-    pub only_weight: Option<usize>,
+    pub target: Target,
     pub interpolation: Interpolation,
-    /// The tracks that share each key: one for each morph target, and otherwise 1.
+    /// The tracks that share each key: one for each morph target or part of a number, and otherwise 1.
     pub track_count: usize,
     pub values: Accessor,
 }
-
-/// A node, its property, and perhaps one of its weights.
-type Target = (usize, Property, Option<usize>);
 
 impl Timeline {
     pub(super) fn all_times(&self) -> impl Iterator<Item = &Times> {
@@ -114,20 +100,25 @@ impl Channel {
         index * self.track_count + track
     }
 
+    /// The value of one of its scalar tracks at each key.
+    pub(super) fn keys_of(&self, track: usize) -> impl Iterator<Item = f64> {
+        (0..self.times.count()).map(move |key| self.values.get::<1>(self.element(key, track))[0])
+    }
+
     /// How far the value moves from `key` to the next.
     fn change(&self, key: usize) -> f64 {
         let of_track = |track| {
             let elements = [key, key + 1].map(|key| self.element(key, track));
-            match self.property {
-                Property::Rotation => {
+            match self.target {
+                Target::Rotation(_) => {
                     let [from, to] = elements.map(|at| DVec4::from(self.values.get(at)));
                     from.distance(to).min(from.distance(-to))
                 }
-                Property::Translation | Property::Scale => {
+                Target::Translation(_) | Target::Scale(_) => {
                     let [from, to] = elements.map(|at| DVec3::from(self.values.get(at)));
                     from.distance(to)
                 }
-                Property::Weights => {
+                Target::Weights(..) | Target::Number(_) => {
                     let [[from], [to]] = elements.map(|at| self.values.get(at));
                     (to - from).abs()
                 }
@@ -155,10 +146,10 @@ impl Channel {
     }
 
     fn same_as(&self, other: &Self) -> bool {
-        let same_values = match self.property {
-            Property::Rotation => Accessor::same_as::<4>,
-            Property::Translation | Property::Scale => Accessor::same_as::<3>,
-            Property::Weights => Accessor::same_as::<1>,
+        let same_values = match self.target {
+            Target::Rotation(_) => Accessor::same_as::<4>,
+            Target::Translation(_) | Target::Scale(_) => Accessor::same_as::<3>,
+            Target::Weights(..) | Target::Number(_) => Accessor::same_as::<1>,
         };
         self.interpolation == other.interpolation
             && self.times.0.same_as::<1>(&other.times.0)
@@ -242,8 +233,23 @@ impl Timeline {
             buffers.required.check(extensions)?;
         }
         let times = Times::new(Accessor::new(document, buffers, sampler.input, 1)?)?;
-        let target @ (node, property, only_weight) = match find_target(document, &source.target)? {
-            Ok(target) => target,
+        let found = target::find(document, &source.target)?;
+        let is_pointer = target::pointer(&source.target).is_some();
+        let keys = match found {
+            // The animation of the joints does not depend on these, so a fault is only a warning.
+            Ok(target @ Target::Number(_)) => {
+                read_keys(document, buffers, sampler, &target, &times, true)
+                    .map(|keys| (target, keys))
+                    .map_err(|error| format!("cannot be read: {error}"))
+            }
+            Ok(target) => Ok((
+                target.clone(),
+                read_keys(document, buffers, sampler, &target, &times, is_pointer)?,
+            )),
+            Err(cause) => Err(cause),
+        };
+        let (target, (interpolation, track_count, values)) = match keys {
+            Ok(keys) => keys,
             Err(cause) => {
                 self.warnings
                     .add(|| format!("channel {index} {cause}"), LEFT_OUT);
@@ -251,34 +257,10 @@ impl Timeline {
                 return Ok(());
             }
         };
-
-        let interpolation = read_interpolation(sampler)?;
-        let width = match property {
-            Property::Rotation => 4,
-            Property::Translation | Property::Scale => 3,
-            Property::Weights => 1,
-        };
-        let values = Accessor::new(document, buffers, sampler.output, width)?;
-        let is_cubic = interpolation == Interpolation::CubicSpline;
-        let per_track = times.count() * if is_cubic { 3 } else { 1 };
-        let has_several = property == Property::Weights && only_weight.is_none();
-        let track_count = if has_several {
-            values.count / per_track
-        } else {
-            1
-        };
-        if values.count != per_track * track_count {
-            let (keys, found) = (times.count(), values.count);
-            let message =
-                format!("{keys} keys need {per_track} values a track, but there are {found}");
-            return Err(ImportError::invalid(message));
-        }
         let channel = Channel {
             index,
             times,
-            node,
-            property,
-            only_weight,
+            target: target.clone(),
             interpolation,
             track_count,
             values,
@@ -303,6 +285,41 @@ impl Timeline {
     }
 }
 
+/// The interpolation, the number of tracks and the values. A pointer's may be whole numbers.
+fn read_keys(
+    document: &Document,
+    buffers: &Buffers,
+    sampler: &document::Sampler,
+    target: &Target,
+    times: &Times,
+    is_pointer: bool,
+) -> Result<(Interpolation, usize, Accessor), ImportError> {
+    let interpolation = read_interpolation(sampler)?;
+    let open = if is_pointer {
+        Accessor::of_any_numbers
+    } else {
+        Accessor::new
+    };
+    let values = match target {
+        Target::Rotation(_) => open(document, buffers, sampler.output, 4)?,
+        Target::Translation(_) | Target::Scale(_) => open(document, buffers, sampler.output, 3)?,
+        Target::Weights(..) => open(document, buffers, sampler.output, 1)?,
+        Target::Number(_) => Accessor::of_components(document, buffers, sampler.output)?,
+    };
+    let is_cubic = interpolation == Interpolation::CubicSpline;
+    let per_track = times.count() * if is_cubic { 3 } else { 1 };
+    let track_count = match target {
+        Target::Weights(_, None) | Target::Number(_) => values.count / per_track,
+        _ => 1,
+    };
+    if values.count != per_track * track_count {
+        let (keys, found) = (times.count(), values.count);
+        let message = format!("{keys} keys need {per_track} values a track, but there are {found}");
+        return Err(ImportError::invalid(message));
+    }
+    Ok((interpolation, track_count, values))
+}
+
 fn read_interpolation(sampler: &document::Sampler) -> Result<Interpolation, ImportError> {
     let name = sampler.interpolation.as_deref().unwrap_or("LINEAR");
     match name.to_ascii_uppercase().as_str() {
@@ -314,53 +331,4 @@ fn read_interpolation(sampler: &document::Sampler) -> Result<Interpolation, Impo
             Err(ImportError::invalid(message))
         }
     }
-}
-
-/// What a channel drives, or else why it is of no use.
-fn find_target(
-    document: &Document,
-    target: &document::Target,
-) -> Result<Result<Target, String>, ImportError> {
-    #[derive(Deserialize)]
-    struct Pointer {
-        pointer: String,
-    }
-    let pointer = target.extensions.by_name().remove(POINTER);
-    let pointer = pointer.and_then(|json| serde_json::from_str::<Pointer>(json.get()).ok());
-    let pointer = pointer
-        .filter(|_| target.path == "pointer")
-        .map(|it| it.pointer);
-    let (node, path) = match (&pointer, target.node) {
-        (Some(pointer), _) => split_pointer(pointer).unzip(),
-        (None, Some(node)) => (Some(node), Some(target.path.as_str())),
-        (None, None) => return Ok(Err("has no node".to_owned())),
-    };
-    let weight = path.and_then(|path| path.strip_prefix("weights/")?.parse().ok());
-    let property = match path {
-        Some("rotation") => Some(Property::Rotation),
-        Some("translation") => Some(Property::Translation),
-        Some("scale") => Some(Property::Scale),
-        Some("weights") => Some(Property::Weights),
-        _ => weight.map(|_| Property::Weights),
-    };
-    let Some((node, property)) = node.zip(property) else {
-        let what = quoted(pointer.as_ref().unwrap_or(&target.path));
-        return Ok(Err(format!(
-            "drives {what}, which is not a node's transform or weights"
-        )));
-    };
-    let has_mesh = document.nodes.find(node, "node")?.mesh.is_some();
-    if property == Property::Weights && !has_mesh {
-        return Ok(Err(format!(
-            "drives the weights of node {}, which has no mesh",
-            node.get()
-        )));
-    }
-    Ok(Ok((node.get(), property, weight)))
-}
-
-/// `/nodes/3/rotation` as 3 and `rotation`.
-fn split_pointer(pointer: &str) -> Option<(Whole, &str)> {
-    let (node, path) = pointer.strip_prefix("/nodes/")?.split_once('/')?;
-    Some((f64::from(node.parse::<u32>().ok()?).try_into().ok()?, path))
 }

@@ -2,14 +2,17 @@
 //! below it.
 
 use super::buffers::Buffers;
-use super::channel::{Property, Timeline};
+use super::channel::Timeline;
 use super::document::{Document, Node, Whole};
+use super::morphs::Morphs;
 use super::node_transform;
 use super::skeleton::Skeleton;
+use super::target::Target;
 use super::vertices::{Mesh, Store};
 use crate::import::ImportError;
 use crate::import::carried::{Carried, Extent, LEFT_OUT};
 use crate::import::error::{Warnings, quoted};
+use crate::import::scalar_tracks::{Influences, Moved};
 use crate::import::take::ExactSkin;
 use glam::{DAffine3, DQuat, DVec3};
 use serde::Deserialize;
@@ -26,15 +29,20 @@ struct Reader<'a> {
     /// The least and the largest weight that animations give each node's targets.
     animated: BTreeMap<(usize, usize), [f64; 2]>,
     carried: Carried,
+    morphs: &'a Morphs,
+    /// The joint of each scalar track.
+    scalar_joints: &'a mut [i32],
 }
 
-/// Animation does not depend on the meshes, so a fault in one is only a warning.
+/// Also sets the joints of the morph weights of skinned meshes. Animation does not depend on the
+/// meshes, so a fault in one is only a warning.
 pub(super) fn read(
     document: &Document,
     buffers: &Buffers,
     skeleton: &Skeleton,
     skins: &[ExactSkin],
     timelines: &[Timeline],
+    (morphs, scalar_joints): (&Morphs, &mut [i32]),
     warnings: &mut Warnings,
 ) -> Carried {
     let mut reader = Reader {
@@ -42,6 +50,8 @@ pub(super) fn read(
         skins,
         animated: weight_ranges(timelines),
         carried: Carried::new(skeleton.names.len()),
+        morphs,
+        scalar_joints,
     };
     let hooks = hooks(document, skeleton);
     for (&index, (joint, matrix)) in &hooks {
@@ -94,12 +104,15 @@ fn hooks(document: &Document, skeleton: &Skeleton) -> BTreeMap<usize, Hook> {
 fn weight_ranges(timelines: &[Timeline]) -> BTreeMap<(usize, usize), [f64; 2]> {
     let mut ranges = BTreeMap::new();
     let channels = timelines.iter().flat_map(|timeline| &timeline.channels);
-    for channel in channels.filter(|channel| channel.property == Property::Weights) {
+    for channel in channels {
+        let Target::Weights(node, only) = channel.target else {
+            continue;
+        };
         for track in 0..channel.track_count {
-            let target = channel.only_weight.unwrap_or(track);
-            let [low, high] = ranges.entry((channel.node, target)).or_insert([0.0f64; 2]);
-            for key in 0..channel.times.count() {
-                let [weight] = channel.values.get(channel.element(key, track));
+            let [low, high] = ranges
+                .entry((node, only.unwrap_or(track)))
+                .or_insert([0.0f64; 2]);
+            for weight in channel.keys_of(track) {
                 (*low, *high) = (low.min(weight), high.max(weight));
             }
         }
@@ -125,19 +138,31 @@ impl<'a> Reader<'a> {
                 .unwrap_or_default();
             [low.min(default).min(0.0), high.max(default).max(1.0)]
         };
+        let tracks = self
+            .morphs
+            .tracks_of(index)
+            .filter(|_| skin.is_some())
+            .unwrap_or_default();
+        let mut moved = vec![Moved::default(); tracks.len()];
         for primitive in mesh.primitives.iter() {
             let carried = &mut self.carried;
             match (skin.filter(|_| primitive.is_weighted()), hook) {
                 (Some(skin), _) => {
                     let vertices = primitive.vertices(store, &weights, carried)?;
                     let counts = [vertices.len(), skin.joints.len()];
-                    primitive.for_each_weight(store, counts, carried, |carried, vertex, at| {
-                        carried.add(
-                            skin.joints[at] as usize,
-                            &skin.inverse_binds[at],
-                            vertices[vertex],
-                        )
-                    })?;
+                    let mut influences =
+                        Influences::new(if moved.is_empty() { 0 } else { vertices.len() })?;
+                    primitive.for_each_weight(
+                        store,
+                        counts,
+                        carried,
+                        |carried, vertex, at, weight| {
+                            let joint = skin.joints[at] as usize;
+                            influences.add(vertex, joint, weight);
+                            carried.add(joint, &skin.inverse_binds[at], vertices[vertex])
+                        },
+                    )?;
+                    primitive.add_moved(store, &influences, &mut moved)?;
                 }
                 (None, Some((joint, matrix))) => {
                     let vertices = primitive.vertices(store, &weights, carried)?;
@@ -148,6 +173,9 @@ impl<'a> Reader<'a> {
                 }
                 (None, None) => {}
             }
+        }
+        for (joint, moved) in self.scalar_joints[tracks].iter_mut().zip(moved) {
+            *joint = moved.joint();
         }
         Ok(())
     }

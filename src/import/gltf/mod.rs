@@ -12,25 +12,31 @@ mod meshopt;
 mod meshopt_codec;
 mod morphs;
 mod node_transform;
+mod pointers;
 mod sample;
 mod skeleton;
 mod skins;
+mod target;
 mod vertices;
 
 pub(super) use container::{BINARY_MAGIC, Container, JSON_START, json_length};
 
+use super::contents::Contents;
 use super::error::Warnings;
 use super::jumps::KEY_SLACK;
 use super::keys::Keys;
-use super::take::{Contents, Place, Rig, Take};
+use super::scalar_tracks::ScalarTracks;
+use super::take::{Place, Rig, Take};
 use super::{ImportError, Options, limits, rate, text};
 use crate::Error;
+use crate::clip::{Axes, Axis};
 use buffers::{BinaryChunk, Buffers};
-use channel::{Interpolation, Property, Timeline};
+use channel::{Interpolation, Timeline};
 use document::Document;
 use morphs::Morphs;
 use skeleton::Skeleton;
 use std::path::Path;
+use target::Target;
 
 pub(super) fn read_binary(
     container: &Container,
@@ -57,9 +63,17 @@ pub(super) fn read_json(
     buffers.required.warn(&mut warnings);
     let timelines = channel::read_timelines(&document, &buffers)?;
     let skeleton = Skeleton::new(&document, &timelines, options, &mut warnings)?;
-    let morphs = Morphs::new(&document, &timelines)?;
+    let mut scalars = ScalarTracks::default();
+    let morphs = Morphs::new(
+        &document,
+        &timelines,
+        &skeleton,
+        options.skeleton_only,
+        &mut scalars,
+    )?;
+    let numbers = pointers::add_tracks(&document, &timelines, &skeleton, &mut scalars)?;
     if !options.skeleton_only && timelines.iter().all(|it| it.channels.is_empty()) {
-        let message = "the file holds no animation of a node or a morph weight";
+        let message = "the file holds no animation of a node, a morph weight, a camera or a light";
         return Err(ImportError::new(Error::NoAnimation, message));
     }
 
@@ -71,11 +85,25 @@ pub(super) fn read_json(
         &skeleton,
         &skins,
         &timelines,
+        (&morphs, &mut scalars.joints),
         &mut warnings,
     );
     let mut takes = limits::with_room(timelines.len())?;
-    for timeline in timelines {
-        takes.push(to_take(timeline, &skeleton, &morphs)?);
+    let place = |target: &Target| match *target {
+        Target::Rotation(node) | Target::Translation(node) | Target::Scale(node) => {
+            skeleton.joint_of(node)
+        }
+        Target::Weights(node, only) => {
+            morphs.tracks_of(node).unwrap_or_default().start + only.unwrap_or(0)
+        }
+        Target::Number(ref number) => numbers[number],
+    };
+    // An animation with no keys at all is left out.
+    for timeline in timelines
+        .into_iter()
+        .filter(|it| it.all_times().next().is_some())
+    {
+        takes.push(to_take(timeline, &skeleton, &place)?);
     }
     let rig = Rig {
         skins,
@@ -83,22 +111,29 @@ pub(super) fn read_json(
         joint_names: skeleton.names,
         parents: skeleton.parents,
         rest_pose: skeleton.rest_pose,
-        scalar_names: morphs.names,
-        rest_scalars: morphs.defaults,
+        bones: Vec::new(),
+        scalars,
         meters_per_unit: Some(1.0),
+        axes: axes(&document),
     };
-    Ok(Contents {
-        rig,
-        takes,
-        warnings: warnings.sentences(),
-    })
+    Ok(Contents::new(rig, takes, warnings.sentences()))
 }
 
+/// An avatar of VRM 0 faces the other way than glTF has it.
+fn axes(document: &Document) -> Option<Axes> {
+    let is_vrm_0 = document.extensions.by_name().contains_key("VRM");
+    Axes::new(
+        Axis::Y,
+        if is_vrm_0 { Axis::NegativeZ } else { Axis::Z },
+        false,
+    )
+}
+
+/// `place` gives the joint, or the first scalar track, of a target.
 fn to_take(
     mut timeline: Timeline,
-
     skeleton: &Skeleton,
-    morphs: &Morphs,
+    place: &dyn Fn(&Target) -> usize,
 ) -> Result<Take, ImportError> {
     let mut keys = Keys::default();
     for channel in &timeline.channels {
@@ -129,12 +164,7 @@ fn to_take(
     let is_curved = kinds.any(|kind| kind == Interpolation::CubicSpline);
 
     let channels = timeline.channels.into_iter().map(|channel| {
-        let at = match channel.property {
-            Property::Weights => {
-                morphs.first_track_of(channel.node) + channel.only_weight.unwrap_or(0)
-            }
-            _ => skeleton.joint_of(channel.node),
-        };
+        let at = place(&channel.target);
         (channel, at)
     });
     Ok(Take {

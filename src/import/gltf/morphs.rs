@@ -1,20 +1,19 @@
 //! Morph weights as scalar tracks.
 
-use super::channel::{Channel, Property, Timeline};
+use super::channel::Timeline;
 use super::document::{Document, List};
-use crate::import::{ImportError, limits, pose, text};
+use super::skeleton::Skeleton;
+use super::target::Target;
+use crate::import::scalar_tracks::ScalarTracks;
+use crate::import::{ImportError, limits, text};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, btree_map::Entry};
+use std::ops::Range;
 
-/// The weights of every node that any animation morphs, by node index and then by target.
+/// The tracks of every node that any animation morphs, by node index and then by target.
 #[derive(Default)]
-pub(super) struct Morphs {
-    pub names: Vec<String>,
-    /// What each weight is when no channel drives it.
-    pub defaults: Vec<f32>,
-    first_tracks: BTreeMap<usize, usize>,
-}
+pub(super) struct Morphs(BTreeMap<usize, Range<usize>>);
 
 #[derive(Deserialize)]
 struct Mesh<'a> {
@@ -39,6 +38,7 @@ struct Extras {
 }
 
 /// What a mesh says about its morph targets.
+#[derive(Default)]
 struct Targets {
     count: usize,
     weights: List<f32>,
@@ -46,18 +46,39 @@ struct Targets {
 }
 
 impl Morphs {
-    pub(super) fn new(document: &Document, timelines: &[Timeline]) -> Result<Self, ImportError> {
+    /// Adds their tracks. A skeleton `wants_all`, since other files may animate any of them.
+    pub(super) fn new(
+        document: &Document,
+        timelines: &[Timeline],
+        skeleton: &Skeleton,
+        wants_all: bool,
+        tracks: &mut ScalarTracks,
+    ) -> Result<Self, ImportError> {
         let mut meshes = BTreeMap::new();
         let mut mesh_of_node = BTreeMap::new();
         for timeline in timelines {
-            for target in &timeline.channels {
-                if target.property == Property::Weights {
-                    let mesh = check_target(document, &mut meshes, target);
+            for channel in &timeline.channels {
+                if let Target::Weights(node, only) = channel.target {
+                    let mesh = check_target(document, &mut meshes, node, only, channel.track_count);
                     let mesh =
-                        mesh.map_err(|error| timeline.locate(error.in_channel(target.index)))?;
-                    mesh_of_node.insert(target.node, mesh);
+                        mesh.map_err(|error| timeline.locate(error.in_channel(channel.index)))?;
+                    mesh_of_node.insert(node, mesh);
                 }
             }
+        }
+        let nodes = document.nodes.iter().enumerate().filter(|_| wants_all);
+        for (node, mesh) in nodes.filter_map(|(index, node)| Some((index, node.mesh?))) {
+            // A fault in a mesh that nothing here animates refuses nothing.
+            let read = || {
+                document
+                    .meshes
+                    .find(mesh, "mesh")
+                    .and_then(|json| read_targets(json))
+            };
+            meshes
+                .entry(mesh.get())
+                .or_insert_with(|| read().unwrap_or_default());
+            mesh_of_node.insert(node, mesh.get());
         }
         limits::SCALARS.check(
             mesh_of_node
@@ -77,24 +98,30 @@ impl Morphs {
         for (index, mesh) in mesh_of_node {
             let (node, targets) = (&document.nodes[index], &meshes[&mesh]);
             let (node_name, weights) = (node.name(index), node.weights.as_deref());
-            morphs.first_tracks.insert(index, morphs.names.len());
+            // A skinned mesh does not follow its node.
+            let joint = skeleton.at_or_above(index).filter(|_| node.skin.is_none());
+            morphs.0.insert(
+                index,
+                tracks.names.len()..tracks.names.len() + targets.count,
+            );
             for target in 0..targets.count {
                 let name = targets.names.get(target);
                 let name = name.map_or_else(|| target.to_string(), |name| text::name(name));
-                morphs.names.push(format!("{node_name}/{name}"));
                 let weight = weights.unwrap_or(&targets.weights).get(target).copied();
-                let rounded = pose::round([weight.unwrap_or(0.0).into()]);
-                let about =
-                    |error: ImportError| error.about(format!("the weights of node {index}"));
-                morphs.defaults.extend(rounded.map_err(about)?);
+                let added = tracks.add(
+                    format!("{node_name}/{name}"),
+                    weight.unwrap_or(0.0).into(),
+                    joint,
+                    1.0,
+                );
+                added.map_err(|error| error.about(format!("the weights of node {index}")))?;
             }
         }
         Ok(morphs)
     }
 
-    /// `node` must be one whose weights are animated.
-    pub(super) fn first_track_of(&self, node: usize) -> usize {
-        self.first_tracks[&node]
+    pub(super) fn tracks_of(&self, node: usize) -> Option<Range<usize>> {
+        self.0.get(&node).cloned()
     }
 }
 
@@ -102,9 +129,10 @@ impl Morphs {
 fn check_target(
     document: &Document,
     meshes: &mut BTreeMap<usize, Targets>,
-    target: &Channel,
+    node: usize,
+    only_weight: Option<usize>,
+    track_count: usize,
 ) -> Result<usize, ImportError> {
-    let (node, track_count) = (target.node, target.track_count);
     let no_mesh = || ImportError::invalid(format!("node {node} has no mesh, and so no weights"));
     let mesh = document.nodes[node].mesh.ok_or_else(no_mesh)?;
     let count = match meshes.entry(mesh.get()) {
@@ -115,7 +143,7 @@ fn check_target(
                 .count
         }
     };
-    if let Some(weight) = target.only_weight {
+    if let Some(weight) = only_weight {
         if weight >= count {
             let message = format!("it drives weight {weight}, but node {node} has {count}");
             return Err(ImportError::invalid(message));

@@ -1,6 +1,7 @@
 //! An animation's channels, evaluated at any time.
 
-use super::channel::{Channel, Interpolation, Property};
+use super::channel::{Channel, Interpolation};
+use super::target::Target;
 use crate::Stepped;
 use crate::import::take::{Curves, Frame, Player, Rig, Time};
 use crate::import::{ImportError, jumps, matrix, pose};
@@ -41,12 +42,14 @@ impl Curves for Channels {
     fn mark_steps(&self, joints: &mut [Stepped], scalars: &mut [bool]) {
         for &(ref channel, at) in &self.driven {
             let is_stepped = channel.interpolation == Interpolation::Step;
-            match channel.property {
-                Property::Weights => scalars[at..][..channel.track_count].fill(is_stepped),
+            match channel.target {
+                Target::Weights(..) | Target::Number(_) => {
+                    scalars[at..][..channel.track_count].fill(is_stepped)
+                }
                 _ if !is_stepped => {}
-                Property::Rotation => joints[at] = joints[at] | Stepped::ROTATION,
-                Property::Translation => joints[at] = joints[at] | Stepped::TRANSLATION,
-                Property::Scale => joints[at] = joints[at] | Stepped::SCALE,
+                Target::Rotation(_) => joints[at] = joints[at] | Stepped::ROTATION,
+                Target::Translation(_) => joints[at] = joints[at] | Stepped::TRANSLATION,
+                Target::Scale(_) => joints[at] = joints[at] | Stepped::SCALE,
             }
         }
     }
@@ -115,14 +118,14 @@ impl Moment {
         length_scale: f64,
     ) -> Result<(), ImportError> {
         let vector = |scale: f64| pose::round(self.value(channel, 0).map(|part| part * scale));
-        match channel.property {
-            Property::Rotation => {
+        match channel.target {
+            Target::Rotation(_) => {
                 frame.pose[at].rotation =
                     self.rotation(channel)?.to_array().map(|part| part as f32);
             }
-            Property::Translation => frame.pose[at].translation = vector(length_scale)?,
-            Property::Scale => frame.pose[at].scale = vector(1.0)?,
-            Property::Weights => {
+            Target::Translation(_) => frame.pose[at].translation = vector(length_scale)?,
+            Target::Scale(_) => frame.pose[at].scale = vector(1.0)?,
+            Target::Weights(..) | Target::Number(_) => {
                 let weights = &mut frame.scalars[at..][..channel.track_count];
                 for (track, weight) in weights.iter_mut().enumerate() {
                     [*weight] = pose::round(self.value(channel, track))?;

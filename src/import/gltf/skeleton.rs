@@ -1,8 +1,9 @@
 //! Which nodes are joints, and in what order.
 
-use super::channel::{Property, Timeline};
+use super::channel::Timeline;
 use super::document::Document;
 use super::node_transform;
+use super::target::Target;
 use crate::import::error::{Warnings, quoted};
 use crate::import::{ImportError, Options, limits, pose::Exact};
 use glam::DAffine3;
@@ -19,6 +20,8 @@ pub(super) struct Skeleton {
     pub sheared: Arc<[(usize, DAffine3)]>,
     /// For each node, its joint, or -1.
     joints: Vec<i32>,
+    /// The same, but a node that is no joint has the nearest above it.
+    nearest: Vec<i32>,
 }
 
 impl Skeleton {
@@ -42,11 +45,12 @@ impl Skeleton {
             rest_pose: Vec::new(),
             sheared: Arc::default(),
             joints: vec![-1; above.len()],
+            nearest: Vec::new(),
         };
         let channels = timelines.iter().flat_map(|timeline| &timeline.channels);
-        let turning =
-            channels.filter(|it| matches!(it.property, Property::Rotation | Property::Scale));
-        let (turning, mut sheared) = (BTreeSet::from_iter(turning.map(|it| it.node)), Vec::new());
+        let turning = channels.filter(|it| !matches!(it.target, Target::Translation(_)));
+        let turning = BTreeSet::from_iter(turning.filter_map(|it| it.target.moved_node()));
+        let mut sheared = Vec::new();
         let roots = (0..above.len()).filter(|&node| unplaced[node] && above[node].is_none());
         let mut pending: Vec<(usize, u64)> = roots.rev().map(|root| (root, 1)).collect();
         while let Some((index, depth)) = pending.pop() {
@@ -83,6 +87,7 @@ impl Skeleton {
             )));
         }
         skeleton.sheared = sheared.into();
+        skeleton.nearest = nearest_joints(document, &skeleton.joints);
         Ok(skeleton)
     }
 
@@ -91,10 +96,32 @@ impl Skeleton {
         usize::try_from(self.joints[node]).ok()
     }
 
+    pub(super) fn at_or_above(&self, node: usize) -> Option<usize> {
+        usize::try_from(self.nearest[node]).ok()
+    }
+
     /// `node` must be one whose transform is animated, or in a skin.
     pub(super) fn joint_of(&self, node: usize) -> usize {
         self.joints[node] as usize
     }
+}
+
+fn nearest_joints(document: &Document, joints: &[i32]) -> Vec<i32> {
+    let mut nearest = joints.to_vec();
+    let mut pending = Vec::from_iter((0..joints.len()).filter(|&node| joints[node] >= 0));
+    while let Some(node) = pending.pop() {
+        for child in document.nodes[node]
+            .children
+            .iter()
+            .map(|child| child.get())
+        {
+            if nearest[child] < 0 {
+                nearest[child] = nearest[node];
+                pending.push(child);
+            }
+        }
+    }
+    nearest
 }
 
 fn node_parents(document: &Document) -> Result<Vec<Option<usize>>, ImportError> {
@@ -133,10 +160,9 @@ fn select(
             add_with_ancestors(joint.get());
         }
     }
-    for target in timelines.iter().flat_map(|timeline| &timeline.channels) {
-        if target.property != Property::Weights {
-            add_with_ancestors(target.node);
-        }
-    }
+    let channels = timelines.iter().flat_map(|timeline| &timeline.channels);
+    channels
+        .filter_map(|it| it.target.moved_node())
+        .for_each(add_with_ancestors);
     Ok(selected)
 }

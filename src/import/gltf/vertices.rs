@@ -4,6 +4,7 @@ use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::{Document, Extensions, List, Whole};
 use crate::import::carried::{Carried, Extent};
+use crate::import::scalar_tracks::{Influences, Moved};
 use crate::import::{ImportError, limits};
 use glam::DVec3;
 use serde::Deserialize;
@@ -72,13 +73,13 @@ impl Store<'_> {
                 .count
                 .wide(),
         )?;
-        Accessor::of_mesh(self.document, self.buffers, index, width)
+        Accessor::of_any_numbers(self.document, self.buffers, index, width)
     }
 
     /// The two corners that an accessor states.
     fn corners(self, index: Whole, carried: &mut Carried) -> Result<[DVec3; 2], ImportError> {
         carried.admit(1)?;
-        let accessor = Accessor::of_mesh(self.document, self.buffers, index, 3)?;
+        let accessor = Accessor::of_any_numbers(self.document, self.buffers, index, 3)?;
         let source = self.document.accessors.find(index, "accessor")?;
         let corner = |json: &Option<Box<RawValue>>| {
             let stored: [f64; 3] = serde_json::from_str(json.as_ref()?.get()).ok()?;
@@ -142,23 +143,47 @@ impl Primitive {
         Ok(vertices)
     }
 
+    /// Adds what each morph target moves to its entry in `moved`. Call [`Self::vertices`] first,
+    /// which counts this work against the limit.
+    pub(super) fn add_moved(
+        &self,
+        store: Store,
+        influences: &Influences,
+        moved: &mut [Moved],
+    ) -> Result<(), ImportError> {
+        let has_vertices = self.attributes.contains_key("POSITION") && !self.is_compressed();
+        for (target, moved) in self.targets.iter().zip(moved).filter(|_| has_vertices) {
+            if let Some(index) = target.position {
+                let offsets = Accessor::of_any_numbers(store.document, store.buffers, index, 3)?;
+                for vertex in 0..offsets.count {
+                    moved.add(
+                        influences,
+                        vertex,
+                        DVec3::from(offsets.get(vertex)).length(),
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Whether its vertices name joints.
     pub(super) fn is_weighted(&self) -> bool {
         self.attributes.contains_key("JOINTS_0")
     }
 
     /// Gives `visit` each of the primitive's `count` vertices with each of the skin's `joints` that
-    /// has a share in it. Any joint may have one in a compressed primitive.
+    /// has a share in it, and that share. Any joint may have one in a compressed primitive.
     pub(super) fn for_each_weight(
         &self,
         store: Store,
         [count, joints]: [usize; 2],
         carried: &mut Carried,
-        mut visit: impl FnMut(&mut Carried, usize, usize) -> Result<(), ImportError>,
+        mut visit: impl FnMut(&mut Carried, usize, usize, f64) -> Result<(), ImportError>,
     ) -> Result<(), ImportError> {
         if self.is_compressed() {
             carried.admit(joints as u64)?;
-            return (0..joints * count).try_for_each(|joint| visit(carried, 0, joint));
+            return (0..joints * count).try_for_each(|joint| visit(carried, 0, joint, 0.0));
         }
         let attribute =
             |name: &str, set: usize| self.attributes.get(&format!("{name}_{set}")).copied();
@@ -166,7 +191,7 @@ impl Primitive {
             let missing =
                 || ImportError::invalid(format!("it has JOINTS_{set} but no WEIGHTS_{set}"));
             let named = store.open(named, 4, carried)?;
-            let weights = Accessor::of_mesh(
+            let weights = Accessor::of_any_numbers(
                 store.document,
                 store.buffers,
                 attribute("WEIGHTS", set).ok_or_else(missing)?,
@@ -180,14 +205,14 @@ impl Primitive {
                     .get::<4>(vertex)
                     .into_iter()
                     .zip(weights.get::<4>(vertex));
-                for (joint, _) in shares.filter(|&(_, weight)| weight != 0.0) {
+                for (joint, weight) in shares.filter(|&(_, weight)| weight != 0.0) {
                     if !(0.0..joints as f64).contains(&joint) {
                         let message = format!(
                             "vertex {vertex} names joint {joint}, but the skin has {joints}"
                         );
                         return Err(ImportError::invalid(message));
                     }
-                    visit(carried, vertex, joint as usize)?;
+                    visit(carried, vertex, joint as usize, weight)?;
                 }
             }
         }

@@ -7,7 +7,7 @@ use crate::clip::encode::classify::{Plan, short_parameter};
 use crate::clip::encode::job::Job;
 use crate::clip::format::codes::power_of_two;
 use crate::clip::format::{
-    ByPart, CHECKSUM_BYTES, Header, Kind, Kinds, Layout, NO_PARENT, OVERREAD, Section,
+    ByPart, CHECKSUM_BYTES, Header, Kind, Kinds, Layout, NO_PARENT, OVERREAD, Section, Travel,
     rest_pose_hash, write_names,
 };
 use crate::clip::surface::Shell;
@@ -239,6 +239,12 @@ fn write_sections(out: &mut Buffer<u8>, job: &Job, header: &Header) -> Result<()
     let named = (0..job.joints()).map(|joint| matches!(job.shell(joint), Shell::Named(_)));
     if (header.object_shell || header.mesh) && named.clone().any(|is_named| is_named) {
         Section::NamedShells.write(out, |out| write_bitmap(out, named))?;
+    }
+    if let Some(axes) = raw.axes {
+        Section::Axes.write(out, |out| out.extend_from_slice(&axes.to_bytes()))?;
+    }
+    if !raw.loop_end.is_empty() && raw.additive.is_none() {
+        Section::Travel.write(out, |out| Travel::write(out, raw.pose(0), raw.loop_end))?;
     }
     Ok(())
 }

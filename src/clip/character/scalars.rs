@@ -1,0 +1,81 @@
+//! Mixing the layers' scalar tracks.
+
+use super::layer::{Layer, LayerMode, Layers};
+use super::scalar_table::ScalarTable;
+use super::scratch;
+use crate::clip::ClipError;
+use crate::memory::Output;
+
+/// Mixes checked layers into `values`. A layer that has no scalar tracks takes no part, and a
+/// track that no blend layer gives weight starts at rest.
+pub(super) fn mix<'a>(
+    table: &ScalarTable,
+    layers: &impl Layers<'a>,
+    values: &mut Output<f32>,
+    scratch: &mut Output<u8>,
+) -> Result<(), ClipError> {
+    let values = values.fill(table.rest.iter().copied().chain(std::iter::repeat(0.0)));
+    let is_masked = (0..layers.count()).any(|index| layers.again(index).mask.is_some());
+    // Unless masks tell the tracks apart, one weight does for them all.
+    let (mut total, mut weight) = ([0.0], [[0.0; 2]]);
+    let (joints, (totals, weights)) = match is_masked && table.count() > 0 {
+        true => (&*table.joints, scratch::for_scalars(table.count(), scratch)),
+        false => (&[-1][..], (&mut total[..], &mut weight[..])),
+    };
+    let mut mixer = Mixer {
+        joints,
+        totals,
+        weights,
+        values,
+    };
+    let mut previous = None;
+    while let Some(index) = layers.next_blend(previous) {
+        mixer.add(&layers.again(index))?;
+        previous = Some(index);
+    }
+    for index in 0..layers.count() {
+        let layer = layers.again(index);
+        if layer.mode != LayerMode::Blend && layer.weight > 0.0 {
+            mixer.add(&layer)?;
+        }
+    }
+    Ok(())
+}
+
+/// The first three have an entry for each track, or one for all.
+struct Mixer<'a> {
+    joints: &'a [i32],
+    /// The weight of the blend layers so far.
+    totals: &'a mut [f64],
+    weights: &'a mut [[f32; 2]],
+    values: &'a mut [f32],
+}
+
+impl Mixer<'_> {
+    fn add(&mut self, layer: &Layer) -> Result<(), ClipError> {
+        let Some(clip) = layer.clip().filter(|clip| clip.header().scalars > 0) else {
+            return Ok(());
+        };
+        let tracks = self.joints.iter().zip(&mut *self.totals);
+        for ((&joint, total), weights) in tracks.zip(&mut *self.weights) {
+            let masked = layer.mask.zip(usize::try_from(joint).ok());
+            let weight = f64::from(layer.weight) * masked.map_or(1.0, |(mask, at)| mask[at].into());
+            *weights = match layer.mode {
+                _ if weight == 0.0 => [1.0, 0.0],
+                // A running average.
+                LayerMode::Blend => {
+                    *total += weight;
+                    [(1.0 - weight / *total) as f32, (weight / *total) as f32]
+                }
+                LayerMode::Override => [1.0 - weight as f32, weight as f32],
+                LayerMode::Additive => [1.0, weight as f32],
+            };
+        }
+        let position = match layer.root_motion {
+            Some(motion) => motion.in_place(layer.time, layer.rounding)?.0,
+            None => clip.position(layer.time, layer.rounding)?,
+        };
+        clip.mix_scalars(position, self.weights, self.values);
+        Ok(())
+    }
+}
