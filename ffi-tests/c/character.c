@@ -128,7 +128,7 @@ static void root_motion_loops(const bxb_skeleton *skeleton, const bxb_clip *clip
   bxb_layer layer = layer_of(clip, 43.5, 1, BXB_LAYER_BLEND);
   const bxb_character character = character_of(&layer, 1, &out);
   CHECK_OK(bxb_root_motion_options_init(&options, sizeof options));
-  options.along = 8;
+  options.along = BXB_ALONG_GROUND | BXB_ALONG_X;
   CHECK_STATUS(bxb_root_motion_create(skeleton, clip, 1, &options, &motion, NULL),
                BXB_ERROR_INVALID_ARGUMENT);
   CHECK_STATUS(bxb_root_motion_create(NULL, clip, 1, NULL, &motion, NULL), BXB_ERROR_NULL_POINTER);

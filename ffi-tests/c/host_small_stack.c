@@ -166,9 +166,21 @@ static void pack_calls(void) {
 }
 
 static void gltf_file(void) {
-  bxb_import *imported = NULL;
-  CHECK_OK(bxb_import_file("../tests/import/files/wave.gltf", NULL, &imported, NULL));
-  CHECK_OK(bxb_import_destroy(imported));
+  static const char path[] = "../tests/import/files/wave.gltf";
+  bxb_import *alone, *mapped, *united;
+  bxb_import_options options;
+  bxb_animation wave = {0};
+  wave.size = sizeof wave;
+  CHECK_OK(bxb_import_options_init(&options, sizeof options));
+  options.keep_carrying_joints = 1;
+  CHECK_OK(bxb_import_file(path, &options, &alone, NULL));
+  CHECK_OK(bxb_import_get_animation(alone, 0, &wave));
+  options.skeleton = &wave;
+  options.looping = BXB_LOOP_WRAP;
+  CHECK_OK(bxb_import_file(path, &options, &mapped, NULL));
+  options.skeleton_only = 1;
+  CHECK_OK(bxb_import_file(path, &options, &united, NULL));
+  CHECK_OK(bxb_import_destroy(alone) | bxb_import_destroy(mapped) | bxb_import_destroy(united));
 }
 
 static void on_fiber(void (*work)(void), const char *name) {

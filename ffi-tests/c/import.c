@@ -117,7 +117,7 @@ static void a_file_is_trimmed_and_mapped_onto_a_skeleton_of_our_own(void) {
   CHECK(slide.sample_rate == 8 && slide.sample_count == 3);
   CHECK(slide.poses[0].translation[0] == 5 && slide.poses[0].translation[1] == 3);
   CHECK(slide.poses[1].translation[2] == 5);
-  CHECK(slide.warning_count == 3 && strstr(slide.warnings[0], "Hat"));
+  CHECK(slide.warning_count == 1 && strstr(slide.warnings[0], "Hat"));
   CHECK(slide.skin_count == 1 && slide.skins[0].joints[0] == 1 && !slide.skins[0].inverse_binds);
   CHECK_OK(bxb_import_destroy(imported));
 
@@ -146,6 +146,42 @@ static void a_skin_goes_straight_into_a_skeleton(void) {
   CHECK_OK(bxb_skeleton_create(model.parents, model.joint_count, &binding, &skeleton, NULL));
   CHECK_OK(bxb_skeleton_destroy(skeleton));
   CHECK_OK(bxb_import_destroy(imported));
+}
+
+static void a_skeleton_takes_all_that_an_animation_says_and_owns_it(void) {
+  const char *const kept[] = {"H*"};
+  bxb_import_options options;
+  bxb_skeleton_options binding;
+  bxb_skeleton_info info = {0};
+  bxb_skeleton *skeleton;
+  CHECK_OK(bxb_import_options_init(&options, sizeof options));
+  options.skeleton_only = 1;
+  options.keep_joints = kept;
+  options.keep_joint_count = 1;
+  bxb_import *own = read_wave(&options);
+  bxb_animation model = only_animation(own);
+  CHECK(model.joint_count == 2 && model.axes.up == BXB_AXIS_Y && model.rest_scalars);
+
+  model.axes.up = BXB_AXIS_Z;
+  CHECK_OK(bxb_skeleton_options_from_animation(&model, &binding, sizeof binding));
+  CHECK_STATUS(bxb_skeleton_create(model.parents, 2, &binding, &skeleton, NULL),
+               BXB_ERROR_INVALID_ARGUMENT);
+  model.axes.forward = binding.axes.forward = BXB_AXIS_NEGATIVE_Y;
+  CHECK_OK(bxb_skeleton_create(model.parents, 2, &binding, &skeleton, NULL));
+  info.size = sizeof info;
+  CHECK_OK(bxb_skeleton_get_info(skeleton, &info));
+  CHECK(info.skin_count == 1 && info.scalar_count == 2 && info.axes.up == BXB_AXIS_Z);
+
+  options.skeleton_only = 0;
+  options.skeleton = &model;
+  options.looping = BXB_LOOP_WRAP;
+  bxb_import *mapped = read_wave(&options);
+  const bxb_animation wave = only_animation(mapped);
+  CHECK(wave.axes.up == BXB_AXIS_Z && wave.looping == BXB_LOOP_WRAP && wave.scalar_count == 2);
+  /* The root is at (1, 2, 3) with y up. */
+  CHECK_NEAR(wave.poses[0].translation[1], -3, 1e-6);
+  CHECK_NEAR(wave.poses[0].translation[2], 2, 1e-6);
+  CHECK_OK(bxb_skeleton_destroy(skeleton) | bxb_import_destroy(own) | bxb_import_destroy(mapped));
 }
 
 static void failures_are_explained_and_leave_the_output_alone(void) {
@@ -192,6 +228,7 @@ int main(void) {
   the_promise_goes_from_the_file_to_the_clip();
   a_file_is_trimmed_and_mapped_onto_a_skeleton_of_our_own();
   a_skin_goes_straight_into_a_skeleton();
+  a_skeleton_takes_all_that_an_animation_says_and_owns_it();
   failures_are_explained_and_leave_the_output_alone();
   return 0;
 }

@@ -8,7 +8,24 @@ using namespace boxbone;
 
 static Transform at(float x) { return {{0, 0, 0, 1}, {x, 0, 0}, {1, 1, 1}}; }
 
+static void an_imported_skeleton() {
+  static const char file[] =
+      R"({"asset": {"version": "2.0"}, "skins": [{"joints": [0]}, {"name": "hat", "joints": [1]}],
+          "nodes": [{"children": [1]}, {"name": "face", "mesh": 0}],
+          "meshes": [{"primitives": [{"targets": [{}]}]}]})";
+  ImportOptions options;
+  options.skeleton_only = 1;
+  const Import model = Import::from_memory({file, sizeof file - 1}, nullptr, options).value();
+  const Skeleton skeleton = to_skeleton(model.animation(0).value()).value();
+  const uint32_t both[] = {0, 1};
+  const char *track[1];
+  CHECK_OK(skeleton.scalar_names(track).code());
+  CHECK(!strcmp(track[0], "face/0") && !strcmp(skeleton.skin(1).value().name, "hat"));
+  CHECK(skeleton.create_for_skins(both).value().info().value().skin_joint_count == 2);
+}
+
 int main() {
+  an_imported_skeleton();
   const int32_t parents[] = {-1, 0};
   const Transform poses[] = {at(0), at(1), at(4), at(1)}, pose[] = {at(8), at(3)};
   const float counts[] = {0, 2}, only_child[] = {0, 1};

@@ -28,7 +28,7 @@ const HALF_TURN: f64 = 1e-4;
 
 /// A take at one rate, and how well that follows its curves.
 struct Trial {
-    animation: Animation,
+    animation: Box<Animation>,
     deviation: Deviation,
     /// The worst times, as [`Clock::untrimmed_seconds`].
     witnesses: Vec<f64>,
@@ -40,7 +40,7 @@ pub(super) fn sample<'a>(
     start: &Clock<'a>,
     options: &Options,
     fits: &dyn Fn(usize) -> bool,
-) -> Result<Animation, ImportError> {
+) -> Result<Box<Animation>, ImportError> {
     let mut animation = sampler.animation(start)?;
     if !options.follows_curves() {
         animation.misses_promise = sampler.sheared().is_some();
@@ -130,7 +130,7 @@ impl Trial {
     fn new<'a>(
         sampler: &mut Sampler<'a>,
         clock: &Clock<'a>,
-        animation: Animation,
+        animation: Box<Animation>,
         options: &Options,
     ) -> Result<Self, ImportError> {
         let mut deviation = Deviation::new(&animation, options)?;
@@ -173,7 +173,7 @@ impl Trial {
         })
     }
 
-    fn finish(self, starting_rate: f64, options: &Options) -> Animation {
+    fn finish(self, starting_rate: f64, options: &Options) -> Box<Animation> {
         let Self {
             mut animation,
             deviation,

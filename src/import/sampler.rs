@@ -14,10 +14,10 @@ use std::collections::BTreeMap;
 pub(super) struct Sampler<'a> {
     take: &'a Take,
     /// The result, before it has any samples but the rest pose.
-    at_rest: Animation,
+    at_rest: Box<Animation>,
     player: Player<'a>,
     frame: Frame,
-    mapping: Option<Mapping<'a>>,
+    mapping: Option<Box<Mapping<'a>>>,
     mapped: Frame,
     /// For the joints of the result.
     pub stepped: Vec<Stepped>,
@@ -33,41 +33,50 @@ impl<'a> Sampler<'a> {
         options: &Options,
     ) -> Result<Self, ImportError> {
         let rig = &contents.rig;
-        let mut stepped = vec![Stepped::NONE; rig.parents.len()];
-        let mut stepped_scalars = vec![false; rig.scalars.names.len()];
-        take.curves.mark_steps(&mut stepped, &mut stepped_scalars);
-        let mut player = take.curves.player(rig, options.length_scale);
-        let mut frame = rig.rest_frame(options.length_scale)?;
-        let mut at_rest = rest::skeleton(contents, options)?;
-        let pruned = (options.prunes() && options.skeleton.is_none())
-            .then(|| mapping::prune(at_rest.clone(), options));
-        let (pruned, mut mapping) = (pruned.transpose()?, None);
-        if let Some(skeleton) = pruned.as_ref().or(options.skeleton.as_deref()) {
-            at_rest.warnings = pruned.as_ref().unwrap_or(&at_rest).warnings.clone();
-            player(Time::exactly(take.start), &mut frame)?;
-            frame.sheared = None;
-            let made = mapping.insert(Mapping::new(
-                contents,
-                at_rest,
-                &frame.pose,
-                skeleton,
-                options,
-            )?);
-            (stepped, stepped_scalars) = made.stepped(&stepped, &stepped_scalars);
-            at_rest = made.at_rest(options);
-        }
-        Ok(Self {
+        let mut sampler = Self {
             take,
-            at_rest,
-            player,
-            frame,
+            at_rest: Box::new(rest::skeleton(contents, options)?),
+            player: take.curves.player(rig, options.length_scale),
+            frame: rig.rest_frame(options.length_scale)?,
+            mapping: None,
             mapped: Frame::default(),
-            stepped,
-            stepped_scalars,
-            is_straight: take.curves.is_straight()
-                && mapping.as_ref().is_none_or(Mapping::only_copies),
-            mapping,
-        })
+            stepped: vec![Stepped::NONE; rig.parents.len()],
+            stepped_scalars: vec![false; rig.scalars.names.len()],
+            is_straight: take.curves.is_straight(),
+        };
+        take.curves
+            .mark_steps(&mut sampler.stepped, &mut sampler.stepped_scalars);
+        match &options.skeleton {
+            Some(skeleton) => sampler.map_onto(skeleton, contents, options)?,
+            None if options.prunes() => sampler.prune(contents, options)?,
+            None => {}
+        }
+        Ok(sampler)
+    }
+
+    #[inline(never)]
+    fn prune(&mut self, contents: &'a Contents, options: &Options) -> Result<(), ImportError> {
+        let pruned = mapping::prune((*self.at_rest).clone(), options)?;
+        self.at_rest.warnings.clone_from(&pruned.warnings);
+        self.map_onto(&pruned, contents, options)
+    }
+
+    #[inline(never)]
+    fn map_onto(
+        &mut self,
+        skeleton: &Animation,
+        contents: &'a Contents,
+        options: &Options,
+    ) -> Result<(), ImportError> {
+        let mut first = self.frame.clone();
+        (self.player)(Time::exactly(self.take.start), &mut first)?;
+        let mapping = Mapping::new(contents, &self.at_rest, &first.pose, skeleton, options)?;
+        (self.stepped, self.stepped_scalars) =
+            mapping.stepped(&self.stepped, &self.stepped_scalars);
+        self.is_straight &= mapping.only_copies();
+        *self.at_rest = mapping.at_rest(options);
+        self.mapping = Some(mapping);
+        Ok(())
     }
 
     pub(super) fn at(&mut self, time: Time) -> Result<&Frame, ImportError> {
@@ -96,7 +105,8 @@ impl<'a> Sampler<'a> {
         cuts::find(jumps, ends, |time| self.at(time).cloned())
     }
 
-    pub(super) fn animation(&mut self, clock: &Clock) -> Result<Animation, ImportError> {
+    /// It is boxed because import must fit a small stack, and passes this through many calls.
+    pub(super) fn animation(&mut self, clock: &Clock) -> Result<Box<Animation>, ImportError> {
         let mut animation = self.at_rest.clone();
         (animation.name, animation.sample_rate) = (self.take.name.clone(), clock.rate);
         animation.starting_rate = clock.rate;

@@ -10,8 +10,9 @@ use crate::clip::Looping;
 use glam::{DVec3, DVec4};
 
 /// The last sample repeats the first when the step across the seam is at most this share of the
-/// steps beside it. A share needs no unit, and allows for an exporter's rounding.
-const STILL: f64 = 0.1;
+/// steps beside it. A share needs no unit. Game loops that were resampled on export end up to a
+/// sixth of a step short, and would be seen to pause.
+const STILL: f64 = 0.25;
 /// A difference that is only the rounding of floats, as a share of the values' size.
 const NOISE: f64 = 1e-5;
 /// A root travels when the seam is this many times its longest step from sample to sample.

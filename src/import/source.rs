@@ -150,6 +150,7 @@ impl Source {
             seam::close(&mut animation, clock.own_rate, options);
             Ok(animation)
         })
+        .map(|animation| *animation)
     }
 
     fn refined(
@@ -158,7 +159,7 @@ impl Source {
         clock: &Clock,
         options: &Options,
         taken: u64,
-    ) -> Result<Animation, ImportError> {
+    ) -> Result<Box<Animation>, ImportError> {
         let check = |samples| limits::RESULT.check(taken + self.result_bytes(samples, options));
         check(clock.count)?;
         let mut sampler = Sampler::new(&self.contents, take, options)?;

@@ -12,3 +12,4 @@ mod resources;
 mod rigs;
 mod root_motion;
 mod scene;
+mod shared;

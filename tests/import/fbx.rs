@@ -223,7 +223,9 @@ fn faults_and_limits_are_named() {
     );
 
     let mut long = sliding(&[0.0]);
+    let bone = long.bone("long", 0, &[]);
     long.take("long", 0.0, 1e6);
+    long.keys(bone, SLIDE, LINEAR, &[(0.0, [0.0; 3])]);
     assert_refused(both(&long), LimitExceeded, "samples");
     let mut deep = sliding(&[0.0]);
     (0..=limits::MAX_DEPTH).fold(0, |parent, _| deep.bone("b", parent, &[]));

@@ -8,6 +8,10 @@ pub const STEP: i64 = 2;
 pub const LINEAR: i64 = 4;
 pub const NEXT: i64 = 0x102;
 
+/// For [`Fbx::with_axes`].
+pub const Y_UP: [i32; 3] = [2, 3, 1];
+pub const Z_UP: [i32; 3] = [3, -2, 1];
+
 pub const SLIDE: &str = "Lcl Translation";
 pub const TURN: &str = "Lcl Rotation";
 pub const SCALE: &str = "Lcl Scaling";
@@ -75,6 +79,16 @@ impl Fbx {
         }
     }
 
+    /// The up, front and right axes, each from 1 for x to 3 for z, and negative if it is.
+    pub fn with_axes(mut self, axes: [i32; 3]) -> Self {
+        for (name, axis) in ["UpAxis", "FrontAxis", "CoordAxis"].into_iter().zip(axes) {
+            let (index, sign) = ([f64::from(axis.abs() - 1)], [f64::from(axis.signum())]);
+            let stated = properties(&[(name, &index), (&format!("{name}Sign"), &sign)]);
+            self.settings.2.extend(stated.2);
+        }
+        self
+    }
+
     /// Returns the new object's id.
     fn object(
         &mut self,
@@ -94,7 +108,7 @@ impl Fbx {
     }
 
     /// Returns `from`.
-    fn connect(&mut self, from: i64, to: i64, property: Option<&str>) -> i64 {
+    pub fn connect(&mut self, from: i64, to: i64, property: Option<&str>) -> i64 {
         let kind = text(if property.is_some() { "OP" } else { "OO" });
         let values = [kind, Value::Whole(from), Value::Whole(to)].into_iter();
         self.connections.push(Node(
@@ -136,8 +150,49 @@ impl Fbx {
 
     /// A node that is no bone.
     pub fn socket(&mut self, parent: i64, own: Properties) {
-        let node = self.object(["Model"; 2], "socket", "Null", vec![properties(own)]);
+        self.null("socket", parent, own);
+    }
+
+    /// The same, with a name. Returns the node.
+    pub fn null(&mut self, name: &str, parent: i64, own: Properties) -> i64 {
+        let all = properties(&[&[("InheritType", &[1.0][..])], own].concat());
+        let node = self.object(["Model"; 2], name, "Null", vec![all]);
+        self.connect(node, parent, None)
+    }
+
+    /// A node with a `Camera` or a `Light`. Returns that.
+    pub fn device(&mut self, kind: &str, name: &str, parent: i64, own: Properties) -> i64 {
+        let node = self.object(["Model"; 2], name, kind, Vec::new());
         self.connect(node, parent, None);
+        let device = self.object(["NodeAttribute"; 2], name, kind, vec![properties(own)]);
+        self.connect(device, node, None)
+    }
+
+    /// An object that is no part of the hierarchy, such as a `Material`.
+    pub fn other(&mut self, kind: &'static str, name: &str, subclass: &str) -> i64 {
+        self.object([kind; 2], name, subclass, Vec::new())
+    }
+
+    /// Makes one object's property drive another's.
+    pub fn wire(&mut self, (from, source): (i64, &str), (to, target): (i64, &str)) {
+        let values = [
+            text("PP"),
+            Value::Whole(from),
+            text(source),
+            Value::Whole(to),
+            text(target),
+        ];
+        self.connections.push(Node("C", values.into(), Vec::new()));
+    }
+
+    /// Gives a blend shape's channel a shape that moves one vertex.
+    pub fn moves(&mut self, channel: i64, vertex: i64) {
+        let body = vec![
+            leaf("Indexes", Value::Wholes(vec![vertex])),
+            leaf("Vertices", Value::Reals(vec![1.0, 0.0, 0.0])),
+        ];
+        let shape = self.object(["Geometry"; 2], "", "Shape", body);
+        self.connect(shape, channel, None);
     }
 
     /// Each bone comes with its inverse bind matrix, by columns, and carries the vertex of its index.

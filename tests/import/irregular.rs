@@ -100,7 +100,7 @@ fn a_pointer_may_drive_one_weight() {
         "node 4 does not exist",
     );
     assert_refused(
-        driving("/cameras/0/perspective/yfov"),
+        driving("/materials/0/alphaCutoff"),
         NoAnimation,
         "no animation",
     );

@@ -148,7 +148,7 @@ fn keys_weights_and_array_entries() {
             json!([{"primitives": [{"targets": vec![json!({}); MAX_SCALARS + 1]}]}]),
         )
         .channel(0, "weights", "STEP", &[0.0], &vec![0.0; MAX_SCALARS + 1]);
-    assert_over(morphed.text(), "morph weights", MIB);
+    assert_over(morphed.text(), "scalar tracks", MIB);
 
     let joints = format!("[{}0]", "0,".repeat(MAX_ARRAY_ENTRIES));
     assert_over(

@@ -17,12 +17,20 @@ mod gltf_sampling;
 mod gltf_skeleton;
 mod irregular;
 mod limits;
+mod loops;
+mod matching;
 mod meshes;
 mod mutation;
-mod preparing;
+#[cfg(feature = "fbx")]
+mod one_rig;
+#[cfg(feature = "fbx")]
+mod random_rigs;
 mod rates;
 mod resaved;
+#[cfg(feature = "fbx")]
+mod scalar_tracks;
 mod skins;
 #[cfg(feature = "fbx")]
 mod studio;
 mod support;
+mod trimming;

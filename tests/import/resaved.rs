@@ -19,7 +19,6 @@ fn common_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("no last line end", text.trim_end().into()),
         ("UTF-16LE", utf16(&marked, u16::to_le_bytes)),
         ("UTF-16BE", utf16(&marked, u16::to_be_bytes)),
-        ("UTF-16 without a mark", utf16(text, u16::to_le_bytes)),
         ("Latin-1", text.chars().map(|letter| letter as u8).collect()),
         ("UTF-8 with a mark", marked.into()),
     ]
@@ -44,6 +43,7 @@ fn biovision_forms_give_the_same_animation() {
     let mut forms = common_forms(ARM);
     forms.extend([
         ("lower case", lower.into()),
+        ("no heading", ARM.replace("HIERARCHY", "").into()),
         (
             "upper case",
             ARM.replace("position", "POSITION")
@@ -102,14 +102,42 @@ fn fbx_forms_give_the_same_animations() {
 }
 
 #[test]
+fn names_in_old_code_pages_are_read() {
+    let pages: [(&[u8], &str); 3] = [
+        (
+            b"\x89\x45\x8c\xa8\x82\xcc\x83\x7b\x81\x5b\x83\x93",
+            "右肩のボーン",
+        ),
+        (
+            b"\xd3\xd2\xbc\xe7\xb0\xf2\xb5\xc4\xb9\xc7\xf7\xc0",
+            "右肩膀的骨骼",
+        ),
+        (
+            b"\xcf\xf0\xe0\xe2\xee\xe5 \xef\xeb\xe5\xf7\xee",
+            "Правое плечо",
+        ),
+    ];
+    for file in [ARM, WAVE] {
+        let (before, after) = file.split_once("Épaule").unwrap();
+        for (bytes, name) in pages {
+            let saved = [before.as_bytes(), bytes, after.as_bytes()].concat();
+            assert_eq!(only(read(saved)).joint_names[2], name);
+        }
+    }
+}
+
+#[test]
 fn forms_that_cannot_be_read_name_their_cause() {
-    let (before, after) = ARM.split_once("Épaule").unwrap();
-    let shift_jis = [before.as_bytes(), b"\x8c\xa8", after.as_bytes()].concat();
-    assert_refused(
-        read(shift_jis),
-        InvalidFile,
-        "line 10: the text is not UTF-8",
-    );
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let unmarked = Vec::from_iter(ARM.encode_utf16().flat_map(order));
+        assert_refused(
+            read(unmarked),
+            UnsupportedFile,
+            "without its byte-order mark",
+        );
+    }
+    let damaged = [b"\xef\xbb\xbf", ARM.as_bytes(), b"\xff"].concat();
+    assert_refused(read(damaged), InvalidFile, "not valid UTF-8");
     let utf32: Vec<u8> = ARM
         .chars()
         .flat_map(|letter| u32::from(letter).to_le_bytes())

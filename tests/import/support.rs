@@ -26,6 +26,23 @@ pub fn read_with(file: impl AsRef<[u8]>, change: impl FnOnce(&mut Options)) -> I
     load_bytes(file.as_ref(), None, &options)
 }
 
+pub fn skeleton_of(file: impl AsRef<[u8]>) -> Animation {
+    only(read_with(file, |options| options.skeleton_only = true))
+}
+
+pub fn read_onto(file: impl AsRef<[u8]>, skeleton: &Animation) -> Imported {
+    read_with(file, |options| {
+        options.skeleton = Some(skeleton.clone().into())
+    })
+}
+
+/// `skeleton`, with what the file adds to it.
+pub fn united(skeleton: &Animation, file: impl AsRef<[u8]>) -> Animation {
+    only(read_with(file, |options| {
+        (options.skeleton, options.skeleton_only) = (Some(skeleton.clone().into()), true);
+    }))
+}
+
 pub fn read_at(file: impl AsRef<[u8]>, rate: f64) -> Imported {
     read_with(file, |options| options.sample_rate = Some(rate))
 }
@@ -103,11 +120,7 @@ pub fn assert_warns(animation: &Animation, words: &[&str]) {
 
 #[track_caller]
 pub fn assert_near<const N: usize>(found: [f32; N], expected: [f32; N]) {
-    let is_near = found
-        .iter()
-        .zip(expected)
-        .all(|(a, b)| (a - b).abs() < 1e-6);
-    assert!(is_near, "{found:?} is not {expected:?}");
+    assert_within(found, expected, 1e-6);
 }
 
 pub fn object_matrix(animation: &Animation, sample: usize, joint: usize) -> Mat4 {
@@ -121,6 +134,29 @@ pub fn position(animation: &Animation, sample: usize, joint: usize) -> [f32; 3] 
         .into()
 }
 
+pub fn joint(animation: &Animation, name: &str) -> usize {
+    let found = animation.joint_names.iter().position(|it| it == name);
+    found.unwrap_or_else(|| panic!("{name} is not in {:?}", animation.joint_names))
+}
+
+/// Where a joint is in the last sample.
+pub fn ends_at(animation: &Animation, name: &str) -> [f32; 3] {
+    position(
+        animation,
+        animation.sample_count - 1,
+        joint(animation, name),
+    )
+}
+
+#[track_caller]
+pub fn assert_within<const N: usize>(found: [f32; N], expected: [f32; N], most: f32) {
+    let is_near = found
+        .iter()
+        .zip(expected)
+        .all(|(a, b)| (a - b).abs() < most);
+    assert!(is_near, "{found:?} is not {expected:?}");
+}
+
 pub fn about_z(degrees: f32) -> [f32; 4] {
     let (sine, cosine) = (degrees.to_radians() / 2.0).sin_cos();
     [0.0, 0.0, sine, cosine]
@@ -130,6 +166,13 @@ pub fn about_z(degrees: f32) -> [f32; 4] {
 pub fn bvh(roots: &str, frames: &[&str]) -> String {
     let (count, rows) = (frames.len(), frames.join("\n"));
     format!("HIERARCHY\n{roots}\nMOTION\nFrames: {count}\nFrame Time: 0.1\n{rows}\n")
+}
+
+/// A Biovision file at 10 Hz, whose one joint goes through these values of x.
+pub fn sliding_through(xs: &[i32]) -> String {
+    let rows = Vec::from_iter(xs.iter().map(i32::to_string));
+    let root = "ROOT Hips { OFFSET 0 0 0 CHANNELS 1 Xposition }";
+    bvh(root, &Vec::from_iter(rows.iter().map(String::as_str)))
 }
 
 /// An empty folder of this test's own.
@@ -236,6 +279,39 @@ impl Gltf {
         let channel = json!({"sampler": sampler, "target": {"node": node, "path": path}});
         push(&mut animation["channels"], channel);
         self
+    }
+
+    /// Adds a channel that drives a JSON pointer, whose value has `width` parts.
+    pub fn pointer(mut self, pointer: &str, width: usize, times: &[f32], values: &[f32]) -> Self {
+        self = self.channel(0, "weights", "LINEAR", times, values);
+        let accessor = self.json["accessors"]
+            .as_array_mut()
+            .unwrap()
+            .last_mut()
+            .unwrap();
+        accessor["type"] = ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1].into();
+        accessor["count"] = (values.len() / width).into();
+        let animation = self.json["animations"]
+            .as_array_mut()
+            .unwrap()
+            .last_mut()
+            .unwrap();
+        animation["channels"]
+            .as_array_mut()
+            .unwrap()
+            .last_mut()
+            .unwrap()["target"] = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+        self
+    }
+
+    /// Gives the file one skin.
+    pub fn skin(mut self, joints: &[usize], inverse_binds: &[Mat4]) -> Self {
+        let floats = Vec::from_iter(inverse_binds.iter().flat_map(Mat4::to_cols_array));
+        let matrices = self.floats(&floats, "MAT4", 16);
+        self.with(
+            "/skins",
+            json!([{"joints": joints, "inverseBindMatrices": matrices}]),
+        )
     }
 
     pub fn floats(&mut self, values: &[f32], shape: &str, width: usize) -> usize {

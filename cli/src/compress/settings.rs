@@ -176,11 +176,11 @@ impl Settings {
         }
         let [joint_names, scalar_names] = [&animation.joint_names, &animation.scalar_names]
             .map(|names| Vec::from_iter(names.iter().map(String::as_str)));
-        if !self.no_names {
-            raw.scalar_names = &scalar_names;
-            if pack_rest_pose.is_none() {
-                (raw.name, raw.joint_names) = (&animation.name, &joint_names);
-            }
+        if pack_rest_pose.is_some() {
+            raw.axes = None;
+        } else if !self.no_names {
+            (raw.name, raw.joint_names, raw.scalar_names) =
+                (&animation.name, &joint_names, &scalar_names);
         }
         let compressed = clip::compress_with_progress(&raw, &options, &mut |done| {
             advance(done);

@@ -113,11 +113,11 @@ fn refuse_others(
         let names = source.file.bones_missing_from(skeleton)?;
         if !names.is_empty() {
             let error = anyhow!(
-                "it is on a different skeleton from {}, which lacks {} of its joints, as {:?}, and \
-                 no one file has the bones of all; bring every clip to one with --skeleton FILE",
+                "it is on a different skeleton from {}, which lacks its {}{}; no source has the \
+                 bones of them all, so bring every clip to one with --skeleton FILE",
                 first.path.display(),
-                names.len(),
-                &names[..names.len().min(SHOWN)],
+                Vec::from_iter(names.iter().take(SHOWN).map(|name| format!("{name:?}"))).join(", "),
+                if names.len() > SHOWN { " and more" } else { "" },
             );
             problems.fail(&source.path, &error);
         }

@@ -9,6 +9,8 @@ mod fbx_writer;
 mod fidelity;
 mod inspect;
 mod names;
+#[cfg(feature = "fbx")]
+mod one_rig;
 mod options;
 mod outputs;
 mod pack;

@@ -6,7 +6,7 @@ use boxbone::clip::{Additive, Looping, Pack};
 use boxbone::import::{self, Animation};
 use std::{env, path};
 
-fn open(folder: &Folder, name: &str) -> Pack<'static> {
+pub fn open(folder: &Folder, name: &str) -> Pack<'static> {
     Pack::open_copy(&folder.read(name), &Default::default()).unwrap()
 }
 
@@ -187,9 +187,8 @@ fn clips_on_different_skeletons_are_named_until_they_are_mapped() {
     folder.write("odd.bvh", sway(10.0).replace("Head", "Neck"));
     folder.write("hero.bxp", "an older pack");
     let output = folder.run(1, "pack sway.bvh odd.bvh -o hero.bxp");
-    output.complains("\"odd\" is on a different skeleton");
     output
-        .complains("\"Neck\", not \"Head\"")
+        .complains("odd.bvh: it is on a different skeleton from sway.bvh, which lacks its \"Neck\"")
         .complains("--skeleton");
     folder.run(1, "pack sway.bvh missing.bvh -o hero.bxp");
     folder.run(
@@ -228,11 +227,16 @@ fn names_that_are_empty_or_shared_come_from_the_files() {
 }
 
 #[test]
-fn the_skin_can_be_chosen() {
+fn every_skin_is_kept_and_the_one_to_evaluate_can_be_chosen() {
     let folder = Folder::new();
     let skins = r#"{"joints": [2, 0]}, {"name": "cape", "joints": [0]}"#;
     folder.write("two.gltf", WAVE.replace(r#"{"joints": [2, 0]}"#, skins));
-    folder.run(0, "pack two.gltf -o a.bxp").complains("--skin");
+    folder.run(0, "pack two.gltf -o a.bxp --strict");
+    let all = open(&folder, "a.bxp")
+        .skeleton()
+        .for_skins(&[0, 1])
+        .unwrap();
+    assert_eq!(all.skin_joints(), [2, 1, 1]);
     folder.run(0, "pack two.gltf -o b.bxp --skin cape");
     let counts = ["a.bxp", "b.bxp"].map(|name| open(&folder, name).skeleton().skin_joints().len());
     assert_eq!(counts, [2, 1]);

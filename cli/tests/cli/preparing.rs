@@ -107,15 +107,13 @@ fn a_trimmed_clip_holds_its_range_and_verifies_with_it() {
 }
 
 #[test]
-fn a_repeated_end_is_warned_of_or_dropped_and_what_that_costs_is_measured() {
+fn a_repeated_end_is_dropped_and_what_that_costs_is_measured() {
     let folder = Folder::new();
     let line = "compress loop.bvh --looping wrap";
     let dropping = format!("{line} --drop-repeated-end");
     folder.write("loop.bvh", sliding(&[0.0, 10.0, 20.0, 10.0, 0.0]));
-    folder
-        .run(0, line)
-        .complains("the last sample repeats the first");
     assert_eq!(folder.run(0, &dropping).err, "");
+    assert_eq!(folder.run(0, line).err, "");
     assert_eq!(
         folder.first("verify loop.bxb loop.bvh --strict")["sample_count"],
         4
@@ -123,7 +121,7 @@ fn a_repeated_end_is_warned_of_or_dropped_and_what_that_costs_is_measured() {
 
     folder.write("loop.bvh", sliding(&[0.0, 10.0, 20.0, 10.0, 0.5]));
     folder
-        .run(0, &dropping)
+        .run(0, line)
         .complains("is 5.0")
         .complains("not quite the first");
     folder

@@ -4,7 +4,7 @@
 
 use super::input::Input;
 use boxbone::import::{Animation, Options, limits, load_bytes};
-use boxbone::{Error, Transform, clip::Looping};
+use boxbone::{Error, Transform, clip::Axes, clip::Looping};
 
 pub fn run(bytes: &mut [u8]) -> bool {
     let Some((&mut choice, file)) = bytes.split_first_mut() else {
@@ -20,6 +20,8 @@ pub fn run(bytes: &mut [u8]) -> bool {
         4 => (options.looping, options.drop_repeated_end) = (Looping::Wrap, true),
         5 => options.min_sample_rate = Some(100.0),
         6 => options.skeleton = Some(skeleton().into()),
+        7 => (options.skeleton, options.skeleton_only) = (Some(skeleton().into()), true),
+        8 => (options.keep_carrying_joints, options.keep_joints) = (true, vec!["*p*".to_owned()]),
         _ => {}
     }
     let length = file.len() as u32;
@@ -42,11 +44,13 @@ pub fn run(bytes: &mut [u8]) -> bool {
 /// It has some of the seeds' joints, in another hierarchy.
 fn skeleton() -> Animation {
     let names = ["Spine", "Épaule", "Hips", "node_1"].map(str::to_owned);
-    Animation::from_skeleton(
-        names.into(),
-        vec![-1, 0, 1, 0],
-        vec![Transform::IDENTITY; 4],
-    )
+    let bone = Transform {
+        translation: [0.0, 1.0, 0.0],
+        ..Transform::IDENTITY
+    };
+    let mut skeleton = Animation::from_skeleton(names.into(), vec![-1, 0, 1, 0], vec![bone; 4]);
+    skeleton.axes = Some(Axes::Z_UP);
+    skeleton
 }
 
 fn check_animation(animation: &Animation) {
@@ -61,6 +65,8 @@ fn check_animation(animation: &Animation) {
     assert_eq!(animation.stepped.len(), joints);
     assert_eq!(animation.scalars.len(), scalars * samples);
     assert_eq!(animation.stepped_scalars.len(), scalars);
+    assert_eq!(animation.scalar_spans.len(), scalars);
+    animation.to_skeleton().unwrap();
     assert!(animation.scalars.iter().all(|weight| weight.is_finite()));
     for (joint, parent) in (0..).zip(&animation.parents) {
         assert!((-1..joint).contains(parent));

@@ -5,7 +5,7 @@
 use super::clip_source::{Source, rest_pose};
 use super::input::{Input, Random};
 use boxbone::clip::{self, Character, Clip, Layer, LayerMode, OpenOptions, Pack};
-use boxbone::clip::{MatrixLayout, Skeleton, SkeletonOptions};
+use boxbone::clip::{Axes, MatrixLayout, Skeleton, SkeletonOptions, Skin};
 use boxbone::{Error, Transform};
 
 const LENGTHS_AT: usize = 8;
@@ -17,6 +17,24 @@ pub fn seed(random: &mut Random) -> Vec<u8> {
     let clip = Clip::open(&compressed.bytes, &OpenOptions::default()).unwrap();
     let (mut options, rest) = (SkeletonOptions::default(), rest_pose(raw.parents.len()));
     options.rest_pose = &rest;
+    let joints = Vec::from_iter(0..raw.parents.len() as u32);
+    let skins = [&joints[..], &joints[joints.len() / 2..]].map(|joints| Skin {
+        name: "body",
+        joints,
+        inverse_binds: &[],
+    });
+    let (names, owners) = (
+        vec!["track"; raw.scalar_count],
+        vec![joints.len() as i32 - 1; raw.scalar_count],
+    );
+    if random.below(2) == 0 {
+        (options.skins, options.axes, options.scalar_joints) = (&skins, Some(Axes::Z_UP), &owners);
+        options.scalar_names = if raw.scalar_names.is_empty() {
+            &names
+        } else {
+            raw.scalar_names
+        };
+    }
     let skeleton = Skeleton::new(raw.parents, &options).unwrap();
     let clips = ["walk", "run", "é"].map(|name| (name, &clip));
     let pack = Pack::new(&skeleton, &clips[..random.below(4)]).unwrap();
@@ -83,10 +101,16 @@ fn play(skeleton: &Skeleton, clip: &Clip) {
     if clip.info().additive.is_some() {
         layer.mode = LayerMode::Additive;
     }
+    let (mask, mut scalars) = (
+        vec![0.5; skeleton.joint_count()],
+        skeleton.rest_scalars().to_vec(),
+    );
+    let layer = layer.with_mask(&mask);
     let (layers, mut pose) = ([layer], vec![Transform::IDENTITY; skeleton.joint_count()]);
     let mut skinning = vec![0.0; 16 * skeleton.skin_joints().len()];
     let mut character = Character::new(&layers);
     character.local = Some(&mut pose);
+    character.scalars = Some(&mut scalars[..]).filter(|room| !room.is_empty());
     character.skinning = Some((MatrixLayout::Rows4x4, &mut skinning));
     let scratch = &mut vec![0; skeleton.scratch_bytes()];
     skeleton.evaluate(&mut [character], scratch).unwrap();

@@ -6,6 +6,10 @@ use crate::clip::raw::is_optional;
 use crate::clip::{ClipError, MAX_JOINTS, pose};
 use crate::{Allocator, Buffer, Error, Transform};
 
+/// The most matrices in all of a skeleton's skins. A pack can repeat a skin in two bytes, so its
+/// size does not bound them.
+const MOST_IN_ALL: usize = 1 << 20;
+
 /// What one mesh's vertices are bound to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Skin<'a> {
@@ -44,6 +48,11 @@ impl Skins {
         let mut at_rest = Buffer::new(allocator);
         for skin in skins {
             check(&skin, parents.len())?;
+            require(
+                all.joints.len() + skin.joints.len() <= MOST_IN_ALL,
+                Error::LimitExceeded,
+                "the skins have more than 1,048,576 matrices in all",
+            )?;
             all.names.extend_from_slice(skin.name.as_bytes())?;
             all.names.push(0)?;
             all.joints.extend_from_slice(skin.joints)?;

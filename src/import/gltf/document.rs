@@ -31,9 +31,6 @@ pub(super) struct Document<'a> {
     pub buffer_views: List<BufferView>,
     #[serde(default, borrow)]
     pub buffers: List<Buffer<'a>>,
-    /// Parsed only where an animation points into them.
-    #[serde(borrow)]
-    pub cameras: Option<&'a RawValue>,
     #[serde(default)]
     pub extensions: Extensions,
 }
@@ -58,9 +55,6 @@ pub(super) struct Node {
     pub weights: Option<Box<List<f32>>>,
     /// Parsed with the mesh.
     pub skin: Option<Box<RawValue>>,
-    /// These two are parsed only when an animation has a pointer.
-    pub camera: Option<Box<RawValue>>,
-    pub extras: Option<Box<RawValue>>,
     #[serde(default)]
     pub extensions: Extensions,
 }

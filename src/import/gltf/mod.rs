@@ -71,7 +71,7 @@ pub(super) fn read_json(
         options.skeleton_only,
         &mut scalars,
     )?;
-    let numbers = pointers::add_tracks(&document, &timelines, &skeleton, &mut scalars)?;
+    let numbers = pointers::add_tracks((&document, json), &timelines, &skeleton, &mut scalars)?;
     if !options.skeleton_only && timelines.iter().all(|it| it.channels.is_empty()) {
         let message = "the file holds no animation of a node, a morph weight, a camera or a light";
         return Err(ImportError::new(Error::NoAnimation, message));

@@ -1,7 +1,7 @@
 //! The numbers on nodes, cameras and lights that `KHR_animation_pointer` drives, as scalar tracks.
 
 use super::channel::{Channel, Timeline};
-use super::document::{Document, Whole};
+use super::document::{Document, List, Whole};
 use super::skeleton::Skeleton;
 use super::target::{LIGHTS, Number, Owner, Target};
 use crate::import::scalar_tracks::{ScalarTracks, property_name};
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 /// Adds a track for each part of each number, and returns each number's first.
 pub(super) fn add_tracks(
-    document: &Document,
+    (document, json): (&Document, &str),
     timelines: &[Timeline],
     skeleton: &Skeleton,
     tracks: &mut ScalarTracks,
@@ -43,7 +43,8 @@ pub(super) fn add_tracks(
     if driven.is_empty() {
         return Ok(first_tracks);
     }
-    let (users, mut objects) = (users(document), Objects::new(document));
+    let mut objects = Objects::new(document, json)?;
+    let users = objects.users();
     for (number, channels) in driven {
         first_tracks.insert(number.clone(), tracks.names.len());
         let (node, unused) = match number.owner {
@@ -96,33 +97,31 @@ fn default(property: &str) -> Option<f64> {
     }
 }
 
-/// The first node that has each camera and each light.
-fn users(document: &Document) -> BTreeMap<Owner, usize> {
-    #[derive(Deserialize)]
-    struct Lit {
-        light: Whole,
-    }
-    let mut users = BTreeMap::new();
-    for (index, node) in document.nodes.iter().enumerate().rev() {
-        let camera = node.camera.as_deref().and_then(parse::<Whole>);
-        let light = node
-            .extensions
-            .by_name()
-            .remove(LIGHTS)
-            .and_then(parse::<Lit>);
-        users.extend(camera.map(|it| (Owner::Camera(it.get()), index)));
-        users.extend(light.map(|it| (Owner::Light(it.light.get()), index)));
-    }
-    users
-}
-
 fn parse<'a, T: Deserialize<'a>>(json: &'a RawValue) -> Option<T> {
     serde_json::from_str(json.get()).ok()
 }
 
-/// The JSON that rest values come from. Whatever is malformed counts as left out.
+/// The parts of a document that only pointers need, which are read in a pass of their own.
+#[derive(Default, Deserialize)]
+struct Pointed<'a> {
+    #[serde(default, borrow)]
+    nodes: List<PointedNode<'a>>,
+    #[serde(borrow)]
+    cameras: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct PointedNode<'a> {
+    #[serde(borrow)]
+    camera: Option<&'a RawValue>,
+    #[serde(borrow)]
+    extras: Option<&'a RawValue>,
+}
+
+/// What pointers point into. Whatever is malformed counts as left out.
 struct Objects<'a> {
     document: &'a Document<'a>,
+    nodes: List<PointedNode<'a>>,
     cameras: Value,
     lights: Value,
     /// The node that was last asked for.
@@ -130,18 +129,41 @@ struct Objects<'a> {
 }
 
 impl<'a> Objects<'a> {
-    fn new(document: &'a Document) -> Self {
-        Self {
+    /// `document` was parsed from `json`.
+    fn new(document: &'a Document, json: &'a str) -> Result<Self, ImportError> {
+        let Pointed { nodes, cameras } = serde_json::from_str(json).unwrap_or_default();
+        nodes.check("nodes")?;
+        let lights = document.extensions.by_name().remove(LIGHTS);
+        Ok(Self {
             document,
-            cameras: document.cameras.and_then(parse).unwrap_or_default(),
-            lights: document
+            nodes,
+            cameras: cameras.and_then(parse).unwrap_or_default(),
+            lights: lights.and_then(parse).unwrap_or_default(),
+            node: None,
+        })
+    }
+
+    /// The first node that has each camera and each light.
+    fn users(&self) -> BTreeMap<Owner, usize> {
+        #[derive(Deserialize)]
+        struct Lit {
+            light: Whole,
+        }
+        let mut users = BTreeMap::new();
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            let camera = node.camera.and_then(parse::<Whole>);
+            let light = self.document.nodes[index]
                 .extensions
                 .by_name()
-                .remove(LIGHTS)
-                .and_then(parse)
-                .unwrap_or_default(),
-            node: None,
+                .remove(LIGHTS);
+            users.extend(camera.map(|it| (Owner::Camera(it.get()), index)));
+            users.extend(
+                light
+                    .and_then(parse::<Lit>)
+                    .map(|it| (Owner::Light(it.light.get()), index)),
+            );
         }
+        users
     }
 
     fn value(&mut self, number: &Number, part: usize) -> Option<f64> {
@@ -150,12 +172,13 @@ impl<'a> Objects<'a> {
             Owner::Light(index) => self.lights.get("lights")?.get(index)?,
             Owner::Node(index) => {
                 self.node.take_if(|known| known.0 != index);
-                let node = &self.document.nodes[index];
+                let (node, extras) = (&self.document.nodes[index], self.nodes.get(index)?.extras);
                 let whole = || {
                     let extensions = node.extensions.by_name().into_iter();
-                    let extensions = extensions.map(|(name, json)| (name, parse::<Value>(json)));
-                    let extras = node.extras.as_deref().and_then(parse::<Value>);
-                    json!({"extras": extras, "extensions": Value::from_iter(extensions)})
+                    let extensions = Value::from_iter(
+                        extensions.map(|(name, json)| (name, parse::<Value>(json))),
+                    );
+                    json!({"extras": extras.and_then(parse::<Value>), "extensions": extensions})
                 };
                 &self.node.get_or_insert_with(|| (index, whole())).1
             }

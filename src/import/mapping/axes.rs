@@ -9,9 +9,12 @@ use crate::clip::Axes;
 use crate::import::error::listed;
 use crate::import::{anatomy, matrix};
 use glam::{DMat3, DVec3, Mat3};
+use std::f64::consts::FRAC_1_SQRT_2;
 
 /// The cosine of 30°. Two bodies on one rig differ by less in the direction of a limb.
 const ALIGNED: f64 = 0.866;
+/// The cosine of 60°. They differ by less even in how a hip or a thumb is set on.
+const CROSSWISE: f64 = 0.5;
 /// A limb is at least this share of the longest bone.
 const LIMB: f64 = 0.3;
 
@@ -28,59 +31,80 @@ pub(super) struct Turn {
     pub guess: Option<[Axes; 2]>,
 }
 
-/// The reading that fits the bones best, and of those the one that stands the hips as the
+/// Of the readings that fit the bones about as well as the best, the one that stands the hips as the
 /// skeleton's stand.
 pub(super) fn choose(pairs: &Pairs) -> Turn {
     let bones = Vec::from_iter(pairs.bones().map(|(_, offset)| offset));
-    let hips = hips_axes(pairs);
-    let scored = readings(pairs).into_iter().filter_map(|turn| {
-        let (ours, theirs) = (hips[0], turn.world * hips[1] * turn.joints);
-        let is_mirrored = ours.determinant() * theirs.determinant() < 0.0;
-        // Only a clip that mirrors the hips on purpose may leave them so.
-        if is_mirrored && turn.joints != DMat3::IDENTITY {
-            return None;
-        }
-        let astray = bones.iter().filter(|bone| is_astray(bone, &turn)).count();
-        let assumes_z_up = turn.guess.is_some_and(|guess| {
-            let stated = [pairs.file.axes, pairs.skeleton.axes];
+    let [ours, of_file] = hips_axes(pairs);
+    let theirs = |turn: &Turn| turn.world * of_file * turn.joints;
+    let is_mirrored = |turn: &Turn| ours.determinant() * theirs(turn).determinant() < 0.0;
+    let astray = |turn: &Turn| {
+        bones
+            .iter()
+            .filter(|bone| is_astray(bone, turn, ALIGNED))
+            .count()
+    };
+    let mut readings = readings(pairs);
+    // Only a clip that mirrors the hips on purpose may leave them so.
+    readings.retain(|turn| !is_mirrored(turn) || turn.joints == DMat3::IDENTITY);
+    let least = readings.iter().map(astray).min().unwrap_or(0);
+    let best = readings.into_iter().min_by_key(|turn| {
+        let stated = [pairs.file.axes, pairs.skeleton.axes];
+        let assumes_z_up = (turn.guess).is_some_and(|guess| {
             (0..2).any(|side| stated[side].is_none() && guess[side] == Axes::Z_UP)
         });
         let up = anatomy::up(turn.axes);
-        let is_tilted = (ours.transpose() * up).dot(theirs.transpose() * up) < 0.5f64.sqrt();
-        let is_turned = matrix::cosine(&ours, &theirs) < 0.0;
-        Some((
-            (astray, is_mirrored, assumes_z_up, is_tilted, is_turned),
-            turn,
-        ))
+        let is_tilted = (ours.transpose() * up).dot(theirs(turn).transpose() * up) < FRAC_1_SQRT_2;
+        let is_turned = matrix::cosine(&ours, &theirs(turn)) < 0.0;
+        (
+            astray(turn) > 2 * least,
+            is_mirrored(turn),
+            assumes_z_up,
+            is_tilted,
+            is_turned,
+        )
     });
-    let best = scored.min_by_key(|(score, _)| *score);
     best.expect("the file's own joint axes are always a reading")
-        .1
 }
 
-/// The limbs that point another way in their parents' axes, for a message, if two or more do.
+/// The bones that show the joints to have other axes, for a message, if there are such.
 pub(super) fn other_joint_axes(pairs: &Pairs, turn: &Turn) -> Option<String> {
     let length = |bone: &Offset| bone.in_skeleton.length();
     let longest = pairs.bones().map(|it| length(&it.1)).fold(0.0, f64::max);
-    // A joint's axes follow its longest bone. The others lie where the body puts them.
+    // A joint's axes follow its longest bone. The others lie where the body puts them, and show
+    // only whether the joint is rolled about that one.
     let mut limbs = vec![None::<(usize, Offset)>; pairs.skeleton.joint_count()];
     for (joint, bone) in pairs.bones().filter(|it| length(&it.1) >= LIMB * longest) {
         if limbs[bone.from].is_none_or(|(_, other)| length(&other) < length(&bone)) {
             limbs[bone.from] = Some((joint, bone));
         }
     }
-    let astray = limbs
-        .iter()
-        .flatten()
-        .filter(|(_, bone)| is_astray(bone, turn));
-    let names = Vec::from_iter(astray.map(|&(joint, _)| &pairs.skeleton.joint_names[joint]));
-    (names.len() >= 2).then(|| listed(names.into_iter()))
+    let limbs = Vec::from_iter(
+        limbs
+            .into_iter()
+            .flatten()
+            .filter(|(_, bone)| is_astray(bone, turn, ALIGNED)),
+    );
+    let crosswise = Vec::from_iter(
+        pairs
+            .bones()
+            .filter(|(_, bone)| is_astray(bone, turn, CROSSWISE)),
+    );
+    let shown = Some(limbs)
+        .filter(|it| it.len() >= 2)
+        .or(Some(crosswise).filter(|it| it.len() >= 4))?;
+    Some(listed(
+        shown
+            .iter()
+            .map(|&(joint, _)| &pairs.skeleton.joint_names[joint]),
+    ))
 }
 
-/// A bone that the file's keys swing away from its rest pose still has the skeleton's axes.
-fn is_astray(bone: &Offset, turn: &Turn) -> bool {
+/// Whether its directions in the two have less than this cosine. A bone that the file's keys swing
+/// away from its rest pose still has the skeleton's axes.
+fn is_astray(bone: &Offset, turn: &Turn, cosine: f64) -> bool {
     let ours = turn.joints * bone.in_skeleton;
-    let differs = |theirs: DVec3| ours.dot(theirs) < ALIGNED * ours.length() * theirs.length();
+    let differs = |theirs: DVec3| ours.dot(theirs) < cosine * ours.length() * theirs.length();
     differs(bone.in_file) && (differs(bone.at_rest) || bone.at_rest == DVec3::ZERO)
 }
 

@@ -14,8 +14,8 @@ const NEGLIGIBLE: f64 = 0.01;
 
 pub(super) struct Pairs<'a> {
     /// The file's own skeleton. Both have the unit of the result.
-    pub file: Animation,
-    pub skeleton: Animation,
+    pub file: Box<Animation>,
+    pub skeleton: Box<Animation>,
     pub survey: &'a Survey,
     pub matches: Matches,
     /// The file's rest pose, but with the translation that each joint keeps all through its takes.
@@ -56,10 +56,14 @@ impl<'a> Pairs<'a> {
     /// `length_scale` is what the file's lengths were multiplied by.
     pub(super) fn new(
         contents: &'a Contents,
-        file: Animation,
-        skeleton: Animation,
+        file: &Animation,
+        skeleton: &Animation,
         length_scale: f64,
     ) -> Result<Self, ImportError> {
+        let (skeleton, file) = (
+            Box::new(skeleton.skeleton_in(file.meters_per_unit)?),
+            Box::new(file.clone()),
+        );
         let bodies = [named_body(&skeleton), rest::body(contents, &file)];
         let [ours, theirs] =
             [(&skeleton, &bodies[0]), (&file, &bodies[1])].map(|(it, body)| Joints {

@@ -39,17 +39,16 @@ impl<'a> Mapping<'a> {
     /// `file` is the file's own skeleton, and `first` the first pose of the take.
     pub(in crate::import) fn new(
         contents: &'a Contents,
-        file: Animation,
+        file: &Animation,
         first: &[Transform],
         skeleton: &Animation,
         options: &Options,
-    ) -> Result<Self, ImportError> {
-        let skeleton = skeleton.skeleton_in(file.meters_per_unit)?;
+    ) -> Result<Box<Self>, ImportError> {
         let mut pairs = Pairs::new(contents, file, skeleton, options.length_scale)?;
         pairs.check_any_match()?;
         let turn = axes::choose(&pairs);
         let spaces = spaces::find(&pairs, &turn);
-        let mut mapping = Self {
+        let mut mapping = Box::new(Self {
             links: links(&pairs, &turn, &spaces, first)?,
             tracks: Tracks::new(&mut pairs, &contents.rig.scalars.constants),
             warnings: warnings::of_joints(&pairs, !options.prunes()),
@@ -57,7 +56,7 @@ impl<'a> Mapping<'a> {
             pairs,
             turn,
             spaces,
-        };
+        });
         mapping.check_axes(options)?;
         if !options.keep_bone_lengths {
             let (mut still, mut mapped) = (Frame::default(), Frame::default());
@@ -187,7 +186,7 @@ impl<'a> Mapping<'a> {
             precision: file.precision,
             object_shell: file.object_shell,
             warnings: [&file.warnings[..], &self.warnings].concat(),
-            ..skeleton.clone()
+            ..(**skeleton).clone()
         };
         if result.mesh_boxes.is_empty() && !file.mesh_boxes.is_empty() {
             let own = |(joint, space)| Some(mesh_box(file, self.pairs.source(joint)?, space));

@@ -19,7 +19,7 @@ pub(in crate::import) fn missing_bones(
 ) -> Result<Vec<String>, ImportError> {
     let file = rest::skeleton(contents, &Options::default())?;
     let body = rest::body(contents, &file);
-    let pairs = Pairs::new(contents, file, skeleton.skeleton_in(None)?, 1.0)?;
+    let pairs = Pairs::new(contents, &file, skeleton, 1.0)?;
     let (file, targets) = (&pairs.file, pairs.targets());
     let missing =
         (0..body.len()).filter(|&it| body[it] && targets[it].is_none() && !file.is_helper(it));
@@ -39,7 +39,7 @@ pub(in crate::import) fn unite(
         options.length_scale = theirs / ours;
     }
     let file = rest::skeleton(contents, &options)?;
-    let mapping = Mapping::new(contents, file.clone(), &file.rest_pose, skeleton, &options)?;
+    let mapping = Mapping::new(contents, &file, &file.rest_pose, skeleton, &options)?;
     let mut union = Union {
         mapping: &mapping,
         file: &file,

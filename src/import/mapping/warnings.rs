@@ -14,9 +14,12 @@ pub(super) fn of_joints(pairs: &Pairs, wants_spare: bool) -> Vec<String> {
         pairs.targets(),
         pairs.wrappers(),
     );
-    let missing = (0..body.len()).filter(|&joint| {
-        body[joint] && pairs.source(joint).is_none() && !skeleton.is_helper(joint)
-    });
+    // A file of scalar tracks alone lacks nothing.
+    let missing = (0..body.len())
+        .filter(|_| file.joint_count() > 0)
+        .filter(|&joint| {
+            body[joint] && pairs.source(joint).is_none() && !skeleton.is_helper(joint)
+        });
     let spare = (0..targets.len()).filter(|&joint| {
         wants_spare && targets[joint].is_none() && !wrappers[joint] && !file.is_helper(joint)
     });
