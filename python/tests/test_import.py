@@ -109,11 +109,11 @@ def test_a_file_is_mapped_onto_another_files_skeleton_and_skins():
             boxbone.load(FILES / "arm.bvh", **bad)
 
 
-def test_a_repeated_end_is_dropped_on_request():
-    kept, _ = boxbone.load(FILES / "wave.fbx", looping="wrap")
-    dropped, _ = boxbone.load(FILES / "wave.fbx", looping="wrap", drop_repeated_end=True)
-    assert (len(kept.poses), len(kept.warnings)) == (25, 1)
-    assert (len(dropped.poses), dropped.warnings) == (24, [])
+def test_a_repeated_end_is_dropped_from_a_loop_or_on_request():
+    assert len(boxbone.load(FILES / "wave.fbx")[0].poses) == 25
+    for options in ({"looping": "wrap"}, {"drop_repeated_end": True}):
+        dropped, _ = boxbone.load(FILES / "wave.fbx", **options)
+        assert (len(dropped.poses), dropped.warnings) == (24, [])
 
 
 def test_failures_say_where(tmp_path):

@@ -74,7 +74,12 @@ def test_what_does_not_fit_is_refused():
             hero().evaluate([boxbone.Layer(clip)])
     with pytest.raises(boxbone.NotFoundError, match="cape"):
         hero().for_skins(["cape"])
-    for options in ({"up_axis": "w"}, {"up_axis": "y", "forward_axis": "-y"}, {"skins": [1]}, {"scalar_names": ["a"], "rest_scalars": [0, 0]}):
+    for options in (
+        {"up_axis": "w"},
+        {"up_axis": "y", "forward_axis": "-y"},
+        {"skins": [1]},
+        {"scalar_names": ["a"], "rest_scalars": [0, 0]},
+    ):
         with pytest.raises(boxbone.ArgumentError):
             boxbone.Skeleton([-1], **options)
 

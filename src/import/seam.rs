@@ -27,8 +27,8 @@ pub(super) fn close(animation: &mut Animation, own_rate: f64, options: &Options)
         return;
     }
     let seam = Seam::new(animation, own_rate);
-    if seam.end_repeats() {
-        animation.loop_end = seam.loop_end();
+    if let Some(travel) = seam.repeated_end() {
+        animation.loop_end = seam.loop_end(&travel);
         drop_end(animation);
     } else if wraps {
         let warning = seam.travel_warning();
@@ -107,11 +107,12 @@ impl<'a> Seam<'a> {
         seam
     }
 
-    /// Whether the animation moves, but would stand still from its last sample to its first.
-    fn end_repeats(&self) -> bool {
+    /// If the animation moves, but would stand still from its last sample to its first: what each
+    /// joint may travel by meanwhile.
+    fn repeated_end(&self) -> Option<Vec<Ignored>> {
         let (last, mut ignored) = (self.last, vec![Ignored::default(); self.counts.len()]);
         if last < 2 || !self.moves(&ignored) {
-            return false;
+            return None;
         }
         for &root in &self.roots {
             ignored[root] = Ignored {
@@ -131,21 +132,22 @@ impl<'a> Seam<'a> {
             .max(self.beside(&vec![Ignored::default(); ignored.len()]))
             * STILL
             + self.noise;
-        self.difference(last, 0, &ignored).cmple(allowed).all()
+        let repeats = self.difference(last, 0, &ignored).cmple(allowed).all();
+        repeats.then_some(ignored)
     }
 
-    /// The first pose, but with the roots where the last sample has them.
-    fn loop_end(&self) -> Vec<Transform> {
+    /// The first pose, but with the roots that travel where the last sample has them.
+    fn loop_end(&self, travel: &[Ignored]) -> Vec<Transform> {
         let (mut end, last) = (
             self.animation.pose(0).to_vec(),
             self.animation.pose(self.last),
         );
         for &root in &self.roots {
             let is_moved = self.step(root, 0, self.last).cmpgt(self.noise);
-            if is_moved.x {
+            if is_moved.x && travel[root].heading {
                 end[root].rotation = last[root].rotation;
             }
-            if is_moved.y {
+            if is_moved.y && travel[root].translation {
                 end[root].translation = last[root].translation;
             }
         }

@@ -36,7 +36,7 @@ fn a_loop_that_is_open_or_still_keeps_every_sample() {
 /// Hips that are at `hips(share of the cycle)`, and a crank that goes round once. There are
 /// `keys` at 24 Hz from frame `first`, and a cycle takes 24 frames.
 fn cycle(first: u16, keys: u16, hips: impl Fn(f32) -> (Quat, Vec3)) -> Gltf {
-    let nodes = json!([{"name": "hips", "children": [1]}, {"name": "crank", "translation": [0, -0.5, 0]}, {"name": "camera"}]);
+    let nodes = json!([{"name": "hips", "children": [1]}, {"name": "crank", "translation": [0, -0.5, 0], "children": [3]}, {"name": "camera"}, {"name": "handle", "translation": [0.3, 0, 0]}]);
     let times = Vec::from_iter((first..first + keys).map(|frame| f32::from(frame) / 24.0));
     let shares = || (0..keys).map(|key| f32::from(key) / 24.0);
     let turns = Vec::from_iter(shares().flat_map(|share| hips(share).0.to_array()));

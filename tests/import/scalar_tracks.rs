@@ -161,6 +161,7 @@ Model: "Model::body" {
     Type: "Mesh"
     Vertices: 0,0,0,1,0,0,0,1,0
     PolygonVertexIndex: 0,1,-3
+    MaterialAssignation: "NoMapping"
     Link: "Model::bone" {
         Indexes: 0,1,2
         Weights: 1,1,1
@@ -214,7 +215,7 @@ fn whatever_else_an_fbx_file_animates_gets_a_warning() {
         assert_warns(&ending_at(0.0), &[]);
     }
     let root = with(&|file, _| file.keys(0, SLIDE, LINEAR, &[(0.0, [0.0; 3]), (1.0, [1.0; 3])]));
-    assert_warns(&root, &["\"Lcl Translation\" of the"]);
+    assert_warns(&root, &["connected to root"]);
     let cached = with(&|file, _| _ = file.other("Deformer", "cloth", "VertexCacheDeformer"));
     assert_warns(&cached, &["the vertex cache \"cloth\""]);
     let aimed = with(&|file, bone| {

@@ -236,7 +236,7 @@ fn every_skin_is_kept_and_the_one_to_evaluate_can_be_chosen() {
         .skeleton()
         .for_skins(&[0, 1])
         .unwrap();
-    assert_eq!(all.skin_joints(), [2, 1, 1]);
+    assert_eq!(all.skin_joints(), [1, 2, 2]);
     folder.run(0, "pack two.gltf -o b.bxp --skin cape");
     let counts = ["a.bxp", "b.bxp"].map(|name| open(&folder, name).skeleton().skin_joints().len());
     assert_eq!(counts, [2, 1]);

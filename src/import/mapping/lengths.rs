@@ -28,9 +28,7 @@ impl Fit {
     pub(super) fn new(pairs: &Pairs, spaces: &[Space], still: &[Transform]) -> Option<Self> {
         let (skeleton, hips) = (&pairs.skeleton, pairs.hips);
         let differing = Vec::from_iter(pairs.bones().filter(|(_, bone)| differs(bone, spaces)));
-        let is_resized = hips.is_some_and(|hips| (spaces[hips].scale - 1.0).abs() > 2.0 * SAME_RIG)
-            && spaces::local_length_ratio(pairs)
-                .is_some_and(|ratio| (ratio - 1.0).abs() < SAME_RIG);
+        let is_resized = hips.is_some_and(|hips| is_resized(pairs, &spaces[hips]));
         if differing.len() < 2 && !is_resized {
             return None;
         }
@@ -97,6 +95,15 @@ impl Fit {
 fn in_skeleton_space(offset: &Offset, spaces: &[Space]) -> DVec3 {
     let Space { turn, scale } = spaces[offset.from];
     turn.transpose() * offset.in_file / scale
+}
+
+/// Whether the bones are the same in their own spaces, but for a metric unit, and a node above
+/// gives them another size.
+fn is_resized(pairs: &Pairs, hips: &Space) -> bool {
+    spaces::local_length_ratio(pairs).is_some_and(|ratio| {
+        let unit = libm::exp10(libm::log10(ratio).round());
+        (ratio / unit - 1.0).abs() < SAME_RIG && (ratio / hips.scale - 1.0).abs() > 2.0 * SAME_RIG
+    })
 }
 
 /// Keys that stretch a bone away from a rest pose like the skeleton's are the clip's own doing.

@@ -64,7 +64,7 @@ impl Matches {
     /// For each of the skeleton's scalar tracks, the file's. Both halves of `node/target` match as
     /// these joints did, and a target also without the `deformer.` that Maya puts before it.
     pub(super) fn of_scalars(&self, skeleton: &[String], file: &[String]) -> Vec<Option<usize>> {
-        let renamed = Vec::from_iter(file.iter().map(|name| self.in_skeleton(name)));
+        let renamed = Vec::from_iter(file.iter().map(|name| self.track_in_skeleton(name)));
         let (both, mut matches) = ([skeleton, &renamed], Self::new(skeleton.len(), file.len()));
         matches.add(|side, at| &[skeleton, file][side][at]);
         matches.add(|side, at| &both[side][at]);
@@ -80,11 +80,18 @@ impl Matches {
         matches.sources
     }
 
-    /// A name of the file, with the skeleton's prefix in place of its own.
+    /// The name of one of the file's nodes, with the skeleton's prefix in place of its own.
     pub(super) fn in_skeleton(&self, name: &str) -> String {
         let [ours, theirs] = &self.prefixes;
-        name.strip_prefix(theirs)
-            .map_or_else(|| name.to_owned(), |rest| format!("{ours}{rest}"))
+        match name.strip_prefix(theirs) {
+            Some(rest) if ours != theirs => format!("{ours}{}", bare(rest)),
+            _ => name.to_owned(),
+        }
+    }
+
+    pub(super) fn track_in_skeleton(&self, name: &str) -> String {
+        let (node, target) = name.split_at(name.rfind('/').unwrap_or(name.len()));
+        self.in_skeleton(node) + target
     }
 
     fn new(wanted: usize, offered: usize) -> Self {
@@ -147,7 +154,7 @@ fn prefixes<'a>(joints: Joints<'a>) -> Vec<&'a str> {
     let letters = shared.chars().zip(shared.char_indices().skip(1));
     let starts_word = |before: char, letter: char| {
         letter.is_alphabetic()
-            && (!before.is_alphabetic() || (before.is_lowercase() && letter.is_uppercase()))
+            && (!before.is_alphabetic() || (!before.is_uppercase() && letter.is_uppercase()))
     };
     let cuts = letters.filter(|&(before, (_, letter))| starts_word(before, letter));
     let mut cuts = Vec::from_iter(cuts.map(|(_, (at, _))| &shared[..at]));

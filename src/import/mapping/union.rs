@@ -239,7 +239,7 @@ impl Union<'_> {
         for source in (0..is_new.len()).filter(|&it| is_new[it]) {
             whole
                 .scalar_names
-                .push(matches.in_skeleton(&file.scalar_names[source]));
+                .push(matches.track_in_skeleton(&file.scalar_names[source]));
             whole.rest_scalars.push(file.rest_scalars[source]);
             whole.scalar_joints.push(joints[source]);
         }
