@@ -390,6 +390,45 @@ fn a_rig_with_other_joint_axes_is_refused_with_both_names_and_the_bones() {
 }
 
 #[test]
+fn so_is_one_whose_hips_alone_have_other_axes() {
+    let rig = |fork: [&str; 3]| {
+        let names = ["spine", "left", "right"].into_iter();
+        let limbs = String::from_iter(names.zip(fork).map(|(name, offset)| {
+            format!("JOINT {name} {{ OFFSET {offset} JOINT {name}_tip {{ OFFSET 45 0 0 }} }} ")
+        }));
+        let hips = format!("ROOT hips {{ OFFSET 0 90 0 CHANNELS 1 Zrotation {limbs} }}");
+        bvh(&hips, &["0"])
+    };
+    let skeleton = skeleton_of(rig(["8 0 0", "-7 0 9", "-7 0 -9"]));
+    let file = rig(["3 8 3", "11 0 0", "-11 0 0"]);
+    assert_refused(
+        read_onto(file, &skeleton),
+        InvalidArgument,
+        "\"spine\", \"left\", \"right\"",
+    );
+}
+
+#[test]
+fn a_rolled_joint_does_not_lay_a_capture_on_its_back() {
+    let mut model = Fbx::new(1.0, 30.0).with_axes(Y_UP);
+    let hips = model.bone(
+        "hips",
+        0,
+        &[(SLIDE, &[0.0, 90.0, 0.0]), (TURN, &[0.0, 0.0, 90.0])],
+    );
+    let head = model.bone("head", hips, &[(SLIDE, &[45.0, 0.0, 0.0])]);
+    model.bone("nose", head, &[(SLIDE, &[0.0, 0.0, 9.0])]);
+    for nose in [-9, 9] {
+        let hips = format!(
+            "ROOT hips {{ OFFSET 0 90 0 CHANNELS 1 Zrotation
+             JOINT head {{ OFFSET 45 0 0 JOINT nose {{ OFFSET 0 {nose} 0 }} }} }}"
+        );
+        let animation = only(read_onto(bvh(&hips, &["90"]), &skeleton_of(model.text())));
+        assert_within(ends_at(&animation, "head"), [0.0, 135.0, 0.0], 1e-3);
+    }
+}
+
+#[test]
 fn a_take_with_no_keys_is_left_out() {
     let mut file = Fbx::new(1.0, 30.0);
     let hips = file.bone("mixamorig:Hips", 0, &[]);

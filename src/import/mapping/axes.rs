@@ -38,6 +38,10 @@ pub(super) fn choose(pairs: &Pairs) -> Turn {
     let [ours, of_file] = hips_axes(pairs);
     let theirs = |turn: &Turn| turn.world * of_file * turn.joints;
     let is_mirrored = |turn: &Turn| ours.determinant() * theirs(turn).determinant() < 0.0;
+    let is_tilted = |turn: &Turn| {
+        let up = anatomy::up(turn.axes);
+        (ours.transpose() * up).dot(theirs(turn).transpose() * up) < FRAC_1_SQRT_2
+    };
     let astray = |turn: &Turn| {
         bones
             .iter()
@@ -47,20 +51,20 @@ pub(super) fn choose(pairs: &Pairs) -> Turn {
     let mut readings = readings(pairs);
     // Only a clip that mirrors the hips on purpose may leave them so.
     readings.retain(|turn| !is_mirrored(turn) || turn.joints == DMat3::IDENTITY);
+    // Joints that are rolled about their bones can fit a guess that lays the character down.
+    readings.retain(|turn| turn.guess.is_none() || !is_tilted(turn));
     let least = readings.iter().map(astray).min().unwrap_or(0);
     let best = readings.into_iter().min_by_key(|turn| {
         let stated = [pairs.file.axes, pairs.skeleton.axes];
         let assumes_z_up = (turn.guess).is_some_and(|guess| {
             (0..2).any(|side| stated[side].is_none() && guess[side] == Axes::Z_UP)
         });
-        let up = anatomy::up(turn.axes);
-        let is_tilted = (ours.transpose() * up).dot(theirs(turn).transpose() * up) < FRAC_1_SQRT_2;
         let is_turned = matrix::cosine(&ours, &theirs(turn)) < 0.0;
         (
             astray(turn) > 2 * least,
             is_mirrored(turn),
             assumes_z_up,
-            is_tilted,
+            is_tilted(turn),
             is_turned,
         )
     });
@@ -92,12 +96,24 @@ pub(super) fn other_joint_axes(pairs: &Pairs, turn: &Turn) -> Option<String> {
     );
     let shown = Some(limbs)
         .filter(|it| it.len() >= 2)
-        .or(Some(crosswise).filter(|it| it.len() >= 4))?;
+        .or(Some(crosswise).filter(|it| it.len() >= 4))
+        .or_else(|| turned_fork(pairs, turn))?;
     Some(listed(
         shown
             .iter()
             .map(|&(joint, _)| &pairs.skeleton.joint_names[joint]),
     ))
+}
+
+/// The bones of a joint that has three or more, such as the hips, if they all point elsewhere.
+fn turned_fork(pairs: &Pairs, turn: &Turn) -> Option<Vec<(usize, Offset)>> {
+    let mut forks = vec![Vec::new(); pairs.skeleton.joint_count()];
+    for (joint, bone) in pairs.bones() {
+        forks[bone.from].push((joint, bone));
+    }
+    forks.into_iter().find(|bones| {
+        bones.len() >= 3 && bones.iter().all(|(_, bone)| is_astray(bone, turn, ALIGNED))
+    })
 }
 
 /// Whether its directions in the two have less than this cosine. A bone that the file's keys swing
