@@ -406,16 +406,16 @@ fn two_creatures_are_refused_even_if_a_third_file_fits_both() {
 #[ignore = "needs BOXBONE_STUDIO"]
 fn a_studios_files_pack_with_no_options_and_few_warnings() {
     let studio = env::var("BOXBONE_STUDIO").expect("BOXBONE_STUDIO is not set");
-    let files = ["skeleton", "walk", "jog", "run", "crossarms", "crackhead"];
-    let files = files.map(|name| Path::new(&studio).join(format!("pab_{name}.fbx")));
-    let (files, folder) = (
-        files.each_ref().map(|path| path.to_str().unwrap()),
-        Folder::new(),
-    );
-    for (options, joints) in [(&[][..], 153), (&["--keep-carrying-joints"], 54)] {
-        let output = folder.run_words(0, &[&["pack", "-o", "a.bxp"], options, &files].concat());
+    let folder = Folder::new();
+    for take in ["skeleton", "walk", "jog", "run", "crossarms", "crackhead"] {
+        let name = format!("pab_{take}.fbx");
+        let bytes = std::fs::read(Path::new(&studio).join(&name)).unwrap();
+        folder.write(&format!("pab/{name}"), bytes);
+    }
+    for (option, joints) in [("", 153), (" --keep-carrying-joints", 54)] {
+        let output = folder.run(0, &format!("pack pab -o a.bxp{option}"));
         assert!(output.err.lines().count() <= 2, "{}", output.err);
         assert_eq!(open(&folder, "a.bxp").skeleton().joint_count(), joints);
-        folder.run_words(0, &[&["verify", "a.bxp"], options, &files].concat());
+        folder.run(0, &format!("verify a.bxp pab{option}"));
     }
 }
