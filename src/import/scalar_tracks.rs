@@ -40,6 +40,7 @@ impl ScalarTracks {
     }
 
     /// Past the limits, or if it is not finite, it is passed over.
+    #[cfg(feature = "fbx")]
     pub(super) fn add_constant(&mut self, name: impl FnOnce() -> String, value: f64) {
         let has_room = self.constants.len() < limits::MAX_SCALARS
             && limits::TEXT.check(self.name_bytes).is_ok();

@@ -282,6 +282,7 @@ impl Gltf {
     }
 
     /// Adds a channel that drives a JSON pointer, whose value has `width` parts.
+    #[cfg(feature = "fbx")]
     pub fn pointer(mut self, pointer: &str, width: usize, times: &[f32], values: &[f32]) -> Self {
         self = self.channel(0, "weights", "LINEAR", times, values);
         let accessor = self.json["accessors"]
