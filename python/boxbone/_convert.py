@@ -2,6 +2,8 @@
 
 import operator
 import os
+from collections.abc import Iterable
+from ctypes import Array, c_char_p
 from typing import Any
 
 import numpy as np
@@ -149,6 +151,12 @@ def text(value: str, name: str) -> bytes:
         return value.encode()
     except UnicodeEncodeError:
         raise ArgumentError(f"{name} is not valid Unicode: {value!r}") from None
+
+
+def texts(values: Iterable[str], name: str) -> Array[c_char_p]:
+    """The array keeps its strings alive. `name` is that of one of them."""
+    encoded = [text(value, name) for value in values]
+    return (c_char_p * len(encoded))(*encoded)
 
 
 def file_path(value: FilePath, name: str) -> bytes:

@@ -21,6 +21,7 @@ from ._convert import (
     shaped,
     stored_bytes,
     text,
+    texts,
 )
 from ._errors import ArgumentError
 from ._library import address, c, check, diagnosed, new_options, new_report
@@ -35,11 +36,6 @@ def _optional(start: int | None, dtype: Any, *shape: int) -> NDArray[Any] | None
 def _names(start: int, count: int) -> list[str]:
     names = cast(start, POINTER(c_char_p))
     return [names[index].decode() for index in range(count)]
-
-
-def _texts(texts: Iterable[str], what: str) -> Array[c_char_p]:
-    encoded = [text(one, what) for one in texts]
-    return (c_char_p * len(encoded))(*encoded)
 
 
 def _animation(imported: int | None, index: int) -> Animation:
@@ -95,12 +91,12 @@ def _as_skeleton(skeleton: Animation, alive: list[object]) -> int:
     skins = skins_to_c(skeleton.skins, alive)
     struct = new_report(bxb_animation)
     struct.joint_count, struct.skin_count, struct.skins = joints, len(skins), kept(skins)
-    struct.joint_names = kept(_texts(skeleton.joint_names, "a joint's name"))
+    struct.joint_names = kept(texts(skeleton.joint_names, "a joint's name"))
     struct.parents = kept(shaped(skeleton.parents, "parents", (joints,), np.int32))
     struct.rest_pose = kept(shaped(skeleton.rest_pose, "rest_pose", (joints, 10)))
     struct.mesh_boxes = kept(optional(skeleton.mesh_boxes, "mesh_boxes", (joints, 6)))
     struct.scalar_count = tracks = len(skeleton.scalar_names)
-    struct.scalar_names = kept(_texts(skeleton.scalar_names, "a scalar track's name"))
+    struct.scalar_names = kept(texts(skeleton.scalar_names, "a scalar track's name"))
     struct.rest_scalars = kept(optional(skeleton.rest_scalars, "rest_scalars", (tracks,)))
     struct.scalar_joints = kept(
         optional(skeleton.scalar_joints, "scalar_joints", (tracks,), np.int32)
@@ -128,7 +124,7 @@ def _read(function: Any, source: tuple[Any, ...], given: dict[str, Any]) -> list
     )
     patterns = given["keep_joints"]
     is_list = isinstance(patterns, Iterable) and not isinstance(patterns, str)
-    patterns = _texts(patterns if is_list else [patterns], "each of keep_joints")
+    patterns = texts(patterns if is_list else [patterns], "each of keep_joints")
     options = new_options(
         bxb_import_options,
         **{name: above_zero(given[name], name) for name in positive},

@@ -7,7 +7,7 @@ from typing import Any, Self
 from ._abi import bxb_open_options, bxb_pack_info
 from ._clip import Clip
 from ._codes import SIMD
-from ._convert import Bytes, integer, stored_bytes, text
+from ._convert import Bytes, integer, stored_bytes, texts
 from ._errors import ArgumentError, NotFoundError
 from ._handle import Handle, Resource
 from ._layer import Loan
@@ -28,7 +28,7 @@ class Pack(Resource):
             raise ArgumentError(f"skeleton must be a Skeleton, not {skeleton!r}")
         names, given = None, clips
         if isinstance(clips, Mapping):
-            names = (c_char_p * len(clips))(*(text(name, "a clip's name") for name in clips))
+            names = texts(clips, "a clip's name")
             given = clips.values()
         listed = list(given) if isinstance(given, Iterable) else None
         members = [clip for clip in listed or () if isinstance(clip, Clip)]

@@ -1,7 +1,7 @@
 """Describes uncompressed arrays to C."""
 
 from collections.abc import Iterable
-from ctypes import addressof, c_char_p
+from ctypes import addressof
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,18 @@ from numpy.typing import ArrayLike
 
 from ._abi import bxb_raw_clip
 from ._codes import ADDITIVE, PROMISE, STEP_BITS, Additive, Promise
-from ._convert import U32_MAX, above_zero, base_poses, flags, integer, optional, real, shaped, text
+from ._convert import (
+    U32_MAX,
+    above_zero,
+    base_poses,
+    flags,
+    integer,
+    optional,
+    real,
+    shaped,
+    text,
+    texts,
+)
 from ._errors import ArgumentError
 from ._library import address, new_options
 
@@ -94,10 +105,9 @@ class RawClip:
             return
         if isinstance(names, str) or not isinstance(names, Iterable):
             raise ArgumentError(f"{field} must be a list of strings, not {names!r}")
-        encoded = [text(name, f"each of {field}") for name in names]
-        if len(encoded) != count:
-            raise ArgumentError(f"{field} must have {count} names, not {len(encoded)}")
-        array = (c_char_p * count)(*encoded)
+        array = texts(names, f"each of {field}")
+        if len(array) != count:
+            raise ArgumentError(f"{field} must have {count} names, not {len(array)}")
         self._alive.append(array)
         setattr(self.struct, field, addressof(array) if count else None)
 

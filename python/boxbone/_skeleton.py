@@ -12,7 +12,7 @@ from . import _abi
 from ._axes import Axis, axes_from_c, axes_to_c
 from ._clip import Clip
 from ._codes import SIMD
-from ._convert import Floats, each, numbers, optional, shaped, text
+from ._convert import Floats, each, numbers, optional, shaped, texts
 from ._errors import ArgumentError, NotFoundError
 from ._handle import Handle, Resource
 from ._layer import Layer, Loan, listed
@@ -45,7 +45,7 @@ def _names_to_c(names: Sequence[str] | None, what: str, count: int) -> Array[c_c
         return None
     if isinstance(names, str) or np.shape(names) != (count,):
         raise ArgumentError(f"{what} must be a list of {count} names")
-    return (c_char_p * count)(*(text(name, f"each of {what}") for name in names))
+    return texts(names, f"each of {what}")
 
 
 def _names_from_c(function: Any, skeleton: c_void_p, count: int) -> list[str]:

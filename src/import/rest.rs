@@ -68,18 +68,18 @@ pub(super) fn set_tolerances(
 /// For each joint, whether it is part of the character, and no camera, control or exporter's node.
 /// Those are the skinned joints; or else the bones; or else what moves from the hips down.
 pub(super) fn body(contents: &Contents, own: &Animation) -> Vec<bool> {
+    if let Some(skinned) = anatomy::skinned(own) {
+        return skinned;
+    }
     let bones = &contents.rig.bones;
-    if anatomy::skinned(own).is_none() && bones.contains(&true) {
+    if bones.contains(&true) {
         return bones.clone();
     }
     let mut body = anatomy::body(own);
-    if anatomy::skinned(own).is_none() {
-        let Survey { turns, slides, .. } = contents.survey();
-        let moving =
-            Vec::from_iter((0..body.len()).map(|it| body[it] && (turns[it] || slides[it])));
-        if let Some(top) = moving.iter().position(|&moves| moves) {
-            body[..top].fill(false);
-        }
+    let Survey { turns, slides, .. } = contents.survey();
+    let moves = |&joint: &usize| body[joint] && (turns[joint] || slides[joint]);
+    if let Some(top) = (0..body.len()).find(moves) {
+        body[..top].fill(false);
     }
     body
 }

@@ -53,6 +53,7 @@ pub fn of_sources(
         refuse_others(sources, sources[first], &own[first], problems)?;
         return Ok(None);
     };
+    let known = own[first].warnings.len();
     let mut united = units.stated_in(own.swap_remove(first));
     let others = (0..sources.len()).filter(|&at| at != fullest);
     for at in [fullest]
@@ -63,11 +64,6 @@ pub fn of_sources(
         united = unite(united, sources[at], whole(sources[at]));
     }
     // Its own file adds nothing to it, but leaves out the joints that are not to be kept.
-    let known = sources[first]
-        .file
-        .skeleton(&whole(sources[first]))?
-        .warnings
-        .len();
     let united = unite(united, sources[first], reader.pruned(whole(sources[first])));
     for warning in united.warnings.iter().skip(known) {
         problems.warn(&sources[first].path, warning);

@@ -3,7 +3,7 @@
 
 use super::inherit::affine;
 use super::layers::curves_of;
-use super::nodes::name_of;
+use super::nodes::{channels_of, name_of};
 use super::rig::Parts;
 use super::wiring::{Driven, Wiring};
 use crate::import::carried::{Carried, Extent, LEFT_OUT};
@@ -161,11 +161,7 @@ fn add(
     carried.admit(limits::MESH.check(mesh.vertices.len() as u64)? as u64)?;
     let mut vertices = limits::with_room(mesh.vertices.len())?;
     vertices.extend(mesh.vertices.iter().map(|at| Extent::point(vector(at))));
-    for channel in mesh
-        .blend_deformers
-        .iter()
-        .flat_map(|it| it.channels.iter())
-    {
+    for channel in channels_of(mesh) {
         let range = shape_range(channel, weights[channel.element.typed_id as usize]);
         for shape in channel.keyframes.iter().map(|key| &key.shape) {
             carried.admit(1 + shape.num_offsets as u64)?;
@@ -201,11 +197,7 @@ fn add(
         }
     }
     if let Some(&first) = first_track {
-        let channels = mesh
-            .blend_deformers
-            .iter()
-            .flat_map(|it| it.channels.iter());
-        for (joint, channel) in scalar_joints[first..].iter_mut().zip(channels) {
+        for (joint, channel) in scalar_joints[first..].iter_mut().zip(channels_of(mesh)) {
             *joint = moved_by(channel, &influences).joint();
         }
     }

@@ -1,15 +1,20 @@
-//! What a scene says of its nodes and its axes.
+//! What a scene says of its nodes, their meshes and its axes.
 
 use crate::clip::{Axes, Axis};
 use crate::import::text;
 use glam::Vec3;
-use ufbx::{CoordinateAxis, Node, Scene};
+use ufbx::{BlendChannel, CoordinateAxis, Mesh, Node, Ref, Scene};
 
 pub(super) fn name_of(node: &Node) -> String {
     match &*node.element.name {
         "" => format!("node_{}", node.element.typed_id),
         name => text::name(name),
     }
+}
+
+/// In the order of the mesh's scalar tracks.
+pub(super) fn channels_of(mesh: &Mesh) -> impl Iterator<Item = &Ref<BlendChannel>> {
+    (mesh.blend_deformers.iter()).flat_map(|deformer| deformer.channels.iter())
 }
 
 /// For each node, its own entry of `joints` or else the nearest above it.

@@ -1,6 +1,6 @@
 //! The scalar tracks: blend shapes, and then the other numbers that change.
 
-use super::nodes::name_of;
+use super::nodes::{channels_of, name_of};
 use super::wiring::{Driven, Number, Wiring};
 use crate::import::scalar_tracks::{ScalarTracks, property_name};
 use crate::import::{ImportError, error::quoted, text};
@@ -58,14 +58,9 @@ pub(super) fn read(
     }
     let mut sources = Sources::default();
     for mesh in scene.meshes.iter() {
-        let channels = || {
-            mesh.blend_deformers
-                .iter()
-                .flat_map(|deformer| deformer.channels.iter())
-        };
         let node = mesh.element.instances.iter().next();
         let Some(node) =
-            node.filter(|_| channels().any(|it| is_wanted[it.element.typed_id as usize]))
+            node.filter(|_| channels_of(mesh).any(|it| is_wanted[it.element.typed_id as usize]))
         else {
             continue;
         };
@@ -75,7 +70,7 @@ pub(super) fn read(
         // A skinned mesh does not follow its node.
         let joint =
             joints[node.element.typed_id as usize].filter(|_| mesh.skin_deformers.is_empty());
-        for channel in channels() {
+        for channel in channels_of(mesh) {
             let name = format!("{}/{}", name_of(node), text::name(&channel.element.name));
             tracks.add(name, channel.weight, joint, 1.0)?;
             let driven = Driven::BlendChannel(channel.element.typed_id as usize);

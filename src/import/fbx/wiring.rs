@@ -3,6 +3,7 @@
 //! A property can also drive others that are connected to it. That is how the blend shapes of FBX
 //! 7100 and older get their weights, from properties of the mesh.
 
+use super::nodes::channels_of;
 use super::track;
 use crate::import::error::{Warnings, quoted};
 use std::collections::{BTreeMap, BTreeSet};
@@ -274,11 +275,7 @@ impl<'a> Shapes<'a> {
             let Some(node) = mesh.element.instances.iter().next() else {
                 continue;
             };
-            for channel in mesh
-                .blend_deformers
-                .iter()
-                .flat_map(|it| it.channels.iter())
-            {
+            for channel in channels_of(mesh) {
                 shapes.is_on_mesh[channel.element.typed_id as usize] = true;
                 let owners = [mesh.element.element_id, node.element.element_id];
                 shapes
