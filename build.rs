@@ -16,8 +16,8 @@ const SECTIONS: &str = "
     tree/types tree/jobs tree/lifetime tree/edit tree/moves tree/query tree/cast tree/search
     tree/doubles tree/pairs tree/inspect tree/snapshot
     clip/handle clip/modes clip/axes clip/raw clip/compress clip/open clip/decode clip/info
-    clip/measure clip/pose clip/skeleton clip/skeleton_info clip/root_motion clip/character
-    clip/pack clip/bounds
+    clip/markers clip/measure clip/pose clip/skeleton clip/skeleton_info clip/root_motion
+    clip/character clip/ik clip/pack clip/bounds
     import/types import/load import/animation";
 
 const OPENING: &str = r#"

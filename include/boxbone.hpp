@@ -21,6 +21,7 @@
 #include "boxbone/doubles.hpp"
 #include "boxbone/import.hpp"
 #include "boxbone/jobs.hpp"
+#include "boxbone/layer.hpp"
 #include "boxbone/pack.hpp"
 #include "boxbone/skeleton.hpp"
 #include "boxbone/tree.hpp"

@@ -19,6 +19,13 @@ impl Trim {
     }
 }
 
+/// A time from 0 on, as in `0.5` or `2s`.
+pub fn parse_seconds(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let number = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
+    number.filter(|number| number.is_finite() && *number >= 0.0)
+}
+
 impl FromStr for Trim {
     type Err = &'static str;
 
@@ -26,11 +33,7 @@ impl FromStr for Trim {
         const FORM: &str = "expected first-key, or seconds from 0 on, as in 0.5..2, 1.. or ..3";
         let seconds = |text: &str| match text.trim() {
             "" => Ok(None),
-            text => {
-                let number = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
-                let number = number.filter(|number| number.is_finite() && *number >= 0.0);
-                number.map(Some).ok_or(FORM)
-            }
+            text => parse_seconds(text).map(Some).ok_or(FORM),
         };
         if text == "first-key" {
             return Ok(Self::FirstKey);

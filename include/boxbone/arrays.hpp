@@ -24,6 +24,12 @@ using Element = std::remove_pointer_t<decltype(std::data(std::declval<Range &>()
 template <class Range, class T>
 using IfRangeOf = std::enable_if_t<std::is_convertible_v<Element<Range> (*)[], T (*)[]>>;
 
+/// Also accepts a type such as `Layer`, which adds only functions to its C struct.
+template <class Range, class T, class Own = Element<Range>>
+using IfRangeLike = std::enable_if_t<std::is_convertible_v<Own (*)[], T (*)[]> ||
+                                     (std::is_class_v<T> && std::is_convertible_v<Own *, T *> &&
+                                      std::is_standard_layout_v<Own> && sizeof(Own) == sizeof(T))>;
+
 struct Filler;
 
 }  // namespace detail
@@ -34,7 +40,7 @@ class Span {
  public:
   constexpr Span() noexcept = default;
   constexpr Span(T *data, size_t size) noexcept : data_(data), size_(size) {}
-  template <class Range, class = detail::IfRangeOf<Range, T>>
+  template <class Range, class = detail::IfRangeLike<Range, T>>
   constexpr Span(Range &&range) noexcept : Span(std::data(range), std::size(range)) {}
 
   constexpr T *data() const noexcept { return data_; }

@@ -11,6 +11,7 @@ namespace boxbone {
 using Transform = bxb_transform;
 using Matrix = bxb_matrix;
 using JointInfo = bxb_joint_info;
+using Marker = bxb_marker;
 using ScalarInfo = bxb_scalar_info;
 using ClipInfo = detail::Sized<bxb_clip_info>;
 using CompressReport = detail::Sized<bxb_compress_report>;
@@ -121,6 +122,13 @@ class Clip : public detail::Owner<bxb_clip, bxb_clip_destroy> {
   Result<float> decode_scalar(double time, size_t scalar,
                               bxb_rounding rounding = BXB_ROUND_INTERPOLATE) const noexcept {
     return detail::fetch<float>(bxb_clip_decode_scalar, get(), time, rounding, scalar);
+  }
+
+  Status markers_between(double start, double end, Buffer<Marker> &met,
+                         bool repeat = false) const noexcept {
+    return detail::Filler::fill(met, [&](Marker *markers, size_t capacity, size_t *count) {
+      return bxb_clip_markers_between(get(), start, end, repeat, markers, capacity, 0, count);
+    });
   }
 
   // Inspection

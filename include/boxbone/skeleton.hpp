@@ -1,4 +1,4 @@
-// Part of boxbone.hpp: skeletons, root motion, and evaluating whole characters.
+// Part of boxbone.hpp: skeletons and root motion.
 #ifndef BOXBONE_SKELETON_HPP
 #define BOXBONE_SKELETON_HPP
 
@@ -10,6 +10,8 @@ using Axes = bxb_axes;
 using Skin = bxb_skin;
 using SkeletonInfo = detail::Sized<bxb_skeleton_info>;
 using SkeletonOptions = detail::Defaults<bxb_skeleton_options, bxb_skeleton_options_init>;
+using ReachGoal = detail::Defaults<bxb_reach_goal, bxb_reach_goal_init>;
+using AimGoal = detail::Defaults<bxb_aim_goal, bxb_aim_goal_init>;
 using RootMotionOptions = detail::Defaults<bxb_root_motion_options, bxb_root_motion_options_init>;
 
 /// Owns a `bxb_skeleton`.
@@ -47,6 +49,12 @@ class Skeleton : public detail::Owner<bxb_skeleton, bxb_skeleton_destroy> {
   Result<Skin> skin(size_t index) const noexcept {
     return detail::fetch<Skin>(bxb_skeleton_get_skin, get(), index);
   }
+  Result<uint32_t> find_joint(const char *name) const noexcept {
+    return detail::fetch<uint32_t>(bxb_skeleton_find_joint, get(), name);
+  }
+  Status mask(size_t joint, Span<float> factors) const noexcept {
+    return bxb_skeleton_get_mask(get(), joint, factors.data(), factors.size());
+  }
 
   Status evaluate(Span<const bxb_character> characters, Span<unsigned char> scratch,
                   bxb_diagnostic *diagnostic = nullptr) const noexcept {
@@ -56,6 +64,38 @@ class Skeleton : public detail::Owner<bxb_skeleton, bxb_skeleton_destroy> {
   Status evaluate(const bxb_character &character, Span<unsigned char> scratch,
                   bxb_diagnostic *diagnostic = nullptr) const noexcept {
     return evaluate(Span<const bxb_character>(&character, 1), scratch, diagnostic);
+  }
+
+  Status reach(const bxb_reach_goal &goal, Span<Transform> local, Span<const Matrix> object = {},
+               bxb_diagnostic *diagnostic = nullptr) const noexcept {
+    return bxb_skeleton_reach(get(), &goal, local.data(), detail::or_null(object),
+                              count_of(local, object), diagnostic);
+  }
+  Status aim(const bxb_aim_goal &goal, Span<Transform> local, Span<const Matrix> object = {},
+             bxb_diagnostic *diagnostic = nullptr) const noexcept {
+    return bxb_skeleton_aim(get(), &goal, local.data(), detail::or_null(object),
+                            count_of(local, object), diagnostic);
+  }
+  Status update_object(size_t joint, Span<const Transform> local,
+                       Span<Matrix> object) const noexcept {
+    if (object.size() != local.size()) return BXB_ERROR_INVALID_ARGUMENT;
+    return bxb_skeleton_update_object(get(), joint, local.data(), object.data(), nullptr,
+                                      local.size());
+  }
+  Status update_object(size_t joint, Span<const Transform> local,
+                       Span<Transform> object) const noexcept {
+    if (object.size() != local.size()) return BXB_ERROR_INVALID_ARGUMENT;
+    return bxb_skeleton_update_object(get(), joint, local.data(), nullptr, object.data(),
+                                      local.size());
+  }
+  Status to_local(Span<Transform> pose, bxb_diagnostic *diagnostic = nullptr) const noexcept {
+    return bxb_skeleton_to_local(get(), pose.data(), pose.size(), diagnostic);
+  }
+
+ private:
+  /// If the two disagree, a count that the library refuses, and then describes in the diagnostic.
+  static size_t count_of(Span<Transform> local, Span<const Matrix> object) noexcept {
+    return detail::absent_or_of_size(object.size(), local.size()) ? local.size() : 0;
   }
 };
 
@@ -76,99 +116,14 @@ class RootMotion : public detail::Owner<bxb_root_motion, bxb_root_motion_destroy
   Result<Transform> between(double start, double end) const noexcept {
     return detail::fetch<Transform>(bxb_root_motion_between, get(), start, end);
   }
+  Result<Transform> at(double time) const noexcept {
+    return detail::fetch<Transform>(bxb_root_motion_at, get(), time);
+  }
   static Result<Transform> of_layers(Span<const bxb_layer> layers,
                                      bxb_diagnostic *diagnostic = nullptr) noexcept {
     Transform motion{};
     Status status = bxb_root_motion_of_layers(layers.data(), layers.size(), &motion, diagnostic);
     return {status, motion};
-  }
-};
-
-/// A `bxb_layer`, so that an array of those can be filled with these. It points at what it is
-/// given, which must outlive its use.
-struct Layer : bxb_layer {
-  Layer(const Clip &source, double seconds, float share = 1,
-        bxb_layer_mode how = BXB_LAYER_BLEND) noexcept
-      : bxb_layer() {
-    clip = source.get();
-    time = previous_time = seconds;
-    weight = share;
-    mode = how;
-  }
-  explicit Layer(Span<const Transform> source, float share = 1,
-                 bxb_layer_mode how = BXB_LAYER_BLEND) noexcept
-      : bxb_layer() {
-    pose = source.data();
-    pose_count = count_of(source.size());
-    weight = share;
-    mode = how;
-  }
-
-  Layer with_mask(Span<const float> factors) const noexcept {
-    // C takes null for no mask, but an empty one has the wrong length.
-    static constexpr float nothing = 0;
-    Layer layer = *this;
-    layer.mask = factors.empty() ? &nothing : factors.data();
-    layer.mask_count = count_of(factors.size());
-    return layer;
-  }
-  /// In place, having been at `previous` at the last update.
-  Layer with_root_motion(const RootMotion &motion, double previous) const noexcept {
-    Layer layer = *this;
-    layer.root_motion = motion.get();
-    layer.previous_time = previous;
-    return layer;
-  }
-
- private:
-  /// Any length past the most joints is as wrong as another.
-  static uint32_t count_of(size_t size) noexcept {
-    return size > BXB_MAX_JOINTS ? BXB_MAX_JOINTS + 1 : static_cast<uint32_t>(size);
-  }
-};
-
-/// A `bxb_character` with no outputs yet. It points at what it is given, as a `Layer` does.
-struct Character : bxb_character {
-  explicit Character(Span<const bxb_layer> stack) noexcept : bxb_character() {
-    layers = stack.data();
-    layer_count = stack.size();
-  }
-
-  Character &want_local(Span<Transform> pose) noexcept {
-    local = pose.data();
-    local_capacity = pose.size();
-    return *this;
-  }
-  Character &want_local_into(const bxb_pose_layout &layout, void *output,
-                             size_t byte_count) noexcept {
-    local_into_layout = &layout;
-    local_into = output;
-    local_into_bytes = byte_count;
-    return *this;
-  }
-  Character &want_object_matrices(Span<Matrix> matrices) noexcept {
-    object_matrices = matrices.data();
-    object_matrix_capacity = matrices.size();
-    return *this;
-  }
-  Character &want_object_transforms(Span<Transform> transforms) noexcept {
-    object_transforms = transforms.data();
-    object_transform_capacity = transforms.size();
-    return *this;
-  }
-  Character &want_skinning(Span<float> floats, bxb_matrix_layout layout,
-                           const Matrix *place = nullptr) noexcept {
-    skinning = floats.data();
-    skinning_capacity = floats.size();
-    skinning_layout = layout;
-    world = place;
-    return *this;
-  }
-  Character &want_scalars(Span<float> values) noexcept {
-    scalars = values.data();
-    scalar_count = values.size() > BXB_MAX_SCALARS ? BXB_MAX_SCALARS + 1
-                                                   : static_cast<uint32_t>(values.size());
-    return *this;
   }
 };
 

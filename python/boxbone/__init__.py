@@ -3,12 +3,13 @@
 from ._animation import Animation
 from ._bounds import ClipBounds, transform_box
 from ._clip import Clip
-from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
+from ._clip_types import ClipInfo, CompressReport, JointInfo, Marker, MeasureReport, ScalarInfo
 from ._codes import (
     MAX_BODIES,
     MAX_COORDINATE,
     MAX_HEIGHT,
     MAX_JOINTS,
+    MAX_MARKERS,
     MAX_SAMPLES,
     MAX_SCALARS,
     simd_levels,
@@ -30,7 +31,7 @@ from ._errors import (
     StaleIdError,
 )
 from ._import import load, load_bytes
-from ._layer import Layer
+from ._layer import Layer, advance
 from ._pack import Pack
 from ._pose import (
     IDENTITY,
@@ -52,6 +53,7 @@ __all__ = [
     "MAX_COORDINATE",
     "MAX_HEIGHT",
     "MAX_JOINTS",
+    "MAX_MARKERS",
     "MAX_SAMPLES",
     "MAX_SCALARS",
     "Animation",
@@ -73,6 +75,7 @@ __all__ = [
     "JointInfo",
     "Layer",
     "LibraryError",
+    "Marker",
     "MeasureReport",
     "Neighbors",
     "Node",
@@ -88,6 +91,7 @@ __all__ = [
     "Tree",
     "TreeStats",
     "Visits",
+    "advance",
     "apply_additive",
     "blend",
     "boxes_from_doubles",

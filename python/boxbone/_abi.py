@@ -62,6 +62,7 @@ BXB_PAIRS_MOVED = 1
 BXB_MAX_JOINTS = 65535
 BXB_MAX_SCALARS = 65535
 BXB_MAX_SAMPLES = 16777216
+BXB_MAX_MARKERS = 65535
 BXB_MODE_BLEND_SAFE = 0
 BXB_MODE_SMALLEST = 1
 BXB_EFFORT_NORMAL = 0
@@ -108,6 +109,7 @@ BXB_TURN_UP = 5
 BXB_LAYER_BLEND = 0
 BXB_LAYER_OVERRIDE = 1
 BXB_LAYER_ADDITIVE = 2
+BXB_LAYER_OVERRIDE_OBJECT = 3
 BXB_MATRIX_COLUMNS_3X4 = 0
 BXB_MATRIX_ROWS_3X4 = 1
 BXB_MATRIX_COLUMNS_4X4 = 2
@@ -373,6 +375,9 @@ class bxb_raw_clip(ct.Structure):
         ("promise", bxb_promise),
         ("between", ct.c_float),
         ("axes", bxb_axes),
+        ("marker_names", ct.c_void_p),
+        ("marker_times", ct.c_void_p),
+        ("marker_count", ct.c_size_t),
     )
 
 bxb_progress_callback = ct.CFUNCTYPE(ct.c_uint32, ct.c_void_p, ct.c_double)
@@ -502,6 +507,13 @@ class bxb_scalar_info(ct.Structure):
         ("precision", ct.c_float),
     )
 
+class bxb_marker(ct.Structure):
+    _fields_ = (
+        ("time", ct.c_double),
+        ("name", ct.c_char_p),
+        ("name_length", ct.c_size_t),
+    )
+
 class bxb_measure_report(ct.Structure):
     _fields_ = (
         ("size", ct.c_uint32),
@@ -579,6 +591,8 @@ class bxb_root_motion_options(ct.Structure):
         ("turning", bxb_turning),
         ("repeat", ct.c_uint32),
         ("allocator", bxb_allocator),
+        ("face_forward", ct.c_uint32),
+        ("reserved", ct.c_uint32),
     )
 
 bxb_layer_mode = ct.c_uint32
@@ -622,6 +636,28 @@ class bxb_character(ct.Structure):
         ("skinning_layout", bxb_matrix_layout),
     )
 
+class bxb_reach_goal(ct.Structure):
+    _fields_ = (
+        ("size", ct.c_uint32),
+        ("joint", ct.c_uint32),
+        ("middle", ct.c_int32),
+        ("base", ct.c_int32),
+        ("pole", ct.c_void_p),
+        ("target", ct.c_float * 3),
+        ("softness", ct.c_float),
+        ("weight", ct.c_float),
+        ("reserved", ct.c_uint32),
+    )
+
+class bxb_aim_goal(ct.Structure):
+    _fields_ = (
+        ("size", ct.c_uint32),
+        ("joint", ct.c_uint32),
+        ("target", ct.c_float * 3),
+        ("forward", ct.c_float * 3),
+        ("weight", ct.c_float),
+    )
+
 class bxb_pack(ct.Structure):
     """Opaque."""
 
@@ -645,6 +681,7 @@ class bxb_clip_bounds_options(ct.Structure):
         ("additive_base_pose_count", ct.c_uint32),
         ("additive_base", ct.c_void_p),
         ("allocator", bxb_allocator),
+        ("root_motion", ct.c_void_p),
     )
 
 class bxb_animation(ct.Structure):
@@ -814,6 +851,7 @@ FUNCTIONS: dict[str, list[Any]] = {
     "bxb_clip_get_info": [bxb_status, ct.POINTER(bxb_clip), ct.POINTER(bxb_clip_info)],
     "bxb_clip_get_joint_infos": [bxb_status, ct.POINTER(bxb_clip), ct.POINTER(bxb_joint_info), ct.c_size_t],
     "bxb_clip_get_scalar_infos": [bxb_status, ct.POINTER(bxb_clip), ct.POINTER(bxb_scalar_info), ct.c_size_t],
+    "bxb_clip_markers_between": [bxb_status, ct.POINTER(bxb_clip), ct.c_double, ct.c_double, ct.c_uint32, ct.POINTER(bxb_marker), ct.c_size_t, ct.c_size_t, ct.POINTER(ct.c_size_t)],
     "bxb_clip_measure_error": [bxb_status, ct.POINTER(bxb_clip), ct.POINTER(bxb_raw_clip), ct.POINTER(ct.c_float), ct.c_size_t, ct.POINTER(bxb_measure_report), ct.POINTER(bxb_diagnostic)],
     "bxb_pose_blend": [bxb_status, ct.POINTER(bxb_transform), ct.POINTER(bxb_transform), ct.c_size_t, ct.c_float],
     "bxb_pose_apply_additive": [bxb_status, ct.POINTER(bxb_transform), ct.POINTER(bxb_transform), ct.c_size_t, bxb_additive],
@@ -829,12 +867,22 @@ FUNCTIONS: dict[str, list[Any]] = {
     "bxb_skeleton_get_joint_names": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_char_p), ct.c_size_t],
     "bxb_skeleton_get_scalar_names": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_char_p), ct.c_size_t],
     "bxb_skeleton_get_skin": [bxb_status, ct.POINTER(bxb_skeleton), ct.c_size_t, ct.POINTER(bxb_skin)],
+    "bxb_skeleton_find_joint": [bxb_status, ct.POINTER(bxb_skeleton), ct.c_char_p, ct.POINTER(ct.c_uint32)],
+    "bxb_skeleton_get_mask": [bxb_status, ct.POINTER(bxb_skeleton), ct.c_size_t, ct.POINTER(ct.c_float), ct.c_size_t],
     "bxb_root_motion_options_init": [bxb_status, ct.POINTER(bxb_root_motion_options), ct.c_size_t],
     "bxb_root_motion_create": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_clip), ct.c_size_t, ct.POINTER(bxb_root_motion_options), ct.POINTER(ct.POINTER(bxb_root_motion)), ct.POINTER(bxb_diagnostic)],
     "bxb_root_motion_destroy": [bxb_status, ct.POINTER(bxb_root_motion)],
     "bxb_root_motion_between": [bxb_status, ct.POINTER(bxb_root_motion), ct.c_double, ct.c_double, ct.POINTER(bxb_transform)],
+    "bxb_root_motion_at": [bxb_status, ct.POINTER(bxb_root_motion), ct.c_double, ct.POINTER(bxb_transform)],
     "bxb_skeleton_evaluate": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_character), ct.c_size_t, ct.c_void_p, ct.c_size_t, ct.POINTER(bxb_diagnostic)],
+    "bxb_layers_advance": [bxb_status, ct.POINTER(bxb_layer), ct.c_size_t, ct.c_double, ct.POINTER(bxb_diagnostic)],
     "bxb_root_motion_of_layers": [bxb_status, ct.POINTER(bxb_layer), ct.c_size_t, ct.POINTER(bxb_transform), ct.POINTER(bxb_diagnostic)],
+    "bxb_reach_goal_init": [bxb_status, ct.POINTER(bxb_reach_goal), ct.c_size_t],
+    "bxb_aim_goal_init": [bxb_status, ct.POINTER(bxb_aim_goal), ct.c_size_t],
+    "bxb_skeleton_reach": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_reach_goal), ct.POINTER(bxb_transform), ct.POINTER(bxb_matrix), ct.c_size_t, ct.POINTER(bxb_diagnostic)],
+    "bxb_skeleton_aim": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_aim_goal), ct.POINTER(bxb_transform), ct.POINTER(bxb_matrix), ct.c_size_t, ct.POINTER(bxb_diagnostic)],
+    "bxb_skeleton_update_object": [bxb_status, ct.POINTER(bxb_skeleton), ct.c_size_t, ct.POINTER(bxb_transform), ct.POINTER(bxb_matrix), ct.POINTER(bxb_transform), ct.c_size_t],
+    "bxb_skeleton_to_local": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_transform), ct.c_size_t, ct.POINTER(bxb_diagnostic)],
     "bxb_pack_create": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.POINTER(bxb_clip)), ct.POINTER(ct.c_char_p), ct.c_size_t, ct.POINTER(ct.POINTER(bxb_pack)), ct.POINTER(bxb_diagnostic)],
     "bxb_pack_open": [bxb_status, ct.c_void_p, ct.c_size_t, ct.POINTER(bxb_open_options), ct.POINTER(ct.POINTER(bxb_pack)), ct.POINTER(bxb_diagnostic)],
     "bxb_pack_destroy": [bxb_status, ct.POINTER(bxb_pack)],

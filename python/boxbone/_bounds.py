@@ -11,14 +11,17 @@ from ._clip import Clip
 from ._convert import U32_MAX, Floats, base_poses, each, integer, numbers, real, shaped
 from ._errors import ArgumentError
 from ._handle import Handle, Resource
+from ._layer import Loan
 from ._library import address, c, check, diagnosed, new_options
+from ._root_motion import RootMotion
 
 
 class ClipBounds(Resource):
     """A clip's object-space boxes over time, around a sphere at each joint.
 
     `radius` is one number, or one for each joint. An additive clip needs its `additive_base`: one
-    pose, or one for each sample. The bounds stay usable after the clip is closed.
+    pose, or one for each sample. With the clip's `root_motion`, they hold it as it plays in place.
+    The bounds stay usable after the clip is closed.
     """
 
     def __init__(
@@ -28,9 +31,12 @@ class ClipBounds(Resource):
         radius: ArrayLike,
         *,
         additive_base: ArrayLike | None = None,
+        root_motion: RootMotion | None = None,
     ) -> None:
         if not isinstance(clip, Clip):
             raise ArgumentError(f"clip must be a Clip, not {type(clip).__name__}")
+        if not isinstance(root_motion, RootMotion | None):
+            raise ArgumentError(f"root_motion must be a RootMotion, not {root_motion!r}")
         joints = clip.joint_count
         parents = shaped(parents, "parents", (joints,), np.int32).copy()
         radii = each(radius, "radius", joints).copy()
@@ -41,7 +47,9 @@ class ClipBounds(Resource):
             additive_base=address(base),
         )
         pointer = c_void_p()
-        with clip._handle.reading() as source:
+        with Loan() as loan:
+            source = loan.pointer(clip)
+            options.root_motion = None if root_motion is None else loan.pointer(root_motion)
             diagnosed(c.clip_bounds_create, source, parents, radii, joints, options, pointer)
             self._handle = Handle(pointer, c.clip_bounds_destroy, "ClipBounds")
             # Bounds have no stored form, so a pickle holds what they were made from.
@@ -50,6 +58,7 @@ class ClipBounds(Resource):
                 "parents": parents,
                 "radius": radii,
                 "additive_base": base if len(base) else None,
+                "root_motion": None if root_motion is None else root_motion.__getstate__(),
             }
 
     def over(self, t0: float, t1: float) -> Floats:
@@ -69,8 +78,12 @@ class ClipBounds(Resource):
     def __setstate__(self, state: dict[str, Any]) -> None:
         clip = Clip.__new__(Clip)
         clip.__setstate__(state["clip"])
+        motion = None
+        if state.get("root_motion"):
+            motion = RootMotion.__new__(RootMotion)
+            motion.__setstate__(state["root_motion"])
         with clip:
-            ClipBounds.__init__(self, **{**state, "clip": clip})
+            ClipBounds.__init__(self, **{**state, "clip": clip, "root_motion": motion})
 
 
 def transform_box(box: ArrayLike, world: ArrayLike) -> Floats:

@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._abi import (
+    BXB_ERROR_BUFFER_TOO_SMALL,
     BXB_SKIP,
     bxb_clip_info,
     bxb_joint_info,
+    bxb_marker,
     bxb_measure_report,
     bxb_open_options,
     bxb_pose_layout,
     bxb_scalar_info,
 )
 from ._axes import axes_from_c
-from ._clip_types import ClipInfo, CompressReport, JointInfo, MeasureReport, ScalarInfo
+from ._clip_types import ClipInfo, CompressReport, JointInfo, Marker, MeasureReport, ScalarInfo
 from ._codes import ADDITIVE, LOOP, PROMISE, ROUND, SCALE, SIMD, Looping, Rounding
 from ._convert import (
     U32_MAX,
@@ -183,6 +185,26 @@ class Clip(Resource):
         with self._handle.reading() as clip:
             check(c.clip_get_scalar_infos(clip, scalars, len(scalars)))
             return [record(ScalarInfo, scalar) for scalar in scalars]
+
+    @property
+    def markers(self) -> list[Marker]:
+        """Those of one loop, in the order of their times."""
+        return self.markers_between(0, self.duration or 1)
+
+    def markers_between(self, t0: float, t1: float, *, repeat: bool = False) -> list[Marker]:
+        """The markers that are met from `t0` to `t1`, through any number of loops and backward too.
+
+        Each has the time between the two at which it is met. One at `t0` is met, and one at `t1` is
+        left for the next step, unless the clip stops there. `repeat` loops a clamped clip.
+        """
+        span, count = (real(t0, "t0"), real(t1, "t1"), bool(repeat)), c_size_t()
+        with self._handle.reading() as clip:
+            status = c.clip_markers_between(clip, *span, None, 0, 0, count)
+            met = (bxb_marker * count.value)()
+            if status == BXB_ERROR_BUFFER_TOO_SMALL:
+                status = c.clip_markers_between(clip, *span, met, len(met), 0, count)
+            check(status)
+            return [Marker(marker.name.decode(), marker.time) for marker in met]
 
     def sample(self, seconds: float, *, rounding: Rounding = "interpolate") -> Floats:
         """The (joints, 10) local pose at any finite time."""

@@ -1,6 +1,7 @@
 """What clips report. boxbone.h describes each field under the same name."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ._axes import Axis
 from ._codes import Additive, Looping, Promise, ScaleComposition
@@ -104,3 +105,10 @@ class MeasureReport:
     scalar_sample: int
     max_ratio: float
     errors: Floats
+
+
+class Marker(NamedTuple):
+    """A named time in a clip, in seconds."""
+
+    name: str
+    time: float

@@ -10,7 +10,7 @@ Additive = Literal["relative", "multiplied_scale", "one_plus_scale"]
 CastMode = Literal["nearest", "any", "all"]
 Effort = Literal["normal", "high"]
 Estimate = Literal["all_descendants", "furthest_descendant", "own_shell"]
-LayerMode = Literal["blend", "override", "additive"]
+LayerMode = Literal["blend", "override", "additive", "override_object"]
 Layout = Literal["wide", "binary_volume", "binary_height"]
 Looping = Literal["clamp", "wrap"]
 Promise = Literal["samples", "any_time"]
@@ -59,6 +59,7 @@ MAX_BODIES = _abi.BXB_MAX_BODIES
 MAX_COORDINATE = _abi.BXB_MAX_COORDINATE
 MAX_HEIGHT = _abi.BXB_MAX_HEIGHT
 MAX_JOINTS = _abi.BXB_MAX_JOINTS
+MAX_MARKERS = _abi.BXB_MAX_MARKERS
 MAX_SAMPLES = _abi.BXB_MAX_SAMPLES
 MAX_SCALARS = _abi.BXB_MAX_SCALARS
 

@@ -72,6 +72,7 @@ def compress(
     store_parents: bool = False,
     meters_per_unit: float | None = None,
     progress: Callable[[float], object] | None = None,
+    markers: Iterable[tuple[str, float]] = (),
     cuts: ArrayLike | None = None,
     scalar_cuts: ArrayLike | None = None,
     mesh_boxes: ArrayLike | None = None,
@@ -91,6 +92,7 @@ def compress(
     `precision` in object space. Both may have a value for each joint; the defaults assume metres.
     `effort="high"` takes several times as long, for a clip that is about a tenth smaller.
     `progress` gets the share that is done, and may return False to cancel.
+    `markers` are named times, for `Clip.markers_between` and `advance`.
     The arguments from `cuts` on are those of `Animation`, and boxbone.h describes them.
     """
     raw = RawClip(poses, parents, sample_rate, scalars, additive, additive_base)
@@ -100,6 +102,7 @@ def compress(
     raw.set_promise(promise, between, sampling_errors)
     raw.set_spans_and_loop(scalar_spans, loop_end)
     raw.struct.axes = axes_to_c(up_axis, forward_axis, left_handed)
+    raw.set_markers(markers)
     raw.set_names(name, joint_names, scalar_names)
     rest = optional(rest_pose, "rest_pose", (raw.joints, 10))
     rest = None if rest is None else rest.copy()

@@ -29,7 +29,7 @@ class StaleIdError(ArgumentError, LookupError):
 
 
 class NotFoundError(ArgumentError, KeyError, IndexError):
-    """A pack has no clip with this name or index."""
+    """There is no clip, skin or joint with this name, or no clip with this index."""
 
     status = "not_found"
     # A KeyError would show the message in quotes.

@@ -13,6 +13,7 @@ from ._codes import ADDITIVE, LAYER, ROUND, Additive, LayerMode, Rounding
 from ._convert import U32_MAX, Floats, integer, real, shaped
 from ._errors import ArgumentError
 from ._handle import Handle, Resource
+from ._library import c, diagnosed
 
 
 class Motion(Resource):
@@ -23,9 +24,10 @@ class Motion(Resource):
 class Layer:
     """A clip at a time, and how much of it each joint takes: `weight` times the (joints,) `mask`.
 
-    "blend" layers are averaged. "override" and "additive" layers then apply in order. `clip` may
-    also be a (joints, 10) pose, which in an additive layer applies as `additive` says. With its
-    `root_motion`, a clip plays in place; `RootMotion.of_layers` then reads `previous_time`.
+    "blend" layers are averaged. "override", "override_object" and "additive" layers then apply in
+    order. `clip` may also be a (joints, 10) pose, which in an additive layer applies as `additive`
+    says. With its `root_motion`, a clip plays in place; `RootMotion.of_layers` then reads
+    `previous_time`.
     """
 
     clip: Clip | ArrayLike
@@ -100,3 +102,19 @@ class Loan(contextlib.ExitStack[None]):
                 raise ArgumentError(f"root_motion must be a RootMotion, not {layer.root_motion!r}")
             made.root_motion = self.pointer(layer.root_motion)
         return made
+
+
+def advance(layers: Iterable[Layer], seconds: float) -> list[Layer]:
+    """New layers that are `seconds` later, each with its `previous_time` set.
+
+    Blend layers that loop move together, at their weighted speed: from marker to marker where their
+    names agree, and over the whole loop otherwise. They keep the heaviest one's phase.
+    """
+    given = listed(layers, "layers", Layer)
+    with Loan() as loan:
+        moved = loan.layers(given)
+        diagnosed(c.layers_advance, moved, len(moved), real(seconds, "seconds"))
+    return [
+        dataclasses.replace(layer, time=new.time, previous_time=new.previous_time)
+        for layer, new in zip(given, moved, strict=True)
+    ]

@@ -93,6 +93,18 @@ class RawClip:
             loop_end=optional(loop_end, "loop_end", (self.joints, 10)),
         )
 
+    def set_markers(self, markers: Iterable[tuple[str, float]]) -> None:
+        try:
+            pairs = [(name, time) for name, time in markers]
+        except (TypeError, ValueError):
+            raise ArgumentError(
+                f"markers must be a list of (name, time) pairs, not {markers!r}"
+            ) from None
+        self.struct.marker_count = len(pairs)
+        self._name_tracks("marker_names", [name for name, _ in pairs], len(pairs))
+        times = [real(time, "a marker's time") for _, time in pairs]
+        self._point(marker_times=np.array(times, np.float64))
+
     def set_names(
         self, clip: str | None, joints: Iterable[str] | None, scalars: Iterable[str] | None
     ) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from . import _abi
 from ._clip import Clip
 from ._codes import TURN, Turning
-from ._convert import Floats, integer, real
+from ._convert import Floats, real
 from ._errors import ArgumentError
 from ._handle import Handle
 from ._layer import Layer, Loan, Motion
@@ -25,18 +25,20 @@ class RootMotion(Motion):
     The path takes the joint's movement `along` the ground or some axes, such as "xz", and its
     `turning` about one, or "all" or None of it. Up is the skeleton's, or else the clip's, or else
     y. A wrapped clip loops. So does a clamped one with `repeat`, whose last sample must be the
-    first of the next loop.
+    first of the next loop. The pose in place stands where the rest pose does, and faces as it does
+    in the clip, unless `face_forward` turns its start to face as the rest pose does.
     """
 
     def __init__(
         self,
         skeleton: Skeleton,
         clip: Clip,
-        joint: int = 0,
+        joint: int | str = 0,
         *,
         along: str = "ground",
         turning: Turning | None = "up",
         repeat: bool = False,
+        face_forward: bool = False,
     ) -> None:
         if not isinstance(skeleton, Skeleton) or not isinstance(clip, Clip):
             raise ArgumentError("a RootMotion needs a Skeleton and a Clip")
@@ -52,16 +54,17 @@ class RootMotion(Motion):
             along=bits,
             turning=TURN.code(turning),
             repeat=bool(repeat),
+            face_forward=bool(face_forward),
         )
-        index, pointer = integer(joint, "joint"), c_void_p()
+        index, pointer = skeleton.joint(joint), c_void_p()
         with skeleton._handle.reading() as rig, clip._handle.reading() as source:
             diagnosed(c.root_motion_create, rig, source, index, options, pointer)
             self._handle = Handle(pointer, c.root_motion_destroy, "RootMotion")
             # Root motion has no stored form, so a pickle holds what it was made from.
             self._source = {
-                "skeleton": {"parents": skeleton.parents, **skeleton._axes},
+                "skeleton": {"parents": skeleton.parents, "rest_pose": skeleton.rest_pose, **skeleton._axes},
                 "clip": clip.__getstate__(),
-                "options": {"joint": index, "along": along, "turning": turning, "repeat": repeat},
+                "options": {"joint": index, "along": along, "turning": turning, "repeat": repeat, "face_forward": face_forward},
             }
 
     def between(self, t0: float, t1: float) -> Floats:
@@ -74,6 +77,13 @@ class RootMotion(Motion):
         with self._handle.reading() as pointer:
             check(c.root_motion_between(pointer, *span, motion))
         return motion
+
+    def at(self, time: float) -> Floats:
+        """Where the character stands in the clip's space. This times the pose in place is the clip."""
+        place = np.empty(10, np.float32)
+        with self._handle.reading() as pointer:
+            check(c.root_motion_at(pointer, real(time, "time"), place))
+        return place
 
     @staticmethod
     def of_layers(layers: Iterable[Layer]) -> Floats:

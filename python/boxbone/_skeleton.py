@@ -14,7 +14,8 @@ from ._clip import Clip
 from ._codes import SIMD
 from ._convert import Floats, each, numbers, optional, shaped, texts
 from ._errors import ArgumentError, NotFoundError
-from ._handle import Handle, Resource
+from ._handle import Handle
+from ._joints import Joints
 from ._layer import Layer, Loan, listed
 from ._library import address, c, check, diagnosed, new_options, new_report
 from ._pose import IDENTITY, from_columns, to_columns
@@ -54,7 +55,7 @@ def _names_from_c(function: Any, skeleton: c_void_p, count: int) -> list[str]:
     return [name.decode() for name in names if name is not None]
 
 
-class Skeleton(Resource):
+class Skeleton(Joints):
     """A hierarchy of joints, in any order. It never changes, and many threads may evaluate it.
 
     `rest_pose` is (joints, 10), and the identity by default. `skin_joints` gives the joint of each
@@ -204,9 +205,12 @@ class Skeleton(Resource):
     def subset(self, joints: ArrayLike) -> Self:
         """The same skeleton, but one that evaluates only `joints` and their ancestors.
 
-        Joints keep their numbers. The outputs of the others are the identity.
+        Each is a name or an index, and joints keep their numbers. In "skinning", each of the others
+        follows its nearest evaluated ancestor. Their other outputs are the identity.
         """
-        return self._derived(c.skeleton_create_subset, numbers(joints, "joints", np.uint32))
+        given = np.asarray(joints, object).flat
+        indices = [self.joint(joint) if isinstance(joint, str) else joint for joint in given]
+        return self._derived(c.skeleton_create_subset, numbers(indices, "joints", np.uint32))
 
     def for_skins(self, skins: Iterable[int | str]) -> Self:
         """The same skeleton, but one whose "skinning" has these skins' matrices, one after another.

@@ -17,7 +17,7 @@ def valid_calls(target):
     values |= dict.fromkeys(["point", "points", "center", "origin", "origins", "direction"], POINT)
     values |= {"directions": POINT, "radius": 1, "bodies": 1, "user_data": 1, "filters": (1, 1)}
     values |= {"seconds": 0, "joint": 0, "scalar": 0, "out": bytearray(120), "poses": arm()}
-    values |= {"parents": PARENTS, "data": target.to_bytes()}
+    values |= {"parents": PARENTS, "data": target.to_bytes(), "t0": 0, "t1": 1}
     if isinstance(target, boxbone.Tree):
         values |= {"ids": target.bodies().ids, "groups": 1, "source": target}
     for name, method in inspect.getmembers(target, inspect.ismethod):

@@ -243,6 +243,14 @@ impl<T: Real> Quat<T> {
             .normalized()
     }
 
+    /// `vector`, turned by a quaternion of any length.
+    #[inline(always)]
+    pub fn turn(self, vector: Vec3<T>) -> Vec3<T> {
+        let across = self.vector().cross(vector);
+        let change = across.scaled(self.w()) + self.vector().cross(across);
+        vector + change.scaled(self.w().constant(2.0) / self.dot(self))
+    }
+
     /// The rotation matrix of a quaternion of any length.
     #[inline(always)]
     pub fn to_matrix(self) -> Mat3<T> {

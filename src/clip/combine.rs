@@ -94,6 +94,7 @@ fn set_rotations<S: Simd>(pose: &mut [Transform], rotations: [F4<S>; 8]) {
 }
 
 /// Gives the result of `f64` arithmetic, rounded, as when an additive clip's error is measured.
+/// Rotations are normalised, so that a result which is added to in every frame does not drift.
 /// A value that is one sum or one product has the same bits in `f32`, and is worked out there.
 #[inline(always)]
 pub(super) fn add<S: Simd>(simd: S, pose: &mut [Transform], other: &[Transform], mode: Additive) {
@@ -110,7 +111,7 @@ pub(super) fn add<S: Simd>(simd: S, pose: &mut [Transform], other: &[Transform],
             [a, b, c, d, e, f, g, h]
         },
         #[inline(always)]
-        |[a, b, c, d, e, f, g, h]| (Quat([a, b, c, d]) * Quat([e, f, g, h])).0,
+        |[a, b, c, d, e, f, g, h]| (Quat([a, b, c, d]) * Quat([e, f, g, h])).normalized().0,
         #[inline(always)]
         |rotations, pose, other| {
             if mode == Additive::MultipliedScale {
@@ -160,7 +161,7 @@ fn add_relative<S: Simd>(simd: S, pose: &mut [Transform], other: &[Transform]) {
                 scale: Vec3([sx, sy, sz]),
             };
             let [x, y, z] = (base.translation + base.turn_and_scale(Vec3([ax, ay, az]))).0;
-            let [a, b, c, d] = (base.rotation * Quat([e, f, g, h])).0;
+            let [a, b, c, d] = (base.rotation * Quat([e, f, g, h])).normalized().0;
             [a, b, c, d, x, y, z]
         },
         #[inline(always)]

@@ -123,6 +123,35 @@ pub(super) fn in_order<S: Simd>(
     }
 }
 
+/// Sets each of `joints` again, in order, from its parent's matrix. Panics if one is out of range.
+#[inline(always)]
+pub(super) fn again<S: Simd>(
+    simd: S,
+    local: &[Transform],
+    parents: &[i32],
+    joints: &[u16],
+    object: &mut [Matrix],
+) {
+    let count = object.len();
+    let links = joints.iter().map(|&joint| {
+        let (joint, parent) = (usize::from(joint), parents[usize::from(joint)]);
+        assert!(joint < count && i64::from(parent) < count as i64);
+        (joint, parent)
+    });
+    // SAFETY: `links` asserts that each joint and parent is inside `object`, all of which is set.
+    unsafe {
+        Objects::new(object.into()).compose(
+            simd,
+            #[inline(always)]
+            |group| {
+                let joint = |lane: usize| joints[(8 * group + lane).min(joints.len() - 1)];
+                Affine::of(&Eight::new(|lane| &local[usize::from(joint(lane))]).locals(simd))
+            },
+            links,
+        );
+    }
+}
+
 #[inline(always)]
 fn lane_of(rows: &[[f32; 8]; 12], lane: usize) -> [f32; 12] {
     let mut floats = [0.0; 12];

@@ -1,6 +1,6 @@
 //! Affine matrices.
 
-use super::algebra::{Quat, Vec3};
+use super::algebra::{Mat3, Quat, Vec3};
 use crate::Transform;
 
 /// An affine map: a point `p` goes to
@@ -41,6 +41,16 @@ impl Matrix {
             .as_flattened()
             .iter()
             .fold(true, |all, value| all & value.is_finite())
+    }
+
+    /// `other`, and then this. It has the bits that a joint gets in lanes.
+    #[inline]
+    pub(super) fn times(&self, other: &Self) -> Self {
+        let axes = Mat3(self.axes.map(Vec3));
+        Self {
+            axes: other.axes.map(|axis| axes.apply(Vec3(axis)).0),
+            translation: (Vec3(self.translation) + axes.apply(Vec3(other.translation))).0,
+        }
     }
 
     /// The inverse, if it is finite.

@@ -64,21 +64,23 @@ pub(crate) mod surface;
 pub use axes::{Axes, Axis};
 pub use bounds::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};
 pub use character::{
-    Character, Layer, LayerMode, LayerSource, MatrixLayout, RootMotion, RootMotionOptions,
-    Skeleton, SkeletonOptions, Skin, Turning,
+    AimGoal, Character, Layer, LayerMode, LayerSource, MatrixLayout, ReachGoal, RootMotion,
+    RootMotionOptions, Skeleton, SkeletonOptions, Skin, Turning, advance,
 };
-pub(crate) use character::{Layers, Targets, root_motion_of};
+pub(crate) use character::{Layers, Targets, advance_each, root_motion_of};
 pub use decode::{Clip, Info, OpenOptions, PoseLayout, Rounding, SAMPLE_TOLERANCE};
 pub use encode::{
     Compressed, Effort, Estimate, Mode, Options, Report, SizeWarning, compress,
     compress_with_progress,
 };
 pub use error::ClipError;
-pub use format::{ByteCounts, FORMAT_VERSION, MAX_JOINTS, MAX_SAMPLES, MAX_SCALARS, Names};
+pub use format::{
+    ByteCounts, FORMAT_VERSION, MAX_JOINTS, MAX_MARKERS, MAX_SAMPLES, MAX_SCALARS, Marker, Names,
+};
 pub use gauge::Gauge;
 pub(crate) use measure::write_errors;
 pub use measure::{MeasureReport, measure_error};
 pub use modes::{Additive, Looping, Promise, ScaleComposition};
 pub use pack::{PACK_FORMAT_VERSION, Pack};
 pub use raw::RawClip;
-pub(crate) use raw::check_counts;
+pub(crate) use raw::{check_counts, check_marker_count};

@@ -3,7 +3,7 @@
 //! None of these allocates, and a call that fails changes nothing. They do not check the
 //! transforms' values: a NaN or a zero quaternion gives NaN.
 
-use super::algebra::{Local, Mat3, Quat, Vec3};
+use super::algebra::{Local, Quat, Vec3};
 use super::error::require;
 use super::forest::Forest;
 use super::{Additive, ClipError, combine, compose};
@@ -57,7 +57,7 @@ pub(super) fn blend_one(from: &Transform, to: &Transform, weight: f32) -> Transf
     }
 }
 
-/// Puts `additive` on top of `pose`.
+/// Puts `additive` on top of `pose`. The rotations come out with unit length.
 pub fn apply_additive(
     pose: &mut [Transform],
     additive: &[Transform],
@@ -91,7 +91,7 @@ pub fn make_additive(
     Ok(())
 }
 
-fn difference(pose: &Transform, base: &Transform, mode: Additive) -> Transform {
+pub(super) fn difference(pose: &Transform, base: &Transform, mode: Additive) -> Transform {
     let (pose, base) = (Local::from(pose), Local::from(base));
     // Zero over zero may be anything, so it is whatever leaves the base alone.
     let over_scale = |values: Vec3<f64>, neutral: f64| {
@@ -145,12 +145,8 @@ pub(crate) fn write_object_matrices(
     }
     let object = object.fill(local.iter().map(Matrix::from));
     forest.for_each(|joint| {
-        if let Some(parent) = forest.parent(joint).map(|parent| &object[parent]) {
-            let (axes, matrix) = (Mat3(parent.axes.map(Vec3)), &object[joint]);
-            object[joint] = Matrix {
-                axes: matrix.axes.map(|axis| axes.apply(Vec3(axis)).0),
-                translation: (Vec3(parent.translation) + axes.apply(Vec3(matrix.translation))).0,
-            };
+        if let Some(parent) = forest.parent(joint) {
+            object[joint] = object[parent].times(&object[joint]);
         }
     });
     Ok(())

@@ -4,7 +4,10 @@ use super::algebra::Local;
 use super::error::require;
 use super::forest::Forest;
 use super::format::{is_sample_rate, is_tolerance};
-use super::{Additive, Axes, ClipError, MAX_SAMPLES, MAX_SCALARS, Promise, pose};
+use super::{
+    Additive, Axes, ClipError, Looping, MAX_MARKERS, MAX_SAMPLES, MAX_SCALARS, Marker, Promise,
+    SAMPLE_TOLERANCE, pose,
+};
 use crate::{Aabb, Error, Stepped, Transform};
 
 /// Local transforms and scalar values, sampled at a fixed rate. Optional arrays may be empty.
@@ -63,6 +66,8 @@ pub struct RawClip<'a> {
     pub loop_end: &'a [Transform],
     /// Stored when given.
     pub axes: Option<Axes>,
+    /// Stored when given: named times from 0 to the clip's duration, in any order.
+    pub markers: &'a [Marker<'a>],
 }
 
 impl<'a> RawClip<'a> {
@@ -97,6 +102,7 @@ impl<'a> RawClip<'a> {
             scalar_spans: &[],
             loop_end: &[],
             axes: None,
+            markers: &[],
         }
     }
 
@@ -174,6 +180,29 @@ impl<'a> RawClip<'a> {
             return Err(error.at_sample(index / self.scalar_count));
         }
         Ok(forest)
+    }
+
+    /// The seconds that the clip lasts if it loops in this way.
+    pub fn duration(&self, looping: Looping) -> f64 {
+        let spans = (self.sample_count).saturating_sub(usize::from(looping == Looping::Clamp));
+        spans as f64 / self.sample_rate
+    }
+
+    /// The rest of the clip must have been checked.
+    pub(super) fn check_markers(&self, looping: Looping) -> Result<(), ClipError> {
+        check_marker_count(self.markers.len())?;
+        let end = self.duration(looping) + SAMPLE_TOLERANCE / self.sample_rate;
+        self.markers.iter().try_for_each(|&Marker { name, time }| {
+            let detail = "a name holds a NUL character";
+            require(!name.contains('\0'), Error::InvalidArgument, detail)?;
+            require(
+                time.is_finite(),
+                Error::NotFinite,
+                "a marker's time is NaN or infinite",
+            )?;
+            let detail = "a marker lies before the clip's start or after its end";
+            require((0.0..=end).contains(&time), Error::OutOfRange, detail)
+        })
     }
 
     fn check_promise(&self) -> Result<(), ClipError> {
@@ -288,6 +317,14 @@ pub(crate) fn check_counts(joints: usize, scalars: usize, samples: usize) -> Res
     within(
         samples <= MAX_SAMPLES,
         "there are more than 16,777,216 samples",
+    )
+}
+
+pub(crate) fn check_marker_count(markers: usize) -> Result<(), ClipError> {
+    require(
+        markers <= MAX_MARKERS,
+        Error::LimitExceeded,
+        "there are more than 65,535 markers",
     )
 }
 

@@ -104,6 +104,18 @@ impl<T> Handle<T> {
         }
     }
 
+    /// As [`Self::borrow`], where null stands for none.
+    ///
+    /// # Safety
+    /// As for [`Self::borrow`].
+    #[inline(always)]
+    pub(super) unsafe fn borrow_optional<'a>(handle: *const Self) -> Result<Option<&'a T>, Error> {
+        // SAFETY: the caller's contract.
+        (!handle.is_null())
+            .then(|| unsafe { Self::borrow(handle) })
+            .transpose()
+    }
+
     /// The value, even of a poisoned handle, for what must be known before destroying one.
     ///
     /// # Safety

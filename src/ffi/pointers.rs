@@ -24,6 +24,26 @@ fn check_array<T>(pointer: *const T, count: usize) -> Result<(), Error> {
     Ok(())
 }
 
+/// Checks an array whose elements are `stride` bytes apart, and returns that. 0 is tightly packed.
+#[inline]
+pub(super) fn check_strided<T>(
+    first: *const T,
+    count: usize,
+    stride: usize,
+) -> Result<usize, Error> {
+    let stride = if stride == 0 { size_of::<T>() } else { stride };
+    if stride < size_of::<T>() || !stride.is_multiple_of(align_of::<T>()) {
+        return Err(Error::InvalidArgument);
+    }
+    if count > isize::MAX as usize / stride {
+        return Err(Error::LimitExceeded);
+    }
+    if count > 0 {
+        check(first)?;
+    }
+    Ok(stride)
+}
+
 #[inline]
 pub(super) unsafe fn input<'a, T>(pointer: *const T) -> Result<&'a T, Error> {
     check(pointer)?;
@@ -96,6 +116,18 @@ pub(super) unsafe fn array_mut<'a, T: Copy>(
     check_array(pointer, count)?;
     // SAFETY: checked above, and the module's contract.
     Ok(unsafe { slice::from_raw_parts_mut(pointer, count) })
+}
+
+/// As [`array_mut`], where null stands for none.
+#[inline]
+pub(super) unsafe fn optional_array_mut<'a, T: Copy>(
+    pointer: *mut T,
+    count: usize,
+) -> Result<Option<&'a mut [T]>, Error> {
+    // SAFETY: the module's contract.
+    (!pointer.is_null())
+        .then(|| unsafe { array_mut(pointer, count) })
+        .transpose()
 }
 
 /// NUL-terminated UTF-8.

@@ -1,5 +1,6 @@
 //! `boxbone compress`.
 
+mod markers;
 mod patterns;
 pub mod recipe;
 pub mod settings;

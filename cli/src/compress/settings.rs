@@ -1,5 +1,6 @@
 //! The encoder's options, as the command line spells them.
 
+use super::markers::{self, NamedTimes};
 use super::patterns::{ForNames, resolve, unmatched};
 use crate::length::{Length, parse_positive};
 use crate::{modes::Named, subject::Subject};
@@ -60,6 +61,10 @@ pub struct Settings {
     /// What `--looping wrap` does anyway
     #[arg(long)]
     pub drop_repeated_end: bool,
+    /// Store named times, in seconds from the clip's start, as in left_foot=0.1 or step=0.1,0.6. May be
+    /// repeated
+    #[arg(long, value_name = "NAME=SECONDS")]
+    markers: Vec<NamedTimes>,
     /// Store the difference from a base, to be applied in this way
     #[arg(long, value_name = "WAY", value_parser = Additive::parser())]
     pub additive: Option<Additive>,
@@ -86,8 +91,8 @@ fn for_scalars(text: &str) -> Result<ForNames<f64>, String> {
 }
 
 impl Settings {
-    /// Takes over one option from `other`, by its name on the command line. Patterns add to those
-    /// that are there. Says whether one clip of a pack can have this option to itself.
+    /// Takes over one option from `other`, by its name on the command line. Patterns and markers
+    /// add to those that are there. Says whether one clip of a pack can have this option to itself.
     pub fn take(&mut self, option: &str, other: &Self) -> bool {
         let other = other.clone();
         match option {
@@ -106,6 +111,7 @@ impl Settings {
             "scale-composition" => self.scale_composition = other.scale_composition,
             "looping" => self.looping = other.looping,
             "drop-repeated-end" => self.drop_repeated_end = other.drop_repeated_end,
+            "markers" => self.markers.extend(other.markers),
             "additive" => self.additive = other.additive,
             _ => return false,
         }
@@ -171,6 +177,8 @@ impl Settings {
         options.simd = self.simd;
 
         let mut raw = subject.raw();
+        let markers = markers::for_clip(&self.markers, &raw, self.looping)?;
+        raw.markers = &markers;
         if !aim.joint_shell_distances.contains(&0.0) {
             (raw.object_shell, raw.mesh_boxes) = (None, &[]);
         }

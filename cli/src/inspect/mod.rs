@@ -161,7 +161,16 @@ fn object(path: &Path, clip: &Clip, as_stored: &Clip) -> Value {
         "sections": Map::from_iter(sections),
         "joints": Value::from_iter(joints),
         "scalars": Value::from_iter(scalars),
+        "markers": Value::from_iter(clip.markers().map(|it| json!({"name": it.name, "time": it.time}))),
     })
+}
+
+fn markers_text(clip: &Clip) -> String {
+    let each = (clip.markers()).map(|it| format!("{} at {} s", it.name, rounded(it.time)));
+    match clip.markers().len() {
+        0 => "none".to_owned(),
+        _ => Vec::from_iter(each).join(", "),
+    }
 }
 
 fn facts(path: &Path, clip: &Clip) -> String {
@@ -193,6 +202,7 @@ fn facts(path: &Path, clip: &Clip) -> String {
             format!("{} at {rate} Hz, {duration} s", grouped(info.sample_count)),
         ),
         ("looping", info.looping.word().to_owned()),
+        ("markers", markers_text(clip)),
         ("axes", axes_text(info.axes)),
         (
             "unit",

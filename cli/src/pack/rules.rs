@@ -3,7 +3,7 @@
 use crate::compress::settings::Settings;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Parser;
-use std::{fs, path::Path};
+use std::{fs, path::Path, slice};
 use toml::{Table, Value};
 use wildmatch::WildMatch;
 
@@ -75,10 +75,13 @@ fn read_option(name: &str, value: &Value) -> Result<Settings> {
         Value::Boolean(is_set) => Ok(Vec::from_iter(is_set.then(|| format!("--{name}")))),
         Value::Array(values) => values.iter().map(|value| with_value("", value)).collect(),
         Value::Table(pairs) => {
-            let pairs = pairs.iter();
-            pairs
-                .map(|(pattern, value)| with_value(&format!("{pattern}="), value))
-                .collect()
+            let each = pairs.iter().flat_map(|(key, value)| {
+                let values = value
+                    .as_array()
+                    .map_or(slice::from_ref(value), Vec::as_slice);
+                (values.iter()).map(move |value| with_value(&format!("{key}="), value))
+            });
+            each.collect()
         }
         value => with_value("", value).map(|word| vec![word]),
     };

@@ -12,16 +12,20 @@
 //! the next sample is added too. Every rounding mode gives one of the two samples, and a loop's
 //! seam is an interval like any other. The decoder leaves the ideal curve only by `f32` rounding,
 //! for which [`Sweeper::rounding`] grows every box at the end.
+//!
+//! Root motion's path is a line and a turn in each interval too, so a clip that plays in place has
+//! one more link in its chain.
 
 use super::motion::{Jet, Motion};
+use super::options::BoundsOptions;
 use super::rounding::{is_finite, round_outward};
 use crate::clip::algebra::{Frame, Local, Vec3};
 use crate::clip::decode::Position;
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
 use crate::clip::pose::blend_one;
-use crate::clip::{Clip, ClipError, Info, steady};
-use crate::{Aabb, Allocator, Buffer, Error, Stepped, Transform};
+use crate::clip::{Clip, ClipError, Info, RootMotion, steady};
+use crate::{Aabb, Buffer, Error, Stepped, Transform};
 
 /// An interval is cut until the allowance for curvature is this share of the pose's size.
 const TIGHTNESS: f64 = 0.005;
@@ -53,6 +57,7 @@ pub(super) struct Sweeper<'a> {
     order: Buffer<usize>,
     radii: &'a [f32],
     base: &'a [Transform],
+    root_motion: Option<&'a RootMotion>,
     joints: Buffer<Joint>,
     start: Buffer<Transform>,
     pose: Buffer<Transform>,
@@ -63,10 +68,9 @@ impl<'a> Sweeper<'a> {
         clip: &'a Clip,
         forest: Forest<'a>,
         radii: &'a [f32],
-        base: &'a [Transform],
-        allocator: Allocator,
+        options: &BoundsOptions<'a>,
     ) -> Result<Self, Error> {
-        let info = clip.info();
+        let (info, allocator) = (clip.info(), options.allocator);
         let origin = Joint {
             frame: Frame::identity(0.0),
             position: Vec3([0.0; 3]),
@@ -81,7 +85,8 @@ impl<'a> Sweeper<'a> {
             forest,
             order: forest.order(allocator)?,
             radii,
-            base,
+            base: options.additive_base,
+            root_motion: options.root_motion,
             // One more entry, the origin, is the parent of every root.
             joints: Buffer::filled(allocator, info.joint_count + 1, origin)?,
             start: Buffer::filled(allocator, info.joint_count, Transform::IDENTITY)?,
@@ -121,6 +126,11 @@ impl<'a> Sweeper<'a> {
 
         self.set_reach(parts);
         let mut corners = self.include(Position::at_sample(first), [min, max])?;
+        // A clamped clip that repeats ends in its first sample.
+        if second + 1 == self.info.sample_count && self.root_motion.is_some_and(RootMotion::repeats)
+        {
+            corners = self.include(Position::at_sample(0), corners)?;
+        }
         for part in 1..=parts as u32 {
             corners = self.include(
                 Position {
@@ -154,7 +164,11 @@ impl<'a> Sweeper<'a> {
                 local = Motion::between(self.base(first, joint), self.base(second, joint), None)
                     .with_additive(local, mode);
             }
-            let motion = self.joints[self.parent(joint)].motion.then(local);
+            let mut motion = self.joints[self.parent(joint)].motion.then(local);
+            if let Some(root_motion) = self.root_motion.filter(|it| it.joint() == joint) {
+                let (frames, seam) = root_motion.interval(first);
+                motion = motion.in_place(frames, seam);
+            }
             finite(motion.position.bend.is_finite())?;
             bend = bend.max(motion.position.bend);
             let joint = &mut self.joints[joint];
@@ -181,6 +195,12 @@ impl<'a> Sweeper<'a> {
     ) -> Result<Corners, ClipError> {
         self.clip
             .decode_position(position, (&mut self.pose[..]).into())?;
+        if let Some(motion) = self.root_motion {
+            let (joint, transform) = (motion.joint(), &mut self.pose[motion.joint()]);
+            motion.keep_in_place(self.clip, position, transform)?;
+            let largest = &mut self.joints[joint].largest[1];
+            *largest = largest.max(Local::from(&*transform).translation.length());
+        }
         let composition = self.info.scale_composition;
         for &joint in self.order.iter() {
             let mut local = Local::from(&self.pose[joint]);

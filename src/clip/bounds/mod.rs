@@ -2,28 +2,19 @@
 
 mod interval;
 mod motion;
+mod options;
 mod rounding;
 mod transform_box;
 
+pub use options::BoundsOptions;
 pub use transform_box::{transform_box, transform_box_by_matrix};
 
 use super::error::require;
 use super::forest::Forest;
 use super::raw::{Role, check_transforms};
-use super::{Clip, ClipError, Looping};
-use crate::{Aabb, Allocator, Buffer, Error, Transform};
+use super::{Clip, ClipError, Looping, RootMotion};
+use crate::{Aabb, Buffer, Error, Transform};
 use interval::Sweeper;
-
-/// How to bound a clip.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct BoundsOptions<'a> {
-    /// For an additive clip: the one pose that it plays on, or a pose for each of its samples,
-    /// which is then taken to be interpolated and rounded as the clip is.
-    pub additive_base: &'a [Transform],
-    /// For the bounds and for scratch memory.
-    pub allocator: Allocator,
-}
 
 /// A clip's object-space boxes over time. It does not refer to the clip once it is made.
 ///
@@ -49,6 +40,11 @@ impl ClipBounds {
         options: &BoundsOptions,
     ) -> Result<Self, ClipError> {
         let forest = check(clip, parents, radii, options.additive_base)?;
+        require(
+            options.root_motion.is_none_or(|motion| motion.is_of(clip)),
+            Error::InvalidArgument,
+            "the root motion was not made from this clip",
+        )?;
         let info = clip.info();
         let intervals = info
             .sample_count
@@ -56,14 +52,7 @@ impl ClipBounds {
             .max(1);
         let mut boxes = Buffer::filled(options.allocator, 2 * intervals, Aabb::default())?;
         if info.joint_count > 0 {
-            Sweeper::new(
-                clip,
-                forest,
-                radii,
-                options.additive_base,
-                options.allocator,
-            )?
-            .sweep(&mut boxes[intervals..])?;
+            Sweeper::new(clip, forest, radii, options)?.sweep(&mut boxes[intervals..])?;
         }
         for index in (1..intervals).rev() {
             boxes[index] = boxes[2 * index].union(&boxes[2 * index + 1]);
@@ -71,7 +60,10 @@ impl ClipBounds {
         Ok(Self {
             boxes,
             sample_rate: info.sample_rate,
-            looping: info.looping,
+            looping: match options.root_motion.is_some_and(RootMotion::loops) {
+                true => Looping::Wrap,
+                false => info.looping,
+            },
         })
     }
 

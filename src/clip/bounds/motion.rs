@@ -108,6 +108,20 @@ impl Motion {
         }
     }
 
+    /// This joint in object space, seen from a frame that goes from one of `frames` to the other.
+    /// Across a `seam`, the joint goes from one of its ends to the other instead.
+    pub fn in_place(mut self, frames: [Transform; 2], seam: Option<[Transform; 2]>) -> Self {
+        if let Some([from, to]) = &seam {
+            let across = Self::between(from, to, None);
+            (self.linear, self.position) = (across.linear * self.linear, across.position);
+        }
+        let frame = Self::between(&frames[0], &frames[1], None);
+        Self {
+            linear: frame.linear * self.linear,
+            position: frame.linear * (self.position + frame.position),
+        }
+    }
+
     /// `additive` on top of this base.
     pub fn with_additive(self, additive: Self, mode: Additive) -> Self {
         match mode {

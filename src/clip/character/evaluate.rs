@@ -1,46 +1,20 @@
-//! Checking a character, and running its layers.
+//! Running a character's layers.
 
 use super::group::Group;
-use super::layer::{Layer, LayerMode, Layers};
+use super::layer::{Layer, LayerMode};
+use super::layers::Layers;
 use super::mix::{self, Input};
 use super::outputs::Pose;
-use super::scalars;
 use super::scratch::{self, Room};
 use super::skeleton::Skeleton;
 use super::targets::{Character, Targets};
+use super::{consensus, object_override, scalars};
 use crate::Error;
 use crate::clip::decode::{CallerLayout, is_worth_picking};
-use crate::clip::error::require;
 use crate::clip::pose::neutral;
-use crate::clip::{Axis, Clip, ClipError};
+use crate::clip::{Clip, ClipError};
 use crate::memory::Output;
 use crate::simd::dispatch;
-
-/// What a character's clips have stated so far. They must agree even where the skeleton is silent.
-#[derive(Default)]
-struct Shared {
-    up: Option<Axis>,
-    scalar_names_hash: Option<u32>,
-}
-
-impl Shared {
-    #[inline(always)]
-    fn admit(&mut self, clip: &Clip, wants_scalars: bool) -> Result<(), ClipError> {
-        let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
-        valid(
-            (clip.axes).is_none_or(|axes| *self.up.get_or_insert(axes.up()) == axes.up()),
-            "the clip has another up axis than those before it; import all onto one skeleton",
-        )?;
-        // The tracks of format 1 match by position.
-        let names = clip
-            .scalar_names_hash
-            .filter(|_| wants_scalars && clip.header().version > 1);
-        valid(
-            names.is_none_or(|hash| *self.scalar_names_hash.get_or_insert(hash) == hash),
-            "the clip has other scalar tracks than those before it; import all onto one skeleton",
-        )
-    }
-}
 
 impl Skeleton {
     /// The scratch memory that [`Self::evaluate`] needs, for any number of layers and characters.
@@ -65,98 +39,6 @@ impl Skeleton {
         }
         (characters.iter_mut())
             .try_for_each(|one| self.write(&{ one.layers }, one.targets(), scratch))
-    }
-
-    #[inline]
-    pub(crate) fn check_scratch(&self, scratch: &Output<u8>) -> Result<(), ClipError> {
-        require(
-            scratch.len() >= self.scratch_bytes(),
-            Error::BufferTooSmall,
-            "there is too little scratch memory",
-        )
-    }
-
-    /// After this succeeds, [`Self::write`] cannot fail.
-    #[inline]
-    pub(crate) fn check<'a>(
-        &self,
-        layers: &impl Layers<'a>,
-        targets: Targets,
-    ) -> Result<(), ClipError> {
-        let (joints, scalars) = (
-            self.joint_count(),
-            targets.scalars.as_ref().map(Output::len),
-        );
-        let mut shared = Shared::default();
-        for index in 0..layers.count() {
-            let checked = layers
-                .layer(index)
-                .and_then(|layer| self.check_layer(&layer, scalars, &mut shared));
-            checked.map_err(|error| error.at_layer(index))?;
-        }
-        require(
-            self.scalar_count() == 0 || scalars.is_none_or(|room| room == self.scalar_count()),
-            Error::InvalidArgument,
-            "the skeleton and the output have different numbers of scalar tracks",
-        )?;
-        require(
-            targets.world.is_none_or(|world| world.is_finite()),
-            Error::NotFinite,
-            "the world matrix is NaN or infinite",
-        )?;
-        let fits = |holds, detail| require(holds, Error::BufferTooSmall, detail);
-        fits(
-            targets.local.is_none_or(|room| room.len() >= joints)
-                && targets
-                    .object_matrices
-                    .is_none_or(|room| room.len() >= joints)
-                && targets
-                    .object_transforms
-                    .is_none_or(|room| room.len() >= joints),
-            "an output has no room for every joint",
-        )?;
-        fits(
-            (targets.skinning).is_none_or(|(layout, room)| {
-                room.len() >= layout.floats() * self.skin_joints().len()
-            }),
-            "the skinning output has no room for every matrix",
-        )?;
-        if let Some((layout, room)) = targets.local_into {
-            CallerLayout::new(&layout, joints, room)?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn check_layer(
-        &self,
-        layer: &Layer,
-        scalars: Option<usize>,
-        shared: &mut Shared,
-    ) -> Result<(), ClipError> {
-        let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
-        valid(
-            layer
-                .mask
-                .is_none_or(|mask| mask.len() == self.joint_count()),
-            "the mask needs one weight for each joint",
-        )?;
-        match layer.clip() {
-            Some(clip) => {
-                self.check_clip(clip)?;
-                let tracks = usize::from(clip.header().scalars);
-                valid(
-                    tracks == 0 || scalars.is_none_or(|scalars| scalars == tracks),
-                    "the clip and the output have different numbers of scalar tracks",
-                )?;
-                shared.admit(clip, scalars.is_some())?;
-            }
-            None => valid(
-                layer.pose().len() == self.joint_count(),
-                "the layer needs a clip, or a pose with one transform for each joint",
-            )?,
-        }
-        layer.check()
     }
 
     /// Evaluates a character that [`Self::check`] accepted.
@@ -200,7 +82,7 @@ impl Skeleton {
     #[inline]
     fn plain_decode<'a>(&self, layers: &impl Layers<'a>) -> Option<(Layer<'a>, &'a Clip<'a>)> {
         let (count, joints) = (self.plan.count(), self.joint_count());
-        if layers.count() != 1 || layers.blend_weight(0) == 0.0 {
+        if layers.count() != 1 || layers.blend_weight(0) <= 0.0 {
             return None;
         }
         let layer = layers.again(0);
@@ -224,30 +106,45 @@ impl Skeleton {
         let mut scaled = self.scaled && may_rest;
         for index in 0..layers.count() {
             let layer = layers.again(index);
-            scaled |= layer.weight > 0.0 && !layer.clip().is_some_and(|clip| clip.has_no_scale);
+            scaled |= layer.has_weight() && !layer.clip().is_some_and(|clip| clip.has_no_scale);
         }
-        let heaviest = next.map_or(1.0, |index| layers.blend_weight(index));
-        let (mut first, mut alone) = (true, false);
+        let (mut blended, mut alone) = (0, false);
         while let Some(index) = next {
             next = layers.next_blend(next);
-            let mut layer = layers.again(index);
-            // Only the ratios matter, and these cannot overflow a sum.
-            layer.weight /= heaviest;
-            alone = std::mem::take(&mut first) && next.is_none() && layer.mask.is_none();
+            let layer = layers.again(index);
+            alone = blended == 0 && next.is_none() && layer.mask.is_none();
             self.mix_layer(&layer, alone, scaled, groups, room)?;
+            blended += 1;
         }
         if !alone {
             self.average(groups, scaled);
         }
-        for index in 0..layers.count() {
-            if layers.blend_weight(index) == 0.0
-                && let layer = layers.again(index)
-                && layer.weight > 0.0
-            {
-                self.mix_layer(&layer, false, scaled, groups, room)?;
-            }
+        // Two rotations always agree on the shorter way round.
+        if blended > 2 {
+            self.settle_far_joints(layers, groups)?;
+        }
+        for (_, layer) in layers.after_blend() {
+            self.mix_layer(&layer, false, scaled, groups, room)?;
         }
         Ok(scaled)
+    }
+
+    #[inline]
+    fn settle_far_joints<'a>(
+        &self,
+        layers: &impl Layers<'a>,
+        groups: &mut [Group],
+    ) -> Result<(), ClipError> {
+        for (group, joints) in groups.iter_mut().zip(self.plan.joints()) {
+            while group.far_apart != 0 {
+                let lane = group.far_apart.trailing_zeros() as usize;
+                group.far_apart &= group.far_apart - 1;
+                if let Some(rotation) = consensus::settle(layers, joints[lane].into())? {
+                    group.set_rotation(lane, rotation);
+                }
+            }
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -269,8 +166,9 @@ impl Skeleton {
         groups: &mut [Group],
         room: &mut Room,
     ) -> Result<(), ClipError> {
+        let (pose, rotations) = room.sample(self.backend, layer)?;
         let input = Input {
-            pose: room.sample(self.backend, layer)?,
+            pose,
             weight: layer.weight,
             mask: layer.mask,
             unit: layer.clip().is_some_and(|clip| clip.has_unit_rotations),
@@ -282,8 +180,14 @@ impl Skeleton {
         };
         match (layer.additive(), layer.mode) {
             (Some(mode), _) => dispatch!(self.backend, |simd| mix::add(simd, groups, input, mode)),
-            (_, LayerMode::Override) => {
-                dispatch!(self.backend, |simd| mix::move_toward(simd, groups, input))
+            (_, LayerMode::Override | LayerMode::OverrideObject) => {
+                let is_local = layer.mode == LayerMode::Override;
+                if !is_local {
+                    object_override::turn(&self.plan, groups, layer, (pose, rotations));
+                }
+                dispatch!(self.backend, |simd| mix::move_toward(
+                    simd, groups, input, is_local
+                ))
             }
             _ if alone => dispatch!(self.backend, |simd| mix::replace(simd, groups, input)),
             _ => dispatch!(self.backend, |simd| mix::accumulate(simd, groups, input)),

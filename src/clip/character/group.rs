@@ -14,6 +14,10 @@ pub(super) struct Group {
     pub scale: [[f32; 8]; 3],
     /// While blend layers are summed, each joint's total weight. After that, the latest layer's.
     pub weight: [f32; 8],
+    /// The weight of the heaviest blend layer that reaches each joint. The sums count in this.
+    pub heaviest: [f32; 8],
+    /// A bit for each joint at which a blend layer lay far from the sum before it.
+    pub far_apart: u32,
 }
 
 impl Group {
@@ -25,6 +29,20 @@ impl Group {
             translation: std::array::from_fn(|axis| transforms.map(|one| one.translation[axis])),
             scale: std::array::from_fn(|axis| transforms.map(|one| one.scale[axis])),
             weight: [0.0; 8],
+            heaviest: [0.0; 8],
+            far_apart: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn rotation_of(&self, lane: usize) -> Quat<f32> {
+        Quat(self.rotation.each_ref().map(|row| row[lane]))
+    }
+
+    #[inline(always)]
+    pub fn set_rotation(&mut self, lane: usize, rotation: Quat<f32>) {
+        for (row, value) in self.rotation.iter_mut().zip(rotation.0) {
+            row[lane] = value;
         }
     }
 

@@ -1,6 +1,7 @@
 //! One clip or pose among those that make a character's.
 
 use super::root_motion::RootMotion;
+use crate::clip::decode::Position;
 use crate::clip::eight::floats;
 use crate::clip::error::require;
 use crate::clip::{Additive, Clip, ClipError, Rounding};
@@ -9,6 +10,8 @@ use std::cmp::Ordering;
 
 /// Sums of weights stay finite while no value of a mask is larger.
 const LARGEST_MASK: f32 = 1e18;
+/// A weight or a mask this far below 0 counts as 0. A scalar track that is to be one can decode so.
+pub(super) const WEIGHT_SLACK: f32 = 0.01;
 
 /// How a layer joins the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,8 +22,12 @@ pub enum LayerMode {
     Blend,
     /// Then, in the order given: moves the pose toward its own by its weight.
     Override,
-    /// In that same order: is scaled from neutral by its weight, and put on top of the pose.
+    /// In that same order: is put on top of the pose. Its weight scales its angles and its other
+    /// differences from neutral, also above 1 and below 0.
     Additive,
+    /// As `Override`, but rotations move toward the layer's in object space, so that an aim stays
+    /// level whatever the joints above it do. It reads those joints too, even where its mask is 0.
+    OverrideObject,
 }
 
 /// Where a layer's pose comes from.
@@ -43,13 +50,13 @@ pub struct Layer<'a> {
     pub source: LayerSource<'a>,
     /// In seconds.
     pub time: f64,
-    /// The time at the last update. Only [`RootMotion::of_layers`] reads it.
+    /// The time at the last update. [`super::advance`] sets it, and [`RootMotion::of_layers`] reads it.
     pub previous_time: f64,
     /// What a time between two samples gives.
     pub rounding: Rounding,
-    /// Finite, and not negative.
+    /// Finite. Only an additive layer's may be negative; in another, -0.01 to 0 counts as 0.
     pub weight: f32,
-    /// A factor of the weight for each joint, from 0 to 1e18.
+    /// A factor of the weight for each joint, up to 1e18. From -0.01 to 0 counts as 0.
     pub mask: Option<&'a [f32]>,
     /// How the layer joins the others.
     pub mode: LayerMode,
@@ -138,13 +145,50 @@ impl<'a> Layer<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn has_weight(&self) -> bool {
+        self.weight > 0.0 || (self.weight < 0.0 && self.mode == LayerMode::Additive)
+    }
+
+    /// The weight times the mask, if the mask has this joint. With no joint, the weight alone.
+    #[inline(always)]
+    pub(super) fn weight_at(&self, joint: Option<usize>) -> Option<f64> {
+        let factor = match self.mask.zip(joint) {
+            Some((mask, joint)) => mask.get(joint)?.max(0.0),
+            None => 1.0,
+        };
+        Some(f64::from(self.weight) * f64::from(factor))
+    }
+
+    /// Where to decode `clip`, which is the layer's.
+    #[inline(always)]
+    pub(super) fn position(&self, clip: &Clip) -> Result<Position, ClipError> {
+        match self.root_motion {
+            Some(motion) => motion.position(self.time, self.rounding),
+            None => Ok(clip.position(self.time, self.rounding)?),
+        }
+    }
+
+    /// One joint of a checked layer, with the bits that it has in the whole pose.
+    pub(super) fn joint(&self, joint: usize) -> Result<Transform, ClipError> {
+        let Some(clip) = self.clip() else {
+            return Ok(self.pose()[joint]);
+        };
+        let position = self.position(clip)?;
+        let mut transform = clip.joint_at(position, joint)?;
+        if let Some(motion) = self.root_motion.filter(|motion| motion.joint() == joint) {
+            motion.keep_in_place(clip, position, &mut transform)?;
+        }
+        Ok(transform)
+    }
+
     /// The checks that need no skeleton.
     #[inline(always)]
     pub(super) fn check(&self) -> Result<(), ClipError> {
         let finite = |holds, detail| require(holds, Error::NotFinite, detail);
         finite(self.weight.is_finite(), "the weight is NaN or infinite")?;
         require(
-            self.weight >= 0.0,
+            self.weight >= -WEIGHT_SLACK || self.mode == LayerMode::Additive,
             Error::OutOfRange,
             "the weight is negative",
         )?;
@@ -171,7 +215,7 @@ impl<'a> Layer<'a> {
     }
 
     /// Orders layers of equal weight by what they hold, and not by where they are in the list.
-    fn tie_break(&self, other: &Self) -> Ordering {
+    pub(super) fn tie_break(&self, other: &Self) -> Ordering {
         let key = |layer: &Self| {
             let clip = layer
                 .clip()
@@ -199,8 +243,7 @@ impl<'a> Layer<'a> {
 
 #[inline]
 fn check_mask(mask: &[f32]) -> Result<(), ClipError> {
-    // As integers, NaN and negative values are the largest. Adding zero turns -0 into 0.
-    let fits = |value: f32| (value + 0.0).to_bits() <= LARGEST_MASK.to_bits();
+    let fits = |value: f32| (value >= -WEIGHT_SLACK) & (value <= LARGEST_MASK);
     // Counting has no branch, so the compiler does it in lanes.
     if mask
         .iter()
@@ -219,77 +262,4 @@ fn check_mask(mask: &[f32]) -> Result<(), ClipError> {
         false => ClipError::new(Error::NotFinite, "the mask is NaN or infinite"),
     };
     Err(error.at_joint(joint))
-}
-
-/// A list of layers, in Rust's form or in C's.
-pub(crate) trait Layers<'a> {
-    fn count(&self) -> usize;
-    fn layer(&self, index: usize) -> Result<Layer<'a>, ClipError>;
-    /// A layer's weight if it is a blend layer, and otherwise 0.
-    fn blend_weight(&self, index: usize) -> f32;
-
-    /// A layer that [`Self::layer`] has given before.
-    #[inline(always)]
-    fn again(&self, index: usize) -> Layer<'a> {
-        match self.layer(index) {
-            Ok(layer) => layer,
-            Err(_) => unreachable!("the layer was checked"),
-        }
-    }
-
-    /// The blend layer with weight that follows `previous`, or the first, from heaviest to
-    /// lightest. The layers must have been checked.
-    ///
-    /// Each rotation joins the sum on its nearer side. For rotations that lie far apart, that
-    /// depends on which came before, so the order is fixed here and not left to the caller.
-    #[inline]
-    fn next_blend(&self, previous: Option<usize>) -> Option<usize> {
-        let mut best = None;
-        for index in 0..self.count() {
-            if self.blend_weight(index) > 0.0
-                && previous.is_none_or(|previous| self.precedes(previous, index))
-                && best.is_none_or(|best| self.precedes(index, best))
-            {
-                best = Some(index);
-            }
-        }
-        best
-    }
-
-    #[inline(always)]
-    fn precedes(&self, a: usize, b: usize) -> bool {
-        match (self.blend_weight(a), self.blend_weight(b)) {
-            (first, second) if first != second || a == b => first > second,
-            _ => self.wins_tie(a, b),
-        }
-    }
-
-    #[inline(never)]
-    fn wins_tie(&self, a: usize, b: usize) -> bool {
-        self.again(a)
-            .tie_break(&self.again(b))
-            .then(a.cmp(&b))
-            .is_lt()
-    }
-}
-
-impl<'a> Layers<'a> for &[Layer<'a>] {
-    #[inline]
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    #[inline]
-    fn layer(&self, index: usize) -> Result<Layer<'a>, ClipError> {
-        Ok(self[index])
-    }
-
-    #[inline]
-    fn blend_weight(&self, index: usize) -> f32 {
-        if self[index].mode == LayerMode::Blend {
-            self[index].weight
-        } else {
-            0.0
-        }
-    }
 }

@@ -1,11 +1,11 @@
 //! The root motion of several layers together.
 
-use super::layer::{Layer, LayerMode, Layers};
-use super::rigid::Rigid;
+use super::layer::{Layer, LayerMode};
+use super::layers::Layers;
 use super::root_motion::RootMotion;
+use super::root_motion::rigid::Rigid;
 use crate::clip::ClipError;
 use crate::clip::algebra::Quat;
-use crate::clip::error::require;
 use crate::{Error, Transform};
 
 impl RootMotion {
@@ -46,9 +46,8 @@ pub(crate) fn root_motion_of<'a>(layers: &impl Layers<'a>) -> Result<Transform, 
         },
         false => Rigid::IDENTITY,
     };
-    for index in 0..layers.count() {
-        if layers.blend_weight(index) == 0.0
-            && layers.again(index).mode == LayerMode::Override
+    for (index, layer) in layers.after_blend() {
+        if layer.mode != LayerMode::Additive
             && let (motion, weight) = share(layers, index, joint)?
             && weight > 0.0
         {
@@ -69,17 +68,14 @@ fn share<'a>(
         error.at_layer(index)
     });
     let joint = layer.root_motion.map_or(joint, RootMotion::joint);
-    let factor = layer.mask.map_or(Some(&1.0), |mask| mask.get(joint));
     let detail = "the mask needs one weight for each joint";
-    require(factor.is_some(), Error::InvalidArgument, detail).map_err(named)?;
+    let weight = (layer.weight_at(Some(joint)))
+        .ok_or_else(|| named(ClipError::new(Error::InvalidArgument, detail)))?;
     let motion = match layer.root_motion {
         Some(motion) => motion
             .motion(layer.previous_time, layer.time, layer.rounding)
             .map_err(named)?,
         None => Rigid::IDENTITY,
     };
-    Ok((
-        motion,
-        f64::from(layer.weight) * factor.map_or(0.0, |&factor| factor.into()),
-    ))
+    Ok((motion, weight))
 }

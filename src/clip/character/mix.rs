@@ -1,5 +1,7 @@
 //! Adding one layer to a pose that is in lanes.
 
+use super::angle::with_angle_scaled;
+use super::consensus::FAR_APART;
 use super::group::Group;
 use super::scratch::Sampled;
 use crate::clip::Additive;
@@ -23,19 +25,20 @@ pub(super) struct Input<'a> {
 }
 
 impl Input<'_> {
+    /// The mask's values for a group, none of them negative.
     #[inline(always)]
-    fn weights<S: Simd>(&self, simd: S, index: usize, joints: &[u16; 8]) -> F8<S> {
+    fn factors<S: Simd>(&self, simd: S, index: usize, joints: &[u16; 8]) -> F8<S> {
         let Some(mask) = self.mask else {
-            return simd.splat(self.weight);
+            return simd.splat(1.0);
         };
         if index < self.pose.groups_in_order() {
-            return simd.load(&mask.as_chunks().0[index]) * self.weight;
+            return simd.load(&mask.as_chunks().0[index]).max(simd.splat(0.0));
         }
         let mut factors = [0.0; 8];
         for lane in 0..8 {
             factors[lane] = mask[usize::from(joints[lane])];
         }
-        simd.load(&factors) * self.weight
+        simd.load(&factors).max(simd.splat(0.0))
     }
 
     #[inline(always)]
@@ -85,21 +88,29 @@ pub(super) fn replace<S: Simd>(simd: S, groups: &mut [Group], input: Input) {
     }
 }
 
-/// Adds a blend layer to the sums, which start at zero.
+/// Adds a blend layer to the sums, which start at zero. The heaviest layers must come first.
 #[inline(always)]
 pub(super) fn accumulate<S: Simd>(simd: S, groups: &mut [Group], input: Input) {
     for (index, (group, joints)) in groups.iter_mut().zip(input.pose.joints()).enumerate() {
-        let weight = input.weights(simd, index, joints);
-        let weighted = simd.splat(0.0).lt(weight);
+        let (factors, own) = (input.factors(simd, index, joints), simd.splat(input.weight));
+        let weighted = simd.splat(0.0).lt(factors);
         if weighted.bits() == 0 {
             continue;
         }
+        // Only the ratios at each joint matter, and these cannot overflow a sum.
+        let heaviest = simd.load(&group.heaviest).max(own & weighted);
+        let (weight, total) = (
+            (factors * (own / heaviest)) & weighted,
+            simd.load(&group.weight),
+        );
         let eight = input.pose.group(index);
         let (sum, rotation) = (
             Quat(load_rows(simd, &group.rotation)),
             input.rotations(simd, &eight),
         );
-        let sum = sum + rotation.scaled(weight.flip_by(sum.dot(rotation)));
+        let nearness = sum.dot(rotation);
+        group.far_apart |= (nearness.abs().lt(total * FAR_APART) & weighted).bits();
+        let sum = sum + rotation.scaled(weight.flip_by(nearness));
         input.store(simd, weighted, sum.0, &mut group.rotation);
         let sum =
             Vec3(load_rows(simd, &group.translation)) + eight.translations(simd).scaled(weight);
@@ -109,7 +120,7 @@ pub(super) fn accumulate<S: Simd>(simd: S, groups: &mut [Group], input: Input) {
                 Vec3(load_rows(simd, &group.scale)) + input.scales(simd, &eight).scaled(weight);
             input.store(simd, weighted, sum.0, &mut group.scale);
         }
-        group.weight = (simd.load(&group.weight) + weight).to_array();
+        (group.weight, group.heaviest) = ((total + weight).to_array(), heaviest.to_array());
     }
 }
 
@@ -136,11 +147,11 @@ pub(super) fn average<S: Simd>(simd: S, groups: &mut [Group], rest: &[Group], sc
     }
 }
 
-/// Moves the pose toward an override layer's.
+/// Moves the pose toward an override layer's. Unless it `turns`, rotations are only normalised.
 #[inline(always)]
-pub(super) fn move_toward<S: Simd>(simd: S, groups: &mut [Group], input: Input) {
+pub(super) fn move_toward<S: Simd>(simd: S, groups: &mut [Group], input: Input, turns: bool) {
     for (index, (group, joints)) in groups.iter_mut().zip(input.pose.joints()).enumerate() {
-        let weight = input.weights(simd, index, joints);
+        let weight = input.factors(simd, index, joints) * input.weight;
         let weighted = simd.splat(0.0).lt(weight);
         group.weight = weight.to_array();
         if weighted.bits() == 0 {
@@ -148,12 +159,11 @@ pub(super) fn move_toward<S: Simd>(simd: S, groups: &mut [Group], input: Input) 
         }
         let eight = input.pose.group(index);
         let from = group.local(simd, input.scaled);
-        let rotation = from.rotation.mix(
-            simd.splat(1.0) - weight,
-            input.rotations(simd, &eight),
-            weight,
-        );
-        input.store(simd, weighted, rotation.0, &mut group.rotation);
+        if turns {
+            let to = input.rotations(simd, &eight);
+            let rotation = from.rotation.mix(simd.splat(1.0) - weight, to, weight);
+            input.store(simd, weighted, rotation.0, &mut group.rotation);
+        }
         let translation = from.translation.lerp(eight.translations(simd), weight);
         input.store(simd, weighted, translation.0, &mut group.translation);
         if input.scaled {
@@ -169,17 +179,15 @@ pub(super) fn move_toward<S: Simd>(simd: S, groups: &mut [Group], input: Input) 
 pub(super) fn add<S: Simd>(simd: S, groups: &mut [Group], input: Input, mode: Additive) {
     let neutral = Local::constant(simd.splat(0.0), &neutral(Some(mode)));
     for (index, (group, joints)) in groups.iter_mut().zip(input.pose.joints()).enumerate() {
-        let weight = input.weights(simd, index, joints);
-        let weighted = simd.splat(0.0).lt(weight);
-        group.weight = weight.to_array();
+        let weight = input.factors(simd, index, joints) * input.weight;
+        let weighted = simd.splat(0.0).lt(weight.abs());
+        group.weight = weight.abs().to_array();
         if weighted.bits() == 0 {
             continue;
         }
         let eight = input.pose.group(index);
-        let rotation = input.rotations(simd, &eight);
-        let [x, y, z, w] = rotation.scaled(weight.flip_by(rotation.w())).0;
         let additive = Local {
-            rotation: Quat([x, y, z, w + (simd.splat(1.0) - weight)]),
+            rotation: with_angle_scaled(simd, input.rotations(simd, &eight), weight),
             translation: eight.translations(simd).scaled(weight),
             scale: match input.scaled {
                 true => neutral.scale.lerp(input.scales(simd, &eight), weight),

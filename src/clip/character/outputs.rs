@@ -1,4 +1,4 @@
-//! From a pose in lanes to the caller's arrays. Only the plan's joints are written.
+//! From a pose in lanes to the caller's arrays. Only the plan's joints are written, but the whole skin.
 
 use super::group::Group;
 use super::plan::Plan;
@@ -107,10 +107,11 @@ impl ObjectPose<'_> {
         dispatch!(self.backend, |simd| {
             let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
             for group in self.plan.skin() {
-                // SAFETY: the skin names only joints of the plan, and all of those were set.
-                let object = unsafe { self.objects.eight(simd, &group.joints) };
-                let mut skinning =
-                    object.times(&Affine::from_floats(load_rows(simd, &group.inverse_binds)));
+                let mut skinning = Affine::from_floats(load_rows(simd, &group.inverse_binds));
+                if let Some(joints) = &group.joints {
+                    // SAFETY: the skin names only joints of the plan, and all of those were set.
+                    skinning = unsafe { self.objects.eight(simd, joints) }.times(&skinning);
+                }
                 if let Some(world) = world {
                     skinning = splat(simd, world).times(&skinning);
                 }

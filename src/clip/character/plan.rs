@@ -1,20 +1,10 @@
 //! The joints that a skeleton evaluates, laid out for lanes.
 
 use super::group::Group;
-
+use super::skin_plan::{SkinGroup, padded, plan_skins};
+use super::skins::Skins;
 use crate::clip::forest::Forest;
-use crate::clip::matrix::Matrix;
 use crate::{Allocator, Buffer, Error, Transform};
-
-/// Eight of a skin's matrices.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(32))]
-pub(super) struct SkinGroup {
-    pub inverse_binds: [[f32; 8]; 12],
-    pub joints: [u16; 8],
-    /// Each one's place in the skin, in rising order.
-    pub slots: [u16; 8],
-}
 
 /// In every list, the last member fills the lanes that are left, which only repeats its work.
 ///
@@ -33,9 +23,9 @@ pub(super) struct Plan {
     skin: Buffer<SkinGroup>,
 }
 
-fn padded<T: Copy>(members: &[T]) -> impl Iterator<Item = [T; 8]> {
-    let fill = |group: &[T]| std::array::from_fn(|lane| group[lane.min(group.len() - 1)]);
-    members.chunks(8).map(fill)
+#[inline(always)]
+fn has(set: &[u64], joint: usize) -> bool {
+    set[joint / 64] >> (joint % 64) & 1 == 1
 }
 
 impl Plan {
@@ -44,11 +34,10 @@ impl Plan {
         forest: Forest,
         wanted: impl Iterator<Item = usize>,
         rest_pose: &[Transform],
-        (skin_joints, inverse_binds): (&[u32], &[Matrix]),
+        skinning: &Skins,
         allocator: Allocator,
     ) -> Result<Self, Error> {
         let mut set = Buffer::filled(allocator, rest_pose.len().div_ceil(64), 0u64)?;
-        let has = |set: &[u64], joint: usize| set[joint / 64] >> (joint % 64) & 1 == 1;
         for joint in wanted {
             let mut next = Some(joint);
             while let Some(joint) = next.filter(|&joint| !has(&set, joint)) {
@@ -59,19 +48,10 @@ impl Plan {
         let order = forest.order(allocator)?;
         let order = order.iter().copied().filter(|&joint| has(&set, joint));
         let order = Buffer::collect(allocator, order)?;
-        let slots = (0..skin_joints.len()).filter(|&slot| has(&set, skin_joints[slot] as usize));
-        let slots = Buffer::collect(allocator, slots)?;
 
         let parent = |joint| forest.parent(joint).map_or(-1, |parent| parent as i32);
         let offset = |joint| (joint * size_of::<Transform>()) as u32;
         let rest = |joints: [usize; 8]| Group::new(joints.map(|joint| &rest_pose[joint]));
-        let skin = |slots: [usize; 8]| SkinGroup {
-            inverse_binds: std::array::from_fn(|float| {
-                slots.map(|slot| inverse_binds[slot].to_columns().as_flattened()[float])
-            }),
-            joints: slots.map(|slot| skin_joints[slot] as u16),
-            slots: slots.map(|slot| slot as u16),
-        };
         Ok(Self {
             joint_count: rest_pose.len(),
             count: order.len(),
@@ -87,7 +67,7 @@ impl Plan {
             offsets: Buffer::collect(allocator, padded(&order).map(|all| all.map(offset)))?,
             parents: Buffer::collect(allocator, padded(&order).map(|all| all.map(parent)))?,
             rest: Buffer::collect(allocator, padded(&order).map(rest))?,
-            skin: Buffer::collect(allocator, padded(&slots).map(skin))?,
+            skin: plan_skins(skinning, forest, rest_pose, |joint| has(&set, joint))?,
             set,
         })
     }
@@ -130,6 +110,12 @@ impl Plan {
     #[inline(always)]
     pub fn set(&self) -> &[u64] {
         &self.set
+    }
+
+    /// Whether a joint of the skeleton is evaluated.
+    #[inline(always)]
+    pub fn has(&self, joint: usize) -> bool {
+        has(&self.set, joint)
     }
 
     #[inline(always)]

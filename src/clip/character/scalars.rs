@@ -1,6 +1,7 @@
 //! Mixing the layers' scalar tracks.
 
-use super::layer::{Layer, LayerMode, Layers};
+use super::layer::{Layer, LayerMode};
+use super::layers::Layers;
 use super::scalar_table::ScalarTable;
 use super::scratch;
 use crate::clip::ClipError;
@@ -33,13 +34,7 @@ pub(super) fn mix<'a>(
         mixer.add(&layers.again(index))?;
         previous = Some(index);
     }
-    for index in 0..layers.count() {
-        let layer = layers.again(index);
-        if layer.mode != LayerMode::Blend && layer.weight > 0.0 {
-            mixer.add(&layer)?;
-        }
-    }
-    Ok(())
+    (layers.after_blend()).try_for_each(|(_, layer)| mixer.add(&layer))
 }
 
 /// The first three have an entry for each track, or one for all.
@@ -58,8 +53,7 @@ impl Mixer<'_> {
         };
         let tracks = self.joints.iter().zip(&mut *self.totals);
         for ((&joint, total), weights) in tracks.zip(&mut *self.weights) {
-            let masked = layer.mask.zip(usize::try_from(joint).ok());
-            let weight = f64::from(layer.weight) * masked.map_or(1.0, |(mask, at)| mask[at].into());
+            let weight = (layer.weight_at(usize::try_from(joint).ok())).unwrap_or_default();
             *weights = match layer.mode {
                 _ if weight == 0.0 => [1.0, 0.0],
                 // A running average.
@@ -67,15 +61,13 @@ impl Mixer<'_> {
                     *total += weight;
                     [(1.0 - weight / *total) as f32, (weight / *total) as f32]
                 }
-                LayerMode::Override => [1.0 - weight as f32, weight as f32],
+                LayerMode::Override | LayerMode::OverrideObject => {
+                    [1.0 - weight as f32, weight as f32]
+                }
                 LayerMode::Additive => [1.0, weight as f32],
             };
         }
-        let position = match layer.root_motion {
-            Some(motion) => motion.in_place(layer.time, layer.rounding)?.0,
-            None => clip.position(layer.time, layer.rounding)?,
-        };
-        clip.mix_scalars(position, self.weights, self.values);
+        clip.mix_scalars(layer.position(clip)?, self.weights, self.values);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The caller's scratch memory, and a layer's pose in it.
 
 use super::group::Group;
-use super::layer::Layer;
+use super::layer::{Layer, LayerMode};
 use super::plan::Plan;
 use crate::Transform;
 use crate::clip::decode::is_worth_picking;
@@ -12,13 +12,17 @@ use crate::memory::Output;
 use crate::simd::{Backend, Simd, dispatch};
 use std::ptr::NonNull;
 
+/// What an override in object space keeps for each joint.
+pub(super) type Rotations = [[f32; 4]; 3];
+
 /// The size of each part, in order. Each is a multiple of the alignment of those after it.
 #[inline]
-fn sizes(joints: usize) -> [usize; 3] {
+fn sizes(joints: usize) -> [usize; 4] {
     [
         joints.div_ceil(8) * size_of::<Group>(),
         joints.div_ceil(64) * size_of::<u64>(),
         joints * size_of::<Matrix>(),
+        joints * size_of::<Rotations>(),
     ]
 }
 
@@ -59,7 +63,7 @@ pub(super) fn for_scalars<'a>(
 #[inline]
 pub(super) fn split<'a>(plan: &'a Plan, bytes: &'a mut Output<u8>) -> (&'a mut [Group], Room<'a>) {
     assert!(bytes.len() >= bytes_for(plan.joint_count()));
-    let ([groups, words, _], start) = (sizes(plan.joint_count()), bytes.as_mut_ptr());
+    let ([groups, words, matrices, _], start) = (sizes(plan.joint_count()), bytes.as_mut_ptr());
     // SAFETY: the parts are aligned and apart, and lie inside the bytes, which stay borrowed.
     // Zeros are a valid `Group`.
     unsafe {
@@ -69,6 +73,10 @@ pub(super) fn split<'a>(plan: &'a Plan, bytes: &'a mut Output<u8>) -> (&'a mut [
             plan,
             wanted: Output::from_raw_parts(start.add(groups).cast(), plan.set().len()),
             joints: Output::from_raw_parts(start.add(groups + words).cast(), plan.joint_count()),
+            rotations: Output::from_raw_parts(
+                start.add(groups + words + matrices).cast(),
+                plan.joint_count(),
+            ),
         };
         let (groups, count) = (start.cast::<Group>().as_ptr(), plan.joints().len());
         groups.write_bytes(0, count);
@@ -81,6 +89,7 @@ pub(super) struct Room<'a> {
     plan: &'a Plan,
     wanted: Output<'a, u64>,
     joints: Output<'a, Matrix>,
+    rotations: Output<'a, Rotations>,
 }
 
 impl<'a> Room<'a> {
@@ -89,23 +98,30 @@ impl<'a> Room<'a> {
         self.joints
     }
 
-    /// The pose of a checked layer. Joints that its mask leaves out have any values.
+    /// The pose of a checked layer, and room for an override in object space. In the other modes,
+    /// joints that its mask leaves out have any values.
     #[inline]
     pub fn sample<'b>(
         &'b mut self,
         backend: Backend,
         layer: &Layer<'b>,
-    ) -> Result<Sampled<'b>, ClipError> {
+    ) -> Result<(Sampled<'b>, &'b mut Output<'a, Rotations>), ClipError> {
         let plan = self.plan;
         let Some(clip) = layer.clip() else {
             assert_eq!(layer.pose().len(), plan.joint_count());
-            return Ok(Sampled::new(plan, layer.pose().as_ptr()));
+            return Ok((
+                Sampled::new(plan, layer.pose().as_ptr()),
+                &mut self.rotations,
+            ));
         };
         let start = self.joints.as_mut_ptr().cast::<Transform>();
         // SAFETY: a transform is smaller than a matrix and as aligned, and `self` stays borrowed.
         let pose =
             unsafe { Output::from_raw_parts(NonNull::new_unchecked(start), plan.joint_count()) };
-        let wanted = match layer.mask {
+        let wanted = match layer
+            .mask
+            .filter(|_| layer.mode != LayerMode::OverrideObject)
+        {
             None => (plan.set(), plan.count()),
             Some(mask) => {
                 let words = self.wanted.fill(plan.set().iter().copied());
@@ -114,7 +130,7 @@ impl<'a> Room<'a> {
             }
         };
         decode(plan, clip, layer, wanted, pose)?;
-        Ok(Sampled::new(plan, start))
+        Ok((Sampled::new(plan, start), &mut self.rotations))
     }
 }
 
@@ -148,26 +164,19 @@ pub(super) fn decode(
     mut pose: Output<Transform>,
 ) -> Result<(), ClipError> {
     assert_eq!(usize::from(clip.header().joints), plan.joint_count());
-    let in_place = match layer.root_motion {
-        Some(motion) => Some((motion.joint(), motion.in_place(layer.time, layer.rounding)?)),
-        None => None,
-    };
-    let position = match in_place {
-        Some((_, (position, ..))) => position,
-        None => clip.position(layer.time, layer.rounding)?,
-    };
+    let position = layer.position(clip)?;
     assert!(position.first.max(position.second) < (clip.header().samples as usize).max(1));
     let room = pose.part(0, plan.joint_count()).expect("the pose fits");
     match is_worth_picking(count, plan.joint_count()) {
         true => clip.decode_some(position, [plan.set(), wanted], room)?,
         false => clip.decode_position(position, room)?,
     }
-    if let Some((joint, (_, rotation, translation))) = in_place
-        && plan.set()[joint / 64] >> (joint % 64) & 1 == 1
+    if let Some(motion) = layer.root_motion
+        && plan.has(motion.joint())
     {
         // SAFETY: a joint of the plan is inside the pose, and was just written.
-        let transform = unsafe { &mut *pose.as_mut_ptr().add(joint) };
-        (transform.rotation, transform.translation) = (rotation, translation);
+        let transform = unsafe { &mut *pose.as_mut_ptr().add(motion.joint()) };
+        motion.keep_in_place(clip, position, transform)?;
     }
     Ok(())
 }
@@ -204,11 +213,16 @@ impl<'a> Sampled<'a> {
         self.groups_in_order
     }
 
+    /// The transform in one lane of one of the plan's groups.
+    #[inline(always)]
+    pub fn transform(&self, index: usize, lane: usize) -> &'a Transform {
+        // SAFETY: this is a joint of the plan, and the pose is borrowed for `'a`.
+        unsafe { &*self.start.byte_add(self.offsets[index][lane] as usize) }
+    }
+
     /// The transforms of one of the plan's groups.
     #[inline(always)]
     pub fn group(&self, index: usize) -> Eight<'a> {
-        let offsets = &self.offsets[index];
-        // SAFETY: these are joints of the plan, and the pose is borrowed for `'a`.
-        Eight::new(|lane| unsafe { &*self.start.byte_add(offsets[lane] as usize) })
+        Eight::new(|lane| self.transform(index, lane))
     }
 }

@@ -1,5 +1,6 @@
 //! What all of a character's clips share: its joints, axes, skins and scalar tracks.
 
+use super::descendants::Descendants;
 use super::plan::Plan;
 use super::scalar_table::ScalarTable;
 use super::skins::{self, Skin, Skins};
@@ -62,6 +63,7 @@ pub struct SkeletonOptions<'a> {
 #[derive(Debug)]
 pub struct Skeleton {
     pub(super) plan: Plan,
+    pub(super) descendants: Descendants,
     pub(super) backend: Backend,
     /// Whether any scale of the rest pose is not 1.
     pub(super) scaled: bool,
@@ -117,9 +119,9 @@ impl Skeleton {
         for &parent in parents {
             hasher.update(&(parent as u16).to_le_bytes());
         }
-        let skin = (skinning.joints(), skinning.inverse_binds());
         Ok(Self {
-            plan: Plan::new(forest, 0..joints, &rest_pose, skin, allocator)?,
+            plan: Plan::new(forest, 0..joints, &rest_pose, &skinning, allocator)?,
+            descendants: Descendants::new(forest, joints, allocator)?,
             backend,
             scaled: rest_pose.iter().any(|rest| rest.scale != [1.0; 3]),
             parents_hash: hasher.finalize(),
@@ -141,7 +143,8 @@ impl Skeleton {
 
     /// The same skeleton, but one that evaluates only `joints` and their ancestors, for a level of
     /// detail or a socket. Joints keep their numbers, so it takes the same layers and arrays, and
-    /// gives the same bits. The outputs of the other joints are left alone.
+    /// gives the same bits. In the skinning output, each other joint follows its nearest evaluated
+    /// ancestor, as it lies in the rest pose. Its other outputs are left alone.
     pub fn subset(&self, joints: &[u32]) -> Result<Self, ClipError> {
         require(
             joints
@@ -183,9 +186,10 @@ impl Skeleton {
     ) -> Result<Self, ClipError> {
         let (allocator, parents, rest_pose) = (self.allocator(), self.parents(), self.rest_pose());
         let skinning = Skins::new(skinned, parents, rest_pose, allocator)?;
-        let skin = (skinning.joints(), skinning.inverse_binds());
+        let forest = Forest::new(parents)?;
         Ok(Self {
-            plan: Plan::new(Forest::new(parents)?, wanted, rest_pose, skin, allocator)?,
+            plan: Plan::new(forest, wanted, rest_pose, &skinning, allocator)?,
+            descendants: Descendants::new(forest, parents.len(), allocator)?,
             parents: Buffer::from_slice(allocator, parents)?,
             rest_pose: Buffer::from_slice(allocator, rest_pose)?,
             names: Buffer::from_slice(allocator, &self.names)?,
@@ -220,6 +224,11 @@ impl Skeleton {
     /// Each joint's name, when they were given.
     pub fn joint_names(&self) -> Option<Names<'_>> {
         (!self.names.is_empty()).then(|| Names::new(&self.names))
+    }
+
+    /// The first joint with this name.
+    pub fn joint(&self, name: &str) -> Option<usize> {
+        self.joint_names()?.position(|own| own == name)
     }
 
     /// The joint of each skinning matrix.
@@ -276,6 +285,26 @@ impl Skeleton {
 
     pub(crate) fn allocator(&self) -> Allocator {
         self.parents.allocator()
+    }
+
+    /// A joint's parent, then that one's, and so on.
+    #[inline]
+    pub(super) fn ancestors(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parent(joint), |&joint| self.parent(joint))
+    }
+
+    #[inline(always)]
+    pub(super) fn parent(&self, joint: usize) -> Option<usize> {
+        usize::try_from(self.parents[joint]).ok()
+    }
+
+    #[inline]
+    pub(super) fn check_joint(&self, joint: usize) -> Result<(), ClipError> {
+        require(
+            joint < self.joint_count(),
+            Error::OutOfRange,
+            "the skeleton has no such joint",
+        )
     }
 
     /// Fails unless `clip` animates these joints and scalar tracks, in these axes.

@@ -71,6 +71,10 @@ impl Skins {
         Ok(all)
     }
 
+    pub fn allocator(&self) -> Allocator {
+        self.joints.allocator()
+    }
+
     pub fn get(&self, index: usize) -> Option<Skin<'_>> {
         let [name_end, end] = *self.ends.get(index)?;
         let [name, first] = index

@@ -90,17 +90,13 @@ impl Clip<'_> {
             tracks(&Kind::ANIMATED),
             tracks(&super::Layout::RAW),
         );
-        let spans = match self.looping {
-            Looping::Clamp => header.samples.saturating_sub(1),
-            Looping::Wrap => header.samples,
-        };
         Info {
             format_version: header.version,
             joint_count: header.joints.into(),
             scalar_count: header.scalars.into(),
             sample_count: header.samples as usize,
             sample_rate: header.sample_rate,
-            duration: f64::from(spans) / header.sample_rate,
+            duration: self.duration(),
             looping: self.looping,
             scale_composition: header.scale_composition,
             additive: header.additive,
@@ -122,6 +118,16 @@ impl Clip<'_> {
             covers_mesh: header.mesh,
             axes: self.axes,
         }
+    }
+
+    #[inline]
+    pub(in crate::clip) fn duration(&self) -> f64 {
+        let header = &self.layout.header;
+        let spans = match self.looping {
+            Looping::Clamp => header.samples.saturating_sub(1),
+            Looping::Wrap => header.samples,
+        };
+        f64::from(spans) / header.sample_rate
     }
 
     /// The stored bytes.
@@ -264,7 +270,8 @@ impl Clip<'_> {
         (0..usize::from(self.layout.header.scalars)).map(move |scalar| stepped.contains(scalar))
     }
 
-    fn section(&self, section: Section) -> Option<&[u8]> {
+    #[inline]
+    pub(super) fn section(&self, section: Section) -> Option<&[u8]> {
         section.find(&self.bytes[self.layout.sections as usize..self.layout.padding as usize])
     }
 }

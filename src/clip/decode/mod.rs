@@ -10,6 +10,8 @@ mod joint;
 #[forbid(unsafe_code)]
 mod layer;
 #[forbid(unsafe_code)]
+mod markers;
+#[forbid(unsafe_code)]
 mod open;
 #[forbid(unsafe_code)]
 mod pose;
@@ -36,7 +38,7 @@ pub(super) use held::Held;
 pub use info::Info;
 pub use open::OpenOptions;
 pub(super) use some::is_worth_picking;
-pub(super) use time::Position;
+pub(super) use time::{Position, check_loop_time};
 pub use time::{Rounding, SAMPLE_TOLERANCE};
 pub(super) use unpack::evaluate_spline;
 

@@ -3,7 +3,7 @@
 use super::Position;
 use super::window::{Storage, Window, three_channels};
 use crate::clip::algebra::lerp;
-use crate::clip::format::codes::SCALAR_UNIT;
+use crate::clip::format::codes::{SCALAR_UNIT, half_notch, to_notch};
 use crate::clip::format::{Bitmap, Layout, floats_at};
 use crate::memory::Output;
 use crate::simd::Simd;
@@ -50,7 +50,13 @@ impl<'a> Scalars<'a> {
     #[inline(always)]
     fn moving(&self, scalar: usize, channel: [f32; 2]) -> f32 {
         let [base, precision] = self.base_and_precision(scalar);
-        base + self.between(scalar, channel) * (precision * SCALAR_UNIT)
+        let value = |unit: f32| base + self.between(scalar, channel) * (unit * SCALAR_UNIT);
+        match self.layout.header.version > 1
+            && self.bitmap(self.layout.scalars.stepped).contains(scalar)
+        {
+            true => to_notch(value(half_notch(precision)), half_notch(precision)),
+            false => value(precision),
+        }
     }
 
     /// `track` counts the raw tracks alone.

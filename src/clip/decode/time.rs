@@ -1,7 +1,8 @@
 //! From a time to the samples around it.
 
 use crate::Error;
-use crate::clip::Looping;
+use crate::clip::error::require;
+use crate::clip::{ClipError, Looping};
 
 /// A time this close to a sample, in samples, counts as that sample. It covers `i / rate` rounded
 /// to `f32` for the first 16,000 samples, so that a stepped track never lands a sample early.
@@ -91,6 +92,23 @@ impl Position {
             },
         }
     }
+}
+
+/// Fails unless the loops before `time` can be counted, in a clip with this rate.
+#[inline]
+pub(in crate::clip) fn check_loop_time(time: f64, rate: f64) -> Result<(), ClipError> {
+    /// From this many samples on, `f64` no longer tells two of them apart.
+    const FURTHEST: f64 = (1u64 << 52) as f64;
+    require(
+        time.is_finite(),
+        Error::NotFinite,
+        "a time is NaN or infinite",
+    )?;
+    require(
+        (time * rate).abs() < FURTHEST,
+        Error::OutOfRange,
+        "a time is too large for its loops to be counted",
+    )
 }
 
 /// `along` modulo `count`, from 0 to `count` inclusive.

@@ -33,6 +33,7 @@ pub(super) struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(raw: &RawClip<'a>, options: &Options<'a>) -> Result<Self, ClipError> {
         let forest = raw.check()?;
+        raw.check_markers(options.looping)?;
         check_options(raw, options)?;
         let (allocator, raw) = (options.allocator, aim::settle(*raw, options));
         let order = forest.order(allocator)?;

@@ -11,7 +11,7 @@ use super::source::{blocks_of, samples_of};
 use super::splines::{fit_best, fit_tightly};
 use super::write::{ScalarPart, StreamWriter, write_bitmap, write_floats};
 use crate::Buffer;
-use crate::clip::format::codes::{SCALAR_UNIT, SCALE, STEP};
+use crate::clip::format::codes::{SCALAR_UNIT, SCALE, STEP, half_notch, to_notch};
 use crate::simd::Simd;
 
 /// In precisions. The rest covers the rounding of the `f32` subtraction that measures the error.
@@ -32,6 +32,9 @@ struct Track {
     storage: Storage,
     base: f32,
     precision: f32,
+    /// How far a moving track may be from its [`Self::block`], and the unit of its channel.
+    leeway: f32,
+    is_stepped: bool,
 }
 
 impl Track {
@@ -49,8 +52,14 @@ impl Track {
             )
         });
         let (precision, base) = (job.scalar_precision(index), low + (high * 0.5 - low * 0.5));
-        let exact = !(1.0 / TAME..TAME).contains(&precision)
-            || caution.needs_exact(low.abs().max(high.abs()) * f32::EPSILON / precision);
+        let is_stepped = job.raw.stepped_scalars.get(index) == Some(&true);
+        let leeway = if is_stepped {
+            half_notch(precision)
+        } else {
+            precision
+        };
+        let exact = !(1.0 / TAME..TAME).contains(&leeway)
+            || caution.needs_exact(low.abs().max(high.abs()) * f32::EPSILON / leeway);
         let storage = match exact {
             _ if low == high => Storage::Constant,
             true => Storage::Raw,
@@ -62,6 +71,8 @@ impl Track {
             storage,
             base,
             precision,
+            leeway,
+            is_stepped,
         }
     }
 
@@ -70,9 +81,14 @@ impl Track {
         job.raw.scalars[sample * job.raw.scalar_count + self.index]
     }
 
+    /// What a moving track aims at. A stepped one aims at the values that the decoder rounds to.
     #[inline(always)]
     fn block(&self, job: &Job, block: usize) -> [f32; 8] {
-        samples_of(job, block).map(|sample| self.value(job, sample))
+        let values = samples_of(job, block).map(|sample| self.value(job, sample));
+        match self.is_stepped {
+            true => values.map(|value| to_notch(value, self.leeway)),
+            false => values,
+        }
     }
 }
 
@@ -94,8 +110,7 @@ pub(super) fn encode<S: Simd>(
             tracks.iter().map(|track| track.storage == storage),
         )?;
     }
-    let is_stepped = |track: &Track| job.raw.stepped_scalars.get(track.index) == Some(&true);
-    write_bitmap(&mut bytes, tracks.iter().map(is_stepped))?;
+    write_bitmap(&mut bytes, tracks.iter().map(|track| track.is_stepped))?;
     tracks
         .iter()
         .try_for_each(|track| write_floats(&mut bytes, &[track.base, track.precision]))?;
@@ -131,7 +146,7 @@ fn encode_stream<S: Simd>(
         for (block, values) in channels.values_mut(channel).iter_mut().enumerate() {
             *values = track
                 .block(job, block)
-                .map(|value| (value - track.base) / (track.precision * SCALAR_UNIT));
+                .map(|value| (value - track.base) / (track.leeway * SCALAR_UNIT));
         }
     }
     let mut report = |done| progress.report(Phase::Scalars, 0.5 * done);
@@ -168,8 +183,8 @@ fn encode_stream<S: Simd>(
                             channels.overhang,
                         );
                         for (decoded, source) in decoded.into_iter().zip(source) {
-                            let value = decoded * (track.precision * SCALAR_UNIT) + track.base;
-                            worst = worst.max((value - simd.load(source)).abs() / track.precision);
+                            let value = decoded * (track.leeway * SCALAR_UNIT) + track.base;
+                            worst = worst.max((value - simd.load(source)).abs() / track.leeway);
                         }
                     }
                     simd.largest(worst)

@@ -73,3 +73,18 @@ pub const EXPONENTS: std::ops::RangeInclusive<i8> = -80..=80;
 pub fn power_of_two(exponent: i8) -> f32 {
     f32::from_bits(((127 + i32::from(exponent)) as u32) << 23)
 }
+
+/// In version 2, a stepped scalar track that moves decodes to a multiple of twice this, which is the
+/// largest power of two up to its precision. So 0, 1 and other round values come back exactly.
+#[inline(always)]
+pub fn half_notch(precision: f32) -> f32 {
+    const EXPONENT: u32 = 0x7f80_0000;
+    f32::from_bits(precision.to_bits() & EXPONENT)
+}
+
+/// The nearest such multiple. It is never -0.
+#[inline(always)]
+pub fn to_notch(value: f32, half_notch: f32) -> f32 {
+    let notch = 2.0 * half_notch;
+    libm::roundf(value / notch) * notch + 0.0
+}

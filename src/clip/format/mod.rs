@@ -6,6 +6,8 @@ mod cuts;
 mod header;
 mod kind;
 mod layout;
+mod markers;
+mod names;
 mod part;
 mod reader;
 mod relabel;
@@ -18,13 +20,14 @@ pub(super) use header::{Header, is_sample_rate, is_tolerance};
 pub(super) use kind::{Kind, Kinds};
 pub use layout::ByteCounts;
 pub(super) use layout::{Layout, rest_pose_hash};
+pub use markers::Marker;
+pub(super) use markers::Markers;
+pub use names::Names;
+pub(super) use names::{holds_names, write_names};
 pub(super) use part::{ByPart, Part};
 pub(super) use reader::{Reader, bytes_at, floats_at, intact};
 pub(super) use relabel::with_sections;
-pub use sections::Names;
-pub(super) use sections::{
-    NO_PARENT, Section, holds_names, next_section, write_names, write_section,
-};
+pub(super) use sections::{NO_PARENT, Section, next_section, write_section};
 pub(super) use stream::{Spline, StreamLayout};
 pub(super) use travel::Travel;
 
@@ -34,6 +37,8 @@ pub const FORMAT_VERSION: u16 = 2;
 pub const MAX_JOINTS: usize = 65_535;
 /// The most scalar tracks in a clip.
 pub const MAX_SCALARS: usize = 65_535;
+/// The most markers in a clip.
+pub const MAX_MARKERS: usize = 65_535;
 /// The most samples in a clip.
 pub const MAX_SAMPLES: usize = 1 << 24;
 

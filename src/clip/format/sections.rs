@@ -1,7 +1,8 @@
 //! The tagged sections that decoding does not need, and that an older reader skips.
 
+use super::names::holds_names;
 use super::reader::{Reader, intact};
-use super::{Header, Travel, is_tolerance};
+use super::{Header, Markers, Travel, is_tolerance};
 use crate::clip::{Axes, ClipError};
 use crate::{Buffer, Error};
 
@@ -23,10 +24,11 @@ pub(in crate::clip) enum Section {
     Axes = 7,
     /// Present when the pose at which the next loop starts is known.
     Travel = 8,
+    Markers = 9,
 }
 
 impl Section {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Parents,
         Self::ClipName,
         Self::JointNames,
@@ -35,6 +37,7 @@ impl Section {
         Self::NamedShells,
         Self::Axes,
         Self::Travel,
+        Self::Markers,
     ];
 
     /// Appends the section whose body `write_body` appends.
@@ -70,10 +73,15 @@ impl Section {
                     && parents.all(|parent| parent == NO_PARENT || parent < header.joints)
             }
             // To version 1 these are unknown sections.
-            Self::NamedShells | Self::Axes | Self::Travel if header.version == 1 => true,
+            Self::NamedShells | Self::Axes | Self::Travel | Self::Markers
+                if header.version == 1 =>
+            {
+                true
+            }
             Self::NamedShells => body.len() == joints.div_ceil(8),
             Self::Axes => Axes::from_bytes(body).is_some(),
             Self::Travel => Travel(body).is_valid(header.joints),
+            Self::Markers => Markers::read(body).is_some_and(|markers| markers.is_valid()),
             Self::ClipName => holds_names(body, 1),
             Self::JointNames => holds_names(body, joints),
             Self::ScalarNames => holds_names(body, header.scalars.into()),
@@ -104,15 +112,6 @@ pub(in crate::clip) fn write_section(
     Ok(())
 }
 
-/// Appends each name and a NUL.
-pub(in crate::clip) fn write_names<'a>(
-    out: &mut Buffer<u8>,
-    names: impl IntoIterator<Item = &'a str>,
-) -> Result<(), Error> {
-    let mut pieces = names.into_iter().flat_map(|name| [name.as_bytes(), &[0]]);
-    pieces.try_for_each(|piece| out.extend_from_slice(piece))
-}
-
 /// The next tag and body. Padding, which reads as tag 0 or is too short for a tag, ends them.
 pub(in crate::clip) fn next_section<'a>(
     reader: &mut Reader<'a>,
@@ -136,32 +135,4 @@ pub(super) fn check(reader: &mut Reader, header: &Header) -> Result<(), ClipErro
         )?;
     }
     Ok(())
-}
-
-pub(in crate::clip) fn holds_names(body: &[u8], count: usize) -> bool {
-    str::from_utf8(body).is_ok()
-        && body.last().is_none_or(|&last| last == 0)
-        && body.iter().filter(|&&byte| byte == 0).count() == count
-}
-
-/// The names stored in a clip or a pack. In its bytes, a NUL follows each.
-#[derive(Clone, Debug)]
-pub struct Names<'a>(std::str::SplitTerminator<'a, char>);
-
-impl<'a> Names<'a> {
-    pub(in crate::clip) fn new(body: &'a [u8]) -> Self {
-        Self(
-            str::from_utf8(body)
-                .unwrap_or_default()
-                .split_terminator('\0'),
-        )
-    }
-}
-
-impl<'a> Iterator for Names<'a> {
-    type Item = &'a str;
-
-    fn next(&mut self) -> Option<&'a str> {
-        self.0.next()
-    }
 }

@@ -2,6 +2,7 @@
 
 use super::bxb_clip;
 use super::handle::read_diagnosed;
+use super::root_motion::bxb_root_motion;
 use crate::clip::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};
 use crate::ffi::boundary::{Handle, status};
 use crate::ffi::sized::{self, Growable};
@@ -25,10 +26,15 @@ pub struct bxb_clip_bounds_options {
     pub additive_base: *const bxb_transform,
     /// For the bounds and for scratch memory.
     pub allocator: bxb_allocator,
+    /// Optional: the clip's own root motion, to bound it as it plays in place. The bounds loop if
+    /// this does.
+    pub root_motion: *const bxb_root_motion,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and nullable pointers.
-unsafe impl Growable for bxb_clip_bounds_options {}
+unsafe impl Growable for bxb_clip_bounds_options {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, root_motion);
+}
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_clip_bounds_options)`.
 #[unsafe(no_mangle)]
@@ -53,13 +59,15 @@ pub unsafe extern "C" fn bxb_clip_bounds_create(
     bounds: *mut *mut bxb_clip_bounds,
     diagnostic: *mut bxb_diagnostic,
 ) -> bxb_status {
-    // SAFETY: the conventions; `Transform` has the layout of `bxb_transform`.
+    // SAFETY: the conventions; `Transform` has the layout of `bxb_transform`, and a
+    // `bxb_root_motion` is always a `Handle<RootMotion>`.
     unsafe {
         read_diagnosed(clip, diagnostic, |clip| {
             let (output, given) = (pointers::output(bounds)?, sized::read(options)?);
             let base_length = joint_count.saturating_mul(given.additive_base_pose_count as usize);
             let options = BoundsOptions {
                 additive_base: pointers::array(given.additive_base.cast(), base_length)?,
+                root_motion: Handle::borrow_optional(given.root_motion.cast())?,
                 allocator: given.allocator.to_allocator()?,
             };
             let (parents, radii) = (

@@ -8,7 +8,7 @@ use super::skeleton::bxb_skeleton;
 use crate::Error;
 use crate::clip::{
     ClipError, Layer, LayerMode, LayerSource, Layers, MatrixLayout, Skeleton, Targets,
-    root_motion_of,
+    advance_each, root_motion_of,
 };
 use crate::ffi::boundary::Handle;
 use crate::ffi::c_types::c_void;
@@ -24,9 +24,13 @@ pub type bxb_layer_mode = u32;
 pub const BXB_LAYER_BLEND: bxb_layer_mode = 0;
 /// Then, in the order given: moves the pose toward its own by its weight, as `bxb_pose_blend` does.
 pub const BXB_LAYER_OVERRIDE: bxb_layer_mode = 1;
-/// In that same order: is scaled from neutral by its weight, and put on top of the pose. Additive
-/// clips and poses go in these layers and no others.
+/// In that same order: is put on top of the pose. Its weight scales its angles and its other
+/// differences from neutral, also above 1 and below 0. Additive clips and poses go in these layers
+/// and no others.
 pub const BXB_LAYER_ADDITIVE: bxb_layer_mode = 2;
+/// As `BXB_LAYER_OVERRIDE`, but rotations move toward the layer's in object space, so that an aim
+/// stays level whatever the joints above it do. It reads those joints too, even where its mask is 0.
+pub const BXB_LAYER_OVERRIDE_OBJECT: bxb_layer_mode = 3;
 
 /// One of the `BXB_MATRIX_` values: the order of a skinning matrix's floats. The translation is
 /// the last column.
@@ -45,6 +49,7 @@ codes! {
         BXB_LAYER_BLEND = [LayerMode::Blend],
         BXB_LAYER_OVERRIDE = [LayerMode::Override],
         BXB_LAYER_ADDITIVE = [LayerMode::Additive],
+        BXB_LAYER_OVERRIDE_OBJECT = [LayerMode::OverrideObject],
     }
     MatrixLayout {
         BXB_MATRIX_COLUMNS_3X4 = [MatrixLayout::Columns3x4],
@@ -64,13 +69,15 @@ pub struct bxb_layer {
     pub root_motion: *const bxb_root_motion,
     /// In place of a clip: one local transform for each joint. Its values are not checked.
     pub pose: *const bxb_transform,
-    /// Optional: a factor of the weight for each joint, from 0 to 1e18.
+    /// Optional: a factor of the weight for each joint, up to 1e18. From -0.01 to 0 counts as 0.
     pub mask: *const f32,
     /// In seconds.
     pub time: f64,
-    /// The time at the last update. Only `bxb_root_motion_of_layers` reads it.
+    /// The time at the last update. `bxb_layers_advance` sets it, and `bxb_root_motion_of_layers`
+    /// reads it.
     pub previous_time: f64,
-    /// Finite, and not negative. A layer with no weight is checked, but not decoded.
+    /// Finite. Only an additive layer's may be negative; in another, -0.01 to 0 counts as 0. A layer
+    /// with no weight is checked, but not decoded.
     pub weight: f32,
     /// How the layer joins the others.
     pub mode: bxb_layer_mode,
@@ -127,6 +134,39 @@ pub struct bxb_character {
     pub skinning_layout: bxb_matrix_layout,
 }
 
+/// # Safety
+/// The layer's pointers must follow the conventions for `'a`.
+#[inline(always)]
+unsafe fn read_layer<'a>(given: &bxb_layer) -> Result<Layer<'a>, ClipError> {
+    // SAFETY: the caller's contract. Each opaque pointer is the `Handle` of its Rust type, and
+    // `Transform` has the layout of `bxb_transform`.
+    unsafe {
+        let source = if given.clip.is_null() {
+            let pose = pointers::array(given.pose.cast(), given.pose_count as usize)?;
+            match Code::from_c(given.pose_additive)? {
+                Some(mode) => LayerSource::AdditivePose(pose, mode),
+                None => LayerSource::Pose(pose),
+            }
+        } else if given.pose.is_null() {
+            LayerSource::Clip(Handle::borrow(given.clip.cast())?)
+        } else {
+            let detail = "the layer has both a clip and a pose";
+            return Err(ClipError::new(Error::InvalidArgument, detail));
+        };
+        let mask = pointers::array(given.mask, given.mask_count as usize)?;
+        Ok(Layer {
+            source,
+            time: given.time,
+            previous_time: given.previous_time,
+            rounding: Code::from_c(given.rounding)?,
+            weight: given.weight,
+            mask: (!given.mask.is_null()).then_some(mask),
+            mode: Code::from_c(given.mode)?,
+            root_motion: Handle::borrow_optional(given.root_motion.cast())?,
+        })
+    }
+}
+
 /// Layers whose pointers follow the conventions for `'a`.
 struct CallerLayers<'a>(&'a [bxb_layer]);
 
@@ -138,37 +178,8 @@ impl<'a> Layers<'a> for CallerLayers<'a> {
 
     #[inline(always)]
     fn layer(&self, index: usize) -> Result<Layer<'a>, ClipError> {
-        let given = &self.0[index];
-        // SAFETY: the type's contract. Each opaque pointer is the `Handle` of its Rust type, and
-        // `Transform` has the layout of `bxb_transform`.
-        unsafe {
-            let source = if given.clip.is_null() {
-                let pose = pointers::array(given.pose.cast(), given.pose_count as usize)?;
-                match Code::from_c(given.pose_additive)? {
-                    Some(mode) => LayerSource::AdditivePose(pose, mode),
-                    None => LayerSource::Pose(pose),
-                }
-            } else if given.pose.is_null() {
-                LayerSource::Clip(Handle::borrow(given.clip.cast())?)
-            } else {
-                let detail = "the layer has both a clip and a pose";
-                return Err(ClipError::new(Error::InvalidArgument, detail));
-            };
-            let mask = pointers::array(given.mask, given.mask_count as usize)?;
-            Ok(Layer {
-                source,
-                time: given.time,
-                previous_time: given.previous_time,
-                rounding: Code::from_c(given.rounding)?,
-                weight: given.weight,
-                mask: (!given.mask.is_null()).then_some(mask),
-                mode: Code::from_c(given.mode)?,
-                root_motion: match given.root_motion.is_null() {
-                    true => None,
-                    false => Some(Handle::borrow(given.root_motion.cast())?),
-                },
-            })
-        }
+        // SAFETY: the type's contract.
+        unsafe { read_layer(&self.0[index]) }
     }
 
     #[inline(always)]
@@ -253,6 +264,27 @@ pub unsafe extern "C" fn bxb_skeleton_evaluate(
                 skeleton.write(&layers, targets, scratch)?;
             }
             Ok(())
+        })
+    }
+}
+
+/// Moves each layer on by `seconds`, which may be negative, and sets its `previous_time`. Blend
+/// layers that loop move together, at their weighted speed: from marker to marker where their names
+/// agree, and over the whole loop otherwise. One that is out of step is first brought to the heaviest
+/// one's phase, also if it has no weight. There may be 32 of them. This does not allocate.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_layers_advance(
+    layers: *mut bxb_layer,
+    count: usize,
+    seconds: f64,
+    diagnostic: *mut bxb_diagnostic,
+) -> bxb_status {
+    let write = |layer: &mut bxb_layer, times| [layer.previous_time, layer.time] = times;
+    // SAFETY: the conventions.
+    unsafe {
+        diagnosed(diagnostic, || {
+            let layers = pointers::array_mut(layers, count)?;
+            advance_each(layers, seconds, |layer| read_layer(layer), write)
         })
     }
 }

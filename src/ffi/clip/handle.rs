@@ -16,11 +16,14 @@ pub const BXB_MAX_JOINTS: u32 = 65535;
 pub const BXB_MAX_SCALARS: u32 = 65535;
 /// The most samples in a clip.
 pub const BXB_MAX_SAMPLES: u32 = 16777216;
+/// The most markers in a clip.
+pub const BXB_MAX_MARKERS: u32 = 65535;
 
 const _: () = {
     assert!(BXB_MAX_JOINTS as usize == clip::MAX_JOINTS);
     assert!(BXB_MAX_SCALARS as usize == clip::MAX_SCALARS);
     assert!(BXB_MAX_SAMPLES as usize == clip::MAX_SAMPLES);
+    assert!(BXB_MAX_MARKERS as usize == clip::MAX_MARKERS);
 };
 
 /// Frees a clip.

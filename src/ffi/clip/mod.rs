@@ -7,7 +7,9 @@ mod character;
 mod compress;
 mod decode;
 mod handle;
+mod ik;
 mod info;
+mod markers;
 mod measure;
 #[forbid(unsafe_code)]
 mod modes;

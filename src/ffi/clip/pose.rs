@@ -55,7 +55,7 @@ pub unsafe extern "C" fn bxb_pose_blend(
     }
 }
 
-/// Puts `additive` on top of `pose`, in place.
+/// Puts `additive` on top of `pose`, in place. The rotations come out with unit length.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_pose_apply_additive(
     pose: *mut bxb_transform,

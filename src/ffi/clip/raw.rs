@@ -2,13 +2,13 @@
 
 use super::axes::bxb_axes;
 use super::modes::{bxb_additive, bxb_promise};
-use crate::Allocator;
-use crate::clip::{ClipError, RawClip, check_counts};
+use crate::clip::{ClipError, Marker, RawClip, check_counts, check_marker_count};
 use crate::ffi::boundary::status;
 use crate::ffi::c_types::c_char;
 use crate::ffi::code::Code;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_box, bxb_status, bxb_transform, pointers};
+use crate::{Allocator, Buffer};
 
 /// Local transforms and scalar values, sampled at a fixed rate. Pointers that are called optional
 /// may be null. Nothing here is needed after the call that takes it.
@@ -77,6 +77,12 @@ pub struct bxb_raw_clip {
     pub between: f32,
     /// Stored when given.
     pub axes: bxb_axes,
+    /// Stored when given: a name for each marker. Several may have one name.
+    pub marker_names: *const *const c_char,
+    /// Each marker's time, from 0 to the clip's duration, in any order.
+    pub marker_times: *const f64,
+    /// At most `BXB_MAX_MARKERS`.
+    pub marker_count: usize,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and raw pointers.
@@ -107,6 +113,13 @@ pub(super) unsafe fn with_raw_clip<T>(
         let [joints, scalars, samples] =
             [raw.joint_count, raw.scalar_count, raw.sample_count].map(|count| count as usize);
         check_counts(joints, scalars, samples)?;
+        check_marker_count(raw.marker_count)?;
+        let mut markers = Buffer::new(allocator);
+        let names = pointers::array(raw.marker_names, raw.marker_count)?;
+        for (&name, &time) in (names.iter()).zip(pointers::array(raw.marker_times, names.len())?) {
+            let name = pointers::text(name)?;
+            markers.push(Marker { name, time })?;
+        }
         call(&RawClip {
             poses: pointers::array(raw.poses.cast(), joints.saturating_mul(samples))?,
             parents: pointers::array(raw.parents, joints)?,
@@ -144,6 +157,7 @@ pub(super) unsafe fn with_raw_clip<T>(
             scalar_spans: pointers::optional_array(raw.scalar_spans, scalars)?,
             loop_end: pointers::optional_array(raw.loop_end.cast(), joints)?,
             axes: raw.axes.to_axes()?,
+            markers: &markers,
         })
     }
 }

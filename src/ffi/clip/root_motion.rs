@@ -11,7 +11,7 @@ use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_allocator, bxb_diagnostic, bxb_status, bxb_transform, pointers};
 
 /// One joint's motion through a clip, split into the character's path and a pose that stays in
-/// place. It never changes, and refers to neither the clip nor the skeleton.
+/// place, where the rest pose stands. It never changes, and refers to neither the clip nor the skeleton.
 pub struct bxb_root_motion {}
 
 /// In the `along` bits: movement along the x axis of object space.
@@ -27,15 +27,15 @@ pub const BXB_ALONG_GROUND: u32 = 8;
 pub type bxb_turning = u32;
 /// None of it.
 pub const BXB_TURN_NONE: bxb_turning = 0;
-/// Its twist about the x axis of object space.
+/// Its heading about the x axis of object space, which then counts as up.
 pub const BXB_TURN_X: bxb_turning = 1;
-/// Its twist about y.
+/// The same about y.
 pub const BXB_TURN_Y: bxb_turning = 2;
-/// Its twist about z.
+/// The same about z.
 pub const BXB_TURN_Z: bxb_turning = 3;
 /// All of it.
 pub const BXB_TURN_ALL: bxb_turning = 4;
-/// Its twist about the up axis: the skeleton's, or else the clip's, or else y.
+/// Its heading about the up axis: the skeleton's, or else the clip's, or else y.
 pub const BXB_TURN_UP: bxb_turning = 5;
 
 codes! {
@@ -64,10 +64,17 @@ pub struct bxb_root_motion_options {
     pub repeat: u32,
     /// For the result.
     pub allocator: bxb_allocator,
+    /// A flag that turns the pose in place so that it starts facing as the rest pose does. By
+    /// default it faces as it does in the clip.
+    pub face_forward: u32,
+    /// Unused.
+    pub reserved: u32,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and nullable pointers.
-unsafe impl Growable for bxb_root_motion_options {}
+unsafe impl Growable for bxb_root_motion_options {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, face_forward);
+}
 
 impl Default for bxb_root_motion_options {
     fn default() -> Self {
@@ -77,6 +84,8 @@ impl Default for bxb_root_motion_options {
             turning: Turning::default().to_c(),
             repeat: 0,
             allocator: bxb_allocator::default(),
+            face_forward: 0,
+            reserved: 0,
         }
     }
 }
@@ -119,6 +128,7 @@ pub unsafe extern "C" fn bxb_root_motion_create(
                 along_ground: given.along == BXB_ALONG_GROUND,
                 turning: Code::from_c(given.turning)?,
                 repeat: pointers::flag(given.repeat)?,
+                face_forward: pointers::flag(given.face_forward)?,
                 allocator: given.allocator.to_allocator()?,
             };
             let made = RootMotion::new(Handle::borrow(skeleton.cast())?, clip, joint, &options)?;
@@ -155,6 +165,24 @@ pub unsafe extern "C" fn bxb_root_motion_between(
                     .between(start, end)
                     .map_err(|error| error.kind)?,
             );
+            Ok(())
+        })
+    }
+}
+
+/// Where the character stands at `time` in the clip's own space. This times the pose in place is the
+/// clip. It does not allocate.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_root_motion_at(
+    root_motion: *const bxb_root_motion,
+    time: f64,
+    place: *mut bxb_transform,
+) -> bxb_status {
+    // SAFETY: as in `bxb_root_motion_between`.
+    unsafe {
+        Handle::read(root_motion.cast(), |root_motion: &RootMotion| {
+            let output = pointers::output(place.cast())?;
+            output.write(root_motion.at(time).map_err(|error| error.kind)?);
             Ok(())
         })
     }

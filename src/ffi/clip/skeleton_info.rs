@@ -168,3 +168,37 @@ pub unsafe extern "C" fn bxb_skeleton_get_skin(
         })
     }
 }
+
+/// The index of the first joint with this name, or `BXB_ERROR_NOT_FOUND`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_skeleton_find_joint(
+    skeleton: *const bxb_skeleton,
+    name: *const c_char,
+    joint: *mut u32,
+) -> bxb_status {
+    // SAFETY: the conventions; a `bxb_skeleton` is always a `Handle<Skeleton>`.
+    unsafe {
+        Handle::read(skeleton.cast(), |skeleton: &Skeleton| {
+            let (name, output) = (pointers::text(name)?, pointers::output(joint)?);
+            output.write(skeleton.joint(name).ok_or(Error::NotFound)? as u32);
+            Ok(())
+        })
+    }
+}
+
+/// A layer's mask that is 1 for `joint` and all below it, and 0 for the other joints.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_skeleton_get_mask(
+    skeleton: *const bxb_skeleton,
+    joint: usize,
+    mask: *mut f32,
+    capacity: usize,
+) -> bxb_status {
+    // SAFETY: the conventions; a `bxb_skeleton` is always a `Handle<Skeleton>`.
+    unsafe {
+        Handle::read(skeleton.cast(), |skeleton: &Skeleton| {
+            let written = skeleton.write_mask(joint, pointers::output_array(mask, capacity)?);
+            written.map_err(|error| error.kind)
+        })
+    }
+}

@@ -88,16 +88,7 @@ pub(super) unsafe fn strided<'a, T: Copy>(
     count: usize,
     stride: usize,
 ) -> Result<Strided<'a, T>, Error> {
-    let stride = if stride == 0 { size_of::<T>() } else { stride };
-    if stride < size_of::<T>() || !stride.is_multiple_of(align_of::<T>()) {
-        return Err(Error::InvalidArgument);
-    }
-    if count > isize::MAX as usize / stride {
-        return Err(Error::LimitExceeded);
-    }
-    if count > 0 {
-        pointers::check(first)?;
-    }
+    let stride = pointers::check_strided(first, count, stride)?;
     // SAFETY: the pointer and the stride are aligned, and the module's contract.
     Ok(unsafe { Strided::from_raw_parts(first, count, stride) })
 }

@@ -7,8 +7,8 @@ use crate::clip::encode::classify::{Plan, short_parameter};
 use crate::clip::encode::job::Job;
 use crate::clip::format::codes::power_of_two;
 use crate::clip::format::{
-    ByPart, CHECKSUM_BYTES, Header, Kind, Kinds, Layout, NO_PARENT, OVERREAD, Section, Travel,
-    rest_pose_hash, write_names,
+    ByPart, CHECKSUM_BYTES, Header, Kind, Kinds, Layout, Markers, NO_PARENT, OVERREAD, Section,
+    Travel, rest_pose_hash, write_names,
 };
 use crate::clip::surface::Shell;
 use crate::clip::{ClipError, FORMAT_VERSION};
@@ -245,6 +245,10 @@ fn write_sections(out: &mut Buffer<u8>, job: &Job, header: &Header) -> Result<()
     }
     if !raw.loop_end.is_empty() && raw.additive.is_none() {
         Section::Travel.write(out, |out| Travel::write(out, raw.pose(0), raw.loop_end))?;
+    }
+    if !raw.markers.is_empty() {
+        let duration = raw.duration(header.looping);
+        Section::Markers.write(out, |out| Markers::write(out, raw.markers, duration))?;
     }
     Ok(())
 }

@@ -1,22 +1,14 @@
 //! A turn and a move, in `f64`, for root motion.
 
 use crate::Transform;
-use crate::clip::algebra::{Quat, Vec3};
+use crate::clip::algebra::{Local, Quat, Vec3};
 use std::ops::Mul;
 
 /// Takes `p` to `translation + rotation * p`. The rotation has unit length.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rigid {
+pub(in crate::clip::character) struct Rigid {
     pub rotation: Quat<f64>,
     pub translation: Vec3<f64>,
-}
-
-/// `vector`, turned by a quaternion of any length.
-#[inline]
-pub(super) fn turn(rotation: Quat<f64>, vector: Vec3<f64>) -> Vec3<f64> {
-    let across = rotation.vector().cross(vector);
-    let change = across.scaled(rotation.w()) + rotation.vector().cross(across);
-    vector + change.scaled(2.0 / rotation.dot(rotation))
 }
 
 impl Rigid {
@@ -30,7 +22,7 @@ impl Rigid {
         let rotation = self.rotation.conjugate();
         Self {
             rotation,
-            translation: Vec3([0.0; 3]) - turn(rotation, self.translation),
+            translation: Vec3([0.0; 3]) - rotation.turn(self.translation),
         }
     }
 
@@ -73,6 +65,17 @@ impl Rigid {
     }
 }
 
+/// Without the scale.
+impl From<Local<f64>> for Rigid {
+    #[inline]
+    fn from(local: Local<f64>) -> Self {
+        Self {
+            rotation: local.rotation,
+            translation: local.translation,
+        }
+    }
+}
+
 impl Mul for Rigid {
     type Output = Self;
 
@@ -80,7 +83,7 @@ impl Mul for Rigid {
     fn mul(self, other: Self) -> Self {
         Self {
             rotation: self.rotation * other.rotation,
-            translation: self.translation + turn(self.rotation, other.translation),
+            translation: self.translation + self.rotation.turn(other.translation),
         }
     }
 }

@@ -1,0 +1,54 @@
+//! Scaling the angle of rotations in lanes, with the same bits on every platform.
+//!
+//! A unit quaternion `(v, w)` that turns by `4φ` has `tan φ = |v| / (1 + w)`. With `s` and `c` in the
+//! ratio of `sin kφ` to `cos kφ`, the turn by `4kφ` is `(2sc · v/|v|, c² − s²)`.
+
+use crate::clip::algebra::Quat;
+use crate::clip::eight::select;
+use crate::simd::{F8, Simd};
+use std::f32::consts::FRAC_PI_2;
+
+/// `atan(t) / t` in right angles, as a polynomial in `t²`, the highest power first. It is a
+/// least-squares fit at Chebyshev nodes, and within 1.5e-7 for `t` up to 1.
+const ARC_TANGENT: [f32; 8] = [
+    -0.002_972_233_3,
+    0.015_384_674,
+    -0.037_794_27,
+    0.063_064_17,
+    -0.089_232_355,
+    0.127_128_1,
+    -0.212_197_84,
+    0.636_619_7,
+];
+
+/// Each unit `rotation`, taken the shorter way round, with its angle times `factor`. The results are
+/// not normalised.
+#[inline(always)]
+pub(super) fn with_angle_scaled<S: Simd>(
+    simd: S,
+    rotation: Quat<F8<S>>,
+    factor: F8<S>,
+) -> Quat<F8<S>> {
+    let one = simd.splat(1.0);
+    let is_whole = factor.int_eq(one);
+    if is_whole.bits() == 0xff {
+        return rotation;
+    }
+    let length = rotation.vector().length();
+    let tangent = length / (one + rotation.w().abs());
+    let (squared, mut arc) = (tangent * tangent, simd.splat(ARC_TANGENT[0]));
+    for &coefficient in &ARC_TANGENT[1..] {
+        arc = arc * squared + coefficient;
+    }
+    // A right angle more of φ is a whole turn more of the rotation.
+    let right_angles = arc * (tangent * factor);
+    let angle = (right_angles - (right_angles + 0.5).floor()) * FRAC_PI_2;
+    // Lambert's continued fraction for the tangent, cut off at its 9. It is within 2e-8 up to π/4.
+    let squared = angle * angle;
+    let sine = angle * ((squared * (1.0 / 945.0) - 1.0 / 9.0) * squared + 1.0);
+    let cosine = (squared * (1.0 / 63.0) - 4.0 / 9.0) * squared + 1.0;
+    let along = (sine + sine) * cosine / length.max(simd.splat(f32::MIN_POSITIVE));
+    let [x, y, z] = rotation.vector().scaled(along.flip_by(rotation.w())).0;
+    let scaled = [x, y, z, cosine * cosine - sine * sine];
+    Quat(select::<S, 4>(is_whole, rotation.0, scaled))
+}
