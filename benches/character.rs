@@ -7,8 +7,9 @@ mod rigs;
 use boxbone::Transform;
 use boxbone::clip::pose::{self, Matrix};
 use boxbone::clip::{
-    self, Additive, Character, Clip, Layer, LayerMode, Looping, MatrixLayout, OpenOptions, Options,
-    PoseLayout, RootMotion, RootMotionOptions, Rounding, Skeleton, SkeletonOptions,
+    self, Additive, AimGoal, Character, Clip, Layer, LayerMode, Looping, MatrixLayout, OpenOptions,
+    Options, PoseLayout, ReachGoal, RootMotion, RootMotionOptions, Rounding, Skeleton,
+    SkeletonOptions,
 };
 use criterion::Criterion;
 use rigs::{Random, Rig, Shape};
@@ -191,6 +192,42 @@ fn single_calls(criterion: &mut Criterion, cast: &Cast) {
     }
 }
 
+/// What follows an evaluation, on a limb that ends at the deepest joint.
+fn corrections(criterion: &mut Criterion, cast: &Cast) {
+    let (skeleton, joints) = (&cast.skeleton, cast.skeleton.joint_count());
+    let parent = |&joint: &usize| usize::try_from(skeleton.parents()[joint]).ok();
+    let chain = |joint| Vec::from_iter(std::iter::successors(Some(joint), parent));
+    let limb = (0..joints).map(chain).max_by_key(Vec::len).unwrap();
+    let (mut local, mut object) = (
+        vec![Transform::IDENTITY; joints],
+        vec![Matrix::IDENTITY; joints],
+    );
+    cast.clips[0].decode_sample(0, &mut local).unwrap();
+    pose::to_object_matrices(&local, skeleton.parents(), &mut object).unwrap();
+    let ([x, y, z], mut pose) = (object[limb[2]].translation, local.clone());
+    let target = |time: f64| [x + 0.05, y + 0.1 * time as f32, z];
+    bench(criterion, "correct/reach", |time| {
+        (pose[limb[1]], pose[limb[2]]) = (local[limb[1]], local[limb[2]]);
+        let mut goal = ReachGoal::new(limb[0], target(time));
+        goal.pole = Some([x, y, z + 1.0]);
+        skeleton
+            .reach(black_box(&mut pose), Some(&object), &goal)
+            .unwrap();
+    });
+    bench(criterion, "correct/aim", |time| {
+        pose[limb[2]] = local[limb[2]];
+        let goal = AimGoal::new(limb[2], target(time), [1.0, 0.0, 0.0]);
+        skeleton
+            .aim(black_box(&mut pose), Some(&object), &goal)
+            .unwrap();
+    });
+    bench(criterion, "correct/update a limb", |_| {
+        skeleton
+            .update_object_matrices(&pose, limb[2], black_box(&mut object))
+            .unwrap();
+    });
+}
+
 fn main() {
     let (criterion, cast) = (
         &mut Criterion::default().configure_from_args(),
@@ -198,6 +235,7 @@ fn main() {
     );
     stages(criterion, &cast);
     single_calls(criterion, &cast);
+    corrections(criterion, &cast);
     subsets(criterion, &cast);
     subsets(criterion, &Cast::new(400));
     criterion.final_summary();

@@ -8,8 +8,8 @@ int main(int argc, char **argv) { /* Blends the clips "walk" and "run" of the pa
   if (!file || fclose(file) || bxb_pack_open(bytes, size, NULL, &pack, NULL)) return 1;
   if (bxb_pack_create_skeleton(pack, &skeleton) || bxb_pack_open_clip(pack, "walk", &walk, NULL) ||
       bxb_pack_open_clip(pack, "run", &run, NULL)) return 1;
-  bxb_layer layers[] = {{.clip = walk, .time = 0.5, .weight = 0.75f},
-                        {.clip = run, .time = 0.5, .weight = 0.25f}};
+  bxb_layer layers[] = {{.clip = walk, .weight = 0.75f}, {.clip = run, .weight = 0.25f}};
+  if (bxb_layers_advance(layers, 2, 0.5, NULL)) return 1;
   bxb_character hero = {.layers = layers, .layer_count = 2,
                         .object_matrices = joints, .object_matrix_capacity = 256};
   if (bxb_skeleton_evaluate(skeleton, &hero, 1, scratch, sizeof scratch, NULL)) return 1;

@@ -2254,8 +2254,9 @@ bxb_status bxb_skeleton_update_object(const struct bxb_skeleton *skeleton,
                                       size_t count);
 
 /// Turns `object_transforms` into the local pose that gives them, in place, as for a ragdoll. `count`
-/// is the skeleton's joint count. A subset converts only the joints that it evaluates. A NaN, or a
-/// joint that no finite transform reaches from its parent, gets `BXB_ERROR_NOT_FINITE`.
+/// is the skeleton's joint count. A subset converts only the joints that it evaluates. On an axis
+/// where a parent's scale is 0, a joint takes the rest pose's translation and scale. A NaN or a zero
+/// quaternion gets `BXB_ERROR_NOT_FINITE`.
 bxb_status bxb_skeleton_to_local(const struct bxb_skeleton *skeleton,
                                  struct bxb_transform *object_transforms,
                                  size_t count,

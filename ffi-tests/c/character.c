@@ -114,10 +114,24 @@ static void layers_reach_every_output(bxb_simd simd, const bxb_clip *clip,
   CHECK_OK(bxb_skeleton_evaluate(subset, &character, 1, scratch, info.scratch_bytes, NULL));
   CHECK_NEAR(out->matrices[2].translation[0], 2, 1e-3);
   CHECK_NEAR(out->matrices[0].translation[0], 4.5, 1e-3);
+  CHECK_NEAR(out->skinning[0][12], 2, 1e-3);
   CHECK_OK(bxb_skeleton_destroy(skeleton));
   CHECK_OK(bxb_skeleton_destroy(subset));
   CHECK(counts.live_bytes == 0);
   free(out);
+}
+
+static void in_place_bounds(const bxb_clip *clip, const bxb_root_motion *motion) {
+  const float radii[JOINTS] = {0.5f, 0.5f, 0.5f};
+  bxb_clip_bounds_options options;
+  bxb_clip_bounds *bounds;
+  bxb_box box;
+  CHECK_OK(bxb_clip_bounds_options_init(&options, sizeof options));
+  options.root_motion = motion;
+  CHECK_OK(bxb_clip_bounds_create(clip, PARENTS, radii, JOINTS, &options, &bounds, NULL));
+  CHECK_OK(bxb_clip_bounds_over(bounds, 2, 4, &box));
+  CHECK(box.min[0] <= -0.5f && box.min[0] > -0.51f && box.max[0] >= 0.5f && box.max[0] < 0.51f);
+  CHECK_OK(bxb_clip_bounds_destroy(bounds));
 }
 
 static void root_motion_loops(const bxb_skeleton *skeleton, const bxb_clip *clip) {
@@ -135,6 +149,9 @@ static void root_motion_loops(const bxb_skeleton *skeleton, const bxb_clip *clip
   CHECK_OK(bxb_root_motion_create(skeleton, clip, 1, NULL, &motion, NULL));
   CHECK_OK(bxb_root_motion_between(motion, 40.5, 0.5, &moved));
   CHECK_NEAR(moved.translation[0], -80, 1e-2);
+  CHECK_OK(bxb_root_motion_at(motion, 5.5, &moved));
+  CHECK_NEAR(moved.translation[0], 11, 1e-2);
+  in_place_bounds(clip, motion);
   layer.root_motion = motion, layer.previous_time = 39;
   CHECK_OK(bxb_root_motion_of_layers(&layer, 1, &moved, NULL));
   CHECK_NEAR(moved.translation[0], 9, 1e-2);
@@ -170,7 +187,7 @@ static void bad_input_writes_nothing(const bxb_skeleton *skeleton, const bxb_cli
   refuses(skeleton, layer_of(smaller, 0, 1, BXB_LAYER_BLEND), all, BXB_ERROR_INVALID_ARGUMENT);
   refuses(skeleton, layer_of(additive, 0, 1, BXB_LAYER_BLEND), all, BXB_ERROR_INVALID_ARGUMENT);
   refuses(skeleton, layer_of(NULL, 0, 1, BXB_LAYER_BLEND), all, BXB_ERROR_INVALID_ARGUMENT);
-  refuses(skeleton, layer_of(clip, 0, 1, 3), all, BXB_ERROR_INVALID_ARGUMENT);
+  refuses(skeleton, layer_of(clip, 0, 1, 4), all, BXB_ERROR_INVALID_ARGUMENT);
   refuses(skeleton, layer_of(clip, 0, NAN, BXB_LAYER_BLEND), all, BXB_ERROR_NOT_FINITE);
   refuses(skeleton, layer_of(clip, 0, -1, BXB_LAYER_BLEND), all, BXB_ERROR_OUT_OF_RANGE);
   layer.mask_count = 2;

@@ -3,7 +3,7 @@
 #include "clip_digest.h"
 
 enum { SAMPLES = 33, CUT = 20 };
-static const uint64_t HASH = 0xfc92ed3009301987ull;
+static const uint64_t HASH = 0xa5302ce635b2e8d6ull;
 
 static uint64_t hash_of(const bxb_clip *clip, const rig *source) {
   bxb_clip_bounds *bounds;

@@ -105,7 +105,8 @@ static void mixed_clip(void) {
   CHECK_OK(bxb_clip_bounds_over(bounds, 0.1, 0.6, &box));
 }
 
-/* Plays that clip through every call for characters. The subset takes the path that picks joints. */
+/* Plays that clip through every call for characters. The subset takes the path that picks joints.
+ */
 static void mixed_character(void) {
   static unsigned char scratch[4096];
   static float skinning[12 * MIXED_JOINTS];
@@ -128,7 +129,7 @@ static void mixed_character(void) {
   CHECK_OK(bxb_root_motion_options_init(&motion_options, sizeof motion_options));
   CHECK_OK(bxb_root_motion_create(skeletons[0], clip, 0, &motion_options, &motion, NULL));
 
-  const bxb_layer layers[] = {
+  bxb_layer layers[] = {
       {.clip = clip, .root_motion = motion, .time = 0.31, .weight = 1},
       {.clip = clip, .root_motion = motion, .time = 0.31, .weight = 1},
       {.clip = clip, .root_motion = motion, .time = 0.31, .weight = 1, .mode = BXB_LAYER_OVERRIDE}};
@@ -138,6 +139,8 @@ static void mixed_character(void) {
   CHECK_OK(bxb_root_motion_between(motion, 0, 0.31, &alone));
   CHECK_OK(bxb_root_motion_of_layers(layers, 3, &blended, NULL));
   CHECK_NEAR(blended.translation[0], alone.translation[0], 1e-5);
+  CHECK_OK(bxb_layers_advance(layers, 3, 0.1, NULL));
+  layers[2].mode = BXB_LAYER_OVERRIDE_OBJECT;
   for (int at = 0; at < 2; ++at) {
     CHECK_OK(bxb_skeleton_evaluate(skeletons[at], &character, 1, scratch, sizeof scratch, NULL));
     CHECK_OK(bxb_skeleton_destroy(skeletons[at]));

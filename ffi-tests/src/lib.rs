@@ -75,11 +75,16 @@ impl Program {
         Ok(command)
     }
 
+    /// The compiler that built the program, with its environment.
+    pub fn compiler(&self) -> Command {
+        let mut compiler = Command::new(self.linker);
+        compiler.envs(self.environment.iter().copied());
+        compiler
+    }
+
     fn linker(&self, linkage: Linkage, libraries: &Path, executable: &Path) -> Command {
-        let mut linker = Command::new(self.linker);
-        linker
-            .arg(self.object)
-            .envs(self.environment.iter().copied());
+        let mut linker = self.compiler();
+        linker.arg(self.object);
         if cfg!(target_env = "msvc") {
             linker.arg(format!("/Fe{}", executable.display()));
             linker.arg(libraries.join(match linkage {

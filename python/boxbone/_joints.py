@@ -51,11 +51,11 @@ class Joints(Resource):
         base: Joint | None = None,
         softness: float = 0.0,
     ) -> Floats:
-        """The local pose in which `joint`, a wrist or an ankle, is as near to `target` as it can be.
+        """The local pose in which `joint`, a wrist or an ankle, is as near `target` as it gets.
 
-        The two joints above it bend, or else the named `middle` and `base`. The middle one points at
-        `pole`. Both points are in object space. The limb falls behind a target in the last `softness`
-        of its length, so that it does not snap straight. `joint` goes `weight` of the way.
+        The two joints above it bend, or else the named `middle` and `base`. The middle one points
+        at `pole`. Both points are in object space. The limb falls behind a target in the last
+        `softness` of its length, so that it does not snap straight. It goes `weight` of the way.
         """
         point = optional(pole, "pole", (3,))
         goal = new_options(
@@ -74,7 +74,12 @@ class Joints(Resource):
         return local
 
     def aim(
-        self, pose: ArrayLike, joint: Joint, target: ArrayLike, forward: ArrayLike, weight: float = 1.0
+        self,
+        pose: ArrayLike,
+        joint: Joint,
+        target: ArrayLike,
+        forward: ArrayLike,
+        weight: float = 1.0,
     ) -> Floats:
         """The local pose in which `joint` has turned its own direction `forward` toward `target`.
 
@@ -99,10 +104,9 @@ class Joints(Resource):
         """
         index, local = self.joint(joint), self._pose(pose, "pose")
         given, joints = numbers(object_space, "object_space", np.float32), len(local)
-        if given.shape not in ((joints, 4, 4), (joints, 10)):
-            raise ArgumentError(
-                f"object_space must have shape ({joints}, 4, 4) or ({joints}, 10), not {given.shape}"
-            )
+        shapes = [(joints, 4, 4), (joints, 10)]
+        if given.shape not in shapes:
+            raise ArgumentError(f"object_space must have a shape in {shapes}, not {given.shape}")
         is_matrices = given.ndim == 3
         updated = to_columns(given, "each matrix") if is_matrices else given.copy()
         forms = (updated, None) if is_matrices else (None, updated)
@@ -111,7 +115,7 @@ class Joints(Resource):
         return from_columns(updated) if is_matrices else updated
 
     def to_local(self, object_transforms: ArrayLike) -> Floats:
-        """The local pose that gives these (joints, 10) object-space transforms, as for a ragdoll."""
+        """The local pose that gives these (joints, 10) transforms, as for a ragdoll."""
         pose = self._pose(object_transforms, "object_transforms").copy()
         with self._handle.reading() as skeleton:
             diagnosed(c.skeleton_to_local, skeleton, pose, len(pose))

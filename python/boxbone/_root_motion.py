@@ -62,9 +62,19 @@ class RootMotion(Motion):
             self._handle = Handle(pointer, c.root_motion_destroy, "RootMotion")
             # Root motion has no stored form, so a pickle holds what it was made from.
             self._source = {
-                "skeleton": {"parents": skeleton.parents, "rest_pose": skeleton.rest_pose, **skeleton._axes},
+                "skeleton": {
+                    "parents": skeleton.parents,
+                    "rest_pose": skeleton.rest_pose,
+                    **skeleton._axes,
+                },
                 "clip": clip.__getstate__(),
-                "options": {"joint": index, "along": along, "turning": turning, "repeat": repeat, "face_forward": face_forward},
+                "options": {
+                    "joint": index,
+                    "along": along,
+                    "turning": turning,
+                    "repeat": repeat,
+                    "face_forward": face_forward,
+                },
             }
 
     def between(self, t0: float, t1: float) -> Floats:
@@ -79,7 +89,7 @@ class RootMotion(Motion):
         return motion
 
     def at(self, time: float) -> Floats:
-        """Where the character stands in the clip's space. This times the pose in place is the clip."""
+        """Where the character stands in the clip. This times the pose in place is the clip."""
         place = np.empty(10, np.float32)
         with self._handle.reading() as pointer:
             check(c.root_motion_at(pointer, real(time, "time"), place))

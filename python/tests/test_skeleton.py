@@ -60,7 +60,9 @@ def test_a_batch_a_subset_and_a_pickle_agree_with_single_calls(clip):
 
     subset = pickle.loads(pickle.dumps(skeleton.subset([1])))
     assert (subset.joint_names, subset.evaluated_joints.tolist()) == (["a", "b", "c"], [0, 1])
-    assert np.array_equal(subset.evaluate(stacks[2], "skinning"), [*batch[2, :2], np.eye(4)])
+    skinning = subset.evaluate(stacks[2], "skinning")
+    assert np.array_equal(skinning[:2], batch[2, :2])
+    np.testing.assert_allclose(skinning[2], batch[2, 1], atol=1e-6)
 
 
 def test_root_motion_loops_and_a_layer_plays_in_place():

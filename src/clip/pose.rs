@@ -91,7 +91,7 @@ pub fn make_additive(
     Ok(())
 }
 
-pub(super) fn difference(pose: &Transform, base: &Transform, mode: Additive) -> Transform {
+fn difference(pose: &Transform, base: &Transform, mode: Additive) -> Transform {
     let (pose, base) = (Local::from(pose), Local::from(base));
     // Zero over zero may be anything, so it is whatever leaves the base alone.
     let over_scale = |values: Vec3<f64>, neutral: f64| {

@@ -89,6 +89,7 @@ pub(super) unsafe fn read<T: Growable + Default>(source: *const T) -> Result<T, 
 ///
 /// # Safety
 /// As for [`read`].
+#[inline]
 pub(super) unsafe fn read_required<T: Growable>(source: *const T) -> Result<T, Error> {
     // SAFETY: the caller's contract, and zeros are a valid `T`.
     unsafe { read_over(source, std::mem::zeroed()) }
@@ -101,6 +102,9 @@ unsafe fn read_over<T: Growable>(source: *const T, mut options: T) -> Result<T, 
     // SAFETY: reads stay within the stated size, and any bits are a valid `T`.
     unsafe {
         let size = stated_size(source)?;
+        if size == size_of::<T>() {
+            return Ok(source.read());
+        }
         let known = size.min(size_of::<T>());
         let unknown = slice::from_raw_parts(source.cast::<u8>().add(known), size - known);
         if unknown.iter().any(|&byte| byte != 0) {

@@ -11,12 +11,12 @@ use boxbone::clip::{
 use boxbone::{SimdLevel, Transform};
 use glam::{DAffine3, DMat4};
 
-fn affine(matrix: &Matrix) -> DAffine3 {
+pub fn affine(matrix: &Matrix) -> DAffine3 {
     DAffine3::from_cols_array_2d(&matrix.to_columns().map(|column| column.map(f64::from)))
 }
 
 #[track_caller]
-fn assert_near(found: DAffine3, expected: DAffine3, tolerance: f64) {
+pub fn assert_near(found: DAffine3, expected: DAffine3, tolerance: f64) {
     let size = expected
         .to_cols_array()
         .into_iter()
@@ -26,6 +26,24 @@ fn assert_near(found: DAffine3, expected: DAffine3, tolerance: f64) {
         found.abs_diff_eq(expected, tolerance * size),
         "{found} is not {expected}"
     );
+}
+
+/// `floats` are one skinning matrix, and `matrix` is what it should be before the scene's `world`.
+#[track_caller]
+fn assert_skins(scene: &Scene, floats: &[f32], matrix: DAffine3) {
+    let expected = affine(&scene.world) * matrix;
+    let square = DMat4::from(expected);
+    let expected = match scene.layout {
+        MatrixLayout::Columns3x4 => expected.to_cols_array().to_vec(),
+        MatrixLayout::Columns4x4 => square.to_cols_array().to_vec(),
+        _ => square.transpose().to_cols_array()[..floats.len()].to_vec(),
+    };
+    for (&found, expected) in floats.iter().zip(expected) {
+        assert!(
+            (f64::from(found) - expected).abs() < 1e-4,
+            "{found} is not {expected}"
+        );
+    }
 }
 
 pub fn local_pose(skeleton: &Skeleton, layers: &[Layer]) -> Vec<Transform> {
@@ -63,19 +81,11 @@ fn every_mode_and_output_matches_f64_on_random_rigs() {
         }
         for (slot, floats) in found.skinning.chunks(scene.layout.floats()).enumerate() {
             let object = matrices[skeleton.skin_joints()[slot] as usize];
-            let expected = affine(&scene.world) * object * affine(&skeleton.inverse_binds()[slot]);
-            let square = DMat4::from(expected);
-            let expected = match scene.layout {
-                MatrixLayout::Columns3x4 => expected.to_cols_array().to_vec(),
-                MatrixLayout::Columns4x4 => square.to_cols_array().to_vec(),
-                _ => square.transpose().to_cols_array()[..floats.len()].to_vec(),
-            };
-            for (&found, expected) in floats.iter().zip(expected) {
-                assert!(
-                    (f64::from(found) - expected).abs() < 1e-4,
-                    "{found} is not {expected}"
-                );
-            }
+            assert_skins(
+                &scene,
+                floats,
+                object * affine(&skeleton.inverse_binds()[slot]),
+            );
         }
         for scalar in 0..SCALARS {
             assert!(
@@ -116,7 +126,7 @@ fn outputs_have_the_same_hash_at_every_level() {
 }
 
 #[test]
-fn a_subset_gives_the_same_bits_for_its_joints_and_their_ancestors_and_writes_no_others() {
+fn a_subset_gives_the_same_bits_for_its_joints_and_their_ancestors_and_skins_the_others_to_them() {
     for seed in seeds(100) {
         let (scene, random) = (Scene::new(seed, None), &mut Random(seed));
         let (skeleton, layers) = (&scene.skeleton, scene.layers());
@@ -141,7 +151,28 @@ fn a_subset_gives_the_same_bits_for_its_joints_and_their_ancestors_and_writes_no
             }
         }
         let subset = skeleton.subset(&asked).unwrap();
-        assert_eq!(scene.evaluate(&subset, &layers).bits(), expected.bits());
+        let found = scene.evaluate(&subset, &layers);
+        let size = scene.layout.floats();
+        for (slot, &joint) in skeleton.skin_joints().iter().enumerate() {
+            let floats = slot * size..(slot + 1) * size;
+            let (mut joint, mut matrix) = (joint as i32, affine(&skeleton.inverse_binds()[slot]));
+            if subset.evaluated_joints().contains(&(joint as u16)) {
+                continue;
+            }
+            while let Ok(at) = usize::try_from(joint) {
+                let (above, next) = match subset.evaluated_joints().contains(&(at as u16)) {
+                    true => (affine(&whole.matrices[at]), -1),
+                    false => (
+                        Exact::from(&skeleton.rest_pose()[at]).matrix(),
+                        skeleton.parents()[at],
+                    ),
+                };
+                (matrix, joint) = (above * matrix, next);
+            }
+            assert_skins(&scene, &found.skinning[floats.clone()], matrix);
+            expected.skinning[floats.clone()].copy_from_slice(&found.skinning[floats]);
+        }
+        assert_eq!(found.bits(), expected.bits());
         assert_eq!(bits(&local_pose(&subset, &layers)), bits(&expected.local));
     }
 }

@@ -1,7 +1,13 @@
 //! Skeletons, layers and root motion, through the Rust API.
 
+mod advance;
 mod bad_input;
+mod blending;
+mod branches;
 mod evaluate;
+mod headings;
+mod ik;
+mod markers;
 #[allow(dead_code)]
 #[path = "../clip/oracle.rs"]
 mod oracle;

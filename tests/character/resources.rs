@@ -1,12 +1,15 @@
 //! Evaluation needs no heap, and little stack.
 
+use crate::markers::marked;
 use crate::oracle::pose_at;
+use crate::rigs::{at, turn};
 use crate::root_motion::Walk;
 use crate::scene::Scene;
-use boxbone::SimdLevel;
 use boxbone::clip::{
-    Additive, Character, Layer, LayerSource, Looping, PoseLayout, RootMotion, Rounding, pose,
+    Additive, AimGoal, Character, Layer, LayerSource, Looping, PoseLayout, ReachGoal, RootMotion,
+    Rounding, Skeleton, SkeletonOptions, advance, pose,
 };
+use boxbone::{SimdLevel, Transform};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -109,6 +112,46 @@ fn root_motion_does_not_allocate_once_it_is_made() {
         walk.skeleton
             .evaluate(&mut [character], &mut scratch)
             .unwrap();
+    };
+    assert_eq!(allocations_on_a_small_stack(work), 0);
+}
+
+#[test]
+fn markers_steps_and_corrections_do_not_allocate() {
+    let walk = marked(36, Looping::Wrap, &[("left", 0.1), ("right", 0.8)]);
+    let run = marked(18, Looping::Wrap, &[("right", 0.15), ("left", 0.45)]);
+    let mut options = SkeletonOptions::default();
+    options.joint_names = &["hip", "knee", "ankle"];
+    let skeleton = Skeleton::new(&[-1, 0, 1], &options).unwrap();
+    let (mut local, mut object) = ([at([0.0, -0.4, 0.0]); 3], [pose::Matrix::IDENTITY; 3]);
+    let far = [-95.0, 0.0, 95.0]
+        .map(|it| [Transform::new(turn([0.0, 1.0, 0.0], it), [0.0; 3], [1.0; 3]); 3]);
+    let mut scratch = vec![0; skeleton.scratch_bytes()];
+    let work = || {
+        let mut layers = [Layer::new(&walk, 0.0), Layer::new(&run, 0.0)];
+        advance(&mut layers, 3.0).unwrap();
+        assert_eq!(
+            walk.markers_between(0.0, 2.4, false)
+                .unwrap()
+                .fold(0, |count, _| count + 1),
+            4
+        );
+        let ankle = skeleton.joint("ankle").unwrap();
+        skeleton.mask(ankle, &mut [0.0; 3]).unwrap();
+        skeleton
+            .reach(&mut local, None, &ReachGoal::new(ankle, [0.1; 3]))
+            .unwrap();
+        skeleton
+            .aim(&mut local, None, &AimGoal::new(ankle, [0.5; 3], [1.0; 3]))
+            .unwrap();
+        skeleton
+            .update_object_matrices(&local, 0, &mut object)
+            .unwrap();
+        skeleton.to_local(&mut local).unwrap();
+        let layers = far.each_ref().map(|pose| Layer::from_pose(pose));
+        let mut character = Character::new(&layers);
+        character.local = Some(&mut local);
+        skeleton.evaluate(&mut [character], &mut scratch).unwrap();
     };
     assert_eq!(allocations_on_a_small_stack(work), 0);
 }

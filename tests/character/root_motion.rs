@@ -2,12 +2,13 @@
 
 use crate::evaluate::local_pose;
 use crate::oracle::{Exact, exact, object_space, open, pose_at};
-use crate::rigs::{at, turn};
+use crate::rigs::{Random, Rig, Shape, Style, at, seeds, turn};
 use boxbone::clip::{
-    self, Clip, Layer, LayerMode, Looping, Options, RawClip, RootMotion, RootMotionOptions,
-    Rounding, ScaleComposition, Skeleton, SkeletonOptions, Turning,
+    self, Additive, BoundsOptions, Clip, ClipBounds, Layer, LayerMode, Looping, Options, RawClip,
+    RootMotion, RootMotionOptions, Rounding, ScaleComposition, Skeleton, SkeletonOptions, Turning,
+    pose,
 };
-use boxbone::{Stepped, Transform};
+use boxbone::{Aabb, Error, Stepped, Transform};
 use glam::{DAffine3, DQuat, DVec3};
 use std::f64::consts::TAU;
 
@@ -84,7 +85,7 @@ fn object(pose: &[Transform]) -> Vec<DAffine3> {
     object_space(&exact(pose), &PARENTS, ScaleComposition::Matrix)
 }
 
-fn matrix(motion: Result<Transform, clip::ClipError>) -> DAffine3 {
+pub fn matrix(motion: Result<Transform, clip::ClipError>) -> DAffine3 {
     Exact::from(&motion.unwrap()).matrix()
 }
 
@@ -159,7 +160,9 @@ fn the_motion_and_the_pose_in_place_give_back_the_clip_on_any_axes() {
             for time in [-1.0, 0.0, 0.31, 0.75, 1.0, 3.0] {
                 let motion = matrix(walk.motion.between(0.0, time));
                 let played = object(&pose_at(&walk.clip, time, Rounding::Interpolate));
-                assert!((motion * walk.in_place(time)[0]).abs_diff_eq(played[0], 1e-3));
+                let place = matrix(walk.motion.at(time));
+                assert!((place * walk.in_place(time)[0]).abs_diff_eq(played[0], 1e-5));
+                assert!((matrix(walk.motion.at(0.0)) * motion).abs_diff_eq(place, 1e-5));
                 if turning == Turning::None {
                     let moved = played[HIPS].translation - DVec3::Y;
                     assert!(motion.abs_diff_eq(
@@ -239,5 +242,110 @@ fn a_wide_turn_is_taken_at_a_steady_rate() {
             matrix(motion.between(0.0, time)).abs_diff_eq(wanted, 1e-4),
             "{time}"
         );
+    }
+}
+
+#[test]
+fn a_place_that_is_stepped_in_every_frame_keeps_a_rotation_of_unit_length() {
+    let step = [Walk::new(Looping::Wrap, 50.0)
+        .motion
+        .between(0.0, 1.0 / 60.0)
+        .unwrap()];
+    let mut place = [Transform::IDENTITY];
+    for _ in 0..200_000 {
+        pose::apply_additive(&mut place, &step, Additive::Relative).unwrap();
+    }
+    assert!((glam::Quat::from_array(place[0].rotation).length() - 1.0).abs() < 2e-7);
+}
+
+/// Any joint of any plain clip, with moving ancestors, stepped tracks and every choice of options.
+#[test]
+fn on_random_rigs_the_path_gives_back_the_clip_and_bounds_hold_it_in_place() {
+    for seed in seeds(150) {
+        let random = &mut Random(seed);
+        let shape = Shape {
+            styles: &[
+                Style::Still,
+                Style::Hinge,
+                Style::Sway,
+                Style::Spin,
+                Style::Noise,
+            ],
+            ..Shape::character(random.pick(&[1, 3, 7]), random.pick(&[1, 2, 9, 40]))
+        };
+        let mut rig = Rig::new(random, shape);
+        let (start, speed) = (random.vector() * 5.0, random.vector() * 0.2);
+        for (sample, pose) in rig.poses.chunks_mut(shape.joints).enumerate() {
+            pose[0].translation = (start + speed * sample as f64).as_vec3().to_array();
+        }
+        let stepped =
+            Vec::from_iter((0..shape.joints).map(|_| Stepped(random.pick(&[0, 0, 0, 1, 2, 3]))));
+        let (mut raw, mut options) = (rig.raw(), Options::default());
+        (raw.stepped, options.looping) = (&stepped, random.pick(&[Looping::Clamp, Looping::Wrap]));
+        let clip = open(&clip::compress(&raw, &options).unwrap().bytes, &options);
+        let skeleton = Skeleton::new(&rig.parents, &SkeletonOptions::default()).unwrap();
+        let mut taken = RootMotionOptions::default();
+        taken.turning = random.pick(&[
+            Turning::AboutUp,
+            Turning::AboutZ,
+            Turning::All,
+            Turning::None,
+        ]);
+        (taken.repeat, taken.face_forward) = (random.chance(0.5), random.chance(0.5));
+        let joint = random.below(shape.joints);
+        let motion = RootMotion::new(&skeleton, &clip, joint, &taken).unwrap();
+        let mut in_place = BoundsOptions::default();
+        in_place.root_motion = Some(&motion);
+        let bounds =
+            ClipBounds::new(&clip, &rig.parents, &vec![0.0; shape.joints], &in_place).unwrap();
+
+        let space =
+            |pose: &[Transform]| object_space(&exact(pose), &rig.parents, ScaleComposition::Matrix);
+        let (rate, last) = (raw.sample_rate, (shape.samples - 1) as f64);
+        for _ in 0..100 {
+            let along =
+                (random.signed() * 2.5 * (last + 1.0) * 64.0).round() / random.pick(&[64.0, 63.7]);
+            let mut layer = Layer::new(&clip, along / rate).with_root_motion(&motion, 0.0);
+            if (0.0..last).contains(&along) {
+                let played = space(&pose_at(&clip, layer.time, Rounding::Interpolate))[joint];
+                let found =
+                    matrix(motion.at(layer.time)) * space(&local_pose(&skeleton, &[layer]))[joint];
+                assert!(found.abs_diff_eq(played, 2e-5), "{found} is not {played}");
+            }
+            layer.rounding = random.pick(&[
+                Rounding::Interpolate,
+                Rounding::Interpolate,
+                Rounding::Ceiling,
+            ]);
+            let Aabb { min, max } = bounds
+                .over(layer.time - random.unit() * 0.01, layer.time)
+                .unwrap();
+            for object in space(&local_pose(&skeleton, &[layer])) {
+                let point = object.translation.as_vec3();
+                assert!(
+                    point.cmpge(min.into()).all() && point.cmple(max.into()).all(),
+                    "{along}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_bounds_of_a_walk_in_place_stay_round_the_origin() {
+    for looping in [Looping::Wrap, Looping::Clamp] {
+        let walk = Walk::new(looping, 0.0);
+        let mut options = BoundsOptions::default();
+        options.root_motion = Some(&walk.motion);
+        let bounds = ClipBounds::new(&walk.clip, &PARENTS, &[0.0; 3], &options).unwrap();
+        // The foot swings half a metre each way, while the clip itself goes 1.5 m.
+        let whole = bounds.over(0.0, 7.0).unwrap();
+        assert!(
+            (whole.max[2] - 0.5).abs() < 0.02 && (whole.min[2] + 0.5).abs() < 0.02,
+            "{whole:?}"
+        );
+        let other = Walk::new(looping, 10.0);
+        let refused = ClipBounds::new(&other.clip, &PARENTS, &[0.0; 3], &options);
+        assert_eq!(refused.unwrap_err().kind, Error::InvalidArgument);
     }
 }

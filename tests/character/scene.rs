@@ -1,5 +1,6 @@
 //! A random character, what the library makes of it, and what it should be in `f64`.
 
+use crate::evaluate::local_pose;
 use crate::oracle::{Exact, bits, exact, open, pose_at};
 use crate::rigs::{Random, Rig, Shape, Style};
 use boxbone::clip::pose::Matrix;
@@ -61,6 +62,8 @@ impl Part {
             LayerMode::Blend,
             LayerMode::Override,
             LayerMode::Additive,
+            LayerMode::Blend,
+            LayerMode::OverrideObject,
         ]);
         let modes = [
             Additive::Relative,
@@ -108,6 +111,11 @@ impl Part {
             };
             (0..shape.joints).map(factor).collect()
         });
+        let sign = if additive.is_some() && random.chance(0.3) {
+            -1.0
+        } else {
+            1.0
+        };
         Self {
             clip: bytes.map(|bytes| open(&bytes, &options)),
             pose: rig.poses[..shape.joints].to_vec(),
@@ -117,7 +125,7 @@ impl Part {
                 Rounding::Interpolate,
                 Rounding::Nearest,
             ]),
-            weight: (random.unit() * random.pick(&[0.0, 1.0, 1.0, 1.0, 1.5])) as f32,
+            weight: (sign * random.unit() * random.pick(&[0.0, 1.0, 1.0, 1.0, 1.5])) as f32,
             additive,
             mode,
             mask,
@@ -257,47 +265,76 @@ impl Scene {
         [blends, others].concat()
     }
 
+    /// Where three or more blend layers disagree on the shorter way round, no plain sum is right.
+    /// `blending.rs` tests those joints, and here they take the library's own blend.
     pub fn expected_pose(&self) -> Vec<Exact> {
         let parts = Vec::from_iter(self.in_order().into_iter().map(|part| (part, part.exact())));
+        let (blends, others) =
+            parts.split_at(parts.partition_point(|it| it.0.mode == LayerMode::Blend));
+        let layers = Vec::from_iter(blends.iter().map(|(part, _)| part.layer()));
+        let found = exact(&local_pose(&self.skeleton, &layers));
         let mut pose = exact(self.skeleton.rest_pose());
         for (joint, result) in pose.iter_mut().enumerate() {
-            let (mut rotation, mut translation, mut scale) =
-                (DQuat::IDENTITY * 0.0, DVec3::ZERO, DVec3::ZERO);
-            let mut total = 0.0;
-            for (part, pose) in parts.iter().filter(|(part, _)| part.weight_of(joint) > 0.0) {
-                let (own, weight) = (pose[joint], part.weight_of(joint));
-                *result = match (part.mode, part.additive) {
-                    (LayerMode::Blend, _) => {
-                        let side = if rotation.dot(own.rotation) < 0.0 {
-                            -1.0
-                        } else {
-                            1.0
-                        };
-                        rotation += own.rotation * (side * weight);
-                        translation += own.translation * weight;
-                        scale += own.scale * weight;
-                        total += weight;
-                        Exact {
-                            rotation: rotation.normalize(),
-                            translation: translation / total,
-                            scale: scale / total,
-                        }
-                    }
-                    (_, None) => result.mix(own, weight),
-                    (_, Some(mode)) => {
+            let members = blends
+                .iter()
+                .map(|(part, pose)| (pose[joint], part.weight_of(joint)));
+            let members = Vec::from_iter(members.filter(|&(_, weight)| weight > 0.0));
+            if !members.is_empty() {
+                *result = average(&members, found[joint].rotation);
+            }
+        }
+        for (part, own) in others {
+            let before = pose.clone();
+            for (joint, result) in pose.iter_mut().enumerate() {
+                let weight = part.weight_of(joint);
+                *result = match part.additive {
+                    _ if weight == 0.0 => *result,
+                    None => result.mix(own[joint], weight),
+                    Some(mode) => {
                         let mut neutral = Exact::from(&Transform::IDENTITY);
                         neutral.scale *= f64::from(mode != Additive::OnePlusScale);
-                        result.plus(neutral.mix(own, weight), mode)
+                        result.plus(neutral.slerp(own[joint], weight), mode)
                     }
                 };
+            }
+            if part.mode == LayerMode::OverrideObject {
+                self.turn_in_object_space(part, [&before, own], &mut pose);
             }
         }
         pose
     }
 
+    fn turn_in_object_space(&self, part: &Part, [base, own]: [&[Exact]; 2], pose: &mut [Exact]) {
+        let parents = self.skeleton.parents();
+        let object = |pose: &[Exact], mut joint: i32| {
+            let mut rotation = DQuat::IDENTITY;
+            while let Ok(at) = usize::try_from(joint) {
+                (rotation, joint) = (pose[at].rotation * rotation, parents[at]);
+            }
+            rotation
+        };
+        for &joint in self.skeleton.evaluated_joints() {
+            let (at, parent) = (usize::from(joint), parents[usize::from(joint)]);
+            let weight = part.weight_of(at);
+            let shared = usize::try_from(parent).map_or(0.0, |it| part.weight_of(it).min(weight));
+            let above = object(pose, parent);
+            let carried = above
+                * object(base, parent)
+                    .lerp(object(own, parent), shared)
+                    .inverse();
+            let result =
+                (carried * object(base, joint.into())).lerp(object(own, joint.into()), weight);
+            pose[at].rotation = above.inverse() * result;
+        }
+    }
+
     pub fn expected_scalar(&self, scalar: usize) -> f64 {
         let (mut value, mut sum, mut total) = (0.0, 0.0, 0.0);
-        for part in self.in_order().into_iter().filter(|part| part.weight > 0.0) {
+        for part in self
+            .in_order()
+            .into_iter()
+            .filter(|part| part.weight != 0.0)
+        {
             let Some(Ok(own)) = part
                 .clip
                 .as_ref()
@@ -311,11 +348,38 @@ impl Scene {
                     (sum, total) = (sum + own * weight, total + weight);
                     sum / total
                 }
-                LayerMode::Override => value + (own - value) * weight,
+                LayerMode::Override | LayerMode::OverrideObject => value + (own - value) * weight,
                 _ => value + own * weight,
             };
         }
         value
+    }
+}
+
+/// Of one joint's transforms and their weights.
+fn average(members: &[(Exact, f64)], if_they_disagree: DQuat) -> Exact {
+    let first = members[0].0.rotation;
+    let side = |own: &Exact| own.rotation * own.rotation.dot(first).signum();
+    let agree = (members.iter()).all(|a| members.iter().all(|b| side(&a.0).dot(side(&b.0)) >= 0.0));
+    let total: f64 = members.iter().map(|it| it.1).sum();
+    let mean = |of: fn(&Exact) -> DVec3| {
+        members
+            .iter()
+            .map(|(own, weight)| of(own) * *weight)
+            .sum::<DVec3>()
+            / total
+    };
+    let sum = (members.iter()).fold(DQuat::IDENTITY * 0.0, |sum, (own, weight)| {
+        sum + side(own) * *weight
+    });
+    Exact {
+        rotation: if agree {
+            sum.normalize()
+        } else {
+            if_they_disagree
+        },
+        translation: mean(|own| own.translation),
+        scale: mean(|own| own.scale),
     }
 }
 

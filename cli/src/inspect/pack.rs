@@ -85,7 +85,14 @@ pub fn text(path: &Path, pack: &Pack, clips: &[Member], lists_tracks: bool) -> S
         byte_table(&sections(pack, clips))
     );
     for clip in clips.iter().filter(|_| lists_tracks) {
-        text += &format!("\n{}{}", printable(clip.name), track_tables(&clip.whole));
+        let (name, markers) = (
+            printable(clip.name),
+            printable(&super::markers_text(&clip.whole)),
+        );
+        text += &format!(
+            "\n{name}\nmarkers: {markers}\n{}",
+            track_tables(&clip.whole)
+        );
     }
     text
 }

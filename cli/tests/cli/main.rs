@@ -14,6 +14,7 @@ mod one_rig;
 mod options;
 mod outputs;
 mod pack;
+mod playback;
 mod preparing;
 mod report;
 mod support;

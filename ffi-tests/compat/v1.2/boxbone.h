@@ -1122,6 +1122,9 @@ typedef struct bxb_clip bxb_clip;
 /// The most samples in a clip.
 #define BXB_MAX_SAMPLES 16777216
 
+/// The most markers in a clip.
+#define BXB_MAX_MARKERS 65535
+
 /// Frees a clip.
 bxb_status bxb_clip_destroy(struct bxb_clip *clip);
 
@@ -1334,6 +1337,12 @@ typedef struct bxb_raw_clip {
   float between;
   /// Stored when given.
   struct bxb_axes axes;
+  /// Stored when given: a name for each marker. Several may have one name.
+  const char *const *marker_names;
+  /// Each marker's time, from 0 to the clip's duration, in any order.
+  const double *marker_times;
+  /// At most `BXB_MAX_MARKERS`.
+  size_t marker_count;
 } bxb_raw_clip;
 
 /// Makes an empty raw clip. `size` is your `sizeof(bxb_raw_clip)`.
@@ -1683,6 +1692,33 @@ bxb_status bxb_clip_get_scalar_infos(const struct bxb_clip *clip,
                                      struct bxb_scalar_info *scalars,
                                      size_t capacity);
 
+/* ---- Markers: named times in a clip ---------------------------------------------------------- */
+
+/// A marker that playing a clip has met.
+typedef struct bxb_marker {
+  /// When it is met, with the loops before it counted in.
+  double time;
+  /// It lives as long as the clip.
+  const char *name;
+  /// The length of `name` in bytes, without its NUL.
+  size_t name_length;
+} bxb_marker;
+
+/// The markers that are met from `start` to `end`, in that order: through any number of loops, and
+/// backward too. A marker at `start` is met, and one at `end` is left for the next step, unless the
+/// clip stops there. So steps that follow on from each other meet each marker once in each loop, and
+/// one from 0 to the duration lists them all. `repeat` is a flag that loops a clamped clip, as in
+/// `bxb_root_motion_options`. More than 1,048,576 is `BXB_ERROR_LIMIT_EXCEEDED`. This does not
+/// allocate.
+bxb_status bxb_clip_markers_between(const struct bxb_clip *clip,
+                                    double start,
+                                    double end,
+                                    uint32_t repeat,
+                                    struct bxb_marker *markers,
+                                    size_t capacity,
+                                    size_t stride,
+                                    size_t *count);
+
 /* ---- Measuring a clip against its source ----------------------------------------------------- */
 
 /// How far a clip is from its source. Set `size` first.
@@ -1728,7 +1764,7 @@ bxb_status bxb_pose_blend(struct bxb_transform *pose,
                           size_t count,
                           float weight);
 
-/// Puts `additive` on top of `pose`, in place.
+/// Puts `additive` on top of `pose`, in place. The rotations come out with unit length.
 bxb_status bxb_pose_apply_additive(struct bxb_transform *pose,
                                    const struct bxb_transform *additive,
                                    size_t count,
@@ -1822,8 +1858,9 @@ bxb_status bxb_skeleton_create(const int32_t *parents,
 
 /// Makes the same skeleton, but one that evaluates only `joints` and their ancestors, for a level
 /// of detail or a socket. Joints keep their numbers, so it takes the same layers and arrays, and
-/// gives the same bits. The outputs of the other joints are left alone. It does not refer to
-/// `skeleton`, and is destroyed as any other.
+/// gives the same bits. In the skinning output, each other joint follows its nearest evaluated
+/// ancestor, as it lies in the rest pose. Its other outputs are left alone. The subset does not refer
+/// to `skeleton`, and is destroyed as any other.
 bxb_status bxb_skeleton_create_subset(const struct bxb_skeleton *skeleton,
                                       const uint32_t *joints,
                                       size_t count,
@@ -1901,10 +1938,21 @@ bxb_status bxb_skeleton_get_skin(const struct bxb_skeleton *skeleton,
                                  size_t index,
                                  struct bxb_skin *skin);
 
+/// The index of the first joint with this name, or `BXB_ERROR_NOT_FOUND`.
+bxb_status bxb_skeleton_find_joint(const struct bxb_skeleton *skeleton,
+                                   const char *name,
+                                   uint32_t *joint);
+
+/// A layer's mask that is 1 for `joint` and all below it, and 0 for the other joints.
+bxb_status bxb_skeleton_get_mask(const struct bxb_skeleton *skeleton,
+                                 size_t joint,
+                                 float *mask,
+                                 size_t capacity);
+
 /* ---- Root motion: how a clip carries its character ------------------------------------------- */
 
 /// One joint's motion through a clip, split into the character's path and a pose that stays in
-/// place. It never changes, and refers to neither the clip nor the skeleton.
+/// place, where the rest pose stands. It never changes, and refers to neither the clip nor the skeleton.
 typedef struct bxb_root_motion bxb_root_motion;
 
 /// In the `along` bits: movement along the x axis of object space.
@@ -1925,19 +1973,19 @@ typedef uint32_t bxb_turning;
 /// None of it.
 #define BXB_TURN_NONE 0
 
-/// Its twist about the x axis of object space.
+/// Its heading about the x axis of object space, which then counts as up.
 #define BXB_TURN_X 1
 
-/// Its twist about y.
+/// The same about y.
 #define BXB_TURN_Y 2
 
-/// Its twist about z.
+/// The same about z.
 #define BXB_TURN_Z 3
 
 /// All of it.
 #define BXB_TURN_ALL 4
 
-/// Its twist about the up axis: the skeleton's, or else the clip's, or else y.
+/// Its heading about the up axis: the skeleton's, or else the clip's, or else y.
 #define BXB_TURN_UP 5
 
 /// Which motion is taken out of a clip. The defaults suit a walk.
@@ -1953,6 +2001,11 @@ typedef struct bxb_root_motion_options {
   uint32_t repeat;
   /// For the result.
   struct bxb_allocator allocator;
+  /// A flag that turns the pose in place so that it starts facing as the rest pose does. By
+  /// default it faces as it does in the clip.
+  uint32_t face_forward;
+  /// Unused.
+  uint32_t reserved;
 } bxb_root_motion_options;
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_root_motion_options)`.
@@ -1979,6 +2032,12 @@ bxb_status bxb_root_motion_between(const struct bxb_root_motion *root_motion,
                                    double end,
                                    struct bxb_transform *motion);
 
+/// Where the character stands at `time` in the clip's own space. This times the pose in place is the
+/// clip. It does not allocate.
+bxb_status bxb_root_motion_at(const struct bxb_root_motion *root_motion,
+                              double time,
+                              struct bxb_transform *place);
+
 /* ---- Characters: from layers of clips to skinning matrices ----------------------------------- */
 
 /// One of the `BXB_LAYER_` values: how a layer joins the others.
@@ -1991,9 +2050,14 @@ typedef uint32_t bxb_layer_mode;
 /// Then, in the order given: moves the pose toward its own by its weight, as `bxb_pose_blend` does.
 #define BXB_LAYER_OVERRIDE 1
 
-/// In that same order: is scaled from neutral by its weight, and put on top of the pose. Additive
-/// clips and poses go in these layers and no others.
+/// In that same order: is put on top of the pose. Its weight scales its angles and its other
+/// differences from neutral, also above 1 and below 0. Additive clips and poses go in these layers
+/// and no others.
 #define BXB_LAYER_ADDITIVE 2
+
+/// As `BXB_LAYER_OVERRIDE`, but rotations move toward the layer's in object space, so that an aim
+/// stays level whatever the joints above it do. It reads those joints too, even where its mask is 0.
+#define BXB_LAYER_OVERRIDE_OBJECT 3
 
 /// One of the `BXB_MATRIX_` values: the order of a skinning matrix's floats. The translation is
 /// the last column.
@@ -2019,13 +2083,15 @@ typedef struct bxb_layer {
   const struct bxb_root_motion *root_motion;
   /// In place of a clip: one local transform for each joint. Its values are not checked.
   const struct bxb_transform *pose;
-  /// Optional: a factor of the weight for each joint, from 0 to 1e18.
+  /// Optional: a factor of the weight for each joint, up to 1e18. From -0.01 to 0 counts as 0.
   const float *mask;
   /// In seconds.
   double time;
-  /// The time at the last update. Only `bxb_root_motion_of_layers` reads it.
+  /// The time at the last update. `bxb_layers_advance` sets it, and `bxb_root_motion_of_layers`
+  /// reads it.
   double previous_time;
-  /// Finite, and not negative. A layer with no weight is checked, but not decoded.
+  /// Finite. Only an additive layer's may be negative; in another, -0.01 to 0 counts as 0. A layer
+  /// with no weight is checked, but not decoded.
   float weight;
   /// How the layer joins the others.
   bxb_layer_mode mode;
@@ -2091,6 +2157,15 @@ bxb_status bxb_skeleton_evaluate(const struct bxb_skeleton *skeleton,
                                  size_t scratch_bytes,
                                  struct bxb_diagnostic *diagnostic);
 
+/// Moves each layer on by `seconds`, which may be negative, and sets its `previous_time`. Blend
+/// layers that loop move together, at their weighted speed: from marker to marker where their names
+/// agree, and over the whole loop otherwise. One that is out of step is first brought to the heaviest
+/// one's phase, also if it has no weight. There may be 32 of them. This does not allocate.
+bxb_status bxb_layers_advance(struct bxb_layer *layers,
+                              size_t count,
+                              double seconds,
+                              struct bxb_diagnostic *diagnostic);
+
 /// How a character moves while each layer goes from its `previous_time` to its `time`, in the form
 /// of `bxb_root_motion_between`. The layers' motions are blended and overridden as the joint that
 /// carries them is. A layer with no root motion stands still, and additive layers are left out.
@@ -2098,6 +2173,94 @@ bxb_status bxb_root_motion_of_layers(const struct bxb_layer *layers,
                                      size_t count,
                                      struct bxb_transform *motion,
                                      struct bxb_diagnostic *diagnostic);
+
+/* ---- Correcting a pose: inverse kinematics, and the ways to and from object space ------------ */
+
+/// Where the end of a limb is to go.
+typedef struct bxb_reach_goal {
+  /// Set by `bxb_reach_goal_init`.
+  uint32_t size;
+  /// The end of the limb, such as a wrist or an ankle. It keeps its local transform.
+  uint32_t joint;
+  /// The elbow or knee: any ancestor of `joint`. The default, -1, is its parent.
+  int32_t middle;
+  /// The shoulder or hip: any ancestor of `middle`. The default, -1, is its parent.
+  int32_t base;
+  /// Optional: x, y and z of a point in object space for the middle joint to point at. With none,
+  /// the limb turns as little as it can.
+  const float *pole;
+  /// A point in object space.
+  float target[3];
+  /// The share of the limb's length, from 0 to 1, over which it falls behind a target that moves
+  /// out of reach. That keeps it from snapping straight. With the default, 0, it reaches all that
+  /// it can.
+  float softness;
+  /// The share of the way that the end goes, from 0 to 1. The default is 1.
+  float weight;
+  /// Unused.
+  uint32_t reserved;
+} bxb_reach_goal;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_reach_goal)`.
+bxb_status bxb_reach_goal_init(struct bxb_reach_goal *goal, size_t size);
+
+/// What a joint is to point at.
+typedef struct bxb_aim_goal {
+  /// Set by `bxb_aim_goal_init`.
+  uint32_t size;
+  /// The joint that turns.
+  uint32_t joint;
+  /// A point in object space.
+  float target[3];
+  /// The direction that is to point there, in the joint's own space. It must be set, and may have
+  /// any length but 0.
+  float forward[3];
+  /// The share of the turn to make, from 0 to 1. The default is 1.
+  float weight;
+} bxb_aim_goal;
+
+/// Fills in the defaults. `size` is your `sizeof(bxb_aim_goal)`.
+bxb_status bxb_aim_goal_init(struct bxb_aim_goal *goal, size_t size);
+
+/// Two-bone inverse kinematics. It turns two joints of the `local` pose, so that the end of their limb
+/// comes as near to the target as it can. Bones keep their lengths. `count` is the skeleton's joint
+/// count. `object` may be null; if you have the pose's current matrices, they save composing the
+/// joints above. Joints that are not a chain get `BXB_ERROR_INVALID_PARENTS`, and a NaN gets
+/// `BXB_ERROR_NOT_FINITE`. This does not allocate, and nor do the three below.
+bxb_status bxb_skeleton_reach(const struct bxb_skeleton *skeleton,
+                              const struct bxb_reach_goal *goal,
+                              struct bxb_transform *local,
+                              const struct bxb_matrix *object,
+                              size_t count,
+                              struct bxb_diagnostic *diagnostic);
+
+/// Turns one joint of the `local` pose toward the target, by the least turn. A target at the joint
+/// leaves it as it is. The other arguments are those of `bxb_skeleton_reach`.
+bxb_status bxb_skeleton_aim(const struct bxb_skeleton *skeleton,
+                            const struct bxb_aim_goal *goal,
+                            struct bxb_transform *local,
+                            const struct bxb_matrix *object,
+                            size_t count,
+                            struct bxb_diagnostic *diagnostic);
+
+/// Brings object space up to date for `joint` and all below it, once their `local` transforms have
+/// changed. They get the bits of a whole pass. Either form of object space may be null, and each array
+/// has the skeleton's joint count. A subset updates only the joints that it evaluates.
+bxb_status bxb_skeleton_update_object(const struct bxb_skeleton *skeleton,
+                                      size_t joint,
+                                      const struct bxb_transform *local,
+                                      struct bxb_matrix *object_matrices,
+                                      struct bxb_transform *object_transforms,
+                                      size_t count);
+
+/// Turns `object_transforms` into the local pose that gives them, in place, as for a ragdoll. `count`
+/// is the skeleton's joint count. A subset converts only the joints that it evaluates. On an axis
+/// where a parent's scale is 0, a joint takes the rest pose's translation and scale. A NaN or a zero
+/// quaternion gets `BXB_ERROR_NOT_FINITE`.
+bxb_status bxb_skeleton_to_local(const struct bxb_skeleton *skeleton,
+                                 struct bxb_transform *object_transforms,
+                                 size_t count,
+                                 struct bxb_diagnostic *diagnostic);
 
 /* ---- Packs: one file for a character --------------------------------------------------------- */
 
@@ -2192,6 +2355,9 @@ typedef struct bxb_clip_bounds_options {
   const struct bxb_transform *additive_base;
   /// For the bounds and for scratch memory.
   struct bxb_allocator allocator;
+  /// Optional: the clip's own root motion, to bound it as it plays in place. The bounds loop if
+  /// this does.
+  const struct bxb_root_motion *root_motion;
 } bxb_clip_bounds_options;
 
 /// Fills in the defaults. `size` is your `sizeof(bxb_clip_bounds_options)`.

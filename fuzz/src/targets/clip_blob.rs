@@ -86,6 +86,7 @@ fn check_getters(clip: &Clip) {
     assert_eq!(clip.stepped().filter(|bits| bits.0 < 8).count(), joints);
     assert_eq!(clip.scalar_precisions().count(), scalars);
     assert_eq!(clip.stepped_scalars().count(), scalars);
+    assert!(clip.markers().is_sorted_by_key(|marker| marker.time));
 }
 
 /// Hostile floats may decode to NaN, and a NaN's bits depend on the order of operands.

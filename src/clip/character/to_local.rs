@@ -1,30 +1,28 @@
 //! From object space back to a local pose.
 
 use super::skeleton::Skeleton;
-use crate::clip::algebra::Quat;
-use crate::clip::pose::difference;
-use crate::clip::{Additive, ClipError};
+use crate::clip::ClipError;
+use crate::clip::algebra::{Local, Vec3};
 use crate::{Error, Transform};
 
 impl Skeleton {
     /// Turns object-space transforms, with rotation and scale kept apart, into the local pose that
     /// gives them, as for a ragdoll. A subset converts only the joints that it evaluates.
     ///
-    /// It fails for a NaN, and for a joint that no finite transform reaches from its parent.
+    /// On an axis where a parent's scale is 0, a joint takes the rest pose's translation and scale.
     pub fn to_local(&self, pose: &mut [Transform]) -> Result<(), ClipError> {
         self.check_arrays(&[pose.len()])?;
         let local = |pose: &[Transform], joint: usize| {
             let parent = self
                 .parent(joint)
                 .map_or(&Transform::IDENTITY, |it| &pose[it]);
-            let mut local = difference(&pose[joint], parent, Additive::Relative);
-            local.rotation = Quat(local.rotation).normalized().0;
-            local
+            relative(&pose[joint], parent, &self.rest_pose()[joint])
         };
         let joints = self.evaluated_joints().iter().map(|&joint| joint.into());
         let is_finite = |it: Transform| it.to_array().iter().all(|value| value.is_finite());
         if let Some(joint) = joints.clone().find(|&joint| !is_finite(local(pose, joint))) {
-            let detail = "no finite local transform leads from its parent to it";
+            let detail =
+                "it has a NaN, an infinity or a zero quaternion, or its local transform overflows";
             return Err(ClipError::new(Error::NotFinite, detail).at_joint(joint));
         }
         // Children go first, while their parents are still in object space.
@@ -33,4 +31,26 @@ impl Skeleton {
             .for_each(|joint| pose[joint] = local(pose, joint));
         Ok(())
     }
+}
+
+fn relative(object: &Transform, parent: &Transform, rest: &Transform) -> Transform {
+    let [object, parent, rest] = [object, parent, rest].map(Local::from);
+    let unscaled = |values: Vec3<f64>, rest: Vec3<f64>| {
+        Vec3(
+            [0, 1, 2].map(|axis| match (values.0[axis], parent.scale.0[axis]) {
+                (value, 0.0) if value.is_finite() => rest.0[axis],
+                (value, scale) => value / scale,
+            }),
+        )
+    };
+    let unturn = parent.rotation.conjugate();
+    Local {
+        rotation: (unturn * object.rotation).normalized(),
+        translation: unscaled(
+            unturn.turn(object.translation - parent.translation),
+            rest.translation,
+        ),
+        scale: unscaled(object.scale, rest.scale),
+    }
+    .rounded()
 }

@@ -45,12 +45,21 @@ pub(super) fn choose(gaits: &mut [Gait]) {
     let names = gaits[first].names();
     names.clone().for_each(|name| toggle(gaits, name));
     if !agree(gaits) {
-        // A walk lifts one foot after it plants the other, and a run before. One name always agrees.
+        // A walk lifts one foot after it plants the other, and a run before. So take the names that
+        // do agree one at a time, each time the one that divides the loops most evenly.
         gaits.iter_mut().for_each(|gait| gait.beats = 0);
-        for name in names {
-            toggle(gaits, name);
-            if !agree(gaits) {
+        loop {
+            let fitting = names.clone().filter_map(|name| {
+                let before = gaits[first].beats;
                 toggle(gaits, name);
+                let fits = gaits[first].beats > before && agree(gaits);
+                let gaps = fits.then(|| gaits.iter().map(Gait::longest_span).sum::<f64>());
+                toggle(gaits, name);
+                Some((gaps?, name))
+            });
+            match fitting.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((_, name)) => toggle(gaits, name),
+                None => break,
             }
         }
     }

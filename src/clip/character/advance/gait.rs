@@ -55,6 +55,14 @@ impl<'a> Gait<'a> {
         start + share * (self.time_of(self.next(beat)) - start)
     }
 
+    /// As a share of the loop.
+    pub fn longest_span(&self) -> f64 {
+        let beats =
+            std::iter::successors(Some(self.next(Beat::default())), |&at| Some(self.next(at)));
+        let spans = beats.map(|beat| self.time_of(self.next(beat)) - self.time_of(beat));
+        spans.take(self.markers.count()).fold(0.0, f64::max) / self.duration
+    }
+
     pub fn next(&self, mut beat: Beat) -> Beat {
         loop {
             beat.index += 1;

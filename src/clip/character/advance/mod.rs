@@ -24,6 +24,10 @@ const MOST_SPANS: usize = 65_536;
 /// that it meets each marker once.
 const IN_STEP: f64 = 1e-5;
 
+/// A step that ends within so many seconds of a beat ends on it. Otherwise rounding could put one gait
+/// before its marker and another after.
+const ON_THE_BEAT: f64 = 1e-7;
+
 /// Moves each layer on by `seconds`, which may be negative, and sets its `previous_time`.
 ///
 /// Blend layers that loop move together, at their weighted speed: from marker to marker where their
@@ -155,21 +159,22 @@ fn march(gaits: &mut [Gait], share: f64, seconds: f64) -> Result<f64, ClipError>
     };
     let mut length = length_of(gaits);
     let mut along = share * length + seconds;
+    let near = ON_THE_BEAT.min(seconds.abs() / 2.0);
     for _ in 0..=MOST_SPANS {
-        if along >= length {
+        if along >= length - near {
             along -= length;
             gaits
                 .iter_mut()
                 .for_each(|gait| gait.at = gait.next(gait.at));
             length = length_of(gaits);
-        } else if along < 0.0 {
+        } else if along < -near {
             gaits
                 .iter_mut()
                 .for_each(|gait| gait.at = gait.previous(gait.at));
             length = length_of(gaits);
             along += length;
         } else {
-            return Ok(along / length);
+            return Ok(if along > near { along / length } else { 0.0 });
         }
     }
     let detail = "the step passes more than 65,536 markers or loops";

@@ -3,7 +3,9 @@
 //! The joint takes the least turn that brings its forward direction onto the line to the target. So it
 //! gains no roll about that line, and the turn changes smoothly unless the target is straight behind.
 
-use super::space::{Space, across, check_goal, check_pose, least_turn, sum, turned, vector};
+use super::space::{
+    Space, across, check_goal, check_pose, least_turn, sum, turned, turned_direction, vector,
+};
 use crate::clip::algebra::{Local, Quat};
 use crate::clip::error::require;
 use crate::clip::matrix::Matrix;
@@ -57,14 +59,12 @@ impl Skeleton {
             "the forward direction is zero",
         )?;
         let local = Local::from(&pose[goal.joint]);
-        let forward = local.rotation.turn(local.scale * vector(goal.forward));
-        check_pose(sum(forward + local.translation))?;
-        let space = Space::above(self, goal.joint, pose, object);
-        let Some(enter) = space.entry()? else {
-            return Ok(());
-        };
-        let line = enter(goal.target) - local.translation;
-        if weight == 0.0 || !(forward.length_squared() * line.length_squared()).is_normal() {
+        let forward = turned_direction(local.rotation, local.scale * vector(goal.forward));
+        check_pose(sum(forward + local.translation) / local.rotation.dot(local.rotation))?;
+        let entry = Space::above(self, goal.joint, pose, object).entry()?;
+        let line = entry.point(vector(goal.target)) - local.translation;
+        let lengths = forward.length_squared() * line.length_squared();
+        if weight == 0.0 || !entry.exists() || lengths < f64::MIN_POSITIVE {
             return Ok(());
         }
         let mut turn = least_turn(forward, line, || across(forward));

@@ -4,6 +4,8 @@
 //! lies above that changes nothing. The arithmetic is plain `f64`, the same at every SIMD level.
 
 mod aim;
+mod bend;
+mod limb;
 mod reach;
 mod space;
 

@@ -24,14 +24,15 @@ impl Space {
         local: &[Transform],
         object: Option<&[Matrix]>,
     ) -> Self {
-        let of = |matrix: &Matrix| Self {
-            axes: Mat3(matrix.axes.map(vector)),
-            origin: vector(matrix.translation),
+        let matrix = match (skeleton.parent(joint), object) {
+            (None, _) => &Matrix::IDENTITY,
+            (Some(parent), Some(object)) => &object[parent],
+            (Some(parent), None) => return Self::composed(skeleton, parent, local),
         };
-        match (skeleton.parent(joint), object) {
-            (None, _) => of(&Matrix::IDENTITY),
-            (Some(parent), Some(object)) => of(&object[parent]),
-            (Some(parent), None) => Self::composed(skeleton, parent, local),
+        let [x, y, z] = matrix.axes;
+        Self {
+            axes: Mat3([vector(x), vector(y), vector(z)]),
+            origin: vector(matrix.translation),
         }
     }
 
@@ -48,41 +49,47 @@ impl Space {
         Self { axes, origin }
     }
 
-    /// What takes points of object space into this one, or nothing if it is flat. It fails for a NaN.
+    /// The way from object space into this one. It fails for a NaN.
     #[inline(always)]
-    pub fn entry(&self) -> Result<Option<impl Fn([f32; 3]) -> Vector>, ClipError> {
-        let inverse = Inverse::of(&self.axes);
-        check_pose(inverse.determinant + sum(self.origin))?;
-        Ok((inverse.exists()).then_some(move |point| inverse.apply(vector(point) - self.origin)))
+    pub fn entry(&self) -> Result<Entry, ClipError> {
+        let entry = Entry {
+            origin: self.origin,
+            ..Entry::of(&self.axes)
+        };
+        check_pose(entry.determinant + sum(self.origin))?;
+        Ok(entry)
     }
 }
 
-/// The inverse of three axes.
+/// The inverse of a space: `p` goes to `rows · (p − origin) / determinant`.
 #[derive(Clone, Copy)]
-pub(super) struct Inverse {
+pub(super) struct Entry {
     rows: [Vector; 3],
     determinant: f64,
+    origin: Vector,
 }
 
-impl Inverse {
+impl Entry {
     #[inline(always)]
     pub fn of(&Mat3([x, y, z]): &Mat3<f64>) -> Self {
         let rows = [y.cross(z), z.cross(x), x.cross(y)];
         Self {
             rows,
             determinant: x.dot(rows[0]),
+            origin: Vec3([0.0; 3]),
         }
     }
 
+    /// There is no way into a space that a scale of 0 has made flat.
     #[inline(always)]
     pub fn exists(&self) -> bool {
-        self.determinant.is_normal()
+        self.determinant.abs() >= f64::MIN_POSITIVE
     }
 
     #[inline(always)]
-    pub fn apply(&self, vector: Vector) -> Vector {
-        let [x, y, z] = self.rows;
-        Vec3([x.dot(vector), y.dot(vector), z.dot(vector)]).scaled(1.0 / self.determinant)
+    pub fn point(&self, point: Vector) -> Vector {
+        let ([x, y, z], offset) = (self.rows, point - self.origin);
+        Vec3([x.dot(offset), y.dot(offset), z.dot(offset)]).scaled(1.0 / self.determinant)
     }
 }
 
@@ -95,6 +102,15 @@ pub(super) fn vector([x, y, z]: [f32; 3]) -> Vector {
 #[inline(always)]
 pub(super) fn sum(Vec3([x, y, z]): Vector) -> f64 {
     x + y + z
+}
+
+/// `direction` after a `turn`, times that one's squared length. This needs no division.
+#[inline(always)]
+pub(super) fn turned_direction(turn: Quat<f64>, direction: Vector) -> Vector {
+    let (axis, w) = (turn.vector(), turn.w());
+    direction.scaled(w * w - axis.dot(axis))
+        + axis.scaled(2.0 * axis.dot(direction))
+        + axis.cross(direction).scaled(w + w)
 }
 
 /// A joint's rotation and scale.

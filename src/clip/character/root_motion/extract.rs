@@ -164,12 +164,13 @@ impl Source<'_> {
         Ok(ending)
     }
 
-    /// How far compression may have turned the joint between any two samples, in radians.
+    /// How far compression may have turned the joint between any two samples, in radians. At each,
+    /// three points on its axes allow `√1.5 · precision / shell`.
     fn turning_error(&self) -> f64 {
         let (precision, shell) = (self.clip.joint_tolerances().nth(self.joint)).unwrap_or_default();
         /// Rotations that are stored in full still have the rounding of `f32`.
         const ROUNDING: f64 = 1e-6;
-        (2.0 * f64::from(precision) / f64::from(shell)).clamp(ROUNDING, LARGEST_ERROR)
+        (2.5 * f64::from(precision) / f64::from(shell)).clamp(ROUNDING, LARGEST_ERROR)
     }
 }
 
