@@ -27,22 +27,28 @@ pub(in crate::clip) struct Markers<'a> {
 
 impl<'a> Markers<'a> {
     /// `markers` are at most 65,535, in any order. None is stored with a time after `duration`.
-    pub fn write(out: &mut Buffer<u8>, markers: &[Marker], duration: f64) -> Result<(), Error> {
-        let mut sorted = Buffer::collect(out.allocator(), markers.iter().map(|it| (*it, 0u16)))?;
-        sorted.sort_unstable_by_key(|(marker, _)| marker.name);
-        let mut names = Buffer::new(out.allocator());
-        for (marker, index) in sorted.iter_mut() {
-            if names.last() != Some(&marker.name) {
-                names.push(marker.name)?;
+    pub fn write(out: &mut Buffer<u8>, markers: &[Marker<'a>], duration: f64) -> Result<(), Error> {
+        let allocator = out.allocator();
+        let within = |it: &Marker<'a>| (it.time.min(duration) + 0.0, it.name);
+        let mut sorted = Buffer::collect(allocator, markers.iter().map(within))?;
+        sorted.sort_unstable_by_key(|&(time, name)| (time.to_bits(), name));
+        // The first entry for each name gets its index when it is first used.
+        let mut known = Buffer::collect(allocator, markers.iter().map(|it| (it.name, None)))?;
+        known.sort_unstable();
+        let (mut names, mut indices) = (Buffer::new(allocator), Buffer::new(allocator));
+        for &(_, name) in sorted.iter() {
+            let at = known.partition_point(|&(other, _)| other < name);
+            let index = *known[at].1.get_or_insert(names.len() as u16);
+            if usize::from(index) == names.len() {
+                names.push(name)?;
             }
-            (marker.time, *index) = (marker.time.min(duration) + 0.0, names.len() as u16 - 1);
+            indices.push(index)?;
         }
-        sorted.sort_unstable_by_key(|(marker, index)| (marker.time.to_bits(), *index));
         for count in [sorted.len(), names.len()] {
             out.extend_from_slice(&(count as u16).to_le_bytes())?;
         }
-        for (marker, index) in sorted.iter() {
-            out.extend_from_slice(&marker.time.to_le_bytes())?;
+        for ((time, _), index) in sorted.iter().zip(indices.iter()) {
+            out.extend_from_slice(&time.to_le_bytes())?;
             out.extend_from_slice(&index.to_le_bytes())?;
         }
         let mut end = 0;
@@ -67,9 +73,13 @@ impl<'a> Markers<'a> {
 
     pub fn is_valid(&self) -> bool {
         let times = (0..self.count()).map(|index| self.time(index));
+        // Names are in the order of their first use, so each marker has an earlier one or the next.
+        let names_in_use = (0..self.count()).try_fold(0, |used: usize, index| {
+            (self.name_index(index) <= used).then(|| used.max(self.name_index(index) + 1))
+        });
         let nuls = (1..).zip(self.names).filter(|&(_, &byte)| byte == 0);
         [0.0].into_iter().chain(times).chain([f64::MAX]).is_sorted()
-            && (0..self.count()).all(|index| self.name_index(index) < self.name_count())
+            && names_in_use == Some(self.name_count())
             && holds_names(self.names, self.name_count())
             && (0..self.name_count())
                 .map(|name| self.end(name))

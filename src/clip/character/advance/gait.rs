@@ -2,7 +2,7 @@
 
 use crate::clip::format::Markers;
 
-/// So many of a clip's names, in the order of their bytes, can be beats.
+/// So many of a clip's names, from its earliest marker on, can be beats.
 const MOST_NAMES: usize = u64::BITS as usize;
 
 /// One marker of one loop. In a gait with no beats among its markers, the start of the loop.
