@@ -6,10 +6,10 @@
 use crate::clip::algebra::Quat;
 use crate::clip::eight::select;
 use crate::simd::{F8, Simd};
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_2_PI, FRAC_PI_2};
 
 /// `atan(t) / t` in right angles, as a polynomial in `t²`, the highest power first. It is a
-/// least-squares fit at Chebyshev nodes, and within 1.5e-7 for `t` up to 1.
+/// least-squares fit at Chebyshev nodes, and within 2e-7 for `t` up to 1.
 const ARC_TANGENT: [f32; 8] = [
     -0.002_972_233_3,
     0.015_384_674,
@@ -18,7 +18,7 @@ const ARC_TANGENT: [f32; 8] = [
     -0.089_232_355,
     0.127_128_1,
     -0.212_197_84,
-    0.636_619_7,
+    FRAC_2_PI,
 ];
 
 /// Each unit `rotation`, taken the shorter way round, with its angle times `factor`. The results are

@@ -243,7 +243,7 @@ impl<'a> Layer<'a> {
 
 #[inline]
 fn check_mask(mask: &[f32]) -> Result<(), ClipError> {
-    let fits = |value: f32| (value >= -WEIGHT_SLACK) & (value <= LARGEST_MASK);
+    let fits = |value: f32| (-WEIGHT_SLACK..=LARGEST_MASK).contains(&value);
     // Counting has no branch, so the compiler does it in lanes.
     if mask
         .iter()
