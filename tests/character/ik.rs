@@ -213,8 +213,19 @@ fn a_limb_never_jumps_as_the_target_moves_smoothly() {
         };
         for step in 0..50 {
             let span = [step, step + 1].map(|at| f64::from(at) / 50.0);
-            assert!(largest_turn(&solve, span, 14) < 2.0, "{span:?}");
+            assert!(largest_turn(&solve, span, 20) < 2.0, "{span:?}");
         }
+    }
+}
+
+#[test]
+fn with_no_pole_a_limb_that_folds_along_its_own_line_stays_in_its_plane() {
+    let mut limb = Limb::leg(30.0);
+    limb.pose[1].translation[1] = -0.1;
+    let line = limb.points(&limb.pose)[2].normalize();
+    for distance in (290..510).map(|millimeters| f64::from(millimeters) / 1000.0) {
+        let pose = limb.solve(&limb.goal(line * distance + DVec3::X * 0.01, None));
+        assert!(limb.object(&pose)[0].matrix3.x_axis.x > 0.999, "{distance}");
     }
 }
 

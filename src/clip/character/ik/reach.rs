@@ -2,8 +2,9 @@
 //!
 //! 1. The middle joint bends, in the plane that the limb already bends in, until the end is as far
 //!    from the base as the target is. `limb` finds that plane, and `bend` the end's place in it.
-//! 2. With a pole, the base tilts that plane to hold the target and the pole.
-//! 3. The base takes the least turn that brings the end onto the line to the target.
+//! 2. The base tilts that plane to hold the target: so that it holds the pole too or, with no pole,
+//!    by the least turn from the limb's own line to the target's.
+//! 3. The base swings within the plane, until the end is on the target's line.
 //!
 //! Joints between the three keep their local transforms, and count as parts of the bones. The plane
 //! does not depend on the target, so the limb moves smoothly with it. No rule can do that for every
@@ -153,14 +154,13 @@ fn solve(
         false => own_line(&wish, &bend),
     };
 
-    // The base first tilts the limb's plane to hold the line and the pole, and then swings within it.
-    let tilt = tilt_to_pole(normal, line, wish.pole);
-    let [p, q] = bend.place(squared);
-    let end = bend.end([p, q]);
-    let base = match tilt {
-        Some(tilt) => tilt * least_turn(end, turned_direction(tilt.conjugate(), line), || normal),
-        None => least_turn(end, line, || normal),
+    let tilt = match tilt_to_pole(normal, line, wish.pole) {
+        Some(tilt) => tilt,
+        None => least_turn(own_line(&wish, &bend), line, || normal),
     };
+    let [p, q] = bend.place(squared);
+    let line = turned_direction(tilt.conjugate(), line);
+    let base = tilt * least_turn(bend.end([p, q]), line, || normal);
     let lower = limb.upper.scaled(p - 1.0) + side.scaled(q);
     Some([
         base,
@@ -191,9 +191,18 @@ fn swing_one_bone(wish: &Wish) -> Option<[Quat<f64>; 2]> {
     ])
 }
 
-/// The direction for a target that lies at the base.
+/// The direction that the limb has now, within its plane. It also serves a target at the base.
+#[inline(always)]
 fn own_line(wish: &Wish, bend: &Bend) -> Vector {
-    unit(wish.end).unwrap_or(bend.plane[0])
+    let normal = bend.plane[0].cross(bend.plane[1]);
+    let flat = normal
+        .cross(wish.end)
+        .cross(normal)
+        .scaled(1.0 / normal.length_squared());
+    match flat.length_squared() > NO_LENGTH * bend.plane[0].length_squared() {
+        true => flat,
+        false => bend.plane[1],
+    }
 }
 
 /// The same wish, with its softness and its weight worked into its target and its pole.
