@@ -9,7 +9,7 @@ import numpy as np
 from . import _abi
 from ._clip import Clip
 from ._codes import TURN, Turning
-from ._convert import Floats, real
+from ._convert import Floats, integer, real
 from ._errors import ArgumentError
 from ._handle import Handle
 from ._layer import Layer, Loan, Motion
@@ -56,7 +56,8 @@ class RootMotion(Motion):
             repeat=bool(repeat),
             face_forward=bool(face_forward),
         )
-        index, pointer = skeleton.joint(joint), c_void_p()
+        index = skeleton.joint(joint) if isinstance(joint, str) else integer(joint, "joint")
+        pointer = c_void_p()
         with skeleton._handle.reading() as rig, clip._handle.reading() as source:
             diagnosed(c.root_motion_create, rig, source, index, options, pointer)
             self._handle = Handle(pointer, c.root_motion_destroy, "RootMotion")

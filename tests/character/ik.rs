@@ -152,6 +152,21 @@ fn a_limb_comes_as_near_as_it_can_keeps_its_bones_and_points_at_the_pole() {
 }
 
 #[test]
+fn any_unit_of_length_and_any_far_target_will_do() {
+    for (unit, far) in [(1e-20, 1.0), (1e20, 1.0), (1.0, 1e38), (1e-10, 1e38)] {
+        let mut limb = Limb::leg(50.0);
+        for joint in &mut limb.pose {
+            joint.translation = joint.translation.map(|part| part * unit as f32);
+        }
+        let target = DVec3::new(0.3, -0.4, 0.0) * unit * far;
+        for pole in [None, Some(DVec3::Z * unit * far)] {
+            let end = limb.points(&limb.solve(&limb.goal(target, pole)))[2];
+            assert!(end.distance(target.clamp_length_max(0.8 * unit)) < 1e-6 * unit);
+        }
+    }
+}
+
+#[test]
 fn under_uneven_scale_it_reaches_wherever_a_bend_and_a_swing_can_put_the_end() {
     for seed in seeds(1000) {
         let random = &mut Random(seed);
@@ -367,7 +382,8 @@ fn a_bad_goal_or_pose_gets_a_status_and_nothing_is_written() {
                 (kind, before)
             );
         };
-    let changes: [(fn(&mut ReachGoal), Error); 12] = [
+    type Change = fn(&mut ReachGoal);
+    let changes: [(Change, Error); 12] = [
         (|goal| goal.target[1] = f32::NAN, Error::NotFinite),
         (
             |goal| goal.pole = Some([f32::INFINITY; 3]),
@@ -423,7 +439,7 @@ fn a_bad_goal_or_pose_gets_a_status_and_nothing_is_written() {
 }
 
 /// It must agree on x86_64 and aarch64.
-const HASH: u32 = 750_197_501;
+const HASH: u32 = 635_483_048;
 
 #[test]
 fn the_solvers_have_the_same_hash_everywhere() {

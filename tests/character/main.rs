@@ -3,11 +3,11 @@
 mod advance;
 mod bad_input;
 mod blending;
-mod branches;
 mod evaluate;
 mod headings;
 mod ik;
 mod markers;
+mod object_space;
 #[allow(dead_code)]
 #[path = "../clip/oracle.rs"]
 mod oracle;

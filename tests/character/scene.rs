@@ -324,7 +324,7 @@ impl Scene {
                     .inverse();
             let result =
                 (carried * object(base, joint.into())).lerp(object(own, joint.into()), weight);
-            pose[at].rotation = above.inverse() * result;
+            pose[at].rotation = (above.inverse() * result).normalize();
         }
     }
 

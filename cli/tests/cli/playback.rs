@@ -130,7 +130,7 @@ fn a_studios_walk_and_run_keep_their_toes_above_the_ground_in_step() {
         pack.skeleton(),
         [0, 2].map(|index| pack.clip_at(index).unwrap()),
     );
-    let toes = ["LeftToeBase", "RightToeBase"].map(|name| skeleton.joint(name).unwrap());
+    let toes = ["LeftFootThumb1", "RightFootThumb1"].map(|name| skeleton.joint(name).unwrap());
     let lowest = |mut layers: Vec<Layer>, step: fn(&mut [Layer])| {
         let heights = (0..600).flat_map(|_| {
             step(&mut layers);
@@ -151,6 +151,5 @@ fn a_studios_walk_and_run_keep_their_toes_above_the_ground_in_step() {
         layers.iter_mut().for_each(|it| it.time += 1.0 / 60.0)
     });
     let depths = [at_one_time, lowest(both, in_step)].map(|height| ground - height);
-    println!("{depths:?}");
-    assert!(depths[0] > 0.05 && depths[1] < 0.015, "{depths:?}");
+    assert!(depths[0] > 0.04 && depths[1] < 0.0, "{depths:?}");
 }

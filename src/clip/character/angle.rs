@@ -34,20 +34,21 @@ pub(super) fn with_angle_scaled<S: Simd>(
     if is_whole.bits() == 0xff {
         return rotation;
     }
-    let length = rotation.vector().length();
-    let tangent = length / (one + rotation.w().abs());
-    let (squared, mut arc) = (tangent * tangent, simd.splat(ARC_TANGENT[0]));
-    for &coefficient in &ARC_TANGENT[1..] {
-        arc = arc * squared + coefficient;
-    }
+    // Each group waits for this, so the steps that need not be in series are not.
+    let (length, w) = (rotation.vector().length(), rotation.w().abs());
+    let over_length = one / length.max(simd.splat(f32::MIN_POSITIVE));
+    let share = one / (one + w);
+    let t2 = (one - w) * share;
+    let (t4, [a, b, c, d, e, f, g, h]) = (t2 * t2, ARC_TANGENT);
+    let arc = ((t2 * a + b) * t4 + (t2 * c + d)) * (t4 * t4) + ((t2 * e + f) * t4 + (t2 * g + h));
     // A right angle more of φ is a whole turn more of the rotation.
-    let right_angles = arc * (tangent * factor);
+    let right_angles = arc * ((length * factor) * share);
     let angle = (right_angles - (right_angles + 0.5).floor()) * FRAC_PI_2;
     // Lambert's continued fraction for the tangent, cut off at its 9. It is within 2e-8 up to π/4.
     let squared = angle * angle;
     let sine = angle * ((squared * (1.0 / 945.0) - 1.0 / 9.0) * squared + 1.0);
     let cosine = (squared * (1.0 / 63.0) - 4.0 / 9.0) * squared + 1.0;
-    let along = (sine + sine) * cosine / length.max(simd.splat(f32::MIN_POSITIVE));
+    let along = (sine + sine) * (cosine * over_length);
     let [x, y, z] = rotation.vector().scaled(along.flip_by(rotation.w())).0;
     let scaled = [x, y, z, cosine * cosine - sine * sine];
     Quat(select::<S, 4>(is_whole, rotation.0, scaled))

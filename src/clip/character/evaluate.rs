@@ -123,8 +123,10 @@ impl Skeleton {
         if blended > 2 {
             self.settle_far_joints(layers, groups)?;
         }
-        for (_, layer) in layers.after_blend() {
-            self.mix_layer(&layer, false, scaled, groups, room)?;
+        for index in 0..layers.count() {
+            if let Some(layer) = layers.after_blend(index) {
+                self.mix_layer(&layer, false, scaled, groups, room)?;
+            }
         }
         Ok(scaled)
     }

@@ -46,8 +46,8 @@ pub(crate) fn root_motion_of<'a>(layers: &impl Layers<'a>) -> Result<Transform, 
         },
         false => Rigid::IDENTITY,
     };
-    for (index, layer) in layers.after_blend() {
-        if layer.mode != LayerMode::Additive
+    for index in 0..layers.count() {
+        if (layers.after_blend(index)).is_some_and(|layer| layer.mode != LayerMode::Additive)
             && let (motion, weight) = share(layers, index, joint)?
             && weight > 0.0
         {

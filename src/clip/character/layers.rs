@@ -38,13 +38,14 @@ pub(crate) trait Layers<'a> {
         best
     }
 
-    /// The layers that follow the blend: those of the other modes that have weight, in order.
+    /// A layer that follows the blend: one of another mode, if it has weight.
     #[inline(always)]
-    fn after_blend(&self) -> impl Iterator<Item = (usize, Layer<'a>)> {
-        (0..self.count())
-            .filter(|&index| self.blend_weight(index) == 0.0)
-            .map(|index| (index, self.again(index)))
-            .filter(|(_, layer)| layer.has_weight())
+    fn after_blend(&self, index: usize) -> Option<Layer<'a>> {
+        if self.blend_weight(index) != 0.0 {
+            return None;
+        }
+        let layer = self.again(index);
+        layer.has_weight().then_some(layer)
     }
 
     #[inline(always)]

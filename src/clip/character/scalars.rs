@@ -34,7 +34,8 @@ pub(super) fn mix<'a>(
         mixer.add(&layers.again(index))?;
         previous = Some(index);
     }
-    (layers.after_blend()).try_for_each(|(_, layer)| mixer.add(&layer))
+    let mut others = (0..layers.count()).filter_map(|index| layers.after_blend(index));
+    others.try_for_each(|layer| mixer.add(&layer))
 }
 
 /// The first three have an entry for each track, or one for all.

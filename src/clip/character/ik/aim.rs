@@ -4,7 +4,7 @@
 //! gains no roll about that line, and the turn changes smoothly unless the target is straight behind.
 
 use super::space::{
-    Space, across, check_goal, check_pose, least_turn, sum, turned, turned_direction, vector,
+    Space, Vector, across, check_goal, check_pose, least_turn, sum, turned, vector,
 };
 use crate::clip::algebra::{Local, Quat};
 use crate::clip::error::require;
@@ -74,4 +74,13 @@ impl Skeleton {
         pose[goal.joint].rotation = turned(&pose[goal.joint], turn)?;
         Ok(())
     }
+}
+
+/// `direction` after a `turn`, times that one's squared length. This needs no division.
+#[inline(always)]
+fn turned_direction(turn: Quat<f64>, direction: Vector) -> Vector {
+    let (axis, w) = (turn.vector(), turn.w());
+    direction.scaled(w * w - axis.dot(axis))
+        + axis.scaled(2.0 * axis.dot(direction))
+        + axis.cross(direction).scaled(w + w)
 }

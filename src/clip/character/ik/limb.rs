@@ -80,7 +80,7 @@ impl Limb {
             STRAIGHT
         };
         match ahead * ahead <= lengths * (1.0 - least * least) {
-            true => self.lower.scaled(upper) - self.upper.scaled(ahead),
+            true => self.lower - self.upper.scaled(ahead / upper),
             false => self.side_when_straight(pole.filter(|_| ahead > 0.0), say, at_rest),
         }
     }
@@ -108,7 +108,7 @@ impl Limb {
             let hint = resting.and_then(|side| direction_off(along, side));
             side = side + hint.unwrap_or_else(any).scaled(STRAIGHT - side.length());
         }
-        direction_off(along, side).unwrap_or_else(any)
+        (direction_off(along, side).unwrap_or_else(any)).scaled(self.lower.length())
     }
 }
 

@@ -14,8 +14,7 @@
 use super::bend::Bend;
 use super::limb::Limb;
 use super::space::{
-    Space, Vector, across, check_goal, check_pose, least_turn, sum, turned, turned_direction, unit,
-    vector,
+    Space, Vector, across, check_goal, check_pose, least_turn, sum, turned, unit, vector,
 };
 use crate::clip::algebra::Quat;
 use crate::clip::error::require;
@@ -159,7 +158,7 @@ fn solve(
         None => least_turn(own_line(&wish, &bend), line, || normal),
     };
     let [p, q] = bend.place(squared);
-    let line = turned_direction(tilt.conjugate(), line);
+    let line = tilt.conjugate().turn(line);
     let base = tilt * least_turn(bend.end([p, q]), line, || normal);
     let lower = limb.upper.scaled(p - 1.0) + side.scaled(q);
     Some([

@@ -104,15 +104,6 @@ pub(super) fn sum(Vec3([x, y, z]): Vector) -> f64 {
     x + y + z
 }
 
-/// `direction` after a `turn`, times that one's squared length. This needs no division.
-#[inline(always)]
-pub(super) fn turned_direction(turn: Quat<f64>, direction: Vector) -> Vector {
-    let (axis, w) = (turn.vector(), turn.w());
-    direction.scaled(w * w - axis.dot(axis))
-        + axis.scaled(2.0 * axis.dot(direction))
-        + axis.cross(direction).scaled(w + w)
-}
-
 /// A joint's rotation and scale.
 #[inline(always)]
 pub(super) fn axes_of(transform: &Transform) -> Mat3<f64> {
