@@ -1706,9 +1706,9 @@ typedef struct bxb_marker {
 
 /// The markers that are met from `start` to `end`, in that order: through any number of loops, and
 /// backward too. A marker at `start` is met, and one at `end` is left for the next step, unless the
-/// clip stops there. So steps that follow on from each other meet each marker once in each loop, and
-/// one from 0 to the duration lists them all. `repeat` is a flag that loops a clamped clip, as in
-/// `bxb_root_motion_options`. More than 1,048,576 is `BXB_ERROR_LIMIT_EXCEEDED`. This does not
+/// clip stops there. So steps that follow on from each other meet each marker once in each loop,
+/// and one from 0 to the duration lists them all. `repeat` is a flag that loops a clamped clip, as
+/// in `bxb_root_motion_options`. More than 1,048,576 is `BXB_ERROR_LIMIT_EXCEEDED`. This does not
 /// allocate.
 bxb_status bxb_clip_markers_between(const struct bxb_clip *clip,
                                     double start,
@@ -1859,8 +1859,8 @@ bxb_status bxb_skeleton_create(const int32_t *parents,
 /// Makes the same skeleton, but one that evaluates only `joints` and their ancestors, for a level
 /// of detail or a socket. Joints keep their numbers, so it takes the same layers and arrays, and
 /// gives the same bits. In the skinning output, each other joint follows its nearest evaluated
-/// ancestor, as it lies in the rest pose. Its other outputs are left alone. The subset does not refer
-/// to `skeleton`, and is destroyed as any other.
+/// ancestor, as it lies in the rest pose. Its other outputs are left alone. The subset does not
+/// refer to `skeleton`, and is destroyed as any other.
 bxb_status bxb_skeleton_create_subset(const struct bxb_skeleton *skeleton,
                                       const uint32_t *joints,
                                       size_t count,
@@ -1952,7 +1952,8 @@ bxb_status bxb_skeleton_get_mask(const struct bxb_skeleton *skeleton,
 /* ---- Root motion: how a clip carries its character ------------------------------------------- */
 
 /// One joint's motion through a clip, split into the character's path and a pose that stays in
-/// place, where the rest pose stands. It never changes, and refers to neither the clip nor the skeleton.
+/// place, where the rest pose stands. It never changes, and refers to neither the clip nor the
+/// skeleton.
 typedef struct bxb_root_motion bxb_root_motion;
 
 /// In the `along` bits: movement along the x axis of object space.
@@ -2032,8 +2033,8 @@ bxb_status bxb_root_motion_between(const struct bxb_root_motion *root_motion,
                                    double end,
                                    struct bxb_transform *motion);
 
-/// Where the character stands at `time` in the clip's own space. This times the pose in place is the
-/// clip. It does not allocate.
+/// Where the character stands at `time` in the clip's own space. This times the pose in place is
+/// the clip. It does not allocate.
 bxb_status bxb_root_motion_at(const struct bxb_root_motion *root_motion,
                               double time,
                               struct bxb_transform *place);
@@ -2056,7 +2057,8 @@ typedef uint32_t bxb_layer_mode;
 #define BXB_LAYER_ADDITIVE 2
 
 /// As `BXB_LAYER_OVERRIDE`, but rotations move toward the layer's in object space, so that an aim
-/// stays level whatever the joints above it do. It reads those joints too, even where its mask is 0.
+/// stays level whatever the joints above it do. It reads those joints too, even where its mask is
+/// 0.
 #define BXB_LAYER_OVERRIDE_OBJECT 3
 
 /// One of the `BXB_MATRIX_` values: the order of a skinning matrix's floats. The translation is
@@ -2090,8 +2092,8 @@ typedef struct bxb_layer {
   /// The time at the last update. `bxb_layers_advance` sets it, and `bxb_root_motion_of_layers`
   /// reads it.
   double previous_time;
-  /// Finite. Only an additive layer's may be negative; in another, -0.01 to 0 counts as 0. A layer
-  /// with no weight is checked, but not decoded.
+  /// Finite. Only an additive layer's may be negative; in another, -0.01 to 0 counts as 0. A
+  /// layer with no weight is checked, but not decoded.
   float weight;
   /// How the layer joins the others.
   bxb_layer_mode mode;
@@ -2159,8 +2161,8 @@ bxb_status bxb_skeleton_evaluate(const struct bxb_skeleton *skeleton,
 
 /// Moves each layer on by `seconds`, which may be negative, and sets its `previous_time`. Blend
 /// layers that loop move together, at their weighted speed: from marker to marker where their names
-/// agree, and over the whole loop otherwise. One that is out of step is first brought to the heaviest
-/// one's phase, also if it has no weight. There may be 32 of them. This does not allocate.
+/// agree, and over the whole loop otherwise. One that is out of step is first brought to the
+/// heaviest one's phase, also if it has no weight. There may be 32 of them. This does not allocate.
 bxb_status bxb_layers_advance(struct bxb_layer *layers,
                               size_t count,
                               double seconds,
@@ -2222,10 +2224,10 @@ typedef struct bxb_aim_goal {
 /// Fills in the defaults. `size` is your `sizeof(bxb_aim_goal)`.
 bxb_status bxb_aim_goal_init(struct bxb_aim_goal *goal, size_t size);
 
-/// Two-bone inverse kinematics. It turns two joints of the `local` pose, so that the end of their limb
-/// comes as near to the target as it can. Bones keep their lengths. `count` is the skeleton's joint
-/// count. `object` may be null; if you have the pose's current matrices, they save composing the
-/// joints above. Joints that are not a chain get `BXB_ERROR_INVALID_PARENTS`, and a NaN gets
+/// Two-bone inverse kinematics. It turns two joints of the `local` pose, so that the end of their
+/// limb comes as near to the target as it can. Bones keep their lengths. `count` is the skeleton's
+/// joint count. `object` may be null; if you have the pose's current matrices, they save composing
+/// the joints above. Joints that are not a chain get `BXB_ERROR_INVALID_PARENTS`, and a NaN gets
 /// `BXB_ERROR_NOT_FINITE`. This does not allocate, and nor do the three below.
 bxb_status bxb_skeleton_reach(const struct bxb_skeleton *skeleton,
                               const struct bxb_reach_goal *goal,
@@ -2244,8 +2246,8 @@ bxb_status bxb_skeleton_aim(const struct bxb_skeleton *skeleton,
                             struct bxb_diagnostic *diagnostic);
 
 /// Brings object space up to date for `joint` and all below it, once their `local` transforms have
-/// changed. They get the bits of a whole pass. Either form of object space may be null, and each array
-/// has the skeleton's joint count. A subset updates only the joints that it evaluates.
+/// changed. They get the bits of a whole pass. Either form of object space may be null, and each
+/// array has the skeleton's joint count. A subset updates only the joints that it evaluates.
 bxb_status bxb_skeleton_update_object(const struct bxb_skeleton *skeleton,
                                       size_t joint,
                                       const struct bxb_transform *local,
@@ -2253,10 +2255,10 @@ bxb_status bxb_skeleton_update_object(const struct bxb_skeleton *skeleton,
                                       struct bxb_transform *object_transforms,
                                       size_t count);
 
-/// Turns `object_transforms` into the local pose that gives them, in place, as for a ragdoll. `count`
-/// is the skeleton's joint count. A subset converts only the joints that it evaluates. On an axis
-/// where a parent's scale is 0, a joint takes the rest pose's translation and scale. A NaN or a zero
-/// quaternion gets `BXB_ERROR_NOT_FINITE`.
+/// Turns `object_transforms` into the local pose that gives them, in place, as for a ragdoll.
+/// `count` is the skeleton's joint count. A subset converts only the joints that it evaluates. On
+/// an axis where a parent's scale is 0, a joint takes the rest pose's translation and scale. A NaN
+/// or a zero quaternion gets `BXB_ERROR_NOT_FINITE`.
 bxb_status bxb_skeleton_to_local(const struct bxb_skeleton *skeleton,
                                  struct bxb_transform *object_transforms,
                                  size_t count,

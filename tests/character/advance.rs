@@ -98,8 +98,8 @@ fn a_repeated_clamped_clip_is_a_gait_too() {
     assert_times(&layers, &[[0.1, 1.3], [0.45, 1.05]]);
 }
 
-/// With changing weights and steps of any length, each gait meets the same feet in the same calls, and
-/// goes on from just where it was.
+/// With changing weights and steps of any length, each gait meets the same feet in the same calls,
+/// and goes on from just where it was.
 #[test]
 fn gaits_stay_in_step_beside_an_idle_a_double_stride_and_markers_in_another_order() {
     let clips = [

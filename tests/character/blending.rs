@@ -46,8 +46,8 @@ fn three_poses_that_span_over_180_degrees_blend_through_the_middle_one() {
     }
 }
 
-/// The outer two alone go the other way round, so one point inside the triangle of weights must have
-/// no answer. A jump along a line would show in every row that crosses it.
+/// The outer two alone go the other way round, so one point inside the triangle of weights must
+/// have no answer. A jump along a line would show in every row that crosses it.
 #[test]
 fn they_jump_nowhere_but_round_one_point() {
     let skeleton = chain(1);

@@ -77,8 +77,8 @@ impl Take {
         }
     }
 
-    /// The degrees that the character has turned at each 1/60 s from the start to `end`, which may be
-    /// before it.
+    /// The degrees that the character has turned at each 1/60 s from the start to `end`, which may
+    /// be before it.
     fn headings(&self, end: f64) -> Vec<f64> {
         let step = end.signum() / 60.0;
         let turns = (0..(end / step).round() as u32).map(|frame| {

@@ -61,8 +61,8 @@ pub struct Settings {
     /// What `--looping wrap` does anyway
     #[arg(long)]
     pub drop_repeated_end: bool,
-    /// Store named times, in seconds from the clip's start, as in left_foot=0.1 or step=0.1,0.6. May be
-    /// repeated
+    /// Store named times, in seconds from the clip's start, as in left_foot=0.1 or step=0.1,0.6.
+    /// May be repeated
     #[arg(long, value_name = "NAME=SECONDS")]
     markers: Vec<NamedTimes>,
     /// Store the difference from a base, to be applied in this way

@@ -1,7 +1,7 @@
 //! Scaling the angle of rotations in lanes, with the same bits on every platform.
 //!
-//! A unit quaternion `(v, w)` that turns by `4φ` has `tan φ = |v| / (1 + w)`. With `s` and `c` in the
-//! ratio of `sin kφ` to `cos kφ`, the turn by `4kφ` is `(2sc · v/|v|, c² − s²)`.
+//! A unit quaternion `(v, w)` that turns by `4φ` has `tan φ = |v| / (1 + w)`. With `s` and `c` in
+//! the ratio of `sin kφ` to `cos kφ`, the turn by `4kφ` is `(2sc · v/|v|, c² − s²)`.
 
 use crate::clip::algebra::Quat;
 use crate::clip::eight::select;
@@ -21,8 +21,8 @@ const ARC_TANGENT: [f32; 8] = [
     FRAC_2_PI,
 ];
 
-/// Each unit `rotation`, taken the shorter way round, with its angle times `factor`. The results are
-/// not normalised.
+/// Each unit `rotation`, taken the shorter way round, with its angle times `factor`. The results
+/// are not normalised.
 #[inline(always)]
 pub(super) fn with_angle_scaled<S: Simd>(
     simd: S,

@@ -1,11 +1,11 @@
 //! The blend of rotations that lie so far apart that they disagree on the shorter way round.
 //!
 //! `q` and `−q` are one rotation, so a sum must choose a side for each layer. Among three that span
-//! over 180°, no choice suits every pair, and a rule that picks one flips the joint where it changes
-//! its mind. So each layer *proposes* the sum in which all take its side. The longest proposal is the
-//! one whose layer is nearest to the others, and it counts most. The result is the direction of the
-//! largest eigenvalue of `Σ uᵢ sᵢ sᵢᵀ`, over the proposals `s` and what they count for, `u`. That has
-//! no sides to choose, and it is the plain sum when all the proposals agree.
+//! over 180°, no choice suits every pair, and a rule that picks one flips the joint where it
+//! changes its mind. So each layer *proposes* the sum in which all take its side. The longest
+//! proposal is the one whose layer is nearest to the others, and it counts most. The result is the
+//! direction of the largest eigenvalue of `Σ uᵢ sᵢ sᵢᵀ`, over the proposals `s` and what they count
+//! for, `u`. That has no sides to choose, and it is the plain sum when all the proposals agree.
 
 use super::layers::Layers;
 use crate::clip::ClipError;

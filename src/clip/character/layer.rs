@@ -50,7 +50,8 @@ pub struct Layer<'a> {
     pub source: LayerSource<'a>,
     /// In seconds.
     pub time: f64,
-    /// The time at the last update. [`super::advance`] sets it, and [`RootMotion::of_layers`] reads it.
+    /// The time at the last update. [`super::advance`] sets it, and [`RootMotion::of_layers`] reads
+    /// it.
     pub previous_time: f64,
     /// What a time between two samples gives.
     pub rounding: Rounding,

@@ -5,7 +5,8 @@
 //! and `outputs` takes that pose to whatever the caller asked for.
 //!
 //! Before that, `advance` moves the layers' times and `layer_motion` the character. After it, `ik`
-//! corrects a local pose, `below` brings object space up to date, and `to_local` leads back from it.
+//! corrects a local pose, `below` brings object space up to date, and `to_local` leads back from
+//! it.
 
 #[forbid(unsafe_code)]
 mod advance;

@@ -1,10 +1,10 @@
 //! The rotations of an override in object space.
 //!
-//! Let `B` be a joint's rotation in object space before the layer, `L` the layer's, and `w` its weight.
-//! The joint gets `R = mix(E·B, L, w)`, where `E = Rₚ · mix(Bₚ, Lₚ, min(w, wₚ))⁻¹` is how much further
-//! its parent has turned than its own weight accounts for. So where the weight is even, or grows down
-//! a chain, each joint goes just its share of the way. Where the weight falls, a joint is carried by
-//! its parent too, and one with no weight keeps its local rotation.
+//! Let `B` be a joint's rotation in object space before the layer, `L` the layer's, and `w` its
+//! weight. The joint gets `R = mix(E·B, L, w)`, where `E = Rₚ · mix(Bₚ, Lₚ, min(w, wₚ))⁻¹` is how
+//! much further its parent has turned than its own weight accounts for. So where the weight is
+//! even, or grows down a chain, each joint goes just its share of the way. Where the weight falls,
+//! a joint is carried by its parent too, and one with no weight keeps its local rotation.
 
 use super::group::Group;
 use super::layer::Layer;

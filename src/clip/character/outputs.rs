@@ -1,4 +1,5 @@
-//! From a pose in lanes to the caller's arrays. Only the plan's joints are written, but the whole skin.
+//! From a pose in lanes to the caller's arrays. Only the plan's joints are written, but the whole
+//! skin.
 
 use super::group::Group;
 use super::plan::Plan;

@@ -23,8 +23,9 @@ impl Clip<'_> {
     /// The markers that are met from `start` to `end` seconds, in that order: through any number of
     /// loops, and backward too. Each comes with the time between the two at which it is met.
     ///
-    /// A marker at `start` is met, and one at `end` is left for the next step, unless the clip stops
-    /// there. `repeat` loops a clamped clip, as [`crate::clip::RootMotionOptions::repeat`] does.
+    /// A marker at `start` is met, and one at `end` is left for the next step, unless the clip
+    /// stops there. `repeat` loops a clamped clip, as [`crate::clip::RootMotionOptions::repeat`]
+    /// does.
     pub fn markers_between(
         &self,
         start: f64,

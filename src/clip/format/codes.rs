@@ -74,8 +74,8 @@ pub fn power_of_two(exponent: i8) -> f32 {
     f32::from_bits(((127 + i32::from(exponent)) as u32) << 23)
 }
 
-/// In version 2, a stepped scalar track that moves decodes to a multiple of twice this, which is the
-/// largest power of two up to its precision. So 0, 1 and other round values come back exactly.
+/// In version 2, a stepped scalar track that moves decodes to a multiple of twice this, which is
+/// the largest power of two up to its precision. So 0, 1 and other round values come back exactly.
 #[inline(always)]
 pub fn half_notch(precision: f32) -> f32 {
     const EXPONENT: u32 = 0x7f80_0000;

@@ -29,7 +29,8 @@ pub const BXB_LAYER_OVERRIDE: bxb_layer_mode = 1;
 /// and no others.
 pub const BXB_LAYER_ADDITIVE: bxb_layer_mode = 2;
 /// As `BXB_LAYER_OVERRIDE`, but rotations move toward the layer's in object space, so that an aim
-/// stays level whatever the joints above it do. It reads those joints too, even where its mask is 0.
+/// stays level whatever the joints above it do. It reads those joints too, even where its mask is
+/// 0.
 pub const BXB_LAYER_OVERRIDE_OBJECT: bxb_layer_mode = 3;
 
 /// One of the `BXB_MATRIX_` values: the order of a skinning matrix's floats. The translation is
@@ -76,8 +77,8 @@ pub struct bxb_layer {
     /// The time at the last update. `bxb_layers_advance` sets it, and `bxb_root_motion_of_layers`
     /// reads it.
     pub previous_time: f64,
-    /// Finite. Only an additive layer's may be negative; in another, -0.01 to 0 counts as 0. A layer
-    /// with no weight is checked, but not decoded.
+    /// Finite. Only an additive layer's may be negative; in another, -0.01 to 0 counts as 0. A
+    /// layer with no weight is checked, but not decoded.
     pub weight: f32,
     /// How the layer joins the others.
     pub mode: bxb_layer_mode,
@@ -270,8 +271,8 @@ pub unsafe extern "C" fn bxb_skeleton_evaluate(
 
 /// Moves each layer on by `seconds`, which may be negative, and sets its `previous_time`. Blend
 /// layers that loop move together, at their weighted speed: from marker to marker where their names
-/// agree, and over the whole loop otherwise. One that is out of step is first brought to the heaviest
-/// one's phase, also if it has no weight. There may be 32 of them. This does not allocate.
+/// agree, and over the whole loop otherwise. One that is out of step is first brought to the
+/// heaviest one's phase, also if it has no weight. There may be 32 of them. This does not allocate.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_layers_advance(
     layers: *mut bxb_layer,

@@ -114,10 +114,10 @@ unsafe fn matrices<'a>(
         .transpose()
 }
 
-/// Two-bone inverse kinematics. It turns two joints of the `local` pose, so that the end of their limb
-/// comes as near to the target as it can. Bones keep their lengths. `count` is the skeleton's joint
-/// count. `object` may be null; if you have the pose's current matrices, they save composing the
-/// joints above. Joints that are not a chain get `BXB_ERROR_INVALID_PARENTS`, and a NaN gets
+/// Two-bone inverse kinematics. It turns two joints of the `local` pose, so that the end of their
+/// limb comes as near to the target as it can. Bones keep their lengths. `count` is the skeleton's
+/// joint count. `object` may be null; if you have the pose's current matrices, they save composing
+/// the joints above. Joints that are not a chain get `BXB_ERROR_INVALID_PARENTS`, and a NaN gets
 /// `BXB_ERROR_NOT_FINITE`. This does not allocate, and nor do the three below.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_skeleton_reach(
@@ -189,8 +189,8 @@ pub unsafe extern "C" fn bxb_skeleton_aim(
 }
 
 /// Brings object space up to date for `joint` and all below it, once their `local` transforms have
-/// changed. They get the bits of a whole pass. Either form of object space may be null, and each array
-/// has the skeleton's joint count. A subset updates only the joints that it evaluates.
+/// changed. They get the bits of a whole pass. Either form of object space may be null, and each
+/// array has the skeleton's joint count. A subset updates only the joints that it evaluates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_skeleton_update_object(
     skeleton: *const bxb_skeleton,
@@ -223,10 +223,10 @@ pub unsafe extern "C" fn bxb_skeleton_update_object(
     }
 }
 
-/// Turns `object_transforms` into the local pose that gives them, in place, as for a ragdoll. `count`
-/// is the skeleton's joint count. A subset converts only the joints that it evaluates. On an axis
-/// where a parent's scale is 0, a joint takes the rest pose's translation and scale. A NaN or a zero
-/// quaternion gets `BXB_ERROR_NOT_FINITE`.
+/// Turns `object_transforms` into the local pose that gives them, in place, as for a ragdoll.
+/// `count` is the skeleton's joint count. A subset converts only the joints that it evaluates. On
+/// an axis where a parent's scale is 0, a joint takes the rest pose's translation and scale. A NaN
+/// or a zero quaternion gets `BXB_ERROR_NOT_FINITE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_skeleton_to_local(
     skeleton: *const bxb_skeleton,

@@ -20,9 +20,9 @@ pub struct bxb_marker {
 
 /// The markers that are met from `start` to `end`, in that order: through any number of loops, and
 /// backward too. A marker at `start` is met, and one at `end` is left for the next step, unless the
-/// clip stops there. So steps that follow on from each other meet each marker once in each loop, and
-/// one from 0 to the duration lists them all. `repeat` is a flag that loops a clamped clip, as in
-/// `bxb_root_motion_options`. More than 1,048,576 is `BXB_ERROR_LIMIT_EXCEEDED`. This does not
+/// clip stops there. So steps that follow on from each other meet each marker once in each loop,
+/// and one from 0 to the duration lists them all. `repeat` is a flag that loops a clamped clip, as
+/// in `bxb_root_motion_options`. More than 1,048,576 is `BXB_ERROR_LIMIT_EXCEEDED`. This does not
 /// allocate.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_clip_markers_between(

@@ -11,7 +11,8 @@ use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_allocator, bxb_diagnostic, bxb_status, bxb_transform, pointers};
 
 /// One joint's motion through a clip, split into the character's path and a pose that stays in
-/// place, where the rest pose stands. It never changes, and refers to neither the clip nor the skeleton.
+/// place, where the rest pose stands. It never changes, and refers to neither the clip nor the
+/// skeleton.
 pub struct bxb_root_motion {}
 
 /// In the `along` bits: movement along the x axis of object space.
@@ -170,8 +171,8 @@ pub unsafe extern "C" fn bxb_root_motion_between(
     }
 }
 
-/// Where the character stands at `time` in the clip's own space. This times the pose in place is the
-/// clip. It does not allocate.
+/// Where the character stands at `time` in the clip's own space. This times the pose in place is
+/// the clip. It does not allocate.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_root_motion_at(
     root_motion: *const bxb_root_motion,

@@ -158,8 +158,8 @@ pub unsafe extern "C" fn bxb_skeleton_create(
 /// Makes the same skeleton, but one that evaluates only `joints` and their ancestors, for a level
 /// of detail or a socket. Joints keep their numbers, so it takes the same layers and arrays, and
 /// gives the same bits. In the skinning output, each other joint follows its nearest evaluated
-/// ancestor, as it lies in the rest pose. Its other outputs are left alone. The subset does not refer
-/// to `skeleton`, and is destroyed as any other.
+/// ancestor, as it lies in the rest pose. Its other outputs are left alone. The subset does not
+/// refer to `skeleton`, and is destroyed as any other.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_skeleton_create_subset(
     skeleton: *const bxb_skeleton,

@@ -3,9 +3,9 @@
 
 use super::gait::Gait;
 
-/// The gaits that have the most widespread name keep step by every name that they all have, as far as
-/// those come in the same order. Any other gait borrows the beats of the first of them, stretched to
-/// its own length. If no two share a name, none has beats.
+/// The gaits that have the most widespread name keep step by every name that they all have, as far
+/// as those come in the same order. Any other gait borrows the beats of the first of them,
+/// stretched to its own length. If no two share a name, none has beats.
 pub(super) fn choose(gaits: &mut [Gait]) {
     let holders_of = |gaits: &[Gait], name: &[u8]| {
         (gaits.iter().rev()).fold(0u32, |set, gait| {

@@ -117,8 +117,8 @@ impl<'a> Gait<'a> {
             })
     }
 
-    /// The beat that matches `theirs` in `other`, and that at this `share` of its span is nearest to
-    /// the layer's time. There is none if the two have their beats in different orders.
+    /// The beat that matches `theirs` in `other`, and that at this `share` of its span is nearest
+    /// to the layer's time. There is none if the two have their beats in different orders.
     pub fn matching(&self, other: &Self, theirs: Beat, share: f64) -> Option<Beat> {
         let ahead = |beat: Beat| self.time_in(beat, share) - self.time;
         let own = self.last_beat();

@@ -24,8 +24,8 @@ const MOST_SPANS: usize = 65_536;
 /// that it meets each marker once.
 const IN_STEP: f64 = 1e-5;
 
-/// A step that ends within so many seconds of a beat ends on it. Otherwise rounding could put one gait
-/// before its marker and another after.
+/// A step that ends within so many seconds of a beat ends on it. Otherwise rounding could put one
+/// gait before its marker and another after.
 const ON_THE_BEAT: f64 = 1e-7;
 
 /// Moves each layer on by `seconds`, which may be negative, and sets its `previous_time`.
@@ -146,7 +146,8 @@ fn fall_in(gaits: &mut [Gait]) -> f64 {
     share
 }
 
-/// Takes the gaits on from a `share` of their spans, and returns the share of those that they reach.
+/// Takes the gaits on from a `share` of their spans, and returns the share of those that they
+/// reach.
 fn march(gaits: &mut [Gait], share: f64, seconds: f64) -> Result<f64, ClipError> {
     let total: f64 = gaits.iter().map(|gait| gait.weight).sum();
     let length_of = |gaits: &[Gait]| {

@@ -1,7 +1,8 @@
 //! Pointing a joint at a target.
 //!
-//! The joint takes the least turn that brings its forward direction onto the line to the target. So it
-//! gains no roll about that line, and the turn changes smoothly unless the target is straight behind.
+//! The joint takes the least turn that brings its forward direction onto the line to the target. So
+//! it gains no roll about that line, and the turn changes smoothly unless the target is straight
+//! behind.
 
 use super::space::{
     Space, Vector, across, check_goal, check_pose, least_turn, sum, turned, vector,
@@ -20,7 +21,8 @@ pub struct AimGoal {
     pub joint: usize,
     /// A point in object space.
     pub target: [f32; 3],
-    /// The direction that is to point there, in the joint's own space. It may have any length but 0.
+    /// The direction that is to point there, in the joint's own space. It may have any length but
+    /// 0.
     pub forward: [f32; 3],
     /// The share of the turn to make, from 0 to 1.
     pub weight: f32,

@@ -1,9 +1,9 @@
 //! Where the end of a limb goes as its middle joint bends.
 //!
-//! Let `u` be the upper bone, `l` the lower, and `s` the side that it bends to, at right angles to `u`.
-//! The end lies at `p·u + q·s` from the base. For a distance `d`, the law of cosines gives
-//! `p = (d² + u² − l²) / 2u²` and `q² = (d² − p²u²) / s²`. Under an uneven scale the end moves on an
-//! ellipse in place of a circle, and its place is searched for.
+//! Let `u` be the upper bone, `l` the lower, and `s` the side that it bends to, at right angles to
+//! `u`. The end lies at `p·u + q·s` from the base. For a distance `d`, the law of cosines gives
+//! `p = (d² + u² − l²) / 2u²` and `q² = (d² − p²u²) / s²`. Under an uneven scale the end moves on
+//! an ellipse in place of a circle, and its place is searched for.
 
 use super::limb::Limb;
 use super::space::Vector;

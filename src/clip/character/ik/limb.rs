@@ -63,8 +63,8 @@ impl Limb {
         })
     }
 
-    /// A direction at right angles to the upper bone, to which the lower one is to bend. `pole` is seen
-    /// from the base in its parent's space, and has that much `say`. Neither bone may be zero.
+    /// A direction at right angles to the upper bone, to which the lower one is to bend. `pole` is
+    /// seen from the base in its parent's space, and has that much `say`. Neither bone may be zero.
     #[inline(always)]
     pub fn side(
         &self,

@@ -37,8 +37,8 @@ pub struct ReachGoal {
     pub base: Option<usize>,
     /// A point in object space.
     pub target: [f32; 3],
-    /// A point in object space for the middle joint to point at. With none, the limb turns as little
-    /// as it can.
+    /// A point in object space for the middle joint to point at. With none, the limb turns as
+    /// little as it can.
     pub pole: Option<[f32; 3]>,
     /// The share of the limb's length, from 0 to 1, over which it falls behind a target that moves
     /// out of reach. That keeps it from snapping straight. With 0, it reaches all that it can.
@@ -126,8 +126,8 @@ struct Wish {
     weight: f64,
 }
 
-/// The turns of the base and of the middle joint, each in its parent's space and not normalised. There
-/// are none if a scale of 0 has left the limb nothing to turn.
+/// The turns of the base and of the middle joint, each in its parent's space and not normalised.
+/// There are none if a scale of 0 has left the limb nothing to turn.
 #[inline(always)]
 fn solve(
     limb: &Limb,
@@ -167,8 +167,8 @@ fn solve(
     ])
 }
 
-/// The least turn that takes the plane with this `normal` to hold the `line` and the `pole`, with the
-/// middle joint on the pole's side. There is none if the pole lies on the line.
+/// The least turn that takes the plane with this `normal` to hold the `line` and the `pole`, with
+/// the middle joint on the pole's side. There is none if the pole lies on the line.
 #[inline(always)]
 fn tilt_to_pole(normal: Vector, line: Vector, pole: Option<Vector>) -> Option<Quat<f64>> {
     let pole = pole?;
@@ -208,7 +208,8 @@ fn own_line(wish: &Wish, bend: &Bend) -> Vector {
 #[inline(never)]
 fn eased(wish: Wish, bend: &Bend) -> Wish {
     let ([shortest, longest], mut distance) = (bend.range(), wish.target.length());
-    // Past the start of the soft part, the end slows from the target's speed, and nears the longest.
+    // Past the start of the soft part, the end slows from the target's speed, and nears the
+    // longest.
     let soft = wish.softness * longest;
     let past = distance - (longest - soft);
     if past > 0.0 {

@@ -127,8 +127,8 @@ pub(super) fn across(vector: Vector) -> Vector {
     }
 }
 
-/// The least turn from one direction to another, not normalised. Between opposites, it is half a turn
-/// about `axis`, which must be at right angles to them.
+/// The least turn from one direction to another, not normalised. Between opposites, it is half a
+/// turn about `axis`, which must be at right angles to them.
 #[inline(always)]
 pub(super) fn least_turn(from: Vector, to: Vector, axis: impl FnOnce() -> Vector) -> Quat<f64> {
     /// `1 + cos` of the angle, below which the cross product is mostly rounding.

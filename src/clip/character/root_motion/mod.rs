@@ -1,10 +1,10 @@
 //! Splitting a clip into the path of its character and a pose that stays in place.
 //!
 //! At each sample, `extract` gives the joint a *frame* `F` in object space: its position on the
-//! chosen axes, and its `heading`. The *anchor* `a` is where the rest pose has it on those axes. The
-//! path is `A(t) = F(t) · move(−a)`, and the joint in place is `A(t)⁻¹` times the joint as the clip
-//! plays it at `t`, so the two give back the clip at every time. With `L` as the change of the frame
-//! over one loop, the path `k` loops later is `Lᵏ A`.
+//! chosen axes, and its `heading`. The *anchor* `a` is where the rest pose has it on those axes.
+//! The path is `A(t) = F(t) · move(−a)`, and the joint in place is `A(t)⁻¹` times the joint as the
+//! clip plays it at `t`, so the two give back the clip at every time. With `L` as the change of the
+//! frame over one loop, the path `k` loops later is `Lᵏ A`.
 
 mod ancestors;
 mod extract;
@@ -48,12 +48,14 @@ pub struct RootMotion {
 
 impl RootMotion {
     /// How the character moves from one time to another, through any number of loops, and backward
-    /// too. It is in the character's space at `from`, so the new world transform is `world * result`.
+    /// too. It is in the character's space at `from`, so the new world transform is
+    /// `world * result`.
     pub fn between(&self, from: f64, to: f64) -> Result<Transform, ClipError> {
         Ok(self.motion(from, to, Rounding::Interpolate)?.rounded())
     }
 
-    /// Where the character stands in the clip's own space. This times the pose in place is the clip.
+    /// Where the character stands in the clip's own space. This times the pose in place is the
+    /// clip.
     pub fn at(&self, time: f64) -> Result<Transform, ClipError> {
         let (loops, position) = self.locate(time, Rounding::Interpolate)?;
         let mut path = self.whole_loop.repeated(loops) * self.path_at(position);

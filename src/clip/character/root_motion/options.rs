@@ -31,8 +31,8 @@ pub enum Turning {
 pub struct RootMotionOptions {
     /// Whether the joint's movement along x, y and z of object space is taken.
     pub along: [bool; 3],
-    /// Lets x and z in `along`, which are its default, stand for the two axes that are not up. On by
-    /// default.
+    /// Lets x and z in `along`, which are its default, stand for the two axes that are not up. On
+    /// by default.
     pub along_ground: bool,
     /// Which of its turning is taken.
     pub turning: Turning,
