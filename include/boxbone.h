@@ -1974,7 +1974,7 @@ typedef uint32_t bxb_turning;
 /// None of it.
 #define BXB_TURN_NONE 0
 
-/// Its heading about the x axis of object space, which then counts as up.
+/// Its heading about the x axis of object space, which is up if no axes are stated.
 #define BXB_TURN_X 1
 
 /// The same about y.

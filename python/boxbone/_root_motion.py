@@ -24,9 +24,9 @@ class RootMotion(Motion):
 
     The path takes the joint's movement `along` the ground or some axes, such as "xz", and its
     `turning` about one, or "all" or None of it. Up is the skeleton's, or else the clip's, or else
-    y. A wrapped clip loops. So does a clamped one with `repeat`, whose last sample must be the
-    first of the next loop. The pose in place stands where the rest pose does, and faces as it does
-    in the clip, unless `face_forward` turns its start to face as the rest pose does.
+    the axis of `turning`, or else y. A wrapped clip loops. So does a clamped one with `repeat`,
+    whose last sample must be the first of the next loop. The pose in place stands where the rest
+    pose does. It faces as in the clip, or with `face_forward` starts facing as the rest pose does.
     """
 
     def __init__(

@@ -318,3 +318,19 @@ fn a_climb_keeps_its_starting_height_when_that_is_taken_too() {
             .abs_diff_eq(DVec3::Y * 0.7, 1e-3)
     );
 }
+
+#[test]
+fn where_no_axes_are_stated_the_axis_of_turning_is_up() {
+    let poses = [at([5.0, 5.0, 1.0]), at([6.0, 7.0, 1.5])];
+    let (raw, options) = (RawClip::new(&poses, &[-1], 2, 1.0), Options::default());
+    let clip = open(&clip::compress(&raw, &options).unwrap().bytes, &options);
+    let mut taken = RootMotionOptions::default();
+    taken.turning = clip::Turning::AboutZ;
+    for (axes, moved) in [(None, [1.0, 2.0, 0.0]), (Some(Axes::Y_UP), [1.0, 0.0, 0.5])] {
+        let mut rig = SkeletonOptions::default();
+        rig.axes = axes;
+        let motion = RootMotion::new(&Skeleton::new(&[-1], &rig).unwrap(), &clip, 0, &taken);
+        let found = matrix(motion.unwrap().between(0.0, 1.0)).translation;
+        assert!(found.abs_diff_eq(moved.into(), 1e-3), "{found}");
+    }
+}

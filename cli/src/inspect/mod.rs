@@ -129,6 +129,7 @@ fn object(path: &Path, clip: &Clip, as_stored: &Clip) -> Value {
             "stepped": stepped,
         })
     });
+    let markers = (clip.markers()).map(|it| json!({"name": it.name, "time": it.time}));
     json!({
         "clip": path.to_string_lossy(),
         "name": clip.name(),
@@ -161,7 +162,7 @@ fn object(path: &Path, clip: &Clip, as_stored: &Clip) -> Value {
         "sections": Map::from_iter(sections),
         "joints": Value::from_iter(joints),
         "scalars": Value::from_iter(scalars),
-        "markers": Value::from_iter(clip.markers().map(|it| json!({"name": it.name, "time": it.time}))),
+        "markers": Value::from_iter(markers),
     })
 }
 

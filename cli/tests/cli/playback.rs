@@ -32,7 +32,8 @@ fn markers_come_from_an_option_or_a_settings_file_and_inspect_shows_them() {
     );
 
     folder.write("other.bvh", sway(10.0));
-    let settings = "[sway]\nmarkers = { left_foot = 0.1, \"right foot\" = [0.6, 1] }\n[\"*\"]\nmarkers.start = 0\n";
+    let settings = "[sway]\nmarkers = { left_foot = 0.1, \"right foot\" = [0.6, 1] }\n\
+         [\"*\"]\nmarkers.start = 0\n";
     folder.write("a.toml", settings);
     folder.run(0, "pack sway.bvh other.bvh -o a.bxp --settings a.toml");
     let pack = open(&folder, "a.bxp");

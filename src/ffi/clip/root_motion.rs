@@ -28,7 +28,7 @@ pub const BXB_ALONG_GROUND: u32 = 8;
 pub type bxb_turning = u32;
 /// None of it.
 pub const BXB_TURN_NONE: bxb_turning = 0;
-/// Its heading about the x axis of object space, which then counts as up.
+/// Its heading about the x axis of object space, which is up if no axes are stated.
 pub const BXB_TURN_X: bxb_turning = 1;
 /// The same about y.
 pub const BXB_TURN_Y: bxb_turning = 2;

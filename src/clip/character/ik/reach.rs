@@ -208,8 +208,7 @@ fn own_line(wish: &Wish, bend: &Bend) -> Vector {
 #[inline(never)]
 fn eased(wish: Wish, bend: &Bend) -> Wish {
     let ([shortest, longest], mut distance) = (bend.range(), wish.target.length());
-    // Past the start of the soft part, the end slows from the target's speed, and nears the
-    // longest.
+    // Past the start of the soft part, the end falls behind the target, and nears `longest`.
     let soft = wish.softness * longest;
     let past = distance - (longest - soft);
     if past > 0.0 {

@@ -51,8 +51,7 @@ impl RootMotion {
             Error::InvalidArgument,
             "an additive clip has no root motion",
         )?;
-        let axes = skeleton.axes().or(info.axes);
-        let taken = Taken::new(options, axes.map_or(1, |axes| axes.up().index()));
+        let taken = Taken::new(options, skeleton.axes().or(info.axes));
         let mut source = Source {
             clip,
             joint,
@@ -70,13 +69,13 @@ impl RootMotion {
             false => Ending::Open,
         };
         let settings = Settings {
-            up: taken.up,
+            up: taken.axis,
             rate: info.sample_rate,
             error: source.turning_error(),
             ending,
         };
         let first = keys[0].object;
-        let facing = upright_twist(first.rotation * rest.rotation.conjugate(), taken.up);
+        let facing = upright_twist(first.rotation * rest.rotation.conjugate(), taken.axis);
         let facing = facing.filter(|_| options.face_forward);
         let samples = frames(&keys, &taken, &settings, facing)?;
 
@@ -184,7 +183,7 @@ fn guess_end(keys: &[Key], taken: &Taken) -> Rigid {
         match taken.turning {
             Turning::None => Rigid::IDENTITY.rotation,
             Turning::All => whole,
-            _ => taken.about_up(twist(whole, taken.up)),
+            _ => taken.heading(twist(whole, taken.axis)),
         }
     };
     // A step, as it would be if it started at the last sample.
@@ -221,12 +220,12 @@ fn frames(
         .then(|| heading::find(&Buffer::collect(allocator, attitudes)?, settings, allocator))
         .transpose()?;
     let lead = headings.as_ref().map_or(0.0, |headings| headings.lead);
-    let start = taken.about_up(facing.map_or(0.0, |angle| angle + lead));
+    let start = taken.heading(facing.map_or(0.0, |angle| angle + lead));
     let turned = |index: usize| -> Quat<f64> {
         match (taken.turning, &headings) {
             (Turning::None, _) | (_, None) => Rigid::IDENTITY.rotation,
             (Turning::All, _) => keys[index].object.rotation * keys[0].object.rotation.conjugate(),
-            (_, Some(headings)) => taken.about_up(headings.angles[index]),
+            (_, Some(headings)) => taken.heading(headings.angles[index]),
         }
     };
     let samples = keys.iter().enumerate().map(|(index, key)| Sample {

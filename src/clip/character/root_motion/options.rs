@@ -2,6 +2,7 @@
 
 use crate::Allocator;
 use crate::clip::algebra::{Quat, Vec3};
+use crate::clip::{Axes, Axis};
 
 /// The ground, when y is up.
 const X_AND_Z: [bool; 3] = [true, false, true];
@@ -15,7 +16,7 @@ pub enum Turning {
     AboutUp,
     /// None of it.
     None,
-    /// Its heading about the x axis of object space, which then counts as up.
+    /// Its heading about the x axis of object space, which is up if no axes are stated.
     AboutX,
     /// The same about y.
     AboutY,
@@ -67,31 +68,35 @@ pub(super) struct Taken {
     pub turning: Turning,
     /// The index of the axis that is up.
     pub up: usize,
+    /// That of the axis which the heading is about. It is the same, unless `turning` names another.
+    pub axis: usize,
 }
 
 impl Taken {
-    /// `stated_up` is the index of the skeleton's or the clip's up axis.
-    pub fn new(options: &RootMotionOptions, stated_up: usize) -> Self {
+    /// `stated` are the skeleton's or the clip's axes.
+    pub fn new(options: &RootMotionOptions, stated: Option<Axes>) -> Self {
+        let named = [Turning::AboutX, Turning::AboutY, Turning::AboutZ];
+        let named = named.iter().position(|&it| it == options.turning);
+        let up = stated
+            .map(|axes| axes.up().index())
+            .or(named)
+            .unwrap_or(Axis::Y.index());
         let along = match options.along_ground && options.along == X_AND_Z {
-            true => [0, 1, 2].map(|axis| axis != stated_up),
+            true => [0, 1, 2].map(|axis| axis != up),
             false => options.along,
         };
         Self {
             along: Vec3(along.map(f64::from)),
             turning: options.turning,
-            up: match options.turning {
-                Turning::AboutX => 0,
-                Turning::AboutY => 1,
-                Turning::AboutZ => 2,
-                _ => stated_up,
-            },
+            up,
+            axis: named.unwrap_or(up),
         }
     }
 
-    /// A turn of `angle` radians about the up axis.
-    pub fn about_up(&self, angle: f64) -> Quat<f64> {
+    /// A turn of `angle` radians about the heading's axis.
+    pub fn heading(&self, angle: f64) -> Quat<f64> {
         let mut rotation = [0.0; 4];
-        (rotation[self.up], rotation[3]) = libm::sincos(angle / 2.0);
+        (rotation[self.axis], rotation[3]) = libm::sincos(angle / 2.0);
         Quat(rotation)
     }
 }
