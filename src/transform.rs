@@ -41,6 +41,11 @@ impl Transform {
         [x, y, z, w, tx, ty, tz, sx, sy, sz]
     }
 
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        (self.to_array().iter()).fold(true, |all, value| all & value.is_finite())
+    }
+
     /// The inverse of [`Self::to_array`].
     #[inline]
     pub fn from_array([x, y, z, w, tx, ty, tz, sx, sy, sz]: [f32; 10]) -> Self {

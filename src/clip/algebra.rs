@@ -318,6 +318,14 @@ impl<T: Real> Mat3<T> {
         Self([self.apply(x), self.apply(y), self.apply(z)])
     }
 
+    /// The rows of the inverse times the determinant, and the determinant.
+    #[inline(always)]
+    pub fn adjugate(&self) -> ([Vec3<T>; 3], T) {
+        let [x, y, z] = self.0;
+        let rows = [y.cross(z), z.cross(x), x.cross(y)];
+        (rows, x.dot(rows[0]))
+    }
+
     #[inline(always)]
     pub fn minus(&self, Self([x, y, z]): Self) -> Self {
         Self([self.0[0] - x, self.0[1] - y, self.0[2] - z])

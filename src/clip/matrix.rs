@@ -56,8 +56,8 @@ impl Matrix {
     /// The inverse, if it is finite.
     pub(super) fn inverse(&self) -> Option<Self> {
         let [x, y, z, origin] = self.to_columns().map(|column| Vec3(column.map(f64::from)));
-        let determinant = x.dot(y.cross(z));
-        let rows = [y.cross(z), z.cross(x), x.cross(y)].map(|row| row.scaled(1.0 / determinant));
+        let (rows, determinant) = Mat3([x, y, z]).adjugate();
+        let rows = rows.map(|row| row.scaled(1.0 / determinant));
         let inverse = Self {
             axes: [0, 1, 2].map(|column| rows.map(|row| row.0[column] as f32)),
             translation: rows.map(|row| -row.dot(origin) as f32),

@@ -23,6 +23,14 @@ pub enum Looping {
     Wrap,
 }
 
+impl Looping {
+    /// How many intervals between two samples a clip of so many samples has.
+    #[inline]
+    pub(super) fn intervals(self, samples: usize) -> usize {
+        samples.saturating_sub(usize::from(self == Self::Clamp))
+    }
+}
+
 /// How an additive pose goes on top of its base. In every mode the rotation is `base * additive`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

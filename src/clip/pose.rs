@@ -78,10 +78,8 @@ pub fn make_additive(
     mode: Additive,
 ) -> Result<(), ClipError> {
     same_length(pose.len(), base.len())?;
-    let is_finite =
-        |transform: Transform| transform.to_array().iter().all(|value| value.is_finite());
     let mut pairs = pose.iter().zip(base);
-    if let Some(joint) = pairs.position(|(pose, base)| !is_finite(difference(pose, base, mode))) {
+    if let Some(joint) = pairs.position(|(pose, base)| !difference(pose, base, mode).is_finite()) {
         let detail = "no finite additive transform leads from the base to the pose";
         return Err(ClipError::new(Error::NotFinite, detail).at_joint(joint));
     }

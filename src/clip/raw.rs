@@ -168,6 +168,7 @@ impl<'a> RawClip<'a> {
 
     pub(super) fn check(&self) -> Result<Forest<'a>, ClipError> {
         check_counts(self.joint_count(), self.scalar_count, self.sample_count)?;
+        check_marker_count(self.markers.len())?;
         let forest = Forest::new(self.parents)?;
         self.check_shape()?;
         self.check_promise()?;
@@ -184,17 +185,13 @@ impl<'a> RawClip<'a> {
 
     /// The seconds that the clip lasts if it loops in this way.
     pub fn duration(&self, looping: Looping) -> f64 {
-        let spans = (self.sample_count).saturating_sub(usize::from(looping == Looping::Clamp));
-        spans as f64 / self.sample_rate
+        looping.intervals(self.sample_count) as f64 / self.sample_rate
     }
 
     /// The rest of the clip must have been checked.
     pub(super) fn check_markers(&self, looping: Looping) -> Result<(), ClipError> {
-        check_marker_count(self.markers.len())?;
         let end = self.duration(looping) + SAMPLE_TOLERANCE / self.sample_rate;
-        self.markers.iter().try_for_each(|&Marker { name, time }| {
-            let detail = "a name holds a NUL character";
-            require(!name.contains('\0'), Error::InvalidArgument, detail)?;
+        self.markers.iter().try_for_each(|&Marker { time, .. }| {
             require(
                 time.is_finite(),
                 Error::NotFinite,
@@ -283,6 +280,7 @@ impl<'a> RawClip<'a> {
             .joint_names
             .iter()
             .chain(self.scalar_names)
+            .chain(self.markers.iter().map(|marker| &marker.name))
             .chain([&self.name]);
         valid(
             names.all(|name| !name.contains('\0')),
@@ -362,10 +360,7 @@ pub(super) fn check_transforms(
         ),
     };
     for (index, transform) in transforms.iter().enumerate() {
-        let finite = transform
-            .to_array()
-            .iter()
-            .fold(true, |all, value| all & value.is_finite());
+        let finite = transform.is_finite();
         let length_squared = transform.rotation.iter().map(|value| value * value).sum();
         let error = match (finite, QUATERNION_LENGTHS_SQUARED.contains(&length_squared)) {
             (true, true) => continue,

@@ -46,10 +46,7 @@ impl ClipBounds {
             "the root motion was not made from this clip",
         )?;
         let info = clip.info();
-        let intervals = info
-            .sample_count
-            .saturating_sub(usize::from(info.looping == Looping::Clamp))
-            .max(1);
+        let intervals = info.looping.intervals(info.sample_count).max(1);
         let mut boxes = Buffer::filled(options.allocator, 2 * intervals, Aabb::default())?;
         if info.joint_count > 0 {
             Sweeper::new(clip, forest, radii, options)?.sweep(&mut boxes[intervals..])?;

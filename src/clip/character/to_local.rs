@@ -19,8 +19,10 @@ impl Skeleton {
             relative(&pose[joint], parent, &self.rest_pose()[joint])
         };
         let joints = self.evaluated_joints().iter().map(|&joint| joint.into());
-        let is_finite = |it: Transform| it.to_array().iter().all(|value| value.is_finite());
-        if let Some(joint) = joints.clone().find(|&joint| !is_finite(local(pose, joint))) {
+        if let Some(joint) = joints
+            .clone()
+            .find(|&joint| !local(pose, joint).is_finite())
+        {
             let detail =
                 "it has a NaN, an infinity or a zero quaternion, or its local transform overflows";
             return Err(ClipError::new(Error::NotFinite, detail).at_joint(joint));

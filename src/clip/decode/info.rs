@@ -123,11 +123,7 @@ impl Clip<'_> {
     #[inline]
     pub(in crate::clip) fn duration(&self) -> f64 {
         let header = &self.layout.header;
-        let spans = match self.looping {
-            Looping::Clamp => header.samples.saturating_sub(1),
-            Looping::Wrap => header.samples,
-        };
-        f64::from(spans) / header.sample_rate
+        self.looping.intervals(header.samples as usize) as f64 / header.sample_rate
     }
 
     /// The stored bytes.
@@ -167,10 +163,7 @@ impl Clip<'_> {
     }
 
     pub(in crate::clip) fn travel(&self) -> Option<Travel<'_>> {
-        let section = self.section(Section::Travel);
-        section
-            .filter(|_| self.layout.header.version > 1)
-            .map(Travel)
+        self.section(Section::Travel).map(Travel)
     }
 
     /// Each joint's parent or -1, when they were stored. Whatever uses them checks for cycles.
@@ -193,9 +186,7 @@ impl Clip<'_> {
     /// Each joint's shell distance, and how it is meant.
     pub(in crate::clip) fn shells(&self) -> impl ExactSizeIterator<Item = Shell> {
         let header = &self.layout.header;
-        let named = self
-            .section(Section::NamedShells)
-            .filter(|_| header.version > 1);
+        let named = self.section(Section::NamedShells);
         self.joint_tolerances()
             .enumerate()
             .map(move |(joint, (_, distance))| {
@@ -272,6 +263,7 @@ impl Clip<'_> {
 
     #[inline]
     pub(super) fn section(&self, section: Section) -> Option<&[u8]> {
-        section.find(&self.bytes[self.layout.sections as usize..self.layout.padding as usize])
+        let sections = &self.bytes[self.layout.sections as usize..self.layout.padding as usize];
+        (section.find(sections)).filter(|_| section.is_in(self.layout.header.version))
     }
 }

@@ -67,7 +67,6 @@ impl Clip<'_> {
     #[inline]
     pub(in crate::clip) fn marker_table(&self) -> Markers<'_> {
         let section = self.section(Section::Markers);
-        let section = section.filter(|_| self.layout.header.version > 1);
         section.and_then(Markers::read).unwrap_or_default()
     }
 }

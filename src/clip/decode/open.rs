@@ -63,7 +63,7 @@ impl<'a> Clip<'a> {
             scalar_names_hash: Section::ScalarNames.find(sections).map(crc32fast::hash),
             packed_scalar_names: None,
             axes: (Section::Axes.find(sections))
-                .filter(|_| layout.header.version > 1)
+                .filter(|_| Section::Axes.is_in(layout.header.version))
                 .and_then(Axes::from_bytes),
             bytes: Held::Borrowed(bytes),
             rest_pose: rest_pose.map(Held::Borrowed),

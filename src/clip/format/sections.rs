@@ -40,6 +40,16 @@ impl Section {
         Self::Markers,
     ];
 
+    /// Whether clips of this version have such a section. To the others its tag is unknown.
+    #[inline]
+    pub fn is_in(self, version: u16) -> bool {
+        version > 1
+            || !matches!(
+                self,
+                Self::NamedShells | Self::Axes | Self::Travel | Self::Markers
+            )
+    }
+
     /// Appends the section whose body `write_body` appends.
     pub fn write(
         self,
@@ -71,12 +81,6 @@ impl Section {
                     .map(|&parent| u16::from_le_bytes(parent));
                 body.len() == 2 * joints
                     && parents.all(|parent| parent == NO_PARENT || parent < header.joints)
-            }
-            // To version 1 these are unknown sections.
-            Self::NamedShells | Self::Axes | Self::Travel | Self::Markers
-                if header.version == 1 =>
-            {
-                true
             }
             Self::NamedShells => body.len() == joints.div_ceil(8),
             Self::Axes => Axes::from_bytes(body).is_some(),
@@ -128,7 +132,7 @@ pub(super) fn check(reader: &mut Reader, header: &Header) -> Result<(), ClipErro
     while let Some((tag, body)) = next_section(reader)? {
         let known = Section::ALL
             .into_iter()
-            .find(|&section| section as u16 == tag);
+            .find(|&section| section as u16 == tag && section.is_in(header.version));
         intact(
             known.is_none_or(|section| section.is_valid(body, header)),
             "an optional section is damaged",

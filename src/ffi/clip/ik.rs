@@ -1,13 +1,13 @@
 //! Correcting a pose: inverse kinematics, and the ways to and from object space.
 
 use super::skeleton::bxb_skeleton;
-use crate::Error;
 use crate::clip::pose::Matrix;
 use crate::clip::{AimGoal, ClipError, ReachGoal, Skeleton};
 use crate::ffi::boundary::{Handle, status};
 use crate::ffi::diagnostic::diagnosed;
 use crate::ffi::sized::{self, Growable};
 use crate::ffi::{bxb_diagnostic, bxb_matrix, bxb_status, bxb_transform, pointers};
+use crate::{Error, Transform};
 
 /// Where the end of a limb is to go.
 #[repr(C)]
@@ -101,17 +101,31 @@ pub unsafe extern "C" fn bxb_aim_goal_init(goal: *mut bxb_aim_goal, size: usize)
     status(|| unsafe { sized::init(goal, size) })
 }
 
+/// The body of a call that has a solver turn the `local` pose toward a goal.
+///
 /// # Safety
-/// `object` must be null, or follow the conventions and hold `count` matrices.
+/// The pointers must follow the conventions, and each array must have `count` entries.
 #[inline(always)]
-unsafe fn matrices<'a>(
-    object: *const bxb_matrix,
-    count: usize,
-) -> Result<Option<&'a [Matrix]>, Error> {
-    // SAFETY: the caller's contract; `Matrix` has the layout of `bxb_matrix`.
-    (!object.is_null())
-        .then(|| unsafe { pointers::array(object.cast(), count) })
-        .transpose()
+unsafe fn correct<Goal: Growable>(
+    skeleton: *const bxb_skeleton,
+    goal: *const Goal,
+    (local, object, count): (*mut bxb_transform, *const bxb_matrix, usize),
+    diagnostic: *mut bxb_diagnostic,
+    solve: impl FnOnce(&Skeleton, &mut [Transform], Option<&[Matrix]>, Goal) -> Result<(), ClipError>,
+) -> bxb_status {
+    // SAFETY: the caller's contract; a `bxb_skeleton` is always a `Handle<Skeleton>`, and the Rust
+    // types have the layouts of the C ones.
+    unsafe {
+        diagnosed(diagnostic, || {
+            let (skeleton, goal) = (
+                Handle::borrow(skeleton.cast())?,
+                sized::read_required(goal)?,
+            );
+            let local = pointers::array_mut(local.cast(), count)?;
+            let object = (!object.is_null()).then(|| pointers::array(object.cast(), count));
+            solve(skeleton, local, object.transpose()?, goal)
+        })
+    }
 }
 
 /// Two-bone inverse kinematics. It turns two joints of the `local` pose, so that the end of their
@@ -128,30 +142,28 @@ pub unsafe extern "C" fn bxb_skeleton_reach(
     count: usize,
     diagnostic: *mut bxb_diagnostic,
 ) -> bxb_status {
-    // SAFETY: the conventions; a `bxb_skeleton` is always a `Handle<Skeleton>`, and `Transform` has
-    // the layout of `bxb_transform`.
+    let arrays = (local, object, count);
+    let named = |joint: i32| (joint != -1).then_some(joint.cast_unsigned() as usize);
+    // SAFETY: the conventions.
     unsafe {
-        diagnosed(diagnostic, || -> Result<(), ClipError> {
-            let (skeleton, given): (&Skeleton, _) = (
-                Handle::borrow(skeleton.cast())?,
-                sized::read_required(goal)?,
-            );
-            let named = |joint: i32| (joint != -1).then_some(joint.cast_unsigned() as usize);
-            let goal = ReachGoal {
-                joint: given.joint as usize,
-                middle: named(given.middle),
-                base: named(given.base),
-                target: given.target,
-                pole: (pointers::optional_array(given.pole.cast(), 1)?.first()).copied(),
-                softness: given.softness,
-                weight: given.weight,
-            };
-            skeleton.reach(
-                pointers::array_mut(local.cast(), count)?,
-                matrices(object, count)?,
-                &goal,
-            )
-        })
+        correct(
+            skeleton,
+            goal,
+            arrays,
+            diagnostic,
+            |skeleton, local, object, given| {
+                let goal = ReachGoal {
+                    joint: given.joint as usize,
+                    middle: named(given.middle),
+                    base: named(given.base),
+                    target: given.target,
+                    pole: (pointers::optional_array(given.pole.cast(), 1)?.first()).copied(),
+                    softness: given.softness,
+                    weight: given.weight,
+                };
+                skeleton.reach(local, object, &goal)
+            },
+        )
     }
 }
 
@@ -166,25 +178,24 @@ pub unsafe extern "C" fn bxb_skeleton_aim(
     count: usize,
     diagnostic: *mut bxb_diagnostic,
 ) -> bxb_status {
-    // SAFETY: as in `bxb_skeleton_reach`.
+    let arrays = (local, object, count);
+    // SAFETY: the conventions.
     unsafe {
-        diagnosed(diagnostic, || -> Result<(), ClipError> {
-            let (skeleton, given): (&Skeleton, _) = (
-                Handle::borrow(skeleton.cast())?,
-                sized::read_required(goal)?,
-            );
-            let goal = AimGoal {
-                joint: given.joint as usize,
-                target: given.target,
-                forward: given.forward,
-                weight: given.weight,
-            };
-            skeleton.aim(
-                pointers::array_mut(local.cast(), count)?,
-                matrices(object, count)?,
-                &goal,
-            )
-        })
+        correct(
+            skeleton,
+            goal,
+            arrays,
+            diagnostic,
+            |skeleton, local, object, given| {
+                let goal = AimGoal {
+                    joint: given.joint as usize,
+                    target: given.target,
+                    forward: given.forward,
+                    weight: given.weight,
+                };
+                skeleton.aim(local, object, &goal)
+            },
+        )
     }
 }
 
@@ -234,7 +245,7 @@ pub unsafe extern "C" fn bxb_skeleton_to_local(
     count: usize,
     diagnostic: *mut bxb_diagnostic,
 ) -> bxb_status {
-    // SAFETY: as in `bxb_skeleton_reach`.
+    // SAFETY: as in `correct`.
     unsafe {
         diagnosed(diagnostic, || -> Result<(), ClipError> {
             let skeleton: &Skeleton = Handle::borrow(skeleton.cast())?;

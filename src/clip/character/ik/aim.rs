@@ -5,7 +5,7 @@
 //! behind.
 
 use super::space::{
-    Space, Vector, across, check_goal, check_pose, least_turn, sum, turned, vector,
+    Entry, Vector, across, check_goal, check_pose, least_turn, sum, turned, vector,
 };
 use crate::clip::algebra::{Local, Quat};
 use crate::clip::error::require;
@@ -63,7 +63,7 @@ impl Skeleton {
         let local = Local::from(&pose[goal.joint]);
         let forward = turned_direction(local.rotation, local.scale * vector(goal.forward));
         check_pose(sum(forward + local.translation) / local.rotation.dot(local.rotation))?;
-        let entry = Space::above(self, goal.joint, pose, object).entry()?;
+        let entry = Entry::above(self, goal.joint, pose, object)?;
         let line = entry.point(vector(goal.target)) - local.translation;
         let lengths = forward.length_squared() * line.length_squared();
         if weight == 0.0 || !entry.exists() || lengths < f64::MIN_POSITIVE {

@@ -19,6 +19,8 @@ const STEPS: usize = 44;
 pub(super) struct Bend {
     /// `u` and `s`, in the space of the base's parent.
     pub plane: [Vector; 2],
+    /// `u × s`, in that same space.
+    pub normal: Vector,
     /// `u²`, `l²` and `s²`, in the space where the middle joint turns.
     squares: [f64; 3],
     /// What the base's parent sees of a squared length there, if it is the same across the plane.
@@ -43,6 +45,7 @@ impl Bend {
             && skew * skew <= EVEN_SCALE * EVEN_SCALE * first * second;
         Self {
             plane,
+            normal: plane[0].cross(plane[1]),
             squares: [uu, ll, ss],
             even_scale: is_even.then_some(first / uu),
         }

@@ -14,7 +14,7 @@
 use super::bend::Bend;
 use super::limb::Limb;
 use super::space::{
-    Space, Vector, across, check_goal, check_pose, least_turn, sum, turned, unit, vector,
+    Entry, Vector, across, check_goal, check_pose, least_turn, sum, turned, unit, vector,
 };
 use crate::clip::algebra::Quat;
 use crate::clip::error::require;
@@ -92,8 +92,7 @@ impl Skeleton {
             limb.outward.apply(limb.upper + limb.lower),
         );
         check_pose(sum(start + end))?;
-        let space = Space::above(self, limb.base, pose, object);
-        let entry = space.entry()?;
+        let entry = Entry::above(self, limb.base, pose, object)?;
         if !entry.exists() || weight == 0.0 {
             return Ok(());
         }
@@ -140,7 +139,7 @@ fn solve(
     }
     let side = limb.side(wish.pole, wish.weight, at_rest);
     let bend = Bend::new(limb, side);
-    let normal = bend.plane[0].cross(bend.plane[1]);
+    let normal = bend.normal;
     if normal.length_squared() < f64::MIN_POSITIVE {
         return None;
     }
@@ -193,7 +192,7 @@ fn swing_one_bone(wish: &Wish) -> Option<[Quat<f64>; 2]> {
 /// The direction that the limb has now, within its plane. It also serves a target at the base.
 #[inline(always)]
 fn own_line(wish: &Wish, bend: &Bend) -> Vector {
-    let normal = bend.plane[0].cross(bend.plane[1]);
+    let normal = bend.normal;
     let flat = normal
         .cross(wish.end)
         .cross(normal)
@@ -216,8 +215,7 @@ fn eased(wish: Wish, bend: &Bend) -> Wish {
     }
     let line = unit(wish.target).or_else(|| unit(own_line(&wish, bend)));
     let target = line.map_or(wish.end, |line| line.scaled(distance.max(shortest)));
-    let outward =
-        || unit(wish.end.cross(bend.plane[0].cross(bend.plane[1]))).or(unit(bend.plane[0]));
+    let outward = || unit(wish.end.cross(bend.normal)).or(unit(bend.plane[0]));
     let part_way = |pole| Some(outward()?.lerp(unit(pole)?, wish.weight));
     Wish {
         target: wish.end.lerp(target, wish.weight),

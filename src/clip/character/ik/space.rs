@@ -9,59 +9,7 @@ use crate::{Error, Transform};
 
 pub(super) type Vector = Vec3<f64>;
 
-/// The space of a joint's parent: its axes and its origin, in object space.
-pub(super) struct Space {
-    axes: Mat3<f64>,
-    origin: Vector,
-}
-
-impl Space {
-    /// It is read from `object` if there is one, and otherwise composed from `local`.
-    #[inline(always)]
-    pub fn above(
-        skeleton: &Skeleton,
-        joint: usize,
-        local: &[Transform],
-        object: Option<&[Matrix]>,
-    ) -> Self {
-        let matrix = match (skeleton.parent(joint), object) {
-            (None, _) => &Matrix::IDENTITY,
-            (Some(parent), Some(object)) => &object[parent],
-            (Some(parent), None) => return Self::composed(skeleton, parent, local),
-        };
-        let [x, y, z] = matrix.axes;
-        Self {
-            axes: Mat3([vector(x), vector(y), vector(z)]),
-            origin: vector(matrix.translation),
-        }
-    }
-
-    #[inline(never)]
-    fn composed(skeleton: &Skeleton, joint: usize, local: &[Transform]) -> Self {
-        let (mut axes, mut origin) = (axes_of(&local[joint]), vector(local[joint].translation));
-        for above in skeleton.ancestors(joint).map(|above| &local[above]) {
-            let outer = axes_of(above);
-            (axes, origin) = (
-                outer.times(axes),
-                outer.apply(origin) + vector(above.translation),
-            );
-        }
-        Self { axes, origin }
-    }
-
-    /// The way from object space into this one. It fails for a NaN.
-    #[inline(always)]
-    pub fn entry(&self) -> Result<Entry, ClipError> {
-        let entry = Entry {
-            origin: self.origin,
-            ..Entry::of(&self.axes)
-        };
-        check_pose(entry.determinant + sum(self.origin))?;
-        Ok(entry)
-    }
-}
-
-/// The inverse of a space: `p` goes to `rows · (p − origin) / determinant`.
+/// The way into a space: `p` goes to `rows · (p − origin) / determinant`.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     rows: [Vector; 3],
@@ -71,13 +19,35 @@ pub(super) struct Entry {
 
 impl Entry {
     #[inline(always)]
-    pub fn of(&Mat3([x, y, z]): &Mat3<f64>) -> Self {
-        let rows = [y.cross(z), z.cross(x), x.cross(y)];
+    pub fn of(axes: &Mat3<f64>) -> Self {
+        let (rows, determinant) = axes.adjugate();
         Self {
             rows,
-            determinant: x.dot(rows[0]),
+            determinant,
             origin: Vec3([0.0; 3]),
         }
+    }
+
+    /// From object space into that of a joint's parent, which is read from `object` if there is one,
+    /// and otherwise composed from `local`. It fails for a NaN.
+    #[inline(always)]
+    pub fn above(
+        skeleton: &Skeleton,
+        joint: usize,
+        local: &[Transform],
+        object: Option<&[Matrix]>,
+    ) -> Result<Self, ClipError> {
+        let (axes, origin) = match (skeleton.parent(joint), object) {
+            (None, _) => widened(&Matrix::IDENTITY),
+            (Some(parent), Some(object)) => widened(&object[parent]),
+            (Some(parent), None) => composed(skeleton, parent, local),
+        };
+        let entry = Self {
+            origin,
+            ..Self::of(&axes)
+        };
+        check_pose(entry.determinant + sum(origin))?;
+        Ok(entry)
     }
 
     /// There is no way into a space that a scale of 0 has made flat.
@@ -91,6 +61,29 @@ impl Entry {
         let ([x, y, z], offset) = (self.rows, point - self.origin);
         Vec3([x.dot(offset), y.dot(offset), z.dot(offset)]).scaled(1.0 / self.determinant)
     }
+}
+
+#[inline(always)]
+fn widened(matrix: &Matrix) -> (Mat3<f64>, Vector) {
+    let [x, y, z] = matrix.axes;
+    (
+        Mat3([vector(x), vector(y), vector(z)]),
+        vector(matrix.translation),
+    )
+}
+
+/// A joint's axes and origin in object space.
+#[inline(never)]
+fn composed(skeleton: &Skeleton, joint: usize, local: &[Transform]) -> (Mat3<f64>, Vector) {
+    let (mut axes, mut origin) = (axes_of(&local[joint]), vector(local[joint].translation));
+    for above in skeleton.ancestors(joint).map(|above| &local[above]) {
+        let outer = axes_of(above);
+        (axes, origin) = (
+            outer.times(axes),
+            outer.apply(origin) + vector(above.translation),
+        );
+    }
+    (axes, origin)
 }
 
 #[inline(always)]
