@@ -268,6 +268,14 @@ impl<T: Real> Quat<T> {
     }
 }
 
+impl Quat<f32> {
+    /// Whether the length is 1, to within the rounding that a decoded rotation has too.
+    #[inline]
+    pub fn is_unit(self) -> bool {
+        (self.dot(self) - 1.0).abs() <= 4.0 * f32::EPSILON
+    }
+}
+
 impl<T: Real> Add for Quat<T> {
     type Output = Self;
 
@@ -369,18 +377,30 @@ impl<T: Real> Local<T> {
     /// `additive` on top of this base.
     #[inline(always)]
     pub fn with_additive(&self, additive: &Self, mode: Additive) -> Self {
-        let offset = match mode {
-            Additive::Relative => self.turn_and_scale(additive.translation),
-            _ => additive.translation,
-        };
-        let factors = match mode {
-            Additive::OnePlusScale => additive.scale + Vec3::constant(self.rotation.w(), [1.0; 3]),
-            _ => additive.scale,
-        };
         Self {
             rotation: self.rotation * additive.rotation,
-            translation: self.translation + offset,
-            scale: self.scale * factors,
+            translation: self.moved_by(additive.translation, mode),
+            scale: self.scaled_by(additive.scale, mode),
+        }
+    }
+
+    /// The translation with an additive one on top.
+    #[inline(always)]
+    pub fn moved_by(&self, offset: Vec3<T>, mode: Additive) -> Vec3<T> {
+        match mode {
+            Additive::Relative => self.translation + self.turn_and_scale(offset),
+            _ => self.translation + offset,
+        }
+    }
+
+    /// The scale with an additive one on top.
+    #[inline(always)]
+    pub fn scaled_by(&self, scale: Vec3<T>, mode: Additive) -> Vec3<T> {
+        match mode {
+            Additive::OnePlusScale => {
+                self.scale * (scale + Vec3::constant(self.rotation.w(), [1.0; 3]))
+            }
+            _ => self.scale * scale,
         }
     }
 }

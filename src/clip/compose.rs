@@ -1,10 +1,11 @@
 //! From local matrices in lanes to object space: one product for each joint, a column at a time.
 
-use super::eight::{Affine, Eight, four, gather};
+use super::algebra::Local;
+use super::eight::{Affine, Eight, MatrixRows, four, gather};
 use super::matrix::Matrix;
 use crate::Transform;
 use crate::memory::Output;
-use crate::simd::{F4, Simd, order};
+use crate::simd::{F4, F8, Simd, order};
 use std::{marker::PhantomData, mem::MaybeUninit};
 
 /// The groups whose local matrices are made in one go, so that their divisions overlap.
@@ -28,54 +29,42 @@ impl<'a> Objects<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn chain<S: Simd>(&mut self, simd: S) -> Chain<'_, S> {
+        Chain {
+            simd,
+            objects: Objects { ..*self },
+            previous: usize::MAX,
+            columns: [simd.splat4(0.0); 4],
+        }
+    }
+
     /// Sets each joint, in order, to its parent's matrix times its local one. `locals` gives those
     /// for a group of eight. `links` gives each joint and its parent, or -1 for a root.
     ///
     /// # Safety
     /// Each joint must be inside the room, and its parent must have been set before it.
     #[inline(always)]
-    pub unsafe fn compose<S: Simd>(
+    unsafe fn compose<S: Simd>(
         &mut self,
         simd: S,
-        locals: impl Fn(usize) -> Affine<S>,
+        locals: impl Fn(usize) -> Local<F8<S>>,
         mut links: impl ExactSizeIterator<Item = (usize, i32)>,
     ) {
-        // A local copy is not loaded again after each store.
-        let matrices = self.start;
-        // Most joints hang from the one before, whose columns are then still in registers.
-        let (mut previous, mut columns) = (usize::MAX, [simd.splat4(0.0); 4]);
+        let mut chain = self.chain(simd);
         let (mut room, count) = ([MaybeUninit::uninit(); BLOCK], links.len());
         for start in (0..count).step_by(8 * BLOCK) {
             let block = &mut room[..(count - start).div_ceil(8).min(BLOCK)];
             for (group, rows) in block.iter_mut().enumerate() {
-                rows.write(locals(start / 8 + group).to_floats());
+                rows.write(MatrixRows::of_locals(simd, &locals(start / 8 + group)));
             }
             for rows in block {
-                // SAFETY: the loop above wrote this group, and lanes are laid out as eight floats.
-                let rows = unsafe { &*rows.as_ptr().cast::<[[f32; 8]; 12]>() };
                 for lane in 0..8 {
                     let Some((joint, parent)) = links.next() else {
                         return;
                     };
-                    debug_assert!(joint < self.len && parent < self.len as i32);
-                    if parent < 0 {
-                        columns = unpack(simd, &lane_of(rows, lane));
-                    } else {
-                        if parent as usize != previous {
-                            // SAFETY: the parent was set, so it is inside the room and initialised.
-                            columns = unpack(simd, unsafe { &*matrices.add(parent as usize) });
-                        }
-                        let [x, y, z, origin] = columns;
-                        for (column, local) in columns.iter_mut().zip(rows.as_chunks::<3>().0) {
-                            *column = x * local[0][lane] + y * local[1][lane] + z * local[2][lane];
-                        }
-                        columns[3] = origin + columns[3];
-                    }
-                    previous = joint;
-                    // SAFETY: the joint is inside the room, and three runs of four are its floats.
-                    unsafe {
-                        (matrices.add(joint).cast::<[[f32; 4]; 3]>()).write(pack::<S>(columns))
-                    };
+                    // SAFETY: the loop above wrote this group, and the rest is the caller's contract.
+                    unsafe { chain.add(joint, parent, rows.assume_init_ref(), lane) };
                 }
             }
         }
@@ -99,6 +88,44 @@ impl<'a> Objects<'a> {
     }
 }
 
+/// Sets one joint after another. Most hang from the one before, whose columns are then still in
+/// registers.
+pub(super) struct Chain<'a, S: Simd> {
+    simd: S,
+    /// A copy is not loaded again after each store.
+    objects: Objects<'a>,
+    previous: usize,
+    columns: [F4<S>; 4],
+}
+
+impl<S: Simd> Chain<'_, S> {
+    /// Sets `joint` to the matrix of its `parent`, or -1, times the one in a `lane` of `locals`.
+    ///
+    /// # Safety
+    /// The joint must be inside the room, and its parent must have been set.
+    #[inline(always)]
+    pub unsafe fn add(&mut self, joint: usize, parent: i32, locals: &MatrixRows, lane: usize) {
+        let (simd, Objects { start, len, .. }) = (self.simd, &self.objects);
+        debug_assert!(joint < *len && parent < *len as i32);
+        if parent < 0 {
+            self.columns = columns_of(simd, &lane_of(&locals.0, lane));
+        } else {
+            if parent as usize != self.previous {
+                // SAFETY: the parent was set, so it is inside the room and initialised.
+                self.columns = columns_of(simd, unsafe { &*start.add(parent as usize) });
+            }
+            let [x, y, z, origin] = self.columns;
+            for (column, local) in self.columns.iter_mut().zip(locals.0.as_chunks::<3>().0) {
+                *column = x * local[0][lane] + y * local[1][lane] + z * local[2][lane];
+            }
+            self.columns[3] = origin + self.columns[3];
+        }
+        self.previous = joint;
+        // SAFETY: the joint is inside the room, and three runs of four are its floats.
+        unsafe { (start.add(joint).cast::<[[f32; 4]; 3]>()).write(pack::<S>(self.columns)) };
+    }
+}
+
 /// Composes a pose in which every parent comes before its children. Panics for any other.
 #[inline(always)]
 pub(super) fn in_order<S: Simd>(
@@ -117,7 +144,7 @@ pub(super) fn in_order<S: Simd>(
         Objects::new(object).compose(
             simd,
             #[inline(always)]
-            |group| Affine::of(&Eight::first_of(&local[8 * group..]).locals(simd)),
+            |group| Eight::first_of(&local[8 * group..]).locals(simd),
             links,
         );
     }
@@ -145,7 +172,7 @@ pub(super) fn again<S: Simd>(
             #[inline(always)]
             |group| {
                 let joint = |lane: usize| joints[(8 * group + lane).min(joints.len() - 1)];
-                Affine::of(&Eight::new(|lane| &local[usize::from(joint(lane))]).locals(simd))
+                Eight::new(|lane| &local[usize::from(joint(lane))]).locals(simd)
             },
             links,
         );
@@ -164,7 +191,7 @@ fn lane_of(rows: &[[f32; 8]; 12], lane: usize) -> [f32; 12] {
 /// A matrix's columns; their fourth lanes mean nothing. The loads match the stores of [`pack`],
 /// since a load that spans two recent stores stalls.
 #[inline(always)]
-fn unpack<S: Simd>(simd: S, matrix: &[f32; 12]) -> [F4<S>; 4] {
+fn columns_of<S: Simd>(simd: S, matrix: &[f32; 12]) -> [F4<S>; 4] {
     let (a, b, c) = (
         four(simd, matrix, 0),
         four(simd, matrix, 4),

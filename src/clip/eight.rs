@@ -19,7 +19,7 @@ pub(super) fn floats(transforms: &[Transform]) -> &[f32] {
 
 /// As [`floats`].
 #[inline(always)]
-pub(super) fn floats_mut(transforms: &mut [Transform]) -> &mut [f32] {
+fn floats_mut(transforms: &mut [Transform]) -> &mut [f32] {
     // SAFETY: as in `floats`, and any ten floats are a `Transform`.
     unsafe { std::slice::from_raw_parts_mut(transforms.as_mut_ptr().cast(), 10 * transforms.len()) }
 }
@@ -133,12 +133,6 @@ impl<S: Simd> Separated<S> {
 pub(super) struct Affine<S: Simd>(pub Mat3<F8<S>>, pub Vec3<F8<S>>);
 
 impl<S: Simd> Affine<S> {
-    #[inline(always)]
-    pub fn of(local: &Local<F8<S>>) -> Self {
-        let axes = local.rotation.to_matrix().with_columns_scaled(local.scale);
-        Self(axes, local.translation)
-    }
-
     /// From the floats of a matrix, in memory order.
     #[inline(always)]
     pub fn from_floats([a, b, c, d, e, f, g, h, i, x, y, z]: [F8<S>; 12]) -> Self {
@@ -155,6 +149,29 @@ impl<S: Simd> Affine<S> {
     #[inline(always)]
     pub fn times(&self, other: &Self) -> Self {
         Self(self.0.times(other.0), self.1 + self.0.apply(other.1))
+    }
+}
+
+/// Eight matrices in memory: a row for each of a matrix's floats.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub(super) struct MatrixRows(pub [[f32; 8]; 12]);
+
+impl MatrixRows {
+    #[inline(always)]
+    pub fn of<S: Simd>(matrices: &Affine<S>) -> Self {
+        Self(to_rows::<S, 12>(matrices.to_floats()))
+    }
+
+    #[inline(always)]
+    pub fn of_locals<S: Simd>(_: S, local: &Local<F8<S>>) -> Self {
+        let axes = local.rotation.to_matrix().with_columns_scaled(local.scale);
+        Self::of::<S>(&Affine(axes, local.translation))
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Affine<S> {
+        Affine::from_floats(load_rows(simd, &self.0))
     }
 }
 
@@ -187,4 +204,17 @@ pub(super) fn select<S: Simd, const N: usize>(
         no[index] = mask.select(yes[index], no[index]);
     }
     no
+}
+
+/// A loop that the compiler fails to unroll would pass the lanes through memory.
+#[inline(always)]
+pub(super) fn each_lane(mut visit: impl FnMut(usize)) {
+    visit(0);
+    visit(1);
+    visit(2);
+    visit(3);
+    visit(4);
+    visit(5);
+    visit(6);
+    visit(7);
 }

@@ -29,8 +29,6 @@ mod axes;
 #[forbid(unsafe_code)]
 mod bounds;
 mod character;
-#[forbid(unsafe_code)]
-mod combine;
 mod compose;
 mod decode;
 mod eight;
@@ -44,10 +42,12 @@ mod forest;
 mod format;
 #[forbid(unsafe_code)]
 mod gauge;
+mod group;
 #[forbid(unsafe_code)]
 mod matrix;
 #[forbid(unsafe_code)]
 mod measure;
+mod mix;
 #[forbid(unsafe_code)]
 mod modes;
 #[forbid(unsafe_code)]
@@ -67,8 +67,10 @@ pub use character::{
     AimGoal, Character, Layer, LayerMode, LayerSource, MatrixLayout, ReachGoal, RootMotion,
     RootMotionOptions, Skeleton, SkeletonOptions, Skin, Turning, advance,
 };
-pub(crate) use character::{Layers, Targets, advance_each, root_motion_of};
-pub use decode::{Clip, Info, OpenOptions, PoseLayout, Rounding, SAMPLE_TOLERANCE};
+pub(crate) use character::{Checker, Layers, ObjectTargets, Targets, advance_each, root_motion_of};
+pub use decode::{
+    Clip, Info, MAX_UNPACKED_BYTES, OpenOptions, PoseLayout, Rounding, SAMPLE_TOLERANCE,
+};
 pub use encode::{
     Compressed, Effort, Estimate, Mode, Options, Report, SizeWarning, compress,
     compress_with_progress,

@@ -1,5 +1,7 @@
 //! What a clip's samples mean.
 
+use crate::Transform;
+
 /// How a parent's scale reaches its descendants. The two agree when every scale is uniform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -42,6 +44,18 @@ pub enum Additive {
     MultipliedScale,
     /// Translations add, and the scale is `base * (1 + additive)`, so 0 leaves it alone.
     OnePlusScale,
+}
+
+/// The transform that changes nothing, in a plain clip or an additive one.
+#[inline]
+pub(super) fn neutral(additive: Option<Additive>) -> Transform {
+    match additive {
+        Some(Additive::OnePlusScale) => Transform {
+            scale: [0.0; 3],
+            ..Transform::IDENTITY
+        },
+        _ => Transform::IDENTITY,
+    }
 }
 
 /// When a clip is within a bound of its source.

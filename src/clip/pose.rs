@@ -6,24 +6,14 @@
 use super::algebra::{Local, Quat, Vec3};
 use super::error::require;
 use super::forest::Forest;
-use super::{Additive, ClipError, combine, compose};
+use super::group::{Group, Roster};
+use super::mix::{self, Input, Source, Transforms};
+use super::{Additive, ClipError, compose};
 use crate::memory::Output;
 use crate::simd::{Backend, dispatch};
 use crate::{Error, Transform};
 
 pub use super::matrix::Matrix;
-
-/// The transform that changes nothing, in a plain clip or an additive one.
-#[inline]
-pub(super) fn neutral(additive: Option<Additive>) -> Transform {
-    match additive {
-        Some(Additive::OnePlusScale) => Transform {
-            scale: [0.0; 3],
-            ..Transform::IDENTITY
-        },
-        _ => Transform::IDENTITY,
-    }
-}
 
 fn same_length(a: usize, b: usize) -> Result<(), ClipError> {
     require(
@@ -42,9 +32,39 @@ pub fn blend(pose: &mut [Transform], other: &[Transform], weight: f32) -> Result
         Error::NotFinite,
         "the weight is NaN or infinite",
     )?;
-    dispatch!(Backend::new(None)?, |simd| combine::blend(
-        simd, pose, other, weight
-    ));
+    in_lanes(pose, other, |backend, groups, input| {
+        mix::move_toward(backend, groups, &Input { weight, ..input }, true);
+    })
+}
+
+/// Takes `pose` into lanes, a part at a time, has `join` add `other` as a layer, and takes it back.
+#[inline]
+fn in_lanes(
+    pose: &mut [Transform],
+    other: &[Transform],
+    join: impl Fn(Backend, &mut [Group], Input),
+) -> Result<(), ClipError> {
+    /// The groups in a part: most characters' all, in 3 KB of stack.
+    const GROUPS: usize = 10;
+    let backend = Backend::new(None)?;
+    let (mut groups, mut rosters) = ([Group::default(); GROUPS], [Roster::new(0, 1); GROUPS]);
+    for (pose, other) in pose.chunks_mut(8 * GROUPS).zip(other.chunks(8 * GROUPS)) {
+        let count = pose.len().div_ceil(8);
+        let (groups, rosters) = (&mut groups[..count], &mut rosters[..count]);
+        for (group, roster) in rosters.iter_mut().enumerate() {
+            *roster = Roster::below(pose.len(), group);
+        }
+        let input = |pose| Input::whole(Source::Transforms(Transforms::new(pose, rosters)));
+        mix::replace(backend, groups, &input(pose));
+        join(backend, groups, input(other));
+        dispatch!(backend, |simd| {
+            for (group, roster) in groups.iter().zip(&*rosters) {
+                roster.write(simd, &group.local(simd, true), |joint, own| {
+                    pose[joint] = own
+                });
+            }
+        });
+    }
     Ok(())
 }
 
@@ -64,10 +84,9 @@ pub fn apply_additive(
     mode: Additive,
 ) -> Result<(), ClipError> {
     same_length(pose.len(), additive.len())?;
-    dispatch!(Backend::new(None)?, |simd| combine::add(
-        simd, pose, additive, mode
-    ));
-    Ok(())
+    in_lanes(pose, additive, |backend, groups, input| {
+        mix::add(backend, groups, &input, mode);
+    })
 }
 
 /// Replaces `pose` with the additive pose that gives it when applied to `base`. Fails for a joint

@@ -16,7 +16,7 @@ use super::format::rarely;
 use crate::{Stepped, Transform};
 
 /// `1 − cos Ω` for a turn of 40°, up to which the short form is within 1e-7 radians.
-const NARROW: f32 = 0.0603;
+pub(super) const NARROW: f32 = 0.0603;
 /// The levels of the fraction for a wider turn. They keep a half turn within 1e-7 radians too.
 const LEVELS: u8 = 9;
 /// What those levels start from, so that the weights come out near to 1.

@@ -4,10 +4,12 @@ mod allocator;
 mod buffer;
 #[cfg(c_heap)]
 mod c_heap;
+mod filling;
 mod output;
 mod tally;
 
 pub use allocator::{AllocateFn, Allocator, DeallocateFn};
 pub use buffer::Buffer;
+pub(crate) use filling::Filling;
 pub(crate) use output::Output;
 pub(crate) use tally::Tally;

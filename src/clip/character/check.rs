@@ -1,6 +1,6 @@
 //! Checking a character before any of it is written.
 
-use super::layer::Layer;
+use super::layer::{Layer, check_mask};
 use super::layers::Layers;
 use super::skeleton::Skeleton;
 use super::targets::Targets;
@@ -36,25 +36,33 @@ impl Shared {
     }
 }
 
-impl Skeleton {
+/// Checks the characters of one call.
+pub(crate) struct Checker<'s, 'a> {
+    skeleton: &'s Skeleton,
+    /// The last mask that passed. A crowd shares its masks.
+    mask: &'a [f32],
+}
+
+impl<'s, 'a> Checker<'s, 'a> {
     #[inline]
-    pub(crate) fn check_scratch(&self, scratch: &Output<u8>) -> Result<(), ClipError> {
+    pub fn new(skeleton: &'s Skeleton, scratch: &Output<u8>) -> Result<Self, ClipError> {
         require(
-            scratch.len() >= self.scratch_bytes(),
+            scratch.len() >= skeleton.scratch_bytes(),
             Error::BufferTooSmall,
             "there is too little scratch memory",
-        )
+        )?;
+        Ok(Self {
+            skeleton,
+            mask: &[],
+        })
     }
 
-    /// After this succeeds, [`Self::write`] cannot fail.
-    #[inline]
-    pub(crate) fn check<'a>(
-        &self,
-        layers: &impl Layers<'a>,
-        targets: Targets,
-    ) -> Result<(), ClipError> {
+    /// After this succeeds for every character, [`Skeleton::write`] cannot fail.
+    #[inline(always)]
+    pub fn check(&mut self, layers: &impl Layers<'a>, targets: Targets) -> Result<(), ClipError> {
+        let (skeleton, objects) = (self.skeleton, targets.objects);
         let (joints, scalars) = (
-            self.joint_count(),
+            skeleton.joint_count(),
             targets.scalars.as_ref().map(Output::len),
         );
         let mut shared = Shared::default();
@@ -65,29 +73,26 @@ impl Skeleton {
             checked.map_err(|error| error.at_layer(index))?;
         }
         require(
-            self.scalar_count() == 0 || scalars.is_none_or(|room| room == self.scalar_count()),
+            skeleton.scalar_count() == 0
+                || scalars.is_none_or(|room| room == skeleton.scalar_count()),
             Error::InvalidArgument,
             "the skeleton and the output have different numbers of scalar tracks",
         )?;
         require(
-            targets.world.is_none_or(|world| world.is_finite()),
+            objects.world.is_none_or(|world| world.is_finite()),
             Error::NotFinite,
             "the world matrix is NaN or infinite",
         )?;
         let fits = |holds, detail| require(holds, Error::BufferTooSmall, detail);
         fits(
             targets.local.is_none_or(|room| room.len() >= joints)
-                && targets
-                    .object_matrices
-                    .is_none_or(|room| room.len() >= joints)
-                && targets
-                    .object_transforms
-                    .is_none_or(|room| room.len() >= joints),
+                && objects.matrices.is_none_or(|room| room.len() >= joints)
+                && objects.transforms.is_none_or(|room| room.len() >= joints),
             "an output has no room for every joint",
         )?;
         fits(
-            (targets.skinning).is_none_or(|(layout, room)| {
-                room.len() >= layout.floats() * self.skin_joints().len()
+            (objects.skinning).is_none_or(|(layout, room)| {
+                room.len() >= layout.floats() * skeleton.skin_joints().len()
             }),
             "the skinning output has no room for every matrix",
         )?;
@@ -99,8 +104,8 @@ impl Skeleton {
 
     #[inline(always)]
     fn check_layer(
-        &self,
-        layer: &Layer,
+        &mut self,
+        layer: &Layer<'a>,
         scalars: Option<usize>,
         shared: &mut Shared,
     ) -> Result<(), ClipError> {
@@ -108,12 +113,12 @@ impl Skeleton {
         valid(
             layer
                 .mask
-                .is_none_or(|mask| mask.len() == self.joint_count()),
+                .is_none_or(|mask| mask.len() == self.skeleton.joint_count()),
             "the mask needs one weight for each joint",
         )?;
         match layer.clip() {
             Some(clip) => {
-                self.check_clip(clip)?;
+                self.skeleton.check_clip(clip)?;
                 let tracks = usize::from(clip.header().scalars);
                 valid(
                     tracks == 0 || scalars.is_none_or(|scalars| scalars == tracks),
@@ -122,10 +127,15 @@ impl Skeleton {
                 shared.admit(clip, scalars.is_some())?;
             }
             None => valid(
-                layer.pose().len() == self.joint_count(),
+                layer.pose().len() == self.skeleton.joint_count(),
                 "the layer needs a clip, or a pose with one transform for each joint",
             )?,
         }
-        layer.check()
+        layer.check_all_but_mask()?;
+        if let Some(mask) = layer.mask.filter(|&mask| !std::ptr::eq(mask, self.mask)) {
+            check_mask(mask)?;
+            self.mask = mask;
+        }
+        Ok(())
     }
 }

@@ -10,14 +10,13 @@
 use super::layers::Layers;
 use crate::clip::ClipError;
 use crate::clip::algebra::{Quat, Real};
+use crate::clip::group::{Group, Roster};
 
-/// A layer lies far from a sum when their dot product is below this share of the sum's weight. That
-/// is a turn of about 120°.
-pub(super) const FAR_APART: f32 = 0.5;
 /// Only so many of the heaviest layers propose. All of them are summed.
 const MOST_PROPOSALS: usize = 16;
 /// A proposal counts for its layer's weight, times its length over the longest to the power 2⁵. A
-/// higher power swings faster from one to the next, and a lower leaves a step at [`FAR_APART`].
+/// higher power swings faster from one to the next, and a lower leaves a step where a plain sum
+/// takes over.
 const SHARPENINGS: usize = 4;
 /// Each squaring of the matrix squares the ratio of its two largest eigenvalues.
 const SQUARINGS: usize = 12;
@@ -29,21 +28,33 @@ struct Proposal {
     sum: Quat<f64>,
 }
 
-/// The blend layers' rotation at `joint`, or nothing if they agree on their sides after all.
+/// Blends again each joint of `pose` that has its bit set in `far_apart`.
 #[inline(never)]
 pub(super) fn settle<'a>(
     layers: &impl Layers<'a>,
-    joint: usize,
-) -> Result<Option<Quat<f32>>, ClipError> {
+    rosters: &[Roster],
+    far_apart: &[u8],
+    pose: &mut [Group],
+) -> Result<(), ClipError> {
+    for ((group, roster), far_apart) in pose.iter_mut().zip(rosters).zip(far_apart) {
+        for lane in (0..8).filter(|lane| (far_apart & roster.lanes()) >> lane & 1 == 1) {
+            if let Some(rotation) = rotation_at(layers, 8 * roster.group() + lane)? {
+                group.set_rotation(lane, rotation);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The blend layers' rotation at `joint`, or nothing if they agree on their sides after all.
+fn rotation_at<'a>(layers: &impl Layers<'a>, joint: usize) -> Result<Option<Quat<f32>>, ClipError> {
     let mut proposals = Proposals::default();
-    let mut next = layers.next_blend(None);
-    while let Some(index) = next {
+    for index in layers.blends() {
         let layer = layers.again(index);
         if let Some(weight) = layer.weight_at(Some(joint)).filter(|&weight| weight > 0.0) {
             let rotation = Quat(layer.joint(joint)?.rotation.map(f64::from));
             proposals.add(rotation.normalized(), weight);
         }
-        next = layers.next_blend(next);
     }
     Ok(proposals.disagree.then(|| proposals.blend()))
 }

@@ -1,225 +1,135 @@
-//! Running a character's layers.
+//! The stages of an evaluation.
 
-use super::group::Group;
-use super::layer::{Layer, LayerMode};
+use super::check::Checker;
+use super::crowd::Crowd;
+use super::decoder::Decoder;
+use super::layer::Layer;
 use super::layers::Layers;
-use super::mix::{self, Input};
+use super::mixer::Mixer;
 use super::outputs::Pose;
-use super::scratch::{self, Room};
+use super::scalars;
 use super::skeleton::Skeleton;
 use super::targets::{Character, Targets};
-use super::{consensus, object_override, scalars};
-use crate::Error;
-use crate::clip::decode::{CallerLayout, is_worth_picking};
-use crate::clip::pose::neutral;
+use crate::clip::decode::is_worth_picking;
 use crate::clip::{Clip, ClipError};
 use crate::memory::Output;
-use crate::simd::dispatch;
+use crate::{Error, Transform};
 
 impl Skeleton {
     /// The scratch memory that [`Self::evaluate`] needs, for any number of layers and characters.
     /// A subset needs as much as its skeleton.
     #[inline]
     pub fn scratch_bytes(&self) -> usize {
-        scratch::bytes_for(self.joint_count()).max(scratch::bytes_for_scalars(self.scalar_count()))
+        self.needs.bytes()
     }
 
     /// Evaluates each character's layers into its outputs. This keeps no state and does not
     /// allocate. Every character is checked first, so a call that fails writes nothing.
+    ///
+    /// Several characters in one call take less time than each alone, and get the same bits.
     pub fn evaluate(
         &self,
         characters: &mut [Character],
         scratch: &mut [u8],
     ) -> Result<(), ClipError> {
         let (count, scratch) = (characters.len(), &mut Output::from(scratch));
-        self.check_scratch(scratch)?;
+        let mut checker = Checker::new(self, scratch)?;
         for (index, character) in characters.iter_mut().enumerate() {
-            self.check(&{ character.layers }, character.targets())
+            (checker.check(&{ character.layers }, character.targets()))
                 .map_err(|error| error.at_character(index, count))?;
         }
-        (characters.iter_mut())
-            .try_for_each(|one| self.write(&{ one.layers }, one.targets(), scratch))
-    }
-
-    /// Evaluates a character that [`Self::check`] accepted.
-    #[inline]
-    pub(crate) fn write<'a>(
-        &self,
-        layers: &impl Layers<'a>,
-        mut targets: Targets,
-        scratch: &mut Output<u8>,
-    ) -> Result<(), ClipError> {
-        let plan = &self.plan;
-        if let Some(values) = &mut targets.scalars {
-            scalars::mix(&self.scalars, layers, values, scratch)?;
-        }
-        if !targets.go_past_local() {
-            let Some(local) = &mut targets.local else {
-                return Ok(());
-            };
-            if let Some((layer, clip)) = self.plain_decode(layers) {
-                let local = local
-                    .part(0, plan.joint_count())
-                    .ok_or(Error::BufferTooSmall)?;
-                return scratch::decode(plan, clip, &layer, (plan.set(), plan.count()), local);
-            }
-        }
-        let (groups, mut room) = scratch::split(plan, scratch);
-        let scaled = self.mix_layers(layers, groups, &mut room)?;
-        self.write_pose(
-            &Pose {
-                backend: self.backend,
-                plan,
-                groups,
-                scaled,
-            },
-            room,
-            targets,
+        let characters = characters.iter_mut();
+        self.write(
+            characters.map(|one| Ok((one.layers, one.targets()))),
+            scratch,
         )
     }
 
-    /// The only layer, if decoding its clip gives the local pose and touches no other joint.
+    /// Evaluates characters that a [`Checker`] accepted.
     #[inline]
-    fn plain_decode<'a>(&self, layers: &impl Layers<'a>) -> Option<(Layer<'a>, &'a Clip<'a>)> {
-        let (count, joints) = (self.plan.count(), self.joint_count());
+    pub(crate) fn write<'a, 'b, L: Layers<'a>>(
+        &self,
+        characters: impl ExactSizeIterator<Item = Result<(L, Targets<'b>), Error>>,
+        scratch: &mut Output<u8>,
+    ) -> Result<(), ClipError> {
+        let (plan, backend, count) = (&self.plan, self.backend, characters.len());
+        let mut scratch = self.needs.split(scratch);
+        let mut mixer = Mixer {
+            skeleton: self,
+            decoder: Decoder::new(plan, backend, scratch.decoded, scratch.wanted),
+            room: scratch.mixing,
+        };
+        let mut crowd = Crowd::new(plan, backend, scratch.poses, scratch.objects);
+        for (index, character) in characters.enumerate() {
+            let (layers, mut targets) = character?;
+            if let Some(values) = &mut targets.scalars {
+                scalars::mix(&self.scalars, &layers, values, &mut scratch.scalars)?;
+            }
+            if !targets.go_past_local() && self.finish_early(&layers, targets.local.as_mut())? {
+                continue;
+            }
+            let groups = crowd.next_pose();
+            mixer.decoder.start_character(index, count);
+            let scaled = mixer.mix(&layers, groups)?;
+            let pose = Pose {
+                backend,
+                plan,
+                groups,
+                scaled,
+            };
+            pose.write_locals(targets.local, targets.local_into)?;
+            crowd.join(scaled, targets.objects);
+        }
+        crowd.finish();
+        Ok(())
+    }
+
+    /// Serves a character that wants no pose, or just the local pose of one clip. Returns whether
+    /// this one is such.
+    #[inline]
+    fn finish_early<'a>(
+        &self,
+        layers: &impl Layers<'a>,
+        local: Option<&mut Output<Transform>>,
+    ) -> Result<bool, ClipError> {
+        let Some(local) = local else {
+            return Ok(true);
+        };
         if layers.count() != 1 || layers.blend_weight(0) <= 0.0 {
-            return None;
+            return Ok(false);
         }
         let layer = layers.again(0);
-        let direct = layer.mask.is_none() && (count == joints || is_worth_picking(count, joints));
-        let clip = layer
-            .clip()
-            .filter(|clip| direct && clip.has_unit_rotations);
-        clip.map(|clip| (layer, clip))
-    }
-
-    /// Fills `groups`, which start at zero. Returns whether they hold scales.
-    #[inline]
-    fn mix_layers<'a>(
-        &self,
-        layers: &impl Layers<'a>,
-        groups: &mut [Group],
-        room: &mut Room,
-    ) -> Result<bool, ClipError> {
-        let mut next = layers.next_blend(None);
-        let may_rest = next.is_none_or(|index| layers.again(index).mask.is_some());
-        let mut scaled = self.scaled && may_rest;
-        for index in 0..layers.count() {
-            let layer = layers.again(index);
-            scaled |= layer.has_weight() && !layer.clip().is_some_and(|clip| clip.has_no_scale);
-        }
-        let (mut blended, mut alone) = (0, false);
-        while let Some(index) = next {
-            next = layers.next_blend(next);
-            let layer = layers.again(index);
-            alone = blended == 0 && next.is_none() && layer.mask.is_none();
-            self.mix_layer(&layer, alone, scaled, groups, room)?;
-            blended += 1;
-        }
-        if !alone {
-            self.average(groups, scaled);
-        }
-        // Two rotations always agree on the shorter way round.
-        if blended > 2 {
-            self.settle_far_joints(layers, groups)?;
-        }
-        for index in 0..layers.count() {
-            if let Some(layer) = layers.after_blend(index) {
-                self.mix_layer(&layer, false, scaled, groups, room)?;
+        match layer.clip() {
+            Some(clip) if layer.mask.is_none() && clip.has_unit_rotations => {
+                self.decode_plainly(clip, &layer, local)
             }
+            _ => Ok(false),
         }
-        Ok(scaled)
     }
 
-    #[inline]
-    fn settle_far_joints<'a>(
-        &self,
-        layers: &impl Layers<'a>,
-        groups: &mut [Group],
-    ) -> Result<(), ClipError> {
-        for (group, joints) in groups.iter_mut().zip(self.plan.joints()) {
-            while group.far_apart != 0 {
-                let lane = group.far_apart.trailing_zeros() as usize;
-                group.far_apart &= group.far_apart - 1;
-                if let Some(rotation) = consensus::settle(layers, joints[lane].into())? {
-                    group.set_rotation(lane, rotation);
-                }
-            }
-        }
-        Ok(())
-    }
-
+    /// Decodes straight into `local`, unless that would write a joint that is not evaluated.
     #[inline(never)]
-    fn average(&self, groups: &mut [Group], scaled: bool) {
-        dispatch!(self.backend, |simd| mix::average(
-            simd,
-            groups,
-            self.plan.rest(),
-            scaled
-        ));
-    }
-
-    #[inline(never)]
-    fn mix_layer(
+    fn decode_plainly(
         &self,
+        clip: &Clip,
         layer: &Layer,
-        alone: bool,
-        scaled: bool,
-        groups: &mut [Group],
-        room: &mut Room,
-    ) -> Result<(), ClipError> {
-        let (pose, rotations) = room.sample(self.backend, layer)?;
-        let input = Input {
-            pose,
-            weight: layer.weight,
-            mask: layer.mask,
-            unit: layer.clip().is_some_and(|clip| clip.has_unit_rotations),
-            scaled,
-            scale: layer
-                .clip()
-                .filter(|clip| clip.has_no_scale)
-                .map(|_| neutral(layer.additive()).scale[0]),
-        };
-        match (layer.additive(), layer.mode) {
-            (Some(mode), _) => dispatch!(self.backend, |simd| mix::add(simd, groups, input, mode)),
-            (_, LayerMode::Override | LayerMode::OverrideObject) => {
-                let is_local = layer.mode == LayerMode::Override;
-                if !is_local {
-                    object_override::turn(&self.plan, groups, layer, (pose, rotations));
-                }
-                dispatch!(self.backend, |simd| mix::move_toward(
-                    simd, groups, input, is_local
-                ))
-            }
-            _ if alone => dispatch!(self.backend, |simd| mix::replace(simd, groups, input)),
-            _ => dispatch!(self.backend, |simd| mix::accumulate(simd, groups, input)),
+        local: &mut Output<Transform>,
+    ) -> Result<bool, ClipError> {
+        let (plan, position) = (&self.plan, layer.position(clip)?);
+        let (count, joints) = (plan.joints().len(), plan.joint_count());
+        let room = local.part(0, joints).ok_or(Error::BufferTooSmall)?;
+        if count == joints {
+            clip.decode_position(position, room)?;
+        } else if is_worth_picking(count, joints) && !clip.is_unpacked() {
+            clip.decode_some(position, [plan.set(); 3], room)?;
+        } else {
+            return Ok(false);
         }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn write_pose<'a>(
-        &self,
-        pose: &Pose<'a>,
-        room: Room<'a>,
-        targets: Targets<'a>,
-    ) -> Result<(), ClipError> {
-        if let Some(mut local) = targets.local {
-            pose.write_local(&mut local);
+        if let Some(motion) = layer.root_motion.filter(|motion| plan.has(motion.joint())) {
+            // SAFETY: a joint of the plan is inside the pose, and was just written.
+            let transform = unsafe { &mut *local.as_mut_ptr().add(motion.joint()) };
+            motion.in_place(clip, position)?.apply_to(transform);
         }
-        if let Some((layout, bytes)) = targets.local_into {
-            pose.write_fields(CallerLayout::new(&layout, self.joint_count(), bytes)?.0);
-        }
-        if let Some(mut object) = targets.object_transforms {
-            pose.write_object_transforms(&mut object);
-        }
-        if targets.object_matrices.is_some() || targets.skinning.is_some() {
-            let object =
-                pose.write_object_matrices(targets.object_matrices.unwrap_or(room.into_matrices()));
-            if let Some((layout, floats)) = targets.skinning {
-                object.write_skinning(targets.world, layout, floats);
-            }
-        }
-        Ok(())
+        Ok(true)
     }
 }

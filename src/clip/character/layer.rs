@@ -178,7 +178,7 @@ impl<'a> Layer<'a> {
         let position = self.position(clip)?;
         let mut transform = clip.joint_at(position, joint)?;
         if let Some(motion) = self.root_motion.filter(|motion| motion.joint() == joint) {
-            motion.keep_in_place(clip, position, &mut transform)?;
+            motion.in_place(clip, position)?.apply_to(&mut transform);
         }
         Ok(transform)
     }
@@ -186,6 +186,12 @@ impl<'a> Layer<'a> {
     /// The checks that need no skeleton.
     #[inline(always)]
     pub(super) fn check(&self) -> Result<(), ClipError> {
+        self.check_all_but_mask()?;
+        self.mask.map_or(Ok(()), check_mask)
+    }
+
+    #[inline(always)]
+    pub(super) fn check_all_but_mask(&self) -> Result<(), ClipError> {
         let finite = |holds, detail| require(holds, Error::NotFinite, detail);
         finite(self.weight.is_finite(), "the weight is NaN or infinite")?;
         require(
@@ -212,7 +218,7 @@ impl<'a> Layer<'a> {
             )?;
             motion.check_time(self.time)?;
         }
-        self.mask.map_or(Ok(()), check_mask)
+        Ok(())
     }
 
     /// Orders layers of equal weight by what they hold, and not by where they are in the list.
@@ -243,7 +249,7 @@ impl<'a> Layer<'a> {
 }
 
 #[inline]
-fn check_mask(mask: &[f32]) -> Result<(), ClipError> {
+pub(super) fn check_mask(mask: &[f32]) -> Result<(), ClipError> {
     let fits = |value: f32| (-WEIGHT_SLACK..=LARGEST_MASK).contains(&value);
     // Counting has no branch, so the compiler does it in lanes.
     if mask

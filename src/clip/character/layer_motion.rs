@@ -31,13 +31,13 @@ pub(crate) fn root_motion_of<'a>(layers: &impl Layers<'a>) -> Result<Transform, 
     let Some(joint) = joint else {
         return Ok(Transform::IDENTITY);
     };
-    let (mut sum, mut total, mut previous) = (Rigid::IDENTITY, 0.0, None);
+    let (mut sum, mut total) = (Rigid::IDENTITY, 0.0);
     sum.rotation = Quat([0.0; 4]);
-    while let Some(index) = layers.next_blend(previous) {
+    for index in layers.blends() {
         let (motion, weight) = share(layers, index, joint)?;
         sum.rotation = sum.rotation.mix(1.0, motion.rotation, weight);
         sum.translation = sum.translation + motion.translation.scaled(weight);
-        (total, previous) = (total + weight, Some(index));
+        total += weight;
     }
     let mut result = match total > 0.0 {
         true => Rigid {

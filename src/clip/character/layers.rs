@@ -4,7 +4,7 @@ use super::layer::{Layer, LayerMode};
 use crate::clip::ClipError;
 
 /// A list of layers, in Rust's form or in C's.
-pub(crate) trait Layers<'a> {
+pub(crate) trait Layers<'a>: Sized {
     fn count(&self) -> usize;
     fn layer(&self, index: usize) -> Result<Layer<'a>, ClipError>;
     /// A layer's weight if it is a blend layer, and otherwise 0. It may be a little below 0.
@@ -19,23 +19,21 @@ pub(crate) trait Layers<'a> {
         }
     }
 
-    /// The blend layer with weight that follows `previous`, or the first, from heaviest to
-    /// lightest. The layers must have been checked.
+    /// The indices of the blend layers with weight, from heaviest to lightest. The layers must have
+    /// been checked.
     ///
     /// Each rotation joins the sum on its nearer side. For rotations that lie far apart, that
     /// depends on which came before, so the order is fixed here and not left to the caller.
-    #[inline]
-    fn next_blend(&self, previous: Option<usize>) -> Option<usize> {
-        let mut best = None;
-        for index in 0..self.count() {
-            if self.blend_weight(index) > 0.0
-                && previous.is_none_or(|previous| self.precedes(previous, index))
-                && best.is_none_or(|best| self.precedes(index, best))
-            {
-                best = Some(index);
-            }
-        }
-        best
+    #[inline(always)]
+    fn blends(&self) -> Blends<'_, Self> {
+        let mut blends = Blends {
+            layers: self,
+            sorted: [0; SORTED],
+            next: 0,
+            len: 0,
+        };
+        blends.sort(None);
+        blends
     }
 
     /// A layer that follows the blend: one of another mode, if it has weight.
@@ -62,6 +60,57 @@ pub(crate) trait Layers<'a> {
             .tie_break(&self.again(b))
             .then(a.cmp(&b))
             .is_lt()
+    }
+}
+
+/// How many blend layers are sorted in one pass over the list, which may be of any length.
+const SORTED: usize = 8;
+
+pub(crate) struct Blends<'l, L> {
+    layers: &'l L,
+    sorted: [usize; SORTED],
+    next: usize,
+    len: usize,
+}
+
+impl<'a, L: Layers<'a>> Blends<'_, L> {
+    /// Finds the first few that follow `previous`.
+    #[inline(never)]
+    fn sort(&mut self, previous: Option<usize>) {
+        let (layers, mut len) = (self.layers, 0);
+        for index in 0..layers.count() {
+            if layers.blend_weight(index) <= 0.0
+                || previous.is_some_and(|previous| !layers.precedes(previous, index))
+            {
+                continue;
+            }
+            let mut at = len;
+            while at > 0 && layers.precedes(index, self.sorted[at - 1]) {
+                if at < SORTED {
+                    self.sorted[at] = self.sorted[at - 1];
+                }
+                at -= 1;
+            }
+            if at < SORTED {
+                self.sorted[at] = index;
+            }
+            len = SORTED.min(len + 1);
+        }
+        (self.next, self.len) = (0, len);
+    }
+}
+
+impl<'a, L: Layers<'a>> Iterator for Blends<'_, L> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.next == SORTED {
+            self.sort(Some(self.sorted[SORTED - 1]));
+        }
+        let index = *self.sorted[..self.len].get(self.next)?;
+        self.next += 1;
+        Some(index)
     }
 }
 

@@ -1,17 +1,18 @@
 //! From layers of clips to a character's pose, object space and skinning matrices.
 //!
-//! A [`Skeleton`] holds a `Plan`: its joints in groups of eight, parents first. After `check`,
-//! `evaluate` decodes each layer into `scratch`, where `mix` adds it to a pose that stays in lanes,
-//! and `outputs` takes that pose to whatever the caller asked for.
+//! A [`Skeleton`] holds a `Plan`: its joints in groups of eight, and their order from the roots
+//! down. `evaluate` has the stages. After `check`, the `mixer` joins a character's layers into a
+//! pose that stays in lanes, with the `decoder` for its stored clips. Characters then wait in a
+//! `crowd`, and go to object space `abreast`, or if they are few, one by one through `outputs`.
 //!
 //! Before that, `advance` moves the layers' times and `layer_motion` the character. After it, `ik`
 //! corrects a local pose, `below` brings object space up to date, and `to_local` leads back from
 //! it.
 
 #[forbid(unsafe_code)]
-mod advance;
+mod abreast;
 #[forbid(unsafe_code)]
-mod angle;
+mod advance;
 #[forbid(unsafe_code)]
 mod below;
 #[forbid(unsafe_code)]
@@ -19,11 +20,11 @@ mod check;
 #[forbid(unsafe_code)]
 mod consensus;
 #[forbid(unsafe_code)]
+mod crowd;
+mod decoder;
+#[forbid(unsafe_code)]
 mod descendants;
-#[forbid(unsafe_code)]
 mod evaluate;
-#[forbid(unsafe_code)]
-mod group;
 #[forbid(unsafe_code)]
 mod ik;
 #[forbid(unsafe_code)]
@@ -33,7 +34,7 @@ mod layer_motion;
 #[forbid(unsafe_code)]
 mod layers;
 #[forbid(unsafe_code)]
-mod mix;
+mod mixer;
 #[forbid(unsafe_code)]
 mod object_override;
 mod outputs;
@@ -52,6 +53,7 @@ mod skeleton;
 mod skin_plan;
 #[forbid(unsafe_code)]
 mod skins;
+mod spread;
 #[forbid(unsafe_code)]
 mod targets;
 #[forbid(unsafe_code)]
@@ -59,6 +61,7 @@ mod to_local;
 
 pub use advance::advance;
 pub(crate) use advance::advance_each;
+pub(crate) use check::Checker;
 pub use ik::{AimGoal, ReachGoal};
 pub use layer::{Layer, LayerMode, LayerSource};
 pub(crate) use layer_motion::root_motion_of;
@@ -66,5 +69,5 @@ pub(crate) use layers::Layers;
 pub use root_motion::{RootMotion, RootMotionOptions, Turning};
 pub use skeleton::{Skeleton, SkeletonOptions};
 pub use skins::Skin;
-pub(crate) use targets::Targets;
 pub use targets::{Character, MatrixLayout};
+pub(crate) use targets::{ObjectTargets, Targets};

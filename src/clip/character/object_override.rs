@@ -6,38 +6,39 @@
 //! even, or grows down a chain, each joint goes just its share of the way. Where the weight falls,
 //! a joint is carried by its parent too, and one with no weight keeps its local rotation.
 
-use super::group::Group;
 use super::layer::Layer;
 use super::plan::Plan;
-use super::scratch::{Rotations, Sampled};
+use super::scratch::Rotations;
 use crate::Transform;
 use crate::clip::algebra::Quat;
+use crate::clip::group::Group;
 use crate::memory::Output;
 
 /// `B`, `L` and `R` above a root.
 const ORIGIN: Rotations = [Transform::IDENTITY.rotation; 3];
 
-/// Sets the rotations that have weight, and leaves them to be normalised.
+/// Sets the rotations that have weight, and leaves them to be normalised. `aim` is the layer's
+/// pose.
 #[inline(never)]
 pub(super) fn turn(
     plan: &Plan,
     groups: &mut [Group],
     layer: &Layer,
-    (pose, room): (Sampled, &mut Output<Rotations>),
+    aim: &[Group],
+    room: &mut Output<Rotations>,
 ) {
     let objects = room.fill(std::iter::repeat(ORIGIN));
     let weight_of =
         |joint: usize| layer.weight * layer.mask.map_or(1.0, |mask| mask[joint].max(0.0));
-    let links = (plan.joints().as_flattened().iter()).zip(plan.parents().as_flattened());
-    // The lanes that repeat the last joint are written to its place too, so they must follow it.
-    for (at, (&joint, &parent)) in links.enumerate() {
-        let (joint, parent) = (usize::from(joint), usize::try_from(parent).ok());
+    for link in plan.links() {
+        let (joint, parent) = (usize::from(link.joint), usize::try_from(link.parent).ok());
+        let at = usize::from(link.seat);
         let [base_above, layer_above, result_above] =
             parent.map_or(ORIGIN, |it| objects[it]).map(Quat);
         let (group, lane, weight) = (&mut groups[at / 8], at % 8, weight_of(joint));
         let local = group.rotation_of(lane);
         let base = base_above * local;
-        let wanted = layer_above * Quat(pose.transform(at / 8, lane).rotation).normalized();
+        let wanted = layer_above * aim[at / 8].rotation_of(lane);
         let result = if weight == 0.0 {
             result_above * local
         } else if weight == 1.0 {

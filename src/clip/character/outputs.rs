@@ -1,155 +1,181 @@
-//! From a pose in lanes to the caller's arrays. Only the plan's joints are written, but the whole
-//! skin.
+//! From one character's pose in lanes to the caller's arrays. Only the plan's joints are written,
+//! but the whole skin.
 
-use super::group::Group;
 use super::plan::Plan;
-use super::targets::MatrixLayout;
-use crate::Transform;
+use super::scratch::ObjectRoom;
+use super::targets::{MatrixLayout, ObjectTargets};
+use crate::clip::PoseLayout;
 use crate::clip::compose::Objects;
 use crate::clip::decode::CallerLayout;
-use crate::clip::eight::{Affine, Separated, load_rows, separate};
+use crate::clip::eight::{Affine, MatrixRows, each_lane, separate};
+use crate::clip::group::Group;
 use crate::clip::matrix::Matrix;
 use crate::clip::pose::child_in_object_space;
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch};
+use crate::{Error, Transform};
 
 /// A finished local pose.
 pub(super) struct Pose<'a> {
     pub backend: Backend,
     pub plan: &'a Plan,
-    /// One for each of the plan's groups.
+    /// One for each of the plan's rosters.
     pub groups: &'a [Group],
     pub scaled: bool,
 }
 
-/// The object-space matrices of all of a plan's joints.
-pub(super) struct ObjectPose<'a> {
-    backend: Backend,
-    plan: &'a Plan,
-    objects: Objects<'a>,
-}
+impl Pose<'_> {
+    #[inline]
+    pub fn write_locals(
+        &self,
+        local: Option<Output<Transform>>,
+        fields: Option<(PoseLayout, Output<u8>)>,
+    ) -> Result<(), Error> {
+        if let Some(mut local) = local {
+            self.write_local(&mut local);
+        }
+        if let Some((layout, bytes)) = fields {
+            self.write_fields(CallerLayout::new(&layout, self.plan.joint_count(), bytes)?.0);
+        }
+        Ok(())
+    }
 
-impl<'a> Pose<'a> {
-    #[inline(always)]
-    fn for_each<S: Simd>(&self, simd: S, mut write: impl FnMut(usize, Transform)) {
-        for (group, joints) in self.groups.iter().zip(self.plan.joints()) {
-            let transforms = Separated::new(simd, &group.local(simd, self.scaled));
-            for (lane, &joint) in joints.iter().enumerate() {
-                write(joint.into(), transforms.get(lane));
-            }
+    #[inline]
+    pub fn write_objects(&self, targets: &mut ObjectTargets, room: &mut ObjectRoom) {
+        if let Some(transforms) = &mut targets.transforms {
+            self.write_transforms(transforms);
+        }
+        if targets.matrices.is_none() && targets.skinning.is_none() {
+            return;
+        }
+        let joints = self.plan.joint_count();
+        let matrices = match &mut targets.matrices {
+            Some(matrices) => matrices.part(0, joints),
+            None => room.matrices.part(0, joints),
+        };
+        let objects = self.write_matrices(matrices.expect("every joint fits"), &mut room.rows);
+        if let Some((layout, floats)) = &mut targets.skinning {
+            // SAFETY: `write_matrices` has set every joint of the plan.
+            unsafe { self.write_skinning(&objects, targets.world, *layout, floats) };
         }
     }
 
-    pub fn write_local(&self, local: &mut Output<Transform>) {
-        dispatch!(self.backend, |simd| self
-            .for_each(simd, |joint, transform| local.set(joint, transform)));
+    #[inline(always)]
+    fn for_each<S: Simd>(&self, simd: S, mut write: impl FnMut(usize, Transform)) {
+        for (group, roster) in self.groups.iter().zip(self.plan.rosters()) {
+            roster.write(
+                simd,
+                &group.local(simd, self.scaled),
+                #[inline(always)]
+                |joint, own| write(joint, own),
+            );
+        }
     }
 
-    pub fn write_fields(&self, mut fields: CallerLayout) {
-        dispatch!(self.backend, |simd| self
-            .for_each(simd, |joint, transform| fields.set(joint, &transform)));
+    #[inline(never)]
+    fn write_local(&self, local: &mut Output<Transform>) {
+        dispatch!(self.backend, |simd| self.for_each(
+            simd,
+            #[inline(always)]
+            |joint, transform| local.set(joint, transform)
+        ));
     }
 
-    pub fn write_object_transforms(&self, object: &mut Output<Transform>) {
+    #[inline(never)]
+    fn write_fields(&self, mut fields: CallerLayout) {
+        dispatch!(self.backend, |simd| self.for_each(
+            simd,
+            #[inline(always)]
+            |joint, transform| fields.set(joint, &transform)
+        ));
+    }
+
+    fn write_transforms(&self, object: &mut Output<Transform>) {
         assert!(
-            self.groups.len() == self.plan.joints().len()
+            self.groups.len() == self.plan.rosters().len()
                 && object.len() >= self.plan.joint_count()
         );
         self.write_local(object);
-        let (start, joints) = (object.as_mut_ptr(), self.plan.joints().as_flattened());
-        for (&joint, &parent) in joints[..self.plan.count()]
-            .iter()
-            .zip(self.plan.parents().as_flattened())
-        {
-            if let Ok(parent) = usize::try_from(parent) {
+        let start = object.as_mut_ptr();
+        for link in self.plan.links() {
+            if let Ok(parent) = usize::try_from(link.parent) {
                 // SAFETY: both are joints of the plan, which `write_local` has just written.
                 unsafe {
-                    let joint = start.add(joint.into());
+                    let joint = start.add(link.joint.into());
                     joint.write(child_in_object_space(&*start.add(parent), &*joint));
                 }
             }
         }
     }
 
-    pub fn write_object_matrices(&self, object: Output<'a, Matrix>) -> ObjectPose<'a> {
-        let plan = self.plan;
-        assert!(self.groups.len() == plan.joints().len() && object.len() >= plan.joint_count());
-        let mut objects = Objects::new(object);
-        let joints = &plan.joints().as_flattened()[..plan.count()];
-        let parents = &plan.parents().as_flattened()[..joints.len()];
-        let (groups, scaled) = (self.groups, self.scaled);
-        // SAFETY: the plan's joints are inside the room, and parents come first.
-        dispatch!(self.backend, |simd| unsafe {
-            objects.compose(
-                simd,
-                #[inline(always)]
-                |group| Affine::of(&groups[group].local(simd, scaled)),
-                joints
-                    .iter()
-                    .zip(parents)
-                    .map(|(&joint, &parent)| (joint.into(), parent)),
-            );
-        });
-        ObjectPose {
-            backend: self.backend,
-            plan,
-            objects,
-        }
-    }
-}
-
-impl ObjectPose<'_> {
-    pub fn write_skinning(
+    #[inline(never)]
+    fn write_matrices<'b>(
         &self,
+        object: Output<'b, Matrix>,
+        locals: &mut Output<MatrixRows>,
+    ) -> Objects<'b> {
+        let (plan, groups, scaled) = (self.plan, self.groups, self.scaled);
+        assert!(groups.len() == plan.rosters().len() && object.len() >= plan.joint_count());
+        let mut objects = Objects::new(object);
+        dispatch!(self.backend, |simd| {
+            for (index, group) in groups.iter().enumerate() {
+                locals.set(
+                    index,
+                    MatrixRows::of_locals(simd, &group.local(simd, scaled)),
+                );
+            }
+            let (locals, mut chain) = (locals.as_mut_ptr(), objects.chain(simd));
+            for link in plan.links() {
+                let seat = usize::from(link.seat);
+                // SAFETY: the loop above wrote each roster's group. The plan's joints are inside
+                // the room, and parents come first.
+                unsafe {
+                    chain.add(
+                        link.joint.into(),
+                        link.parent,
+                        &*locals.add(seat / 8),
+                        seat % 8,
+                    )
+                };
+            }
+        });
+        objects
+    }
+
+    /// # Safety
+    /// Every joint of the plan must have been set in `objects`.
+    #[inline(never)]
+    unsafe fn write_skinning(
+        &self,
+        objects: &Objects,
         world: Option<&Matrix>,
         layout: MatrixLayout,
-        mut floats: Output<f32>,
+        floats: &mut Output<f32>,
     ) {
         dispatch!(self.backend, |simd| {
-            let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
             for group in self.plan.skin() {
-                let mut skinning = Affine::from_floats(load_rows(simd, &group.inverse_binds));
+                let mut skinning = group.inverse_binds.load(simd);
                 if let Some(joints) = &group.joints {
-                    // SAFETY: the skin names only joints of the plan, and all of those were set.
-                    skinning = unsafe { self.objects.eight(simd, joints) }.times(&skinning);
+                    // SAFETY: the skin names only joints of the plan.
+                    skinning = unsafe { objects.eight(simd, joints) }.times(&skinning);
                 }
                 if let Some(world) = world {
                     skinning = splat(simd, world).times(&skinning);
                 }
-                let [a, b, c, d, e, f, g, h, i, x, y, z] = skinning.to_floats();
-                let (slots, floats) = (&group.slots, &mut floats);
-                match layout {
-                    MatrixLayout::Columns3x4 => scatter(
-                        simd,
-                        [[a, b, c, d], [e, f, g, h], [i, x, y, z]],
-                        slots,
-                        floats,
-                    ),
-                    MatrixLayout::Rows3x4 => scatter(
-                        simd,
-                        [[a, d, g, x], [b, e, h, y], [c, f, i, z]],
-                        slots,
-                        floats,
-                    ),
-                    MatrixLayout::Columns4x4 => {
-                        let columns = [
-                            [a, b, c, zero],
-                            [d, e, f, zero],
-                            [g, h, i, zero],
-                            [x, y, z, one],
-                        ];
-                        scatter(simd, columns, slots, floats);
-                    }
-                    MatrixLayout::Rows4x4 => {
-                        let rows = [
-                            [a, d, g, x],
-                            [b, e, h, y],
-                            [c, f, i, z],
-                            [zero, zero, zero, one],
-                        ];
-                        scatter(simd, rows, slots, floats);
-                    }
-                }
+                layout.arrange(
+                    simd,
+                    &skinning,
+                    #[inline(always)]
+                    |index, run| {
+                        scatter(
+                            simd,
+                            run,
+                            [index, layout.floats() / 4],
+                            &group.slots,
+                            floats,
+                        )
+                    },
+                );
             }
         });
     }
@@ -164,26 +190,23 @@ fn splat<S: Simd>(simd: S, matrix: &Matrix) -> Affine<S> {
     Affine::from_floats(floats)
 }
 
-/// Writes each lane's matrix, of `N` runs of four floats, to its slot.
+/// Writes each lane's four floats as run `index` of the matrix in its slot, which has `runs`.
 #[inline(always)]
-fn scatter<S: Simd, const N: usize>(
+fn scatter<S: Simd>(
     simd: S,
-    runs: [[F8<S>; 4]; N],
+    run: [F8<S>; 4],
+    [index, runs]: [usize; 2],
     slots: &[u16; 8],
     floats: &mut Output<f32>,
 ) {
     // Slots rise, so the last is the largest.
-    assert!((usize::from(slots[7]) + 1) * 4 * N <= floats.len());
-    let start = floats.as_mut_ptr().cast::<[f32; 4]>();
-    for (index, &run) in runs.iter().enumerate() {
-        let run = separate(simd, run);
-        for lane in 0..8 {
-            // SAFETY: the matrix of the largest slot fits.
-            unsafe {
-                start
-                    .add(usize::from(slots[lane]) * N + index)
-                    .write(run[lane].to_array())
-            };
-        }
-    }
+    assert!(index < runs && (usize::from(slots[7]) + 1) * 4 * runs <= floats.len());
+    let (start, run) = (floats.as_mut_ptr().cast::<[f32; 4]>(), separate(simd, run));
+    each_lane(
+        #[inline(always)]
+        // SAFETY: the matrix of the largest slot fits.
+        |lane| unsafe {
+            (start.add(usize::from(slots[lane]) * runs + index)).write(run[lane].to_array())
+        },
+    );
 }

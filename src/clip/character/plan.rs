@@ -1,26 +1,44 @@
 //! The joints that a skeleton evaluates, laid out for lanes.
 
-use super::group::Group;
-use super::skin_plan::{SkinGroup, padded, plan_skins};
+use super::skin_plan::{SkinGroup, plan_skins};
 use super::skins::Skins;
 use crate::clip::forest::Forest;
+use crate::clip::group::{Group, Roster};
 use crate::{Allocator, Buffer, Error, Transform};
 
-/// In every list, the last member fills the lanes that are left, which only repeats its work.
+/// One step down the hierarchy.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub joint: u16,
+    /// Where the joint is in a pose: 8 times the index of its roster, plus its lane.
+    pub seat: u16,
+    /// Or -1.
+    pub parent: i32,
+    /// A crowd holds a joint in object space only until its last child is done. These are the
+    /// slots for this joint and for its parent, and may be the same.
+    pub slots: [u16; 2],
+    /// How many skinning matrices follow this joint.
+    pub skinned: u16,
+}
+
+/// A pose of this plan has one group for each roster.
 ///
-/// Unsafe code relies on this: every joint here is below [`Self::joint_count`] and in the set, a
-/// parent comes before its children, and the skin names only joints of the plan.
+/// Unsafe code relies on this: the set, the rosters and the links have the same joints, all below
+/// [`Self::joint_count`]; a parent's link comes before its children's; and the skin names only
+/// those joints.
 #[derive(Debug)]
 pub(super) struct Plan {
     joint_count: usize,
-    count: usize,
-    groups_in_order: usize,
-    joints: Buffer<[u16; 8]>,
-    offsets: Buffer<[u32; 8]>,
-    parents: Buffer<[i32; 8]>,
     set: Buffer<u64>,
+    rosters: Buffer<Roster>,
+    /// For each group of the whole skeleton, how many rosters come before it.
+    ranks: Buffer<u16>,
+    joints: Buffer<u16>,
+    links: Buffer<Link>,
+    slot_count: usize,
     rest: Buffer<Group>,
     skin: Buffer<SkinGroup>,
+    skin_order: Buffer<u32>,
 }
 
 #[inline(always)]
@@ -37,7 +55,8 @@ impl Plan {
         skinning: &Skins,
         allocator: Allocator,
     ) -> Result<Self, Error> {
-        let mut set = Buffer::filled(allocator, rest_pose.len().div_ceil(64), 0u64)?;
+        let joint_count = rest_pose.len();
+        let mut set = Buffer::filled(allocator, joint_count.div_ceil(64), 0u64)?;
         for joint in wanted {
             let mut next = Some(joint);
             while let Some(joint) = next.filter(|&joint| !has(&set, joint)) {
@@ -45,31 +64,94 @@ impl Plan {
                 next = forest.parent(joint);
             }
         }
+        let (mut rosters, mut ranks) = (Buffer::new(allocator), Buffer::new(allocator));
+        for (group, lanes) in set.iter().flat_map(|word| word.to_le_bytes()).enumerate() {
+            ranks.push(rosters.len() as u16)?;
+            if lanes != 0 {
+                rosters.push(Roster::new(group, lanes))?;
+            }
+        }
+        let rest = rosters.iter().map(|roster| {
+            let joint = |lane: usize| (8 * roster.group() + lane).min(joint_count - 1);
+            Group::new(std::array::from_fn(|lane| &rest_pose[joint(lane)]))
+        });
         let order = forest.order(allocator)?;
-        let order = order.iter().copied().filter(|&joint| has(&set, joint));
-        let order = Buffer::collect(allocator, order)?;
-
-        let parent = |joint| forest.parent(joint).map_or(-1, |parent| parent as i32);
-        let offset = |joint| (joint * size_of::<Transform>()) as u32;
-        let rest = |joints: [usize; 8]| Group::new(joints.map(|joint| &rest_pose[joint]));
-        Ok(Self {
-            joint_count: rest_pose.len(),
-            count: order.len(),
-            groups_in_order: (0..)
-                .zip(&*order)
-                .take_while(|&(at, &joint)| at == joint)
-                .count()
-                / 8,
-            joints: Buffer::collect(
-                allocator,
-                padded(&order).map(|all| all.map(|one| one as u16)),
-            )?,
-            offsets: Buffer::collect(allocator, padded(&order).map(|all| all.map(offset)))?,
-            parents: Buffer::collect(allocator, padded(&order).map(|all| all.map(parent)))?,
-            rest: Buffer::collect(allocator, padded(&order).map(rest))?,
+        let order = order.iter().filter(|&&joint| has(&set, joint));
+        let mut plan = Self {
+            joint_count,
+            joints: Buffer::collect(allocator, order.map(|&joint| joint as u16))?,
+            links: Buffer::new(allocator),
+            slot_count: 0,
+            rest: Buffer::collect(allocator, rest)?,
             skin: plan_skins(skinning, forest, rest_pose, |joint| has(&set, joint))?,
+            skin_order: Buffer::new(allocator),
             set,
-        })
+            rosters,
+            ranks,
+        };
+        plan.link(forest, allocator)?;
+        plan.order_skin(allocator)?;
+        Ok(plan)
+    }
+
+    fn link(&mut self, forest: Forest, allocator: Allocator) -> Result<(), Error> {
+        let mut children = Buffer::filled(allocator, self.joint_count, 0u16)?;
+        for parent in self
+            .joints
+            .iter()
+            .filter_map(|&it| forest.parent(it.into()))
+        {
+            children[parent] += 1;
+        }
+        let mut slots = Buffer::filled(allocator, self.joint_count, 0u16)?;
+        let mut free = Buffer::new(allocator);
+        self.links.reserve_exact(self.joints.len())?;
+        for joint in self.joints.iter().map(|&joint| usize::from(joint)) {
+            let parent = forest.parent(joint);
+            if let Some(parent) = parent {
+                children[parent] -= 1;
+                if children[parent] == 0 {
+                    free.push(slots[parent])?;
+                }
+            }
+            if free.is_empty() {
+                free.push(self.slot_count as u16)?;
+                self.slot_count += 1;
+            }
+            slots[joint] = free[free.len() - 1];
+            if children[joint] > 0 {
+                free.truncate(free.len() - 1);
+            }
+            self.links.push_reserved(Link {
+                joint: joint as u16,
+                seat: 8 * self.ranks[joint / 8] + joint as u16 % 8,
+                parent: parent.map_or(-1, |parent| parent as i32),
+                slots: [slots[joint], slots[parent.unwrap_or(joint)]],
+                skinned: 0,
+            });
+        }
+        Ok(())
+    }
+
+    fn order_skin(&mut self, allocator: Allocator) -> Result<(), Error> {
+        let mut positions = Buffer::filled(allocator, self.joint_count, 0)?;
+        for (position, &joint) in self.joints.iter().enumerate() {
+            positions[usize::from(joint)] = position;
+        }
+        let link_of = |seat: u32| {
+            let joints = self.skin[seat as usize / 8].joints?;
+            Some(positions[usize::from(joints[seat as usize % 8])])
+        };
+        for (first, group) in (0..).step_by(8).zip(&*self.skin) {
+            for seat in first..first + u32::from(group.count) {
+                self.skin_order.push(seat)?;
+                if let Some(link) = link_of(seat) {
+                    self.links[link].skinned += 1;
+                }
+            }
+        }
+        (self.skin_order).sort_unstable_by_key(|&seat| (link_of(seat).unwrap_or(usize::MAX), seat));
+        Ok(())
     }
 
     /// The joints of the whole skeleton.
@@ -78,32 +160,34 @@ impl Plan {
         self.joint_count
     }
 
-    /// The joints that are evaluated.
+    /// The joints that are evaluated, each after its parent.
     #[inline(always)]
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    /// How many groups, from the first on, hold the joints 0, 1, 2 and so on.
-    #[inline(always)]
-    pub fn groups_in_order(&self) -> usize {
-        self.groups_in_order
-    }
-
-    #[inline(always)]
-    pub fn joints(&self) -> &[[u16; 8]] {
+    pub fn joints(&self) -> &[u16] {
         &self.joints
     }
 
-    /// Where each of [`Self::joints`] starts in an array of transforms, in bytes.
+    /// One for each of those.
     #[inline(always)]
-    pub fn offsets(&self) -> &[[u32; 8]] {
-        &self.offsets
+    pub fn links(&self) -> &[Link] {
+        &self.links
     }
 
+    /// How many slots the links name. A subset has no more than its skeleton.
     #[inline(always)]
-    pub fn parents(&self) -> &[[i32; 8]] {
-        &self.parents
+    pub fn slot_count(&self) -> usize {
+        self.slot_count
+    }
+
+    /// The groups that have an evaluated joint, in rising order.
+    #[inline(always)]
+    pub fn rosters(&self) -> &[Roster] {
+        &self.rosters
+    }
+
+    /// The index of the roster that has a joint of the skeleton, if it is evaluated.
+    #[inline(always)]
+    pub fn roster_of(&self, joint: usize) -> Option<usize> {
+        self.has(joint).then(|| self.ranks[joint / 8].into())
     }
 
     /// A bit for each joint of the whole skeleton, set if it is evaluated.
@@ -126,5 +210,12 @@ impl Plan {
     #[inline(always)]
     pub fn skin(&self) -> &[SkinGroup] {
         &self.skin
+    }
+
+    /// Each skinning matrix, as 8 times its index in [`Self::skin`] plus its lane. Those that follow
+    /// a joint come in the order of the links, and then those that stay put.
+    #[inline(always)]
+    pub fn skin_order(&self) -> &[u32] {
+        &self.skin_order
     }
 }

@@ -3,9 +3,10 @@
 use super::layer::{Layer, LayerMode};
 use super::layers::Layers;
 use super::scalar_table::ScalarTable;
-use super::scratch;
+use super::scratch::ScalarRoom;
 use crate::clip::ClipError;
 use crate::memory::Output;
+use std::iter::repeat;
 
 /// Mixes checked layers into `values`. A layer that has no scalar tracks takes no part, and a
 /// track that no blend layer gives weight starts at rest.
@@ -13,33 +14,37 @@ pub(super) fn mix<'a>(
     table: &ScalarTable,
     layers: &impl Layers<'a>,
     values: &mut Output<f32>,
-    scratch: &mut Output<u8>,
+    room: &mut ScalarRoom,
 ) -> Result<(), ClipError> {
-    let values = values.fill(table.rest.iter().copied().chain(std::iter::repeat(0.0)));
+    let values = values.fill(table.rest.iter().copied().chain(repeat(0.0)));
     let is_masked = (0..layers.count()).any(|index| layers.again(index).mask.is_some());
     // Unless masks tell the tracks apart, one weight does for them all.
     let (mut total, mut weight) = ([0.0], [[0.0; 2]]);
     let (joints, (totals, weights)) = match is_masked && table.count() > 0 {
-        true => (&*table.joints, scratch::for_scalars(table.count(), scratch)),
+        true => (
+            &*table.joints,
+            (
+                room.totals.fill(repeat(0.0)),
+                room.weights.fill(repeat([0.0; 2])),
+            ),
+        ),
         false => (&[-1][..], (&mut total[..], &mut weight[..])),
     };
-    let mut mixer = Mixer {
+    let mut mixer = TrackMixer {
         joints,
         totals,
         weights,
         values,
     };
-    let mut previous = None;
-    while let Some(index) = layers.next_blend(previous) {
+    for index in layers.blends() {
         mixer.add(&layers.again(index))?;
-        previous = Some(index);
     }
     let mut others = (0..layers.count()).filter_map(|index| layers.after_blend(index));
     others.try_for_each(|layer| mixer.add(&layer))
 }
 
 /// The first three have an entry for each track, or one for all.
-struct Mixer<'a> {
+struct TrackMixer<'a> {
     joints: &'a [i32],
     /// The weight of the blend layers so far.
     totals: &'a mut [f64],
@@ -47,7 +52,7 @@ struct Mixer<'a> {
     values: &'a mut [f32],
 }
 
-impl Mixer<'_> {
+impl TrackMixer<'_> {
     fn add(&mut self, layer: &Layer) -> Result<(), ClipError> {
         let Some(clip) = layer.clip().filter(|clip| clip.header().scalars > 0) else {
             return Ok(());

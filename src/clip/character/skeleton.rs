@@ -3,6 +3,7 @@
 use super::descendants::Descendants;
 use super::plan::Plan;
 use super::scalar_table::ScalarTable;
+use super::scratch::Needs;
 use super::skins::{self, Skin, Skins};
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
@@ -38,7 +39,7 @@ pub struct SkeletonOptions<'a> {
     pub axes: Option<Axes>,
     /// The level to evaluate with; the best by default. Each clip decodes at its own.
     pub simd: Option<SimdLevel>,
-    /// For the skeleton and its subsets.
+    /// For the skeleton, its subsets and the clips that it unpacks.
     pub allocator: Allocator,
 }
 
@@ -63,6 +64,7 @@ pub struct SkeletonOptions<'a> {
 #[derive(Debug)]
 pub struct Skeleton {
     pub(super) plan: Plan,
+    pub(super) needs: Needs,
     pub(super) descendants: Descendants,
     pub(super) backend: Backend,
     /// Whether any scale of the rest pose is not 1.
@@ -119,8 +121,17 @@ impl Skeleton {
         for &parent in parents {
             hasher.update(&(parent as u16).to_le_bytes());
         }
+        let plan = Plan::new(forest, 0..joints, &rest_pose, &skinning, allocator)?;
+        let scalars = ScalarTable::new(
+            options.scalar_names,
+            options.rest_scalars,
+            options.scalar_joints,
+            joints,
+            allocator,
+        )?;
         Ok(Self {
-            plan: Plan::new(forest, 0..joints, &rest_pose, &skinning, allocator)?,
+            needs: Needs::new(joints, plan.slot_count(), scalars.count()),
+            plan,
             descendants: Descendants::new(forest, joints, allocator)?,
             backend,
             scaled: rest_pose.iter().any(|rest| rest.scale != [1.0; 3]),
@@ -130,13 +141,7 @@ impl Skeleton {
             rest_pose,
             skins,
             skinning,
-            scalars: ScalarTable::new(
-                options.scalar_names,
-                options.rest_scalars,
-                options.scalar_joints,
-                joints,
-                allocator,
-            )?,
+            scalars,
             axes: options.axes,
         })
     }
@@ -178,6 +183,16 @@ impl Skeleton {
         self.copy(wanted, chosen.flatten())
     }
 
+    /// A copy of `clip` that plays faster, for ten to twenty times the memory: its joints are
+    /// decoded once, at every sample. It works wherever a clip does, with any skeleton that `clip`
+    /// fits, and does not refer to either. It has the same bits at samples, and differs only by
+    /// rounding between them. [`crate::clip::Info::unpacked_bytes`] says what it adds, which is at
+    /// most [`crate::clip::MAX_UNPACKED_BYTES`].
+    pub fn unpack(&self, clip: &Clip) -> Result<Clip<'static>, ClipError> {
+        self.check_clip(clip)?;
+        clip.unpack(self.allocator())
+    }
+
     /// One that evaluates the `wanted` joints, and gives the matrices of the `skinned` skins.
     fn copy<'a>(
         &self,
@@ -208,7 +223,7 @@ impl Skeleton {
 
     /// The joints that are evaluated, each after its parent.
     pub fn evaluated_joints(&self) -> &[u16] {
-        &self.plan.joints().as_flattened()[..self.plan.count()]
+        self.plan.joints()
     }
 
     /// Each joint's parent, or -1.

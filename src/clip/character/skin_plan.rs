@@ -1,20 +1,22 @@
 //! Which evaluated joint gives each skinning matrix, laid out for lanes.
 
 use super::skins::{Skin, Skins};
+use crate::clip::eight::MatrixRows;
 use crate::clip::forest::Forest;
 use crate::clip::matrix::Matrix;
 use crate::{Buffer, Error, Transform};
 
 /// Eight of a skin's matrices. The last one fills the lanes that are left.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(32))]
 pub(super) struct SkinGroup {
     /// From the mesh to the space of each of `joints`.
-    pub inverse_binds: [[f32; 8]; 12],
+    pub inverse_binds: MatrixRows,
     /// Evaluated joints, or none for matrices that stay put in object space.
     pub joints: Option<[u16; 8]>,
     /// Each one's place in the skin, in rising order.
     pub slots: [u16; 8],
+    /// The lanes that are not such repeats.
+    pub count: u8,
 }
 
 /// The nearest evaluated joint at or above a joint, and where that joint rests in its space.
@@ -22,12 +24,6 @@ pub(super) struct SkinGroup {
 struct Carrier {
     joint: Option<usize>,
     offset: Matrix,
-}
-
-/// Groups of eight. The last member fills the lanes that are left, which only repeats its work.
-pub(super) fn padded<T: Copy>(members: &[T]) -> impl Iterator<Item = [T; 8]> {
-    let fill = |group: &[T]| std::array::from_fn(|lane| group[lane.min(group.len() - 1)]);
-    members.chunks(8).map(fill)
 }
 
 /// A joint that is not evaluated follows its nearest ancestor that is, as it lies in the rest pose.
@@ -85,12 +81,17 @@ pub(super) fn plan_skins(
     }
     slots.sort_unstable_by_key(|&(slot, joint, _)| (joint.is_none(), slot));
     let (carried, fixed) = slots.split_at(slots.partition_point(|slot| slot.1.is_some()));
-    let groups = padded(carried).chain(padded(fixed)).map(|eight| SkinGroup {
-        inverse_binds: std::array::from_fn(|float| {
-            eight.map(|(.., bind)| bind.to_columns().as_flattened()[float])
-        }),
-        joints: (eight[0].1).map(|first| eight.map(|(_, joint, _)| joint.unwrap_or(first) as u16)),
-        slots: eight.map(|(slot, ..)| slot as u16),
+    let groups = carried.chunks(8).chain(fixed.chunks(8)).map(|members| {
+        let eight: [_; 8] = std::array::from_fn(|lane| members[lane.min(members.len() - 1)]);
+        SkinGroup {
+            inverse_binds: MatrixRows(std::array::from_fn(|float| {
+                eight.map(|(.., bind)| bind.to_columns().as_flattened()[float])
+            })),
+            joints: (eight[0].1)
+                .map(|first| eight.map(|(_, joint, _)| joint.unwrap_or(first) as u16)),
+            slots: eight.map(|(slot, ..)| slot as u16),
+            count: members.len() as u8,
+        }
     });
     Buffer::collect(allocator, groups)
 }

@@ -3,8 +3,10 @@
 use super::layer::Layer;
 use crate::Transform;
 use crate::clip::PoseLayout;
+use crate::clip::eight::Affine;
 use crate::clip::matrix::Matrix;
 use crate::memory::Output;
+use crate::simd::{F8, Simd};
 
 /// The order of a skinning matrix's floats. The translation is the last column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +30,39 @@ impl MatrixLayout {
         match self {
             Self::Columns3x4 | Self::Rows3x4 => 12,
             Self::Columns4x4 | Self::Rows4x4 => 16,
+        }
+    }
+
+    /// Hands out the floats of eight matrices in this order, as numbered runs of four.
+    #[inline(always)]
+    pub(super) fn arrange<S: Simd>(
+        self,
+        simd: S,
+        matrices: &Affine<S>,
+        mut write: impl FnMut(usize, [F8<S>; 4]),
+    ) {
+        let [a, b, c, d, e, f, g, h, i, x, y, z] = matrices.to_floats();
+        let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
+        match self {
+            Self::Columns3x4 => {
+                write(0, [a, b, c, d]);
+                write(1, [e, f, g, h]);
+                write(2, [i, x, y, z]);
+            }
+            Self::Columns4x4 => {
+                write(0, [a, b, c, zero]);
+                write(1, [d, e, f, zero]);
+                write(2, [g, h, i, zero]);
+                write(3, [x, y, z, one]);
+            }
+            Self::Rows3x4 | Self::Rows4x4 => {
+                write(0, [a, d, g, x]);
+                write(1, [b, e, h, y]);
+                write(2, [c, f, i, z]);
+                if self == Self::Rows4x4 {
+                    write(3, [zero, zero, zero, one]);
+                }
+            }
         }
     }
 }
@@ -66,14 +101,16 @@ impl<'a> Character<'a> {
 
     pub(super) fn targets(&mut self) -> Targets<'_> {
         Targets {
-            world: self.world,
             local: self.local.as_deref_mut().map(Output::from),
             local_into: (self.local_into.as_mut())
                 .map(|(layout, bytes)| (*layout, Output::from(&mut **bytes))),
-            object_matrices: self.object_matrices.as_deref_mut().map(Output::from),
-            object_transforms: self.object_transforms.as_deref_mut().map(Output::from),
-            skinning: (self.skinning.as_mut())
-                .map(|(layout, floats)| (*layout, Output::from(&mut **floats))),
+            objects: ObjectTargets {
+                world: self.world,
+                matrices: self.object_matrices.as_deref_mut().map(Output::from),
+                transforms: self.object_transforms.as_deref_mut().map(Output::from),
+                skinning: (self.skinning.as_mut())
+                    .map(|(layout, floats)| (*layout, Output::from(&mut **floats))),
+            },
             scalars: self.scalars.as_deref_mut().map(Output::from),
         }
     }
@@ -81,22 +118,32 @@ impl<'a> Character<'a> {
 
 /// The outputs of a [`Character`], in memory that may be a C caller's.
 pub(crate) struct Targets<'a> {
-    pub world: Option<&'a Matrix>,
     pub local: Option<Output<'a, Transform>>,
     pub local_into: Option<(PoseLayout<'a>, Output<'a, u8>)>,
-    pub object_matrices: Option<Output<'a, Matrix>>,
-    pub object_transforms: Option<Output<'a, Transform>>,
-    pub skinning: Option<(MatrixLayout, Output<'a, f32>)>,
+    pub objects: ObjectTargets<'a>,
     pub scalars: Option<Output<'a, f32>>,
+}
+
+/// Those that need object space.
+#[derive(Default)]
+pub(crate) struct ObjectTargets<'a> {
+    pub world: Option<&'a Matrix>,
+    pub matrices: Option<Output<'a, Matrix>>,
+    pub transforms: Option<Output<'a, Transform>>,
+    pub skinning: Option<(MatrixLayout, Output<'a, f32>)>,
 }
 
 impl Targets<'_> {
     /// Whether any output but `local` needs the pose.
     #[inline]
     pub(super) fn go_past_local(&self) -> bool {
-        self.local_into.is_some()
-            || self.object_matrices.is_some()
-            || self.object_transforms.is_some()
-            || self.skinning.is_some()
+        self.local_into.is_some() || self.objects.are_wanted()
+    }
+}
+
+impl ObjectTargets<'_> {
+    #[inline]
+    pub(super) fn are_wanted(&self) -> bool {
+        self.matrices.is_some() || self.transforms.is_some() || self.skinning.is_some()
     }
 }

@@ -3,13 +3,13 @@
 use super::pose;
 use super::sink::Sink;
 use super::some::{self, JointSet, is_worth_picking};
-use super::tracks::Tracks;
+use super::tracks::{Tracking, Tracks};
 use crate::clip::format::{Kind, Part};
 use crate::clip::raw::is_optional;
 use crate::memory::Output;
 use crate::simd::Simd;
 use crate::{Error, Transform};
-use std::{marker::PhantomData, ptr::NonNull};
+use std::{marker::PhantomData, ops::Range, ptr::NonNull};
 
 /// Describes an engine's own array of transforms. The default describes `[Transform]`.
 #[derive(Clone, Copy, Debug)]
@@ -131,6 +131,15 @@ impl<'a> CallerLayout<'a> {
         }
     }
 
+    /// Whether any of these joints is not skipped.
+    #[inline(always)]
+    pub fn wants_any(&self, joints: Range<usize>) -> bool {
+        self.slots.is_empty()
+            || self.slots[joints]
+                .iter()
+                .any(|&slot| slot != PoseLayout::SKIP)
+    }
+
     /// Writes one joint, unless it is skipped.
     #[inline(always)]
     pub fn set(&mut self, joint: usize, transform: &Transform) {
@@ -238,7 +247,7 @@ pub(super) fn decode_in_order<S: Simd>(
     output: Output<u8>,
 ) -> Result<(), Error> {
     let (mut fields, _) = CallerLayout::new(layout, tracks.layout.header.joints.into(), output)?;
-    pose::decode(simd, tracks, fields.in_order());
+    pose::decode(simd, tracks, Tracking::All, fields.in_order());
     Ok(())
 }
 
@@ -253,7 +262,7 @@ pub(super) fn decode_to_slots<S: Simd>(
     let joints = tracks.layout.header.joints.into();
     let (mut fields, count) = CallerLayout::new(layout, joints, output)?;
     if !is_worth_picking(count, joints) {
-        pose::decode(simd, tracks, fields);
+        pose::decode(simd, tracks, Tracking::All, fields);
         return Ok(());
     }
     // The set of wanted joints is made in parts, to keep it small on the stack.
@@ -268,7 +277,8 @@ pub(super) fn decode_to_slots<S: Simd>(
             words: &words[..slots.len().div_ceil(64)],
         };
         some::reset(tracks, set, &mut fields);
-        some::decode(simd, tracks, set, &mut fields);
+        some::constants(simd, tracks, set, &mut fields);
+        some::animated(simd, tracks, set, &mut fields);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! What a clip says about itself.
 
 use super::Clip;
+use super::unpacked::Unpacked;
 use crate::clip::algebra::Local;
 use crate::clip::format::{Bitmap, Kind, NO_PARENT, Section, Travel, floats_at};
 use crate::clip::surface::Shell;
@@ -59,6 +60,8 @@ pub struct Info {
     pub covers_mesh: bool,
     /// Those of its object space, when the encoder was told.
     pub axes: Option<Axes>,
+    /// The memory that [`crate::clip::Skeleton::unpack`] added to the stored bytes, or else 0.
+    pub unpacked_bytes: usize,
 }
 
 impl Info {
@@ -117,6 +120,7 @@ impl Clip<'_> {
             between: header.between,
             covers_mesh: header.mesh,
             axes: self.axes,
+            unpacked_bytes: self.unpacked.as_ref().map_or(0, Unpacked::bytes),
         }
     }
 
@@ -149,7 +153,9 @@ impl Clip<'_> {
     /// Each scalar track's name, when they were stored.
     pub fn scalar_names(&self) -> Option<Names<'_>> {
         let names = self.section(Section::ScalarNames);
-        names.or(self.packed_scalar_names).map(Names::new)
+        names
+            .or(self.packed_scalar_names.as_deref())
+            .map(Names::new)
     }
 
     /// Takes the pose of the first sample to where the next loop starts. That moves the roots of a

@@ -3,7 +3,7 @@
 use super::Clip;
 use super::sink::Packed;
 use super::some::{self, JointSet};
-use super::{Position, scalars};
+use super::{Moment, Position, scalars};
 use crate::clip::format::Header;
 use crate::memory::Output;
 use crate::simd::dispatch;
@@ -26,13 +26,25 @@ impl Clip<'_> {
         )
     }
 
-    /// Writes every joint of the set `written`. Those that are also `wanted` get their values at
-    /// `position`, and the others get any.
+    /// Where an unpacked clip's joints can be read in lanes.
+    #[inline(always)]
+    pub(in crate::clip) fn moment(&self, position: Position) -> Option<Moment<'_>> {
+        let unpacked = self.unpacked.as_ref()?;
+        Some(Moment::new(unpacked, position, self.header().is_steady()))
+    }
+
+    #[inline(always)]
+    pub(in crate::clip) fn is_unpacked(&self) -> bool {
+        self.unpacked.is_some()
+    }
+
+    /// Decodes from the stored bytes. Each joint of the set `reset` gets its default value, and
+    /// then those of the other two sets get their constant tracks and their animated ones.
     #[inline]
     pub(in crate::clip) fn decode_some(
         &self,
         position: Position,
-        [written, wanted]: [&[u64]; 2],
+        [reset, constant, animated]: [&[u64]; 3],
         pose: Output<Transform>,
     ) -> Result<(), Error> {
         let tracks = self.tracks(position)?;
@@ -42,8 +54,11 @@ impl Clip<'_> {
         };
         dispatch!(self.backend, |simd| {
             let sink = &mut Packed::new(pose);
-            some::reset(&tracks, set(written), sink);
-            some::decode(simd, &tracks, set(wanted), sink);
+            some::reset(&tracks, set(reset), sink);
+            if !constant.is_empty() {
+                some::constants(simd, &tracks, set(constant), sink);
+            }
+            some::animated(simd, &tracks, set(animated), sink);
         });
         Ok(())
     }

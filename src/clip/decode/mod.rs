@@ -19,6 +19,7 @@ mod pose;
 mod preload;
 #[forbid(unsafe_code)]
 mod rotation;
+mod rows;
 #[forbid(unsafe_code)]
 mod scalars;
 mod seeker;
@@ -29,7 +30,8 @@ mod some;
 mod time;
 #[forbid(unsafe_code)]
 mod tracks;
-mod unpack;
+#[forbid(unsafe_code)]
+mod unpacked;
 mod window;
 
 pub(super) use fields::CallerLayout;
@@ -37,10 +39,13 @@ pub use fields::PoseLayout;
 pub(super) use held::Held;
 pub use info::Info;
 pub use open::OpenOptions;
+pub(super) use rows::evaluate_spline;
 pub(super) use some::is_worth_picking;
 pub(super) use time::{Position, check_loop_time};
 pub use time::{Rounding, SAMPLE_TOLERANCE};
-pub(super) use unpack::evaluate_spline;
+pub(super) use tracks::Tracking;
+pub use unpacked::MAX_UNPACKED_BYTES;
+pub(super) use unpacked::Moment;
 
 use super::format::Layout;
 use super::{Axes, Looping};
@@ -49,6 +54,7 @@ use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};
 use sink::Packed;
 use tracks::Tracks;
+use unpacked::Unpacked;
 
 /// A checked clip, ready to decode from any number of threads.
 #[derive(Debug)]
@@ -64,13 +70,15 @@ pub struct Clip<'a> {
     /// The same for the names of the scalar tracks.
     pub(super) scalar_names_hash: Option<u32>,
     /// Those names, when the clip's pack holds them for it.
-    pub(super) packed_scalar_names: Option<&'a [u8]>,
+    pub(super) packed_scalar_names: Option<Held<'a, u8>>,
     /// Its own, or its pack's.
     pub(super) axes: Option<Axes>,
     backend: Backend,
     pub(super) looping: Looping,
     layout: Layout,
     allocator: Allocator,
+    /// When there is one, joints are played from it and not from the bytes.
+    unpacked: Option<Unpacked>,
 }
 
 impl Clip<'_> {
@@ -209,7 +217,13 @@ impl Clip<'_> {
         layout: &PoseLayout,
         output: Output<u8>,
     ) -> Result<(), Error> {
-        let tracks = &self.tracks(self.position(time, rounding)?)?;
+        let position = self.position(time, rounding)?;
+        if let Some(moment) = self.moment(position) {
+            let (fields, _) = CallerLayout::new(layout, self.joint_count(), output)?;
+            moment.write_fields(self.backend, self.joint_count(), fields);
+            return Ok(());
+        }
+        let tracks = &self.tracks(position)?;
         match layout.slots {
             [] => dispatch!(self.backend, |simd| fields::decode_in_order(
                 simd, tracks, layout, output
@@ -258,12 +272,22 @@ impl Clip<'_> {
         let pose = pose
             .part(0, self.joint_count())
             .ok_or(Error::BufferTooSmall)?;
-        let tracks = self.tracks(position)?;
-        dispatch!(self.backend, |simd| pose::decode(
-            simd,
-            &tracks,
-            Packed::new(pose)
-        ));
+        match self.moment(position) {
+            Some(moment) => moment.write_pose(self.backend, pose),
+            None => self.decode_tracks(position, Tracking::All, pose)?,
+        }
+        Ok(())
+    }
+
+    /// Decodes from the stored bytes, into room for just the clip's joints.
+    #[inline(always)]
+    pub(super) fn decode_tracks(
+        &self,
+        position: Position,
+        which: Tracking,
+        pose: Output<Transform>,
+    ) -> Result<(), Error> {
+        pose::write(self.backend, &self.tracks(position)?, which, pose);
         Ok(())
     }
 
@@ -297,6 +321,10 @@ impl Clip<'_> {
         mut transform: Output<Transform>,
     ) -> Result<(), Error> {
         let transform = transform.part(0, 1).ok_or(Error::BufferTooSmall)?;
+        if let Some(moment) = self.moment(position) {
+            moment.write_joint(self.backend, joint, transform);
+            return Ok(());
+        }
         let tracks = &self.tracks(position)?;
         dispatch!(self.backend, |simd| joint::decode(
             simd,

@@ -5,7 +5,7 @@ use super::held::Held;
 use crate::clip::algebra::Quat;
 use crate::clip::error::require;
 use crate::clip::format::{Header, Kind, Layout, Section, floats_at, rest_pose_hash};
-use crate::clip::pose::neutral;
+use crate::clip::modes::neutral;
 use crate::clip::{Axes, ClipError, Looping};
 use crate::simd::Backend;
 use crate::{Allocator, Buffer, Error, SimdLevel, Transform};
@@ -57,8 +57,8 @@ impl<'a> Clip<'a> {
             has_no_scale: !scales.into_iter().any(stores)
                 && rest.clone().all(|rest| rest.scale == neutral.scale),
             has_unit_rotations: !stores(Kind::RotationRaw)
-                && exact.all(is_unit)
-                && rest.all(|rest| is_unit(rest.rotation)),
+                && exact.all(|rotation| Quat(rotation).is_unit())
+                && rest.all(|rest| Quat(rest.rotation).is_unit()),
             parents_hash: Section::Parents.find(sections).map(crc32fast::hash),
             scalar_names_hash: Section::ScalarNames.find(sections).map(crc32fast::hash),
             packed_scalar_names: None,
@@ -71,29 +71,20 @@ impl<'a> Clip<'a> {
             looping: options.looping.unwrap_or(layout.header.looping),
             layout,
             allocator: options.allocator,
+            unpacked: None,
         })
     }
-}
-
-/// Whether the length is 1, to within the rounding that a decoded rotation has too.
-fn is_unit(rotation: [f32; 4]) -> bool {
-    (Quat(rotation).dot(Quat(rotation)) - 1.0).abs() <= 4.0 * f32::EPSILON
 }
 
 impl Clip<'static> {
     /// Checks a clip and keeps its own copy of the bytes and of the rest pose.
     pub fn open_copy(bytes: &[u8], options: &OpenOptions) -> Result<Self, ClipError> {
-        let clip = Clip::open(bytes, options)?;
-        let bytes = Buffer::from_slice(clip.allocator, &clip.bytes)?;
-        Ok(Self {
-            bytes: Held::Owned(bytes),
-            ..clip.without_bytes()?
-        })
+        Ok(Clip::open(bytes, options)?.copy(options.allocator)?)
     }
 
     /// Keeps the bytes that the encoder returned, and its own copy of the rest pose.
     pub fn open_owned(bytes: Buffer<u8>, options: &OpenOptions) -> Result<Self, ClipError> {
-        let clip = Clip::open(&bytes, options)?.without_bytes()?;
+        let clip = Clip::open(&bytes, options)?.without_bytes(options.allocator)?;
         Ok(Self {
             bytes: Held::Owned(bytes),
             ..clip
@@ -102,38 +93,31 @@ impl Clip<'static> {
 }
 
 impl Clip<'_> {
-    /// A clip that borrows nothing. The caller must put the same bytes back.
-    fn without_bytes(self) -> Result<Clip<'static>, Error> {
-        let Self {
-            rest_pose,
-            has_no_scale,
-            has_unit_rotations,
-            parents_hash,
-            scalar_names_hash,
-            axes,
-            backend,
-            looping,
-            layout,
-            allocator,
-            ..
-        } = self;
-        let rest_pose = rest_pose
-            .map(|pose| Buffer::from_slice(allocator, &pose))
-            .transpose()?
-            .map(Held::Owned);
+    /// The stored clip, with nothing borrowed.
+    pub(super) fn copy(&self, allocator: Allocator) -> Result<Clip<'static>, Error> {
+        Ok(Clip {
+            bytes: self.bytes.copy(allocator)?,
+            ..self.without_bytes(allocator)?
+        })
+    }
+
+    /// The same, but the caller must put the bytes back.
+    fn without_bytes(&self, allocator: Allocator) -> Result<Clip<'static>, Error> {
+        let (rest_pose, names) = (self.rest_pose.as_ref(), self.packed_scalar_names.as_ref());
         Ok(Clip {
             bytes: Held::Borrowed(&[]),
-            rest_pose,
-            has_no_scale,
-            has_unit_rotations,
-            parents_hash,
-            scalar_names_hash,
-            packed_scalar_names: None,
-            axes,
-            backend,
-            looping,
-            layout,
+            rest_pose: rest_pose.map(|pose| pose.copy(allocator)).transpose()?,
+            has_no_scale: self.has_no_scale,
+            has_unit_rotations: self.has_unit_rotations,
+            parents_hash: self.parents_hash,
+            scalar_names_hash: self.scalar_names_hash,
+            packed_scalar_names: names.map(|names| names.copy(allocator)).transpose()?,
+            axes: self.axes,
+            backend: self.backend,
+            looping: self.looping,
+            layout: self.layout,
             allocator,
+            unpacked: None,
         })
     }
 }

@@ -2,31 +2,47 @@
 
 use super::preload;
 use super::rotation::{Blend, Hinge, Turn};
-use super::sink::Sink;
-use super::tracks::{Tracks, eight_shorts, short_translation, xyz};
+use super::sink::{Packed, Sink};
+use super::tracks::{Tracking, Tracks, eight_shorts, short_translation, xyz};
 use super::window::{Storage, View, Window};
+use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3};
-use crate::clip::eight::{self, separate};
+use crate::clip::eight::{self, each_lane, separate};
 use crate::clip::format::{Kind, Members, floats_at};
-use crate::simd::{F8, Simd, order};
+use crate::memory::Output;
+use crate::simd::{Backend, F8, Simd, dispatch, order};
+
+/// The one copy of the kernel for plain transforms.
+#[inline(never)]
+pub(super) fn write(backend: Backend, tracks: &Tracks, which: Tracking, pose: Output<Transform>) {
+    dispatch!(backend, |simd| decode(
+        simd,
+        tracks,
+        which,
+        Packed::new(pose)
+    ));
+}
 
 #[inline(always)]
-pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, mut sink: impl Sink) {
+pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, which: Tracking, mut sink: impl Sink) {
     // A local copy of `tracks` can stay in registers. The original would be loaded again after
     // each store to the sink, since the compiler cannot rule out that the two overlap.
     let (tracks, sink) = (&{ *tracks }, &mut sink);
     let (bytes, layout) = (tracks.bytes, tracks.layout);
-    preload::tables(bytes, layout, tracks.position.first);
+    if which == Tracking::All {
+        preload::tables(bytes, layout, tracks.position.first);
+    }
     let mut storage = Storage::new();
     let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
 
     let blend = &tracks.blend();
-    sink.reset(simd, tracks);
-    constant_rotations(simd, tracks, sink);
-    short_translations(simd, tracks, Kind::TranslationAlong, sink);
-    short_translations(simd, tracks, Kind::TranslationShort, sink);
-    exact_vectors(tracks, Kind::TranslationExact, sink);
-
+    if which == Tracking::All {
+        sink.reset(simd, tracks);
+        constant_rotations(simd, tracks, sink);
+        short_translations(simd, tracks, Kind::TranslationAlong, sink);
+        short_translations(simd, tracks, Kind::TranslationShort, sink);
+        exact_vectors(tracks, Kind::TranslationExact, sink);
+    }
     hinges(simd, tracks, blend, window, sink);
     ball_joints(simd, tracks, blend, window, sink);
     if layout.raw_row > 0 {
@@ -34,7 +50,9 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, mut sink: impl Sink) {
     }
     moving_vectors(simd, tracks, Kind::TranslationMoving, window, sink);
     moving_vectors(simd, tracks, Kind::ScaleMoving, window, sink);
-    exact_vectors(tracks, Kind::ScaleExact, sink);
+    if which == Tracking::All {
+        exact_vectors(tracks, Kind::ScaleExact, sink);
+    }
 }
 
 #[inline(always)]
@@ -62,19 +80,6 @@ fn scatter<S: Simd>(
             }
         },
     );
-}
-
-/// A loop that the compiler fails to unroll would pass the lanes through memory.
-#[inline(always)]
-fn each_lane(mut visit: impl FnMut(usize)) {
-    visit(0);
-    visit(1);
-    visit(2);
-    visit(3);
-    visit(4);
-    visit(5);
-    visit(6);
-    visit(7);
 }
 
 #[inline(always)]

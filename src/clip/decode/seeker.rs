@@ -1,15 +1,15 @@
-//! Unpacking short runs of channels, and stepping over those between them.
+//! Reading short runs of channels, and stepping over those between them.
 
 use super::Position;
-use super::unpack::Cursor;
-use super::window::{View, unpack};
+use super::rows::Cursor;
+use super::window::{View, read_channels};
 use crate::clip::format::StreamLayout;
 use crate::simd::Simd;
 use std::{mem::MaybeUninit, ops::Range};
 
 /// The groups of eight values in a view.
 const VIEW: usize = size_of::<View>() / 32;
-/// With no more groups than this left in the stream, unpacking them all costs less than seeking.
+/// With no more groups than this left in the stream, reading them all costs less than seeking.
 const TAIL: usize = 12;
 
 /// The channels of a position's two samples, handed out in rising order.
@@ -67,7 +67,7 @@ impl<'a> Seeker<'a> {
         };
         let [first, second] = &mut self.values;
         let values = [&mut first[..groups], &mut second[..groups]];
-        unpack(simd, self.source, Some(start), &mut self.cursors, values);
+        read_channels(simd, self.source, Some(start), &mut self.cursors, values);
         for half in [first, second] {
             half[groups..][..VIEW].fill(MaybeUninit::new([0.0; 8]));
         }

@@ -9,7 +9,7 @@ use super::sink::Sink;
 use super::tracks::{Tracks, short_translation, xyz};
 use crate::clip::algebra::Quat;
 use crate::clip::eight::{four, separate};
-use crate::clip::format::{Bitmap, Kind, floats_at};
+use crate::clip::format::{Bitmap, Kind, Layout, floats_at};
 use crate::simd::Simd;
 
 /// Whether picking out `wanted` of a clip's joints is faster than decoding them all.
@@ -72,6 +72,26 @@ impl<'a> Picks<'a> {
     }
 }
 
+/// Writes the constant tracks of the set's joints, after a [`reset`].
+#[inline(always)]
+pub(super) fn constants<S: Simd>(simd: S, tracks: &Tracks, set: JointSet, sink: &mut impl Sink) {
+    // As in a whole pose, a local copy can stay in registers.
+    let tracks = &{ *tracks };
+    rotations(simd, tracks, Kind::RotationShort, set, None, sink);
+    short_translations(simd, tracks, Kind::TranslationAlong, set, sink);
+    short_translations(simd, tracks, Kind::TranslationShort, set, sink);
+    stored_in_full(
+        tracks,
+        [
+            Kind::RotationExact,
+            Kind::TranslationExact,
+            Kind::ScaleExact,
+        ],
+        set,
+        sink,
+    );
+}
+
 /// Gives each joint of the set the value that its tracks have when they are not stored.
 #[inline(always)]
 pub(super) fn reset(tracks: &Tracks, set: JointSet, sink: &mut impl Sink) {
@@ -89,14 +109,10 @@ pub(super) fn reset(tracks: &Tracks, set: JointSet, sink: &mut impl Sink) {
     }
 }
 
-/// Writes the stored tracks of the set's joints, after a [`reset`].
+/// Writes the animated tracks of the set's joints, after their [`constants`].
 #[inline(always)]
-pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, set: JointSet, sink: &mut impl Sink) {
-    // As in a whole pose, a local copy can stay in registers.
+pub(super) fn animated<S: Simd>(simd: S, tracks: &Tracks, set: JointSet, sink: &mut impl Sink) {
     let tracks = &{ *tracks };
-    rotations(simd, tracks, Kind::RotationShort, set, None, sink);
-    short_translations(simd, tracks, Kind::TranslationAlong, set, sink);
-    short_translations(simd, tracks, Kind::TranslationShort, set, sink);
     let stream = &tracks.layout.joint_stream;
     if stream.channels > 0 {
         let seeker = &mut Seeker::new(tracks.bytes, stream, tracks.position);
@@ -116,33 +132,25 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, set: JointSet, sink: &mu
             }
         }
     }
-    for kind in STORED_IN_FULL {
-        if tracks.layout.header.kinds.contains(kind) {
-            stored_in_full(tracks, kind, set, sink);
-        }
-    }
+    stored_in_full(tracks, Layout::RAW, set, sink);
 }
 
-const STORED_IN_FULL: [Kind; 6] = [
-    Kind::RotationExact,
-    Kind::TranslationExact,
-    Kind::ScaleExact,
-    Kind::RotationRaw,
-    Kind::TranslationRaw,
-    Kind::ScaleRaw,
-];
-
 #[inline(always)]
-fn stored_in_full(tracks: &Tracks, kind: Kind, set: JointSet, sink: &mut impl Sink) {
-    let (mut picks, values) = (Picks::new(tracks, kind, set), tracks.values(kind));
-    while let Some((joint, track)) = picks.next() {
-        match kind {
-            Kind::RotationExact => sink.rotation(joint, floats_at(values, 16 * track)),
-            Kind::RotationRaw => sink.rotation(joint, tracks.raw_rotation(track)),
-            Kind::TranslationExact | Kind::ScaleExact => {
-                sink.vector(kind, joint, floats_at(values, 12 * track));
+fn stored_in_full(tracks: &Tracks, kinds: [Kind; 3], set: JointSet, sink: &mut impl Sink) {
+    for kind in kinds {
+        if !tracks.layout.header.kinds.contains(kind) {
+            continue;
+        }
+        let (mut picks, values) = (Picks::new(tracks, kind, set), tracks.values(kind));
+        while let Some((joint, track)) = picks.next() {
+            match kind {
+                Kind::RotationExact => sink.rotation(joint, floats_at(values, 16 * track)),
+                Kind::RotationRaw => sink.rotation(joint, tracks.raw_rotation(track)),
+                Kind::TranslationExact | Kind::ScaleExact => {
+                    sink.vector(kind, joint, floats_at(values, 12 * track));
+                }
+                _ => sink.vector(kind, joint, tracks.raw_vector(kind, track)),
             }
-            _ => sink.vector(kind, joint, tracks.raw_vector(kind, track)),
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3, lerp};
 use crate::clip::format::codes::{SHORT_PARAMETER_STEP, power_of_two};
 use crate::clip::format::{Bitmap, Kind, Layout, Part, bytes_at, floats_at};
-use crate::clip::pose::neutral;
+use crate::clip::modes::neutral;
 use crate::clip::steady::{self, Pace};
 use crate::simd::{F4, F8, Simd};
 
@@ -19,6 +19,14 @@ pub(super) struct Tracks<'a> {
     pub position: Position,
     /// From [`Layout::held`].
     pub held: Option<u32>,
+}
+
+/// Which of a clip's tracks a decode writes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::clip) enum Tracking {
+    All,
+    /// Only those that change over time, into a pose that the same clip has been decoded into.
+    Animated,
 }
 
 /// Rotation parameters, stored as all the x, then all the y, then all the z.

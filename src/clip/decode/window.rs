@@ -1,7 +1,7 @@
-//! Unpacking any number of channels with a fixed amount of stack: a window holds one batch of
+//! Reading any number of channels with a fixed amount of stack: a window holds one batch of
 //! them, and is refilled as the decoder takes them in order.
 
-use super::unpack::{BATCH, Cursor, Rows};
+use super::rows::{BATCH, Cursor, Rows};
 use super::{Position, preload};
 use crate::clip::format::{SEGMENT, StreamLayout};
 use crate::simd::Simd;
@@ -25,10 +25,10 @@ impl Storage {
     }
 }
 
-/// Unpacks the next channels of both samples. With `seek`, it unpacks from that channel on, and
+/// Reads the next channels of both samples. With `seek`, it reads from that channel on, and
 /// leaves the cursors there. Leaves the second slice alone when the position is one sample.
 #[inline(always)]
-pub(super) fn unpack<S: Simd>(
+pub(super) fn read_channels<S: Simd>(
     simd: S,
     (bytes, stream, position): (&[u8], &StreamLayout, Position),
     seek: Option<usize>,
@@ -38,18 +38,18 @@ pub(super) fn unpack<S: Simd>(
     let Position { first, second, .. } = position;
     if second == first + 1 && !second.is_multiple_of(SEGMENT) {
         let rows = Rows::new(bytes, stream, [first, second]);
-        return seek_and_unpack::<S, true>(simd, &rows, seek, &mut cursors[0], values);
+        return seek_and_read::<S, true>(simd, &rows, seek, &mut cursors[0], values);
     }
     // One sample, or two across a segment's end or a loop's seam.
     for index in 0..1 + usize::from(position.is_between()) {
         let rows = Rows::new(bytes, stream, [[first, second][index]; 2]);
         let values = [&mut *values[index], &mut []];
-        seek_and_unpack::<S, false>(simd, &rows, seek, &mut cursors[index], values);
+        seek_and_read::<S, false>(simd, &rows, seek, &mut cursors[index], values);
     }
 }
 
 #[inline(always)]
-fn seek_and_unpack<S: Simd, const PAIR: bool>(
+fn seek_and_read<S: Simd, const PAIR: bool>(
     simd: S,
     rows: &Rows,
     seek: Option<usize>,
@@ -59,9 +59,9 @@ fn seek_and_unpack<S: Simd, const PAIR: bool>(
     match seek {
         Some(channel) => {
             *cursor = rows.seek(simd, *cursor, channel);
-            rows.unpack::<S, PAIR>(simd, &mut { *cursor }, values);
+            rows.read::<S, PAIR>(simd, &mut { *cursor }, values);
         }
-        None => rows.unpack::<S, PAIR>(simd, cursor, values),
+        None => rows.read::<S, PAIR>(simd, cursor, values),
     }
 }
 
@@ -136,7 +136,7 @@ impl<'a> Window<'a> {
         let batch = self.filled..self.filled + self.groups_left.min(BATCH);
         (self.filled, self.groups_left) = (batch.end, self.groups_left - batch.len());
         if !batch.is_empty() {
-            unpack(
+            read_channels(
                 simd,
                 self.source,
                 None,
@@ -169,7 +169,7 @@ pub(super) fn three_channels<S: Simd>(
         || {
             let [first, second] = &mut values;
             let cursors = &mut [Cursor::default(); 2];
-            unpack(
+            read_channels(
                 simd,
                 (bytes, stream, position),
                 Some(channel & !1),
@@ -178,7 +178,7 @@ pub(super) fn three_channels<S: Simd>(
             );
         },
     );
-    // SAFETY: both were initialised from the start, and unpacking only writes floats.
+    // SAFETY: both were initialised from the start, and reading only writes floats.
     let [first, second] = unsafe {
         [
             values[0][0].assume_init_ref(),

@@ -8,7 +8,7 @@ use crate::clip::forest::Forest;
 use crate::clip::format::{SEGMENT, is_tolerance};
 use crate::clip::raw::{Role, check_transforms, is_optional};
 use crate::clip::surface::{Shell, Surface, surfaces};
-use crate::clip::{ClipError, RawClip, pose};
+use crate::clip::{ClipError, RawClip, modes};
 use crate::{Aabb, Allocator, Buffer, Error, Transform};
 
 /// Lengths above this, or below its inverse, are beyond the encoder's arithmetic: the squares that
@@ -131,7 +131,7 @@ impl<'a> Job<'a> {
     pub fn default_transform(&self, joint: usize) -> Transform {
         self.options
             .rest_pose
-            .map_or(pose::neutral(self.raw.additive), |pose| pose[joint])
+            .map_or(modes::neutral(self.raw.additive), |pose| pose[joint])
     }
 
     pub fn filled<T: Copy>(&self, count: usize, value: T) -> Result<Buffer<T>, Error> {

@@ -149,7 +149,7 @@ impl<'a> Pack<'a> {
                 Section::JointNames,
                 Some(joint_names).filter(|names| !names.is_empty()),
             ),
-            (Section::ScalarNames, clip.packed_scalar_names),
+            (Section::ScalarNames, clip.packed_scalar_names.as_deref()),
         ];
         let changed = sections.len() - usize::from(clip.packed_scalar_names.is_none());
         let bytes = with_sections(clip.bytes(), &sections[..changed], self.allocator())?;
@@ -193,7 +193,7 @@ impl<'a> Pack<'a> {
         let scalars = &self.skeleton.scalars;
         if scalars.names_hash.is_some() && clip.header().scalars > 0 {
             clip.scalar_names_hash = scalars.names_hash;
-            clip.packed_scalar_names = Some(&scalars.names);
+            clip.packed_scalar_names = Some(Held::Borrowed(&scalars.names));
         }
         Ok(clip)
     }

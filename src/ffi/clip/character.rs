@@ -7,8 +7,8 @@ use super::root_motion::bxb_root_motion;
 use super::skeleton::bxb_skeleton;
 use crate::Error;
 use crate::clip::{
-    ClipError, Layer, LayerMode, LayerSource, Layers, MatrixLayout, Skeleton, Targets,
-    advance_each, root_motion_of,
+    Checker, ClipError, Layer, LayerMode, LayerSource, Layers, MatrixLayout, ObjectTargets,
+    Skeleton, Targets, advance_each, root_motion_of,
 };
 use crate::ffi::boundary::Handle;
 use crate::ffi::c_types::c_void;
@@ -213,18 +213,21 @@ unsafe fn read<'a>(given: &bxb_character) -> Result<(CallerLayers<'a>, Targets<'
     unsafe {
         let layout = Code::from_c(given.skinning_layout)?;
         let targets = Targets {
-            world: pointers::optional_array(given.world.cast(), 1)?.first(),
             local: wanted(given.local.cast(), given.local_capacity)?,
             local_into: match wanted(given.local_into.cast(), given.local_into_bytes)? {
                 Some(bytes) => Some((read_layout(given.local_into_layout)?, bytes)),
                 None => None,
             },
-            object_matrices: wanted(given.object_matrices.cast(), given.object_matrix_capacity)?,
-            object_transforms: wanted(
-                given.object_transforms.cast(),
-                given.object_transform_capacity,
-            )?,
-            skinning: wanted(given.skinning, given.skinning_capacity)?.map(|room| (layout, room)),
+            objects: ObjectTargets {
+                world: pointers::optional_array(given.world.cast(), 1)?.first(),
+                matrices: wanted(given.object_matrices.cast(), given.object_matrix_capacity)?,
+                transforms: wanted(
+                    given.object_transforms.cast(),
+                    given.object_transform_capacity,
+                )?,
+                skinning: wanted(given.skinning, given.skinning_capacity)?
+                    .map(|room| (layout, room)),
+            },
             scalars: wanted(given.scalars, given.scalar_count as usize)?,
         };
         Ok((
@@ -237,7 +240,8 @@ unsafe fn read<'a>(given: &bxb_character) -> Result<(CallerLayers<'a>, Targets<'
 /// Evaluates the layers of `count` characters into their outputs. `scratch` is at least the
 /// `scratch_bytes` of `bxb_skeleton_get_info`, at any address, and each thread needs its own. This
 /// keeps no state and does not allocate. Every character is checked first, so a call that fails
-/// writes nothing; the diagnostic's message names the character and the layer.
+/// writes nothing; the diagnostic's message names the character and the layer. Several characters
+/// in one call take less time than each alone, and get the same bits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_skeleton_evaluate(
     skeleton: *const bxb_skeleton,
@@ -253,18 +257,14 @@ pub unsafe extern "C" fn bxb_skeleton_evaluate(
             let skeleton: &Skeleton = Handle::borrow(skeleton.cast())?;
             let characters = pointers::array(characters, count)?;
             let scratch = &mut pointers::output_array(scratch.cast(), scratch_bytes)?;
-            skeleton.check_scratch(scratch)?;
+            let mut checker = Checker::new(skeleton, scratch)?;
             for (index, character) in characters.iter().enumerate() {
                 read(character)
                     .map_err(ClipError::from)
-                    .and_then(|(layers, targets)| skeleton.check(&layers, targets))
+                    .and_then(|(layers, targets)| checker.check(&layers, targets))
                     .map_err(|error| error.at_character(index, count))?;
             }
-            for character in characters {
-                let (layers, targets) = read(character)?;
-                skeleton.write(&layers, targets, scratch)?;
-            }
-            Ok(())
+            skeleton.write(characters.iter().map(|one| read(one)), scratch)
         })
     }
 }

@@ -18,12 +18,15 @@ pub const BXB_MAX_SCALARS: u32 = 65535;
 pub const BXB_MAX_SAMPLES: u32 = 16777216;
 /// The most markers in a clip.
 pub const BXB_MAX_MARKERS: u32 = 65535;
+/// The most memory that `bxb_skeleton_unpack_clip` adds to one clip: 256 MiB.
+pub const BXB_MAX_UNPACKED_BYTES: u32 = 268435456;
 
 const _: () = {
     assert!(BXB_MAX_JOINTS as usize == clip::MAX_JOINTS);
     assert!(BXB_MAX_SCALARS as usize == clip::MAX_SCALARS);
     assert!(BXB_MAX_SAMPLES as usize == clip::MAX_SAMPLES);
     assert!(BXB_MAX_MARKERS as usize == clip::MAX_MARKERS);
+    assert!(BXB_MAX_UNPACKED_BYTES as usize == clip::MAX_UNPACKED_BYTES);
 };
 
 /// Frees a clip.

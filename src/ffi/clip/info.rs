@@ -93,6 +93,8 @@ pub struct bxb_clip_info {
     pub covers_mesh: u32,
     /// Those of its object space, when the encoder was told.
     pub axes: bxb_axes,
+    /// The memory that `bxb_skeleton_unpack_clip` added to the stored bytes, or else 0.
+    pub unpacked_bytes: usize,
 }
 
 // SAFETY: `repr(C)`, starts with its size, and holds only numbers and a raw pointer.
@@ -141,6 +143,7 @@ impl From<&Clip<'_>> for bxb_clip_info {
             promise: info.promise.to_c(),
             between: info.between.unwrap_or(0.0),
             covers_mesh: info.covers_mesh.into(),
+            unpacked_bytes: info.unpacked_bytes,
             axes: info.axes.into(),
         }
     }

@@ -1,6 +1,7 @@
 //! Skeletons.
 
 use super::axes::bxb_axes;
+use super::handle::{bxb_clip, into_handle};
 use crate::clip::{ClipError, Skeleton, SkeletonOptions, Skin, check_counts};
 use crate::ffi::boundary::{Handle, status};
 use crate::ffi::c_types::c_char;
@@ -196,6 +197,30 @@ pub unsafe extern "C" fn bxb_skeleton_create_for_skins(
             output.write(skeleton_handle(
                 skeleton.for_skins(skins).map_err(|error| error.kind)?,
             )?);
+            Ok(())
+        })
+    }
+}
+
+/// Makes a copy of `clip` that plays faster, for ten to twenty times the memory: its joints are
+/// decoded once, at every sample. It works wherever a clip does, with any skeleton that `clip` fits,
+/// and with the root motion and bounds of `clip`. It has the same bits at samples, and differs only
+/// by rounding between them. It uses the skeleton's allocator, does not refer to `skeleton` or
+/// `clip`, and is freed with `bxb_clip_destroy`. `bxb_clip_get_info` gives its `unpacked_bytes`; a
+/// clip that would need more than `BXB_MAX_UNPACKED_BYTES` gets `BXB_ERROR_LIMIT_EXCEEDED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bxb_skeleton_unpack_clip(
+    skeleton: *const bxb_skeleton,
+    clip: *const bxb_clip,
+    unpacked: *mut *mut bxb_clip,
+    diagnostic: *mut bxb_diagnostic,
+) -> bxb_status {
+    // SAFETY: the conventions; each opaque pointer is the `Handle` of its Rust type.
+    unsafe {
+        diagnosed(diagnostic, || -> Result<(), ClipError> {
+            let skeleton: &Skeleton = Handle::borrow(skeleton.cast())?;
+            let (clip, output) = (Handle::borrow(clip.cast())?, pointers::output(unpacked)?);
+            output.write(into_handle(skeleton.unpack(clip)?)?);
             Ok(())
         })
     }

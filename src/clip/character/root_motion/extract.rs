@@ -3,6 +3,7 @@
 use super::ancestors::{Ancestors, unit};
 use super::heading::{self, Attitude, Ending, Settings, twist, upright_twist};
 use super::options::{RootMotionOptions, Taken, Turning};
+use super::parent::{Parent, UnderFixedParent};
 use super::rigid::Rigid;
 use super::{RootMotion, Sample};
 use crate::clip::algebra::{Local, Quat};
@@ -83,11 +84,17 @@ impl RootMotion {
         let mut anchor = rest.translation;
         anchor.0[taken.up] = first.translation.0[taken.up];
         let whole_loop = samples[samples.len() - 1].frame * samples[0].frame.inverse();
+        let anchor = anchor * taken.along;
+        let under = |parent| {
+            let frames = samples.iter().map(|sample| sample.frame);
+            UnderFixedParent::new(Parent(parent), joint, frames, anchor, allocator)
+        };
         Ok(Self {
+            fixed: source.ancestors.fixed.map(under).transpose()?,
             seam: (keys.len().checked_sub(2).filter(|_| wraps))
                 .map(|last| [keys[last].object, whole_loop * first]),
             samples,
-            anchor: anchor * taken.along,
+            anchor,
             whole_loop,
             ancestors: source.ancestors,
             rate: info.sample_rate,

@@ -10,15 +10,18 @@ mod ancestors;
 mod extract;
 mod heading;
 mod options;
+mod parent;
 pub(super) mod rigid;
 
 pub use options::{RootMotionOptions, Turning};
 
-use crate::clip::algebra::{Local, Vec3};
+use crate::clip::algebra::Vec3;
 use crate::clip::decode::{Position, check_loop_time};
+use crate::clip::mix::InPlace;
 use crate::clip::{Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE, steady};
 use crate::{Buffer, Error, Stepped, Transform};
 use ancestors::Ancestors;
+use parent::{Parent, UnderFixedParent};
 use rigid::Rigid;
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +42,8 @@ pub struct RootMotion {
     /// starts. It goes from one to the other, while the clip itself slides back to its start.
     seam: Option<[Rigid; 2]>,
     ancestors: Ancestors,
+    /// The frames again, if no ancestor moves.
+    fixed: Option<UnderFixedParent>,
     rate: f64,
     loops: bool,
     joint: usize,
@@ -181,38 +186,30 @@ impl RootMotion {
         )
     }
 
-    /// Takes the path out of `transform`, which is the joint as `clip` decodes it at `position`.
-    #[inline]
-    pub(in crate::clip) fn keep_in_place(
+    /// What takes the path out of the joint as `clip` decodes it at `position`.
+    #[inline(always)]
+    pub(in crate::clip) fn in_place(
         &self,
         clip: &Clip,
         position: Position,
-        transform: &mut Transform,
-    ) -> Result<(), Error> {
-        let (parent, local) = (self.ancestors.at(clip, position)?, Local::from(&*transform));
-        let object = match self.seam {
-            Some(ends) if position.second < position.first => {
-                part_way(ends, self.samples[position.first].held, position)
-            }
-            _ => Rigid {
-                rotation: parent.rotation * local.rotation,
-                translation: parent.translation
-                    + parent.rotation.turn(parent.scale * local.translation),
-            },
-        };
-        let frame = self.frame_at(position);
-        let (unhead, unparent) = (frame.rotation.conjugate(), parent.rotation.conjugate());
-        let place = self.anchor + unhead.turn(object.translation - frame.translation);
-        let in_place = Rigid {
-            rotation: (unparent * unhead * object.rotation).normalized(),
-            translation: unparent.turn(place - parent.translation)
-                * Vec3(parent.scale.0.map(f64::recip)),
-        };
-        *transform = Transform {
-            scale: transform.scale,
-            ..in_place.rounded()
-        };
-        Ok(())
+    ) -> Result<InPlace, Error> {
+        if let Some(fixed) = &self.fixed
+            && position.first <= position.second
+        {
+            return Ok(fixed.at(position, self.samples[position.first].held));
+        }
+        self.in_place_under_any_parent(clip, position)
+    }
+
+    #[inline(never)]
+    fn in_place_under_any_parent(&self, clip: &Clip, position: Position) -> Result<InPlace, Error> {
+        let parent = Parent(self.ancestors.at(clip, position)?);
+        let mut in_place = parent.in_place(self.joint, self.frame_at(position), self.anchor);
+        if let Some(ends) = self.seam.filter(|_| position.second < position.first) {
+            let object = part_way(ends, self.samples[position.first].held, position);
+            in_place.across_seam = Some(parent.local(object));
+        }
+        Ok(in_place)
     }
 }
 

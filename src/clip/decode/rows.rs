@@ -7,7 +7,7 @@ use crate::simd::{F4, F8, Simd};
 use std::mem::MaybeUninit;
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-/// The most groups of eight channels that are unpacked at once. Most characters need fewer.
+/// The most groups of eight channels that are read at once. Most characters need fewer.
 pub(super) const BATCH: usize = 40;
 const MANTISSA_BITS: i32 = 23;
 /// What [`Fields::read`] loads: 16 bytes for the second four fields, which start up to 12 bytes in.
@@ -125,7 +125,7 @@ impl<'a> Rows<'a> {
             segment.rows + samples[0] % SEGMENT * segment.row,
             segment.rows + samples[1] % SEGMENT * segment.row,
         ];
-        // Unpacking reads without checks, up to `READ_BYTES` past a row. The layout measured every
+        // Reading reads without checks, up to `READ_BYTES` past a row. The layout measured every
         // row and the bytes after them, so only a bug fails these assertions.
         let end = stream.end as usize;
         assert!(end <= bytes.len().saturating_sub(READ_BYTES));
@@ -153,7 +153,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Moves `cursor`, which is as for [`Self::unpack`], on to the even `channel`.
+    /// Moves `cursor`, which is as for [`Self::read`], on to the even `channel`.
     #[inline(always)]
     pub fn seek<S: Simd>(&self, simd: S, mut cursor: Cursor, channel: usize) -> Cursor {
         assert!(channel.is_multiple_of(2));
@@ -176,20 +176,20 @@ impl<'a> Rows<'a> {
     ///
     /// `cursor` must be the default, or have come from rows of the same segment.
     #[inline(always)]
-    pub fn unpack<S: Simd, const PAIR: bool>(
+    pub fn read<S: Simd, const PAIR: bool>(
         &self,
         simd: S,
         cursor: &mut Cursor,
         values: [&mut [MaybeUninit<[f32; 8]>]; 2],
     ) {
         match self.stream.spline {
-            Some(_) => self.unpack_groups::<S, PAIR, true>(simd, cursor, values),
-            None => self.unpack_groups::<S, PAIR, false>(simd, cursor, values),
+            Some(_) => self.read_groups::<S, PAIR, true>(simd, cursor, values),
+            None => self.read_groups::<S, PAIR, false>(simd, cursor, values),
         }
     }
 
     #[inline(always)]
-    fn unpack_groups<S: Simd, const PAIR: bool, const SPLINE: bool>(
+    fn read_groups<S: Simd, const PAIR: bool, const SPLINE: bool>(
         &self,
         simd: S,
         cursor: &mut Cursor,
