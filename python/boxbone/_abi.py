@@ -63,6 +63,7 @@ BXB_MAX_JOINTS = 65535
 BXB_MAX_SCALARS = 65535
 BXB_MAX_SAMPLES = 16777216
 BXB_MAX_MARKERS = 65535
+BXB_MAX_UNPACKED_BYTES = 268435456
 BXB_MODE_BLEND_SAFE = 0
 BXB_MODE_SMALLEST = 1
 BXB_EFFORT_NORMAL = 0
@@ -489,6 +490,7 @@ class bxb_clip_info(ct.Structure):
         ("between", ct.c_float),
         ("covers_mesh", ct.c_uint32),
         ("axes", bxb_axes),
+        ("unpacked_bytes", ct.c_size_t),
     )
 
 class bxb_joint_info(ct.Structure):
@@ -862,6 +864,7 @@ FUNCTIONS: dict[str, list[Any]] = {
     "bxb_skeleton_create": [bxb_status, ct.POINTER(ct.c_int32), ct.c_size_t, ct.POINTER(bxb_skeleton_options), ct.POINTER(ct.POINTER(bxb_skeleton)), ct.POINTER(bxb_diagnostic)],
     "bxb_skeleton_create_subset": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_uint32), ct.c_size_t, ct.POINTER(ct.POINTER(bxb_skeleton))],
     "bxb_skeleton_create_for_skins": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_uint32), ct.c_size_t, ct.POINTER(ct.POINTER(bxb_skeleton))],
+    "bxb_skeleton_unpack_clip": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_clip), ct.POINTER(ct.POINTER(bxb_clip)), ct.POINTER(bxb_diagnostic)],
     "bxb_skeleton_destroy": [bxb_status, ct.POINTER(bxb_skeleton)],
     "bxb_skeleton_get_info": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(bxb_skeleton_info)],
     "bxb_skeleton_get_joint_names": [bxb_status, ct.POINTER(bxb_skeleton), ct.POINTER(ct.c_char_p), ct.c_size_t],

@@ -251,12 +251,31 @@ impl<T: Real> Quat<T> {
         vector + change.scaled(self.w().constant(2.0) / self.dot(self))
     }
 
+    /// What a quaternion of unit length adds to `vector` by turning it.
+    #[inline(always)]
+    pub fn unit_change(self, vector: Vec3<T>) -> Vec3<T> {
+        let across = self.vector().cross(vector + vector);
+        across.scaled(self.w()) + self.vector().cross(across)
+    }
+
     /// The rotation matrix of a quaternion of any length.
     #[inline(always)]
     pub fn to_matrix(self) -> Mat3<T> {
+        self.to_matrix_with(self.matrix_factor())
+    }
+
+    /// The slow part of [`Self::to_matrix`].
+    #[inline(always)]
+    pub fn matrix_factor(self) -> T {
+        self.w().constant(2.0) / self.dot(self)
+    }
+
+    /// The rest of it.
+    #[inline(always)]
+    pub fn to_matrix_with(self, factor: T) -> Mat3<T> {
         let [x, y, z, w] = self.0;
         let one = w.constant(1.0);
-        let [x2, y2, z2] = self.vector().scaled(w.constant(2.0) / self.dot(self)).0;
+        let [x2, y2, z2] = self.vector().scaled(factor).0;
         let (xx, yy, zz) = (x * x2, y * y2, z * z2);
         let (xy, yz, zx) = (x * y2, y * z2, z * x2);
         let (wx, wy, wz) = (w * x2, w * y2, w * z2);

@@ -158,6 +158,55 @@ impl<S: Simd> Affine<S> {
 pub(super) struct MatrixRows(pub [[f32; 8]; 12]);
 
 impl MatrixRows {
+    pub const IDENTITY: Self = {
+        let mut rows = [[0.0; 8]; 12];
+        [rows[0], rows[4], rows[8]] = [[1.0; 8]; 3];
+        Self(rows)
+    };
+
+    /// From the element in each row and column.
+    #[inline(always)]
+    pub fn from_fn<S: Simd>(element: impl Fn(usize, usize) -> F8<S>) -> Self {
+        let mut rows = Self::default();
+        for row in 0..3 {
+            for column in 0..4 {
+                rows.0[3 * column + row] = element(row, column).to_array();
+            }
+        }
+        rows
+    }
+
+    /// One row of the three axes.
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, row: usize) -> Vec3<F8<S>> {
+        Vec3([
+            simd.load(&self.0[row]),
+            simd.load(&self.0[3 + row]),
+            simd.load(&self.0[6 + row]),
+        ])
+    }
+
+    /// One element of these matrices times others, of which `other` gives each float. It has the
+    /// bits of [`Affine::times`].
+    #[inline(always)]
+    pub fn times<S: Simd>(
+        &self,
+        simd: S,
+        other: &impl Fn(usize) -> F8<S>,
+        row: usize,
+        column: usize,
+    ) -> F8<S> {
+        let sum = self.row(simd, row).dot(Vec3([
+            other(3 * column),
+            other(3 * column + 1),
+            other(3 * column + 2),
+        ]));
+        match column {
+            3 => simd.load(&self.0[9 + row]) + sum,
+            _ => sum,
+        }
+    }
+
     #[inline(always)]
     pub fn of<S: Simd>(matrices: &Affine<S>) -> Self {
         Self(to_rows::<S, 12>(matrices.to_floats()))

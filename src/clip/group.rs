@@ -3,7 +3,8 @@
 use super::algebra::{Local, Quat, Vec3};
 use super::eight::{Eight, Separated, each_lane, load_rows, to_rows};
 use crate::Transform;
-use crate::simd::{F8, Simd};
+use crate::memory::Output;
+use crate::simd::{Backend, F8, Simd, dispatch};
 
 /// Eight transforms, a lane each.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,29 +17,30 @@ pub(super) struct Group {
 }
 
 impl Group {
-    /// Normalises the rotations.
-    pub fn new(transforms: [&Transform; 8]) -> Self {
-        let rotations = transforms.map(|transform| Quat(transform.rotation).normalized().0);
-        Self {
-            rotation: std::array::from_fn(|part| rotations.map(|rotation| rotation[part])),
-            translation: std::array::from_fn(|axis| transforms.map(|one| one.translation[axis])),
-            scale: std::array::from_fn(|axis| transforms.map(|one| one.scale[axis])),
-        }
+    pub fn new(transforms: [Transform; 8]) -> Self {
+        let (mut group, lanes) = (Self::default(), transforms.map(|one| one.to_array()));
+        *group.rows_mut() = std::array::from_fn(|float| lanes.map(|floats| floats[float]));
+        group
     }
 
+    /// An assignment would be a call of `memcpy`.
     #[inline(always)]
-    pub fn of<S: Simd>(local: &Local<F8<S>>) -> Self {
-        Self {
-            rotation: to_rows::<S, 4>(local.rotation.0),
-            translation: to_rows::<S, 3>(local.translation.0),
-            scale: to_rows::<S, 3>(local.scale.0),
-        }
+    pub fn copy_from<S: Simd>(&mut self, simd: S, other: &Self) {
+        self.rotation = to_rows::<S, 4>(load_rows(simd, &other.rotation));
+        self.translation = to_rows::<S, 3>(load_rows(simd, &other.translation));
+        self.scale = to_rows::<S, 3>(load_rows(simd, &other.scale));
     }
 
     /// In the order of a transform's floats.
     #[inline(always)]
-    pub fn rows_mut(&mut self) -> &mut [[f32; 8]; 10] {
+    pub fn rows(&self) -> &[[f32; 8]; 10] {
         // SAFETY: the struct is `repr(C)`, and these ten rows with no padding.
+        unsafe { &*std::ptr::from_ref(self).cast() }
+    }
+
+    #[inline(always)]
+    pub fn rows_mut(&mut self) -> &mut [[f32; 8]; 10] {
+        // SAFETY: as in `rows`.
         unsafe { &mut *std::ptr::from_mut(self).cast() }
     }
 
@@ -55,6 +57,27 @@ impl Group {
     }
 
     #[inline(always)]
+    pub fn transform(&self, lane: usize) -> Transform {
+        Transform {
+            rotation: self.rotation_of(lane).0,
+            translation: self.translation.each_ref().map(|row| row[lane]),
+            scale: self.scale.each_ref().map(|row| row[lane]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_translation(&mut self, lane: usize, translation: [f32; 3]) {
+        for (row, value) in self.translation.iter_mut().zip(translation) {
+            row[lane] = value;
+        }
+    }
+
+    #[inline(always)]
+    fn normalize<S: Simd>(&mut self, simd: S) {
+        self.rotation = to_rows::<S, 4>(Quat(load_rows(simd, &self.rotation)).normalized().0);
+    }
+
+    #[inline(always)]
     pub fn local<S: Simd>(&self, simd: S, scaled: bool) -> Local<F8<S>> {
         Local {
             rotation: Quat(load_rows(simd, &self.rotation)),
@@ -65,6 +88,37 @@ impl Group {
             }),
         }
     }
+}
+
+/// Gives every rotation unit length.
+#[inline(never)]
+pub(super) fn normalize(backend: Backend, pose: &mut [Group]) {
+    dispatch!(backend, |simd| for group in pose {
+        group.normalize(simd);
+    });
+}
+
+/// Writes the joints of each roster from its group.
+#[inline(never)]
+pub(super) fn write(
+    backend: Backend,
+    rosters: &[Roster],
+    groups: &[Group],
+    scaled: bool,
+    pose: &mut Output<Transform>,
+) {
+    dispatch!(
+        backend,
+        |simd| for (roster, group) in rosters.iter().zip(groups) {
+            let mut pose = pose.part(0, roster.end()).expect("every joint fits");
+            roster.write(
+                simd,
+                &group.local(simd, scaled),
+                #[inline(always)]
+                |joint, own| pose.set(joint, own),
+            );
+        }
+    );
 }
 
 /// The joints of one group that are wanted. There is at least one.
@@ -146,12 +200,6 @@ impl Roster {
         mut write: impl FnMut(usize, Transform),
     ) {
         let (transforms, first) = (Separated::new(simd, local), 8 * self.group());
-        if self.lanes == u8::MAX {
-            return each_lane(
-                #[inline(always)]
-                |lane| write(first + lane, transforms.get(lane)),
-            );
-        }
         each_lane(
             #[inline(always)]
             |lane| {

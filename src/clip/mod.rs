@@ -47,6 +47,7 @@ mod group;
 mod matrix;
 #[forbid(unsafe_code)]
 mod measure;
+#[forbid(unsafe_code)]
 mod mix;
 #[forbid(unsafe_code)]
 mod modes;
@@ -57,9 +58,12 @@ pub mod pose;
 #[forbid(unsafe_code)]
 mod raw;
 #[forbid(unsafe_code)]
+mod series;
+#[forbid(unsafe_code)]
 pub(crate) mod steady;
 #[forbid(unsafe_code)]
 pub(crate) mod surface;
+mod transforms;
 
 pub use axes::{Axes, Axis};
 pub use bounds::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};

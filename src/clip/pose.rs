@@ -6,8 +6,9 @@
 use super::algebra::{Local, Quat, Vec3};
 use super::error::require;
 use super::forest::Forest;
-use super::group::{Group, Roster};
-use super::mix::{self, Input, Source, Transforms};
+use super::group::{self, Group, Roster};
+use super::mix::{self, Input};
+use super::transforms::Transforms;
 use super::{Additive, ClipError, compose};
 use crate::memory::Output;
 use crate::simd::{Backend, dispatch};
@@ -44,26 +45,29 @@ fn in_lanes(
     other: &[Transform],
     join: impl Fn(Backend, &mut [Group], Input),
 ) -> Result<(), ClipError> {
-    /// The groups in a part: most characters' all, in 3 KB of stack.
-    const GROUPS: usize = 10;
+    /// The groups in a part: enough for their square roots and divisions to overlap.
+    const GROUPS: usize = 5;
     let backend = Backend::new(None)?;
-    let (mut groups, mut rosters) = ([Group::default(); GROUPS], [Roster::new(0, 1); GROUPS]);
+    let (mut both, mut rosters) = ([[Group::default(); GROUPS]; 2], [Roster::new(0, 1); GROUPS]);
     for (pose, other) in pose.chunks_mut(8 * GROUPS).zip(other.chunks(8 * GROUPS)) {
-        let count = pose.len().div_ceil(8);
-        let (groups, rosters) = (&mut groups[..count], &mut rosters[..count]);
+        let rosters = &mut rosters[..pose.len().div_ceil(8)];
         for (group, roster) in rosters.iter_mut().enumerate() {
             *roster = Roster::below(pose.len(), group);
         }
-        let input = |pose| Input::whole(Source::Transforms(Transforms::new(pose, rosters)));
-        mix::replace(backend, groups, &input(pose));
-        join(backend, groups, input(other));
-        dispatch!(backend, |simd| {
-            for (group, roster) in groups.iter().zip(&*rosters) {
-                roster.write(simd, &group.local(simd, true), |joint, own| {
-                    pose[joint] = own
-                });
-            }
-        });
+        let [groups, others] = both.each_mut().map(|groups| &mut groups[..rosters.len()]);
+        for (transforms, groups) in [(&*pose, &mut *groups), (other, &mut *others)] {
+            Transforms::new(transforms, rosters).gather(backend, groups, true);
+            group::normalize(backend, groups);
+        }
+        let input = Input {
+            rosters,
+            groups: others,
+            weight: 1.0,
+            mask: None,
+            scaled: true,
+        };
+        join(backend, groups, input);
+        group::write(backend, rosters, groups, true, &mut pose.into());
     }
     Ok(())
 }

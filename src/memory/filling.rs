@@ -20,11 +20,8 @@ impl<'a, T: Copy + Default> Filling<'a, T> {
     #[inline(always)]
     pub(crate) fn first(&mut self, len: usize) -> &mut [T] {
         if len > self.filled {
-            let mut more = self
-                .room
-                .part(self.filled, len - self.filled)
-                .expect("they fit");
-            more.fill(std::iter::repeat(T::default()));
+            let more = self.room.part(self.filled, len - self.filled);
+            more.expect("they fit").afresh(len - self.filled);
             self.filled = len;
         }
         // SAFETY: these elements were written, so they are initialised and are ours alone.

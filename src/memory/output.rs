@@ -74,6 +74,19 @@ impl<'a, T: Copy> Output<'a, T> {
     }
 }
 
+impl<T: Copy + Default> Output<'_, T> {
+    /// Gives the first `len` elements the default value, and lends them. Panics past the end.
+    #[inline(always)]
+    pub(crate) fn afresh(&mut self, len: usize) -> &mut [T] {
+        assert!(len <= self.len);
+        for index in 0..len {
+            self.set(index, T::default());
+        }
+        // SAFETY: these elements were just written, so they are initialised and are ours alone.
+        unsafe { slice::from_raw_parts_mut(self.start.as_ptr(), len) }
+    }
+}
+
 impl<'a, T: Copy> From<&'a mut [T]> for Output<'a, T> {
     #[inline(always)]
     fn from(values: &'a mut [T]) -> Self {

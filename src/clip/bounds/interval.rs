@@ -197,7 +197,7 @@ impl<'a> Sweeper<'a> {
             .decode_position(position, (&mut self.pose[..]).into())?;
         if let Some(motion) = self.root_motion {
             let (joint, transform) = (motion.joint(), &mut self.pose[motion.joint()]);
-            motion.in_place(self.clip, position)?.apply_to(transform);
+            motion.keep_in_place(self.clip, position, transform)?;
             let largest = &mut self.joints[joint].largest[1];
             *largest = largest.max(Local::from(&*transform).translation.length());
         }

@@ -1,38 +1,33 @@
 //! Object space and skinning for eight characters, a lane each. Every sum and product is the one
 //! that `outputs` has for a character alone, so the bits are the same.
 
-use super::plan::{Link, Plan};
+use super::plan::Plan;
 use super::scratch::{CROWD, ObjectRoom};
 use super::skin_plan::SkinGroup;
 use super::spread::Spread;
 use super::targets::{MatrixLayout, ObjectTargets};
+use super::transposed::Transposed;
 use crate::Transform;
 use crate::clip::Additive;
-use crate::clip::algebra::{Local, Quat, Vec3};
-use crate::clip::eight::{Affine, MatrixRows, each_lane, gather, load_rows, select, to_rows};
+use crate::clip::algebra::{Local, Mat3, Quat, Vec3};
+use crate::clip::eight::{Affine, MatrixRows, load_rows, to_rows};
 use crate::clip::group::Group;
 use crate::clip::matrix::Matrix;
 use crate::simd::{Backend, F8, Simd, dispatch};
-use std::iter::repeat_n;
+use std::{convert::identity, hint::black_box};
 
 /// The local poses of up to eight characters.
+#[derive(Clone, Copy)]
 pub(super) struct Abreast<'a> {
     plan: &'a Plan,
     backend: Backend,
-    /// The joint in lane `l` of roster `r` is at `l` times the number of rosters, plus `r`.
-    joints: &'a [Group],
+    /// The first stands in for the characters that are missing.
+    poses: [&'a [Group]; CROWD],
     scaled: bool,
 }
 
-/// The world matrices of those characters that have one.
-struct Worlds {
-    rows: MatrixRows,
-    lanes: u8,
-}
-
 impl<'a> Abreast<'a> {
-    /// Transposes `poses`, which has room for eight, in place. The first `count` are in use, and
-    /// `scaled` has a bit for each that holds scales.
+    /// `poses` has `count`, one after another, and `scaled` has a bit for each that holds scales.
     #[inline]
     pub fn new(
         plan: &'a Plan,
@@ -48,16 +43,17 @@ impl<'a> Abreast<'a> {
                 group.scale = [[1.0; 8]; 3];
             }
         }
-        // Lanes with no character get a real pose, since what was left there could be slow to
-        // compute with.
-        for character in count..CROWD {
-            poses.copy_within(..groups, character * groups);
-        }
-        dispatch!(backend, |simd| turn_over(simd, poses, scaled != 0));
+        let pose = |character: usize| {
+            &poses[if character < count {
+                character * groups
+            } else {
+                0
+            }..][..groups]
+        };
         Self {
             plan,
             backend,
-            joints: poses,
+            poses: std::array::from_fn(pose),
             scaled: scaled != 0,
         }
     }
@@ -65,22 +61,21 @@ impl<'a> Abreast<'a> {
     /// `targets` has one for each character.
     #[inline]
     pub fn write(&self, targets: &mut [ObjectTargets], room: &mut ObjectRoom) {
-        let slots = (room.rows).fill(repeat_n(MatrixRows::default(), self.plan.slot_count()));
+        let slots = room.rows.afresh(self.plan.slot_count());
         let (joints, skinned) = (self.plan.joint_count(), self.plan.skin_order().len());
         let transforms = Spread::take(targets, joints, |one| one.transforms.take());
         if transforms.is_wanted() {
             self.write_transforms(&transforms, slots);
         }
-        let worlds = Worlds::new(targets);
-        // One pass serves all the object matrices, and the characters of one layout.
+        let worlds = worlds(targets);
+        // One pass serves all the object matrices, and the characters that are skinned alike.
         loop {
-            let layout = targets
-                .iter()
-                .find_map(|one| Some(one.skinning.as_ref()?.0));
-            let layout = layout.unwrap_or_default();
+            let style = |one: &ObjectTargets| Some((one.skinning.as_ref()?.0, one.world.is_some()));
+            let (layout, has_world) = targets.iter().find_map(style).unwrap_or_default();
             let matrices = Spread::take(targets, joints, |one| one.matrices.take());
             let skinning = Spread::take(targets, skinned * layout.floats(), |one| {
-                Some(one.skinning.take_if(|own| own.0 == layout)?.1)
+                let is_alike = style(one) == Some((layout, has_world));
+                Some(one.skinning.take_if(|_| is_alike)?.1)
             });
             if !matrices.is_wanted() && !skinning.is_wanted() {
                 return;
@@ -90,17 +85,11 @@ impl<'a> Abreast<'a> {
                 &Skinner {
                     floats: skinning,
                     layout,
-                    worlds: &worlds,
+                    worlds: has_world.then_some(&worlds),
                 },
                 slots,
             );
         }
-    }
-
-    #[inline(always)]
-    fn local<S: Simd>(&self, simd: S, link: &Link) -> Local<F8<S>> {
-        let seat = usize::from(link.seat);
-        self.joints[seat % 8 * self.plan.rosters().len() + seat / 8].local(simd, self.scaled)
     }
 
     #[inline(never)]
@@ -117,8 +106,12 @@ impl<'a> Abreast<'a> {
         transforms: &Spread<Transform>,
         slots: &mut [MatrixRows],
     ) {
+        let mut window = Transposed::new(&self.poses, self.scaled);
         for link in self.plan.links() {
-            let ([own, parent], mut object) = (link.slots.map(usize::from), self.local(simd, link));
+            let ([own, parent], mut object) = (
+                link.slots.map(usize::from),
+                window.joint(simd, link).0.local(simd, self.scaled),
+            );
             if link.parent >= 0 {
                 let [a, b, c, d, x, y, z, sx, sy, sz, ..] = load_rows(simd, &slots[parent].0);
                 let parent = Local {
@@ -157,127 +150,120 @@ impl<'a> Abreast<'a> {
         skinner: &Skinner,
         slots: &mut [MatrixRows],
     ) {
+        // A local copy is not loaded again after each store.
+        let (scaled, skinner, matrices) = (self.scaled, *skinner, *matrices);
         let (skin, mut seats) = (self.plan.skin(), self.plan.skin_order());
+        let mut window = Transposed::new(&self.poses, scaled);
         for link in self.plan.links() {
-            let (own, parent) = (usize::from(link.slots[0]), usize::from(link.slots[1]));
-            let local = self.local(simd, link);
-            let mut object = Affine(local.rotation.to_matrix(), local.translation);
-            if self.scaled {
-                object.0 = object.0.with_columns_scaled(local.scale);
+            let (joint, factor) = window.joint(simd, link);
+            let local = joint.local(simd, scaled);
+            let mut axes = local.rotation.to_matrix_with(factor);
+            if scaled {
+                axes = axes.with_columns_scaled(local.scale);
             }
-            if link.parent >= 0 {
-                object = slots[parent].load(simd).times(&object);
+            let [slot, parent] = link.slots.map(usize::from);
+            if link.parent < 0 {
+                slots[slot] = MatrixRows::of(&Affine::<S>(axes, local.translation));
+            } else {
+                compose(simd, slots, [slot, parent], axes, joint);
             }
-            slots[own] = MatrixRows::of(&object);
+            // This keeps the compiler from holding twelve registers, which it would have to spill.
+            let object = black_box(&slots[slot]);
             if matrices.is_wanted() {
-                matrices.write_matrix(simd, link.joint.into(), &object);
+                matrices.write_matrix(simd, link.joint.into(), object);
             }
             if skinner.floats.is_wanted() {
                 for &seat in seats
                     .split_off(..link.skinned.into())
                     .expect("the plan counted them")
                 {
-                    skinner.write(simd, skin, seat, Some(&slots[own]));
+                    skinner.write(simd, skin, seat, object);
                 }
             }
         }
         if skinner.floats.is_wanted() {
             for &seat in seats {
-                skinner.write(simd, skin, seat, None);
+                skinner.write(simd, skin, seat, &MatrixRows::IDENTITY);
             }
         }
     }
 }
 
-/// Writes the skinning matrices of the characters that share a layout.
+/// Sets one slot to its parent's times the joint's `axes` and translation. It goes row by row,
+/// which needs few registers and lets the two slots be the same.
+#[inline(always)]
+fn compose<S: Simd>(
+    simd: S,
+    slots: &mut [MatrixRows],
+    [slot, parent]: [usize; 2],
+    axes: Mat3<F8<S>>,
+    joint: &Group,
+) {
+    assert!(slot < slots.len() && parent < slots.len());
+    for row in 0..3 {
+        let above = slots[parent].row(simd, row);
+        for column in 0..3 {
+            slots[slot].0[3 * column + row] = above.dot(axes.0[column]).to_array();
+        }
+        let offset = above.dot(Vec3(load_rows(simd, &joint.translation)));
+        slots[slot].0[9 + row] = (simd.load(&slots[parent].0[9 + row]) + offset).to_array();
+    }
+}
+
+/// Writes the skinning matrices of the characters that share a layout, and all have a world or not.
+#[derive(Clone, Copy)]
 struct Skinner<'a> {
     floats: Spread<'a, f32>,
     layout: MatrixLayout,
-    worlds: &'a Worlds,
+    worlds: Option<&'a MatrixRows>,
 }
 
 impl Skinner<'_> {
-    /// The matrix at `seat` of the skin, which follows the joint `object` or else stays put.
+    /// The matrix at `seat` of the skin, which follows the joint `object`.
     #[inline(always)]
-    fn write<S: Simd>(&self, simd: S, skin: &[SkinGroup], seat: u32, object: Option<&MatrixRows>) {
+    fn write<S: Simd>(&self, simd: S, skin: &[SkinGroup], seat: u32, object: &MatrixRows) {
         let (group, lane) = (&skin[seat as usize / 8], seat as usize % 8);
-        let mut bind = [simd.splat(0.0); 12];
-        for float in 0..12 {
-            bind[float] = simd.splat(group.inverse_binds.0[float][lane]);
-        }
-        let mut skinning = Affine::<S>::from_floats(bind);
-        if let Some(object) = object {
-            skinning = object.load(simd).times(&skinning);
-        }
-        if self.worlds.lanes != 0 {
-            let placed = self.worlds.rows.load(simd).times(&skinning);
-            skinning = match self.worlds.lanes {
-                u8::MAX => placed,
-                lanes => Affine::from_floats(select::<S, 12>(
-                    simd.mask(lanes.into()),
-                    placed.to_floats(),
-                    skinning.to_floats(),
-                )),
-            };
-        }
-        let slot = usize::from(group.slots[lane]);
-        self.layout.arrange(
-            simd,
-            &skinning,
+        let bind = identity(
             #[inline(always)]
-            |index, run| {
-                self.floats
-                    .write_run(simd, slot * self.layout.floats() + 4 * index, run)
-            },
+            |float: usize| simd.splat(group.inverse_binds.0[float][lane]),
         );
-    }
-}
-
-impl Worlds {
-    fn new(targets: &[ObjectTargets]) -> Self {
-        // A lane that has no character may as well have a world.
-        let mut worlds = Self {
-            rows: MatrixRows::default(),
-            lanes: u8::MAX,
-        };
-        for (lane, one) in targets.iter().enumerate() {
-            match one.world {
-                Some(world) => {
-                    for (row, &float) in worlds
-                        .rows
-                        .0
-                        .iter_mut()
-                        .zip(world.to_columns().as_flattened())
-                    {
-                        row[lane] = float;
-                    }
-                }
-                None => worlds.lanes &= !(1 << lane),
+        let floats = self.floats.matrix(group.slots[lane].into(), self.layout);
+        let skinning = identity(
+            #[inline(always)]
+            |row, column| object.times(simd, &bind, row, column),
+        );
+        let write = identity(
+            #[inline(always)]
+            |index, run| floats.write_run(simd, index, run),
+        );
+        match self.worlds {
+            None => self.layout.arrange(simd, skinning, write),
+            Some(worlds) => {
+                let skinning = MatrixRows::from_fn::<S>(skinning);
+                let skinning = black_box(&skinning);
+                let float = identity(
+                    #[inline(always)]
+                    |float: usize| simd.load(&skinning.0[float]),
+                );
+                self.layout.arrange(
+                    simd,
+                    #[inline(always)]
+                    |row, column| worlds.times(simd, &float, row, column),
+                    write,
+                );
             }
         }
-        if targets.iter().all(|one| one.world.is_none()) {
-            worlds.lanes = 0;
-        }
-        worlds
     }
 }
 
-/// Transposes each group's rows among eight poses, but for the scales unless they are `scaled`.
-#[inline(always)]
-fn turn_over<S: Simd>(simd: S, poses: &mut [Group], scaled: bool) {
-    let (groups, mut rest) = (poses.len() / CROWD, poses);
-    let mut poses: [_; CROWD] =
-        std::array::from_fn(|_| rest.split_off_mut(..groups).expect("it is an eighth"));
-    for group in 0..groups {
-        let mut eight = poses.each_mut().map(|pose| pose[group].rows_mut());
-        for row in 0..if scaled { 10 } else { 7 } {
-            let rows = eight.each_ref().map(|rows| &rows[row][..]);
-            let ([a, b, c, d], [e, f, g, h]) = (gather(simd, &rows, 0), gather(simd, &rows, 4));
-            let lanes = [a, b, c, d, e, f, g, h];
-            each_lane(
-                #[inline(always)]
-                |lane| eight[lane][row] = lanes[lane].to_array(),
-            );
+/// A lane that has no world gets zeros.
+fn worlds(targets: &[ObjectTargets]) -> MatrixRows {
+    let mut worlds = MatrixRows::default();
+    for (lane, one) in targets.iter().enumerate() {
+        let columns = one.world.map(Matrix::to_columns).unwrap_or_default();
+        for (row, &float) in worlds.0.iter_mut().zip(columns.as_flattened()) {
+            row[lane] = float;
         }
     }
+    worlds
 }

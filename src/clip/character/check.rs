@@ -1,6 +1,5 @@
 //! Checking a character before any of it is written.
 
-use super::layer::{Layer, check_mask};
 use super::layers::Layers;
 use super::skeleton::Skeleton;
 use super::targets::Targets;
@@ -37,13 +36,14 @@ impl Shared {
 }
 
 /// Checks the characters of one call.
-pub(crate) struct Checker<'s, 'a> {
+pub(crate) struct Checker<'s, L> {
     skeleton: &'s Skeleton,
-    /// The last mask that passed. A crowd shares its masks.
-    mask: &'a [f32],
+    /// The layers of the last character, which passed. A crowd's mostly differ only in their
+    /// weights and times.
+    last: Option<L>,
 }
 
-impl<'s, 'a> Checker<'s, 'a> {
+impl<'s, 'a, L: Layers<'a>> Checker<'s, L> {
     #[inline]
     pub fn new(skeleton: &'s Skeleton, scratch: &Output<u8>) -> Result<Self, ClipError> {
         require(
@@ -53,13 +53,13 @@ impl<'s, 'a> Checker<'s, 'a> {
         )?;
         Ok(Self {
             skeleton,
-            mask: &[],
+            last: None,
         })
     }
 
     /// After this succeeds for every character, [`Skeleton::write`] cannot fail.
     #[inline(always)]
-    pub fn check(&mut self, layers: &impl Layers<'a>, targets: Targets) -> Result<(), ClipError> {
+    pub fn check(&mut self, layers: L, targets: Targets) -> Result<(), ClipError> {
         let (skeleton, objects) = (self.skeleton, targets.objects);
         let (joints, scalars) = (
             skeleton.joint_count(),
@@ -67,9 +67,7 @@ impl<'s, 'a> Checker<'s, 'a> {
         );
         let mut shared = Shared::default();
         for index in 0..layers.count() {
-            let checked = layers
-                .layer(index)
-                .and_then(|layer| self.check_layer(&layer, scalars, &mut shared));
+            let checked = self.check_layer(&layers, index, scalars, &mut shared);
             checked.map_err(|error| error.at_layer(index))?;
         }
         require(
@@ -99,43 +97,54 @@ impl<'s, 'a> Checker<'s, 'a> {
         if let Some((layout, room)) = targets.local_into {
             CallerLayout::new(&layout, joints, room)?;
         }
+        self.last = Some(layers);
         Ok(())
     }
 
     #[inline(always)]
     fn check_layer(
-        &mut self,
-        layer: &Layer<'a>,
+        &self,
+        layers: &L,
+        index: usize,
         scalars: Option<usize>,
         shared: &mut Shared,
     ) -> Result<(), ClipError> {
-        let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
-        valid(
-            layer
-                .mask
-                .is_none_or(|mask| mask.len() == self.skeleton.joint_count()),
-            "the mask needs one weight for each joint",
-        )?;
-        match layer.clip() {
-            Some(clip) => {
-                self.skeleton.check_clip(clip)?;
-                let tracks = usize::from(clip.header().scalars);
-                valid(
-                    tracks == 0 || scalars.is_none_or(|scalars| scalars == tracks),
-                    "the clip and the output have different numbers of scalar tracks",
-                )?;
-                shared.admit(clip, scalars.is_some())?;
-            }
-            None => valid(
-                layer.pose().len() == self.skeleton.joint_count(),
-                "the layer needs a clip, or a pose with one transform for each joint",
-            )?,
+        if !(self.last.as_ref()).is_some_and(|last| layers.has_parts_of(last, index)) {
+            check_parts(self.skeleton, layers, index)?;
         }
-        layer.check_all_but_mask()?;
-        if let Some(mask) = layer.mask.filter(|&mask| !std::ptr::eq(mask, self.mask)) {
-            check_mask(mask)?;
-            self.mask = mask;
+        let layer = layers.again(index);
+        if let Some(clip) = layer.clip() {
+            let tracks = usize::from(clip.header().scalars);
+            require(
+                scalars.is_none_or(|scalars| tracks == 0 || scalars == tracks),
+                Error::InvalidArgument,
+                "the clip and the output have different numbers of scalar tracks",
+            )?;
+            shared.admit(clip, scalars.is_some())?;
         }
-        Ok(())
+        layer.check_numbers()
     }
+}
+
+/// All of a layer that depends neither on its weight and time nor on the other layers.
+#[inline(never)]
+fn check_parts<'a>(
+    skeleton: &Skeleton,
+    layers: &impl Layers<'a>,
+    index: usize,
+) -> Result<(), ClipError> {
+    let (layer, joints) = (layers.layer(index)?, skeleton.joint_count());
+    let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
+    valid(
+        layer.mask.is_none_or(|mask| mask.len() == joints),
+        "the mask needs one weight for each joint",
+    )?;
+    match layer.clip() {
+        Some(clip) => skeleton.check_clip(clip)?,
+        None => valid(
+            layer.pose().len() == joints,
+            "the layer needs a clip, or a pose with one transform for each joint",
+        )?,
+    }
+    layer.check_parts()
 }

@@ -8,7 +8,7 @@
 //! for, `u`. That has no sides to choose, and it is the plain sum when all the proposals agree.
 
 use super::layers::Layers;
-use crate::clip::ClipError;
+use crate::Error;
 use crate::clip::algebra::{Quat, Real};
 use crate::clip::group::{Group, Roster};
 
@@ -35,7 +35,7 @@ pub(super) fn settle<'a>(
     rosters: &[Roster],
     far_apart: &[u8],
     pose: &mut [Group],
-) -> Result<(), ClipError> {
+) -> Result<(), Error> {
     for ((group, roster), far_apart) in pose.iter_mut().zip(rosters).zip(far_apart) {
         for lane in (0..8).filter(|lane| (far_apart & roster.lanes()) >> lane & 1 == 1) {
             if let Some(rotation) = rotation_at(layers, 8 * roster.group() + lane)? {
@@ -47,7 +47,7 @@ pub(super) fn settle<'a>(
 }
 
 /// The blend layers' rotation at `joint`, or nothing if they agree on their sides after all.
-fn rotation_at<'a>(layers: &impl Layers<'a>, joint: usize) -> Result<Option<Quat<f32>>, ClipError> {
+fn rotation_at<'a>(layers: &impl Layers<'a>, joint: usize) -> Result<Option<Quat<f32>>, Error> {
     let mut proposals = Proposals::default();
     for index in layers.blends() {
         let layer = layers.again(index);

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::scratch::{CROWD, ObjectRoom};
 use super::targets::ObjectTargets;
 use crate::clip::group::Group;
-use crate::memory::{Filling, Output};
+use crate::memory::Filling;
 use crate::simd::Backend;
 
 /// Fewer characters than this take less time one by one than in eight lanes.
@@ -32,13 +32,13 @@ impl<'a, 'b> Crowd<'a, 'b> {
     pub fn new(
         plan: &'a Plan,
         backend: Backend,
-        poses: Output<'a, Group>,
+        poses: Filling<'a, Group>,
         room: ObjectRoom<'a>,
     ) -> Self {
         Self {
             plan,
             backend,
-            poses: Filling::new(poses),
+            poses,
             room,
             targets: Default::default(),
             scaled: 0,
@@ -76,7 +76,7 @@ impl<'a, 'b> Crowd<'a, 'b> {
         );
         let targets = &mut self.targets[..waiting];
         if waiting >= FEWEST_ABREAST {
-            let poses = self.poses.first(CROWD * groups);
+            let poses = self.poses.first(waiting * groups);
             return Abreast::new(plan, backend, poses, waiting, scaled)
                 .write(targets, &mut self.room);
         }

@@ -2,11 +2,12 @@
 
 use super::check::Checker;
 use super::crowd::Crowd;
-use super::decoder::Decoder;
+use super::kept::Progress;
 use super::layer::Layer;
 use super::layers::Layers;
 use super::mixer::Mixer;
 use super::outputs::Pose;
+use super::sampler::Sampler;
 use super::scalars;
 use super::skeleton::Skeleton;
 use super::targets::{Character, Targets};
@@ -35,41 +36,40 @@ impl Skeleton {
         let (count, scratch) = (characters.len(), &mut Output::from(scratch));
         let mut checker = Checker::new(self, scratch)?;
         for (index, character) in characters.iter_mut().enumerate() {
-            (checker.check(&{ character.layers }, character.targets()))
+            (checker.check(character.layers, character.targets()))
                 .map_err(|error| error.at_character(index, count))?;
         }
         let characters = characters.iter_mut();
-        self.write(
-            characters.map(|one| Ok((one.layers, one.targets()))),
-            scratch,
-        )
+        self.write(characters.map(|one| (one.layers, one.targets())), scratch)
     }
 
     /// Evaluates characters that a [`Checker`] accepted.
     #[inline]
     pub(crate) fn write<'a, 'b, L: Layers<'a>>(
         &self,
-        characters: impl ExactSizeIterator<Item = Result<(L, Targets<'b>), Error>>,
+        characters: impl ExactSizeIterator<Item = (L, Targets<'b>)>,
         scratch: &mut Output<u8>,
     ) -> Result<(), ClipError> {
         let (plan, backend, count) = (&self.plan, self.backend, characters.len());
         let mut scratch = self.needs.split(scratch);
         let mut mixer = Mixer {
             skeleton: self,
-            decoder: Decoder::new(plan, backend, scratch.decoded, scratch.wanted),
+            sampler: Sampler::new(plan, backend, scratch.sampling),
             room: scratch.mixing,
         };
         let mut crowd = Crowd::new(plan, backend, scratch.poses, scratch.objects);
-        for (index, character) in characters.enumerate() {
-            let (layers, mut targets) = character?;
+        for (index, (layers, mut targets)) in characters.enumerate() {
             if let Some(values) = &mut targets.scalars {
-                scalars::mix(&self.scalars, &layers, values, &mut scratch.scalars)?;
+                scalars::mix(&self.scalars, &layers, values, &mut scratch.scalars);
             }
             if !targets.go_past_local() && self.finish_early(&layers, targets.local.as_mut())? {
                 continue;
             }
             let groups = crowd.next_pose();
-            mixer.decoder.start_character(index, count);
+            mixer.sampler.start(Progress {
+                character: index,
+                characters: count,
+            });
             let scaled = mixer.mix(&layers, groups)?;
             let pose = Pose {
                 backend,
@@ -115,12 +115,12 @@ impl Skeleton {
         layer: &Layer,
         local: &mut Output<Transform>,
     ) -> Result<bool, ClipError> {
-        let (plan, position) = (&self.plan, layer.position(clip)?);
+        let (plan, position) = (&self.plan, layer.position(clip));
         let (count, joints) = (plan.joints().len(), plan.joint_count());
         let room = local.part(0, joints).ok_or(Error::BufferTooSmall)?;
         if count == joints {
             clip.decode_position(position, room)?;
-        } else if is_worth_picking(count, joints) && !clip.is_unpacked() {
+        } else if is_worth_picking(count, joints) && clip.unpacked.is_none() {
             clip.decode_some(position, [plan.set(); 3], room)?;
         } else {
             return Ok(false);
@@ -128,7 +128,7 @@ impl Skeleton {
         if let Some(motion) = layer.root_motion.filter(|motion| plan.has(motion.joint())) {
             // SAFETY: a joint of the plan is inside the pose, and was just written.
             let transform = unsafe { &mut *local.as_mut_ptr().add(motion.joint()) };
-            motion.in_place(clip, position)?.apply_to(transform);
+            motion.keep_in_place(clip, position, transform)?;
         }
         Ok(true)
     }

@@ -161,24 +161,24 @@ impl<'a> Layer<'a> {
         Some(f64::from(self.weight) * f64::from(factor))
     }
 
-    /// Where to decode `clip`, which is the layer's.
+    /// Where to decode `clip`, which is that of a checked layer.
     #[inline(always)]
-    pub(super) fn position(&self, clip: &Clip) -> Result<Position, ClipError> {
+    pub(super) fn position(&self, clip: &Clip) -> Position {
         match self.root_motion {
             Some(motion) => motion.position(self.time, self.rounding),
-            None => Ok(clip.position(self.time, self.rounding)?),
+            None => (clip.locate(self.time, self.rounding)).expect("the time is finite"),
         }
     }
 
     /// One joint of a checked layer, with the bits that it has in the whole pose.
-    pub(super) fn joint(&self, joint: usize) -> Result<Transform, ClipError> {
+    pub(super) fn joint(&self, joint: usize) -> Result<Transform, Error> {
         let Some(clip) = self.clip() else {
             return Ok(self.pose()[joint]);
         };
-        let position = self.position(clip)?;
+        let position = self.position(clip);
         let mut transform = clip.joint_at(position, joint)?;
         if let Some(motion) = self.root_motion.filter(|motion| motion.joint() == joint) {
-            motion.in_place(clip, position)?.apply_to(&mut transform);
+            motion.keep_in_place(clip, position, &mut transform)?;
         }
         Ok(transform)
     }
@@ -186,12 +186,13 @@ impl<'a> Layer<'a> {
     /// The checks that need no skeleton.
     #[inline(always)]
     pub(super) fn check(&self) -> Result<(), ClipError> {
-        self.check_all_but_mask()?;
-        self.mask.map_or(Ok(()), check_mask)
+        self.check_parts()?;
+        self.check_numbers()
     }
 
+    /// Those of its weight and its time.
     #[inline(always)]
-    pub(super) fn check_all_but_mask(&self) -> Result<(), ClipError> {
+    pub(super) fn check_numbers(&self) -> Result<(), ClipError> {
         let finite = |holds, detail| require(holds, Error::NotFinite, detail);
         finite(self.weight.is_finite(), "the weight is NaN or infinite")?;
         require(
@@ -200,6 +201,12 @@ impl<'a> Layer<'a> {
             "the weight is negative",
         )?;
         finite(self.time.is_finite(), "the time is NaN or infinite")?;
+        (self.root_motion).map_or(Ok(()), |motion| motion.check_time(self.time))
+    }
+
+    /// The others.
+    #[inline(always)]
+    pub(super) fn check_parts(&self) -> Result<(), ClipError> {
         let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
         match (self.mode, self.additive()) {
             (LayerMode::Additive, additive) => valid(
@@ -216,17 +223,14 @@ impl<'a> Layer<'a> {
                 self.clip().is_some_and(|clip| motion.is_of(clip)),
                 "the root motion was not made from this layer's clip",
             )?;
-            motion.check_time(self.time)?;
         }
-        Ok(())
+        self.mask.map_or(Ok(()), check_mask)
     }
 
     /// Orders layers of equal weight by what they hold, and not by where they are in the list.
     pub(super) fn tie_break(&self, other: &Self) -> Ordering {
         let key = |layer: &Self| {
-            let clip = layer
-                .clip()
-                .map(|clip| (clip.checksum(), clip.looping as u8));
+            let clip = layer.clip().map(|clip| (clip.checksum, clip.looping as u8));
             (
                 layer.time.to_bits(),
                 clip,
@@ -249,7 +253,7 @@ impl<'a> Layer<'a> {
 }
 
 #[inline]
-pub(super) fn check_mask(mask: &[f32]) -> Result<(), ClipError> {
+fn check_mask(mask: &[f32]) -> Result<(), ClipError> {
     let fits = |value: f32| (-WEIGHT_SLACK..=LARGEST_MASK).contains(&value);
     // Counting has no branch, so the compiler does it in lanes.
     if mask

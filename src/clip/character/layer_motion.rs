@@ -33,7 +33,7 @@ pub(crate) fn root_motion_of<'a>(layers: &impl Layers<'a>) -> Result<Transform, 
     };
     let (mut sum, mut total) = (Rigid::IDENTITY, 0.0);
     sum.rotation = Quat([0.0; 4]);
-    for index in layers.blends() {
+    for index in &mut layers.blends() {
         let (motion, weight) = share(layers, index, joint)?;
         sum.rotation = sum.rotation.mix(1.0, motion.rotation, weight);
         sum.translation = sum.translation + motion.translation.scaled(weight);

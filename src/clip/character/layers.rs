@@ -2,6 +2,7 @@
 
 use super::layer::{Layer, LayerMode};
 use crate::clip::ClipError;
+use std::ptr;
 
 /// A list of layers, in Rust's form or in C's.
 pub(crate) trait Layers<'a>: Sized {
@@ -10,14 +11,12 @@ pub(crate) trait Layers<'a>: Sized {
     /// A layer's weight if it is a blend layer, and otherwise 0. It may be a little below 0.
     fn blend_weight(&self, index: usize) -> f32;
 
-    /// A layer that [`Self::layer`] has given before.
-    #[inline(always)]
-    fn again(&self, index: usize) -> Layer<'a> {
-        match self.layer(index) {
-            Ok(layer) => layer,
-            Err(_) => unreachable!("the layer was checked"),
-        }
-    }
+    /// Whether `other` has a layer at `index` too, and that differs in no more than its weight and
+    /// its times.
+    fn has_parts_of(&self, other: &Self, index: usize) -> bool;
+
+    /// A layer that [`Self::layer`] has given before, or whose parts it has.
+    fn again(&self, index: usize) -> Layer<'a>;
 
     /// The indices of the blend layers with weight, from heaviest to lightest. The layers must have
     /// been checked.
@@ -26,14 +25,12 @@ pub(crate) trait Layers<'a>: Sized {
     /// depends on which came before, so the order is fixed here and not left to the caller.
     #[inline(always)]
     fn blends(&self) -> Blends<'_, Self> {
-        let mut blends = Blends {
+        Blends {
             layers: self,
             sorted: [0; SORTED],
-            next: 0,
+            next: SORTED,
             len: 0,
-        };
-        blends.sort(None);
-        blends
+        }
     }
 
     /// A layer that follows the blend: one of another mode, if it has weight.
@@ -106,7 +103,7 @@ impl<'a, L: Layers<'a>> Iterator for Blends<'_, L> {
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         if self.next == SORTED {
-            self.sort(Some(self.sorted[SORTED - 1]));
+            self.sort(self.sorted[..self.len].last().copied());
         }
         let index = *self.sorted[..self.len].get(self.next)?;
         self.next += 1;
@@ -123,6 +120,29 @@ impl<'a> Layers<'a> for &[Layer<'a>] {
     #[inline]
     fn layer(&self, index: usize) -> Result<Layer<'a>, ClipError> {
         Ok(self[index])
+    }
+
+    #[inline]
+    fn has_parts_of(&self, other: &Self, index: usize) -> bool {
+        let parts = |layer: &Layer| {
+            (
+                (
+                    layer.clip().map(ptr::from_ref).map(<*const _>::addr),
+                    ptr::from_ref(layer.pose()),
+                ),
+                (
+                    layer.mask.map(ptr::from_ref),
+                    layer.root_motion.map(ptr::from_ref),
+                ),
+                (layer.mode, layer.additive()),
+            )
+        };
+        (other.get(index)).is_some_and(|other| parts(other) == parts(&self[index]))
+    }
+
+    #[inline]
+    fn again(&self, index: usize) -> Layer<'a> {
+        self[index]
     }
 
     #[inline]

@@ -1,20 +1,19 @@
 //! From a character's layers to its local pose, which stays in lanes.
 
-use super::decoder::Decoder;
 use super::layer::{Layer, LayerMode};
 use super::layers::Layers;
+use super::plan::Plan;
+use super::sampler::Sampler;
 use super::scratch::MixingRoom;
 use super::skeleton::Skeleton;
 use super::{consensus, object_override};
-use crate::clip::ClipError;
+use crate::Error;
 use crate::clip::group::Group;
-use crate::clip::mix::{self, Input, Shares, Source, Tally, Transforms};
-use crate::clip::modes::neutral;
-use std::iter::repeat_n;
+use crate::clip::mix::{self, Input, Shares};
 
 pub(super) struct Mixer<'a> {
     pub skeleton: &'a Skeleton,
-    pub decoder: Decoder<'a>,
+    pub sampler: Sampler<'a>,
     pub room: MixingRoom<'a>,
 }
 
@@ -31,11 +30,7 @@ struct Survey {
 impl Mixer<'_> {
     /// Fills `pose` from checked layers. Returns whether it holds scales.
     #[inline]
-    pub fn mix<'a>(
-        &mut self,
-        layers: &impl Layers<'a>,
-        pose: &mut [Group],
-    ) -> Result<bool, ClipError> {
+    pub fn mix<'a>(&mut self, layers: &impl Layers<'a>, pose: &mut [Group]) -> Result<bool, Error> {
         let survey = self.survey(layers);
         match survey.blends {
             0 => pose.copy_from_slice(self.skeleton.plan.rest()),
@@ -74,25 +69,15 @@ impl Mixer<'_> {
         layers: &impl Layers<'a>,
         survey: Survey,
         pose: &mut [Group],
-    ) -> Result<(), ClipError> {
-        let (skeleton, backend) = (self.skeleton, self.skeleton.backend);
+    ) -> Result<(), Error> {
+        let (plan, backend) = (&self.skeleton.plan, self.skeleton.backend);
         let mut blends = layers.blends();
         let mut shares = if survey.is_masked {
             pose.fill(Group::default());
-            Shares::ByJoint(
-                self.room
-                    .tallies
-                    .fill(repeat_n(Tally::default(), pose.len())),
-            )
+            Shares::ByJoint(self.room.tallies.afresh(pose.len()))
         } else {
             let first = layers.again(blends.next().expect("there is a blend layer"));
-            with_input(
-                skeleton,
-                &mut self.decoder,
-                &first,
-                survey.scaled,
-                |input| mix::replace(backend, pose, input),
-            )?;
+            self.sampler.sample_into(&first, survey.scaled, pose)?;
             if survey.blends == 1 {
                 return Ok(());
             }
@@ -101,86 +86,49 @@ impl Mixer<'_> {
                 total: 1.0,
             }
         };
-        let far_apart = self.room.far_apart.fill(repeat_n(0, pose.len()));
-        for index in blends {
-            with_input(
-                skeleton,
-                &mut self.decoder,
-                &layers.again(index),
-                survey.scaled,
-                |input| mix::accumulate(backend, pose, input, &mut shares, far_apart),
-            )?;
+        let far_apart = self.room.far_apart.afresh(pose.len());
+        for index in &mut blends {
+            let layer = layers.again(index);
+            let input = input(&mut self.sampler, plan, &layer, survey.scaled)?;
+            mix::accumulate(backend, pose, &input, &mut shares, far_apart);
         }
-        mix::finish_average(backend, pose, &shares, skeleton.plan.rest());
+        mix::finish_average(backend, pose, &shares, plan.rest());
         // Two rotations always agree on the shorter way round.
         if survey.blends > 2 && far_apart.iter().any(|&lanes| lanes != 0) {
-            consensus::settle(layers, skeleton.plan.rosters(), far_apart, pose)?;
+            consensus::settle(layers, plan.rosters(), far_apart, pose)?;
         }
         Ok(())
     }
 
     /// An override or an additive layer.
-    #[inline(never)]
-    fn put_on_top(
-        &mut self,
-        layer: &Layer,
-        scaled: bool,
-        pose: &mut [Group],
-    ) -> Result<(), ClipError> {
-        let (skeleton, backend, room) = (self.skeleton, self.skeleton.backend, &mut self.room);
-        with_input(skeleton, &mut self.decoder, layer, scaled, |input| {
-            match (layer.additive(), layer.mode) {
-                (Some(mode), _) => mix::add(backend, pose, input, mode),
-                (_, LayerMode::OverrideObject) => {
-                    let aim = room.aim.fill(repeat_n(Group::default(), pose.len()));
-                    mix::replace(backend, aim, input);
-                    object_override::turn(&skeleton.plan, pose, layer, aim, &mut room.rotations);
-                    mix::move_toward(backend, pose, input, false);
-                }
-                _ => mix::move_toward(backend, pose, input, true),
+    #[inline(always)]
+    fn put_on_top(&mut self, layer: &Layer, scaled: bool, pose: &mut [Group]) -> Result<(), Error> {
+        let (plan, backend) = (&self.skeleton.plan, self.skeleton.backend);
+        let input = input(&mut self.sampler, plan, layer, scaled)?;
+        match (layer.additive(), layer.mode) {
+            (Some(mode), _) => mix::add(backend, pose, &input, mode),
+            (_, LayerMode::OverrideObject) => {
+                object_override::turn(plan, pose, layer, input.groups, &mut self.room.rotations);
+                mix::move_toward(backend, pose, &input, false);
             }
-        })
+            _ => mix::move_toward(backend, pose, &input, true),
+        }
+        Ok(())
     }
 }
 
-/// Finds or decodes a layer's pose, and lends it to `join`.
 #[inline(always)]
-fn with_input(
-    skeleton: &Skeleton,
-    decoder: &mut Decoder,
-    layer: &Layer,
+fn input<'a>(
+    sampler: &'a mut Sampler,
+    plan: &'a Plan,
+    layer: &Layer<'a>,
     scaled: bool,
-    join: impl FnOnce(&Input),
-) -> Result<(), ClipError> {
-    let (plan, clip) = (&skeleton.plan, layer.clip());
-    let moment;
-    let mut in_place = None;
-    let source = match clip {
-        Some(clip) => {
-            let position = layer.position(clip)?;
-            if let Some(motion) = layer.root_motion
-                && let Some(roster) = plan.roster_of(motion.joint())
-            {
-                in_place = Some((motion.in_place(clip, position)?, roster));
-            }
-            moment = clip.moment(position);
-            match &moment {
-                Some(moment) => Source::Unpacked(moment, plan.rosters()),
-                None => Source::Transforms(decoder.decode(clip, layer, position)?),
-            }
-        }
-        None => Source::Transforms(Transforms::new(layer.pose(), plan.rosters())),
-    };
-    join(&Input {
-        source,
+) -> Result<Input<'a>, Error> {
+    Ok(Input {
+        rosters: plan.rosters(),
+        groups: sampler.sample(layer, scaled)?,
         weight: layer.weight,
         mask: layer.mask,
-        unit: clip.is_some_and(|clip| clip.has_unit_rotations),
         scaled,
-        scale: (clip.filter(|clip| clip.has_no_scale)).map(|_| neutral(layer.additive()).scale[0]),
-        in_place: in_place
-            .as_ref()
-            .map(|(in_place, roster)| (in_place, *roster)),
-    });
-    Ok(())
+    })
 }

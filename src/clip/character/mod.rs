@@ -2,7 +2,7 @@
 //!
 //! A [`Skeleton`] holds a `Plan`: its joints in groups of eight, and their order from the roots
 //! down. `evaluate` has the stages. After `check`, the `mixer` joins a character's layers into a
-//! pose that stays in lanes, with the `decoder` for its stored clips. Characters then wait in a
+//! pose that stays in lanes, from the `sampler` and its `decoder`. Characters then wait in a
 //! `crowd`, and go to object space `abreast`, or if they are few, one by one through `outputs`.
 //!
 //! Before that, `advance` moves the layers' times and `layer_motion` the character. After it, `ik`
@@ -28,6 +28,8 @@ mod evaluate;
 #[forbid(unsafe_code)]
 mod ik;
 #[forbid(unsafe_code)]
+mod kept;
+#[forbid(unsafe_code)]
 mod layer;
 #[forbid(unsafe_code)]
 mod layer_motion;
@@ -42,6 +44,8 @@ mod outputs;
 mod plan;
 #[forbid(unsafe_code)]
 mod root_motion;
+#[forbid(unsafe_code)]
+mod sampler;
 #[forbid(unsafe_code)]
 mod scalar_table;
 #[forbid(unsafe_code)]
@@ -58,6 +62,8 @@ mod spread;
 mod targets;
 #[forbid(unsafe_code)]
 mod to_local;
+#[forbid(unsafe_code)]
+mod transposed;
 
 pub use advance::advance;
 pub(crate) use advance::advance_each;

@@ -8,7 +8,7 @@ use crate::clip::PoseLayout;
 use crate::clip::compose::Objects;
 use crate::clip::decode::CallerLayout;
 use crate::clip::eight::{Affine, MatrixRows, each_lane, separate};
-use crate::clip::group::Group;
+use crate::clip::group::{self, Group};
 use crate::clip::matrix::Matrix;
 use crate::clip::pose::child_in_object_space;
 use crate::memory::Output;
@@ -35,7 +35,8 @@ impl Pose<'_> {
             self.write_local(&mut local);
         }
         if let Some((layout, bytes)) = fields {
-            self.write_fields(CallerLayout::new(&layout, self.plan.joint_count(), bytes)?.0);
+            let (mut fields, _) = CallerLayout::new(&layout, self.plan.joint_count(), bytes)?;
+            fields.write_groups(self.backend, self.plan.rosters(), self.groups, self.scaled);
         }
         Ok(())
     }
@@ -60,34 +61,15 @@ impl Pose<'_> {
         }
     }
 
-    #[inline(always)]
-    fn for_each<S: Simd>(&self, simd: S, mut write: impl FnMut(usize, Transform)) {
-        for (group, roster) in self.groups.iter().zip(self.plan.rosters()) {
-            roster.write(
-                simd,
-                &group.local(simd, self.scaled),
-                #[inline(always)]
-                |joint, own| write(joint, own),
-            );
-        }
-    }
-
-    #[inline(never)]
+    #[inline]
     fn write_local(&self, local: &mut Output<Transform>) {
-        dispatch!(self.backend, |simd| self.for_each(
-            simd,
-            #[inline(always)]
-            |joint, transform| local.set(joint, transform)
-        ));
-    }
-
-    #[inline(never)]
-    fn write_fields(&self, mut fields: CallerLayout) {
-        dispatch!(self.backend, |simd| self.for_each(
-            simd,
-            #[inline(always)]
-            |joint, transform| fields.set(joint, &transform)
-        ));
+        group::write(
+            self.backend,
+            self.plan.rosters(),
+            self.groups,
+            self.scaled,
+            local,
+        );
     }
 
     fn write_transforms(&self, object: &mut Output<Transform>) {
@@ -154,17 +136,20 @@ impl Pose<'_> {
     ) {
         dispatch!(self.backend, |simd| {
             for group in self.plan.skin() {
-                let mut skinning = group.inverse_binds.load(simd);
-                if let Some(joints) = &group.joints {
+                let object = match &group.joints {
                     // SAFETY: the skin names only joints of the plan.
-                    skinning = unsafe { objects.eight(simd, joints) }.times(&skinning);
-                }
+                    Some(joints) => unsafe { objects.eight(simd, joints) },
+                    None => MatrixRows::IDENTITY.load(simd),
+                };
+                let mut skinning = object.times(&group.inverse_binds.load(simd));
                 if let Some(world) = world {
                     skinning = splat(simd, world).times(&skinning);
                 }
+                let skinning = skinning.to_floats();
                 layout.arrange(
                     simd,
-                    &skinning,
+                    #[inline(always)]
+                    |row, column| skinning[3 * column + row],
                     #[inline(always)]
                     |index, run| {
                         scatter(

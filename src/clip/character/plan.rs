@@ -2,6 +2,7 @@
 
 use super::skin_plan::{SkinGroup, plan_skins};
 use super::skins::Skins;
+use crate::clip::algebra::Quat;
 use crate::clip::forest::Forest;
 use crate::clip::group::{Group, Roster};
 use crate::{Allocator, Buffer, Error, Transform};
@@ -31,7 +32,7 @@ pub(super) struct Plan {
     joint_count: usize,
     set: Buffer<u64>,
     rosters: Buffer<Roster>,
-    /// For each group of the whole skeleton, how many rosters come before it.
+    /// For each group of the whole skeleton, the index of its roster, or else `u16::MAX`.
     ranks: Buffer<u16>,
     joints: Buffer<u16>,
     links: Buffer<Link>,
@@ -66,14 +67,24 @@ impl Plan {
         }
         let (mut rosters, mut ranks) = (Buffer::new(allocator), Buffer::new(allocator));
         for (group, lanes) in set.iter().flat_map(|word| word.to_le_bytes()).enumerate() {
-            ranks.push(rosters.len() as u16)?;
+            ranks.push(if lanes == 0 {
+                u16::MAX
+            } else {
+                rosters.len() as u16
+            })?;
             if lanes != 0 {
                 rosters.push(Roster::new(group, lanes))?;
             }
         }
         let rest = rosters.iter().map(|roster| {
             let joint = |lane: usize| (8 * roster.group() + lane).min(joint_count - 1);
-            Group::new(std::array::from_fn(|lane| &rest_pose[joint(lane)]))
+            Group::new(std::array::from_fn(|lane| {
+                let rest = rest_pose[joint(lane)];
+                Transform {
+                    rotation: Quat(rest.rotation).normalized().0,
+                    ..rest
+                }
+            }))
         });
         let order = forest.order(allocator)?;
         let order = order.iter().filter(|&&joint| has(&set, joint));
@@ -182,6 +193,12 @@ impl Plan {
     #[inline(always)]
     pub fn rosters(&self) -> &[Roster] {
         &self.rosters
+    }
+
+    /// Where each group of the whole skeleton is in a pose.
+    #[inline(always)]
+    pub fn ranks(&self) -> &[u16] {
+        &self.ranks
     }
 
     /// The index of the roster that has a joint of the skeleton, if it is evaluated.

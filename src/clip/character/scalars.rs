@@ -4,7 +4,6 @@ use super::layer::{Layer, LayerMode};
 use super::layers::Layers;
 use super::scalar_table::ScalarTable;
 use super::scratch::ScalarRoom;
-use crate::clip::ClipError;
 use crate::memory::Output;
 use std::iter::repeat;
 
@@ -15,7 +14,7 @@ pub(super) fn mix<'a>(
     layers: &impl Layers<'a>,
     values: &mut Output<f32>,
     room: &mut ScalarRoom,
-) -> Result<(), ClipError> {
+) {
     let values = values.fill(table.rest.iter().copied().chain(repeat(0.0)));
     let is_masked = (0..layers.count()).any(|index| layers.again(index).mask.is_some());
     // Unless masks tell the tracks apart, one weight does for them all.
@@ -37,10 +36,10 @@ pub(super) fn mix<'a>(
         values,
     };
     for index in layers.blends() {
-        mixer.add(&layers.again(index))?;
+        mixer.add(&layers.again(index));
     }
-    let mut others = (0..layers.count()).filter_map(|index| layers.after_blend(index));
-    others.try_for_each(|layer| mixer.add(&layer))
+    let others = (0..layers.count()).filter_map(|index| layers.after_blend(index));
+    others.for_each(|layer| mixer.add(&layer));
 }
 
 /// The first three have an entry for each track, or one for all.
@@ -53,9 +52,9 @@ struct TrackMixer<'a> {
 }
 
 impl TrackMixer<'_> {
-    fn add(&mut self, layer: &Layer) -> Result<(), ClipError> {
+    fn add(&mut self, layer: &Layer) {
         let Some(clip) = layer.clip().filter(|clip| clip.header().scalars > 0) else {
-            return Ok(());
+            return;
         };
         let tracks = self.joints.iter().zip(&mut *self.totals);
         for ((&joint, total), weights) in tracks.zip(&mut *self.weights) {
@@ -73,7 +72,6 @@ impl TrackMixer<'_> {
                 LayerMode::Additive => [1.0, weight as f32],
             };
         }
-        clip.mix_scalars(layer.position(clip)?, self.weights, self.values);
-        Ok(())
+        clip.mix_scalars(layer.position(clip), self.weights, self.values);
     }
 }

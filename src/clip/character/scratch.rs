@@ -1,17 +1,16 @@
 //! The caller's scratch memory, divided among the stages of an evaluation.
 
+use super::kept::KEPT_POSES;
 use crate::Transform;
 use crate::clip::eight::MatrixRows;
 use crate::clip::group::Group;
 use crate::clip::matrix::Matrix;
 use crate::clip::mix::Tally;
-use crate::memory::Output;
+use crate::memory::{Filling, Output};
 use std::{marker::PhantomData, ptr::NonNull};
 
 /// The characters that share the lanes.
 pub(super) const CROWD: usize = 8;
-/// The stored clips whose constant tracks one call can keep.
-pub(super) const KEPT_CLIPS: usize = 8;
 /// Every part starts on a cache line.
 const ALIGNMENT: usize = 64;
 
@@ -29,13 +28,10 @@ pub(super) struct Needs {
 
 pub(super) struct Scratch<'a> {
     pub scalars: ScalarRoom<'a>,
-    /// [`KEPT_CLIPS`] poses and a spare one, each with every joint.
-    pub decoded: Output<'a, Transform>,
-    /// A bit for each joint.
-    pub wanted: Output<'a, u64>,
+    pub sampling: SamplingRoom<'a>,
     pub mixing: MixingRoom<'a>,
     /// [`CROWD`] local poses.
-    pub poses: Output<'a, Group>,
+    pub poses: Filling<'a, Group>,
     pub objects: ObjectRoom<'a>,
 }
 
@@ -45,11 +41,19 @@ pub(super) struct ScalarRoom<'a> {
     pub weights: Output<'a, [f32; 2]>,
 }
 
+pub(super) struct SamplingRoom<'a> {
+    /// For stored clips: a spare pose and [`KEPT_POSES`] more, each with every joint.
+    pub decoded: Output<'a, Transform>,
+    /// A bit for each joint.
+    pub wanted: Output<'a, u64>,
+    /// As many poses in lanes.
+    pub poses: Filling<'a, Group>,
+}
+
 /// These have an entry for each group, and the last for each joint.
 pub(super) struct MixingRoom<'a> {
     pub tallies: Output<'a, Tally>,
     pub far_apart: Output<'a, u8>,
-    pub aim: Output<'a, Group>,
     pub rotations: Output<'a, Rotations>,
 }
 
@@ -98,15 +102,17 @@ impl Needs {
                 totals: divider.take(self.scalars),
                 weights: divider.take(self.scalars),
             },
-            decoded: divider.take((KEPT_CLIPS + 1) * joints),
-            wanted: divider.take(joints.div_ceil(64)),
+            sampling: SamplingRoom {
+                decoded: divider.take((KEPT_POSES + 1) * joints),
+                wanted: divider.take(joints.div_ceil(64)),
+                poses: Filling::new(divider.take((KEPT_POSES + 1) * groups)),
+            },
             mixing: MixingRoom {
                 tallies: divider.take(groups),
                 far_apart: divider.take(groups),
-                aim: divider.take(groups),
                 rotations: divider.take(joints),
             },
-            poses: divider.take(CROWD * groups),
+            poses: Filling::new(divider.take(CROWD * groups)),
             objects: ObjectRoom {
                 rows: divider.take(groups.max(self.slots)),
                 matrices: divider.take(joints),

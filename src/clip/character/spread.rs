@@ -1,23 +1,34 @@
 //! One output of eight characters, written from lanes.
 
 use super::scratch::CROWD;
+use super::targets::MatrixLayout;
 use crate::Transform;
 use crate::clip::algebra::Local;
-use crate::clip::eight::{Affine, Separated, each_lane, separate};
+use crate::clip::eight::{MatrixRows, Separated, each_lane, load_rows, separate};
 use crate::clip::matrix::Matrix;
 use crate::memory::Output;
 use crate::simd::{F8, Simd};
 use std::{marker::PhantomData, ptr::NonNull};
 
-pub(super) struct Spread<'a, T: Copy> {
+/// A type that is just so many floats, any values of which are valid.
+pub(super) trait Floats: Copy {
+    const FLOATS: usize = size_of::<Self>() / size_of::<f32>();
+}
+
+impl Floats for f32 {}
+impl Floats for Matrix {}
+impl Floats for Transform {}
+
+#[derive(Clone, Copy)]
+pub(super) struct Spread<'a, T: Floats> {
     /// For each character that wants this output, where its `len` elements start.
-    starts: [Option<NonNull<T>>; CROWD],
+    starts: [Option<NonNull<f32>>; CROWD],
     len: usize,
     is_wanted: bool,
     borrow: PhantomData<Output<'a, T>>,
 }
 
-impl<'a, T: Copy> Spread<'a, T> {
+impl<'a, T: Floats> Spread<'a, T> {
     /// Takes the `output` of each character that has one. Panics if one is shorter than `len`.
     #[inline]
     pub fn take<C>(
@@ -29,7 +40,7 @@ impl<'a, T: Copy> Spread<'a, T> {
         for (start, character) in starts.iter_mut().zip(characters) {
             if let Some(mut room) = output(character) {
                 assert!(len <= room.len());
-                *start = NonNull::new(room.as_mut_ptr());
+                *start = NonNull::new(room.as_mut_ptr().cast());
             }
         }
         Self {
@@ -45,78 +56,80 @@ impl<'a, T: Copy> Spread<'a, T> {
         self.is_wanted
     }
 
-    /// Writes each lane's `value` over the elements from `first` on.
-    ///
-    /// # Safety
-    /// `V` must be as aligned as `T`, and its bytes must be valid for those elements.
+    /// The `count` elements from `first` on.
     #[inline(always)]
-    unsafe fn write<V>(&self, first: usize, value: impl Fn(usize) -> V) {
-        assert!(first < self.len && size_of::<V>() / size_of::<T>() <= self.len - first);
-        each_lane(
-            #[inline(always)]
-            |lane| {
-                if let Some(start) = self.starts[lane] {
-                    // SAFETY: the elements are inside the room, which is ours alone to write.
-                    unsafe { start.add(first).cast().write(value(lane)) };
-                }
-            },
-        );
+    fn runs(&self, first: usize, count: usize) -> Runs<'_> {
+        assert!(first <= self.len && count <= self.len - first);
+        Runs {
+            starts: &self.starts,
+            first: first * T::FLOATS,
+            count: count * T::FLOATS / 4,
+        }
     }
 }
 
 impl Spread<'_, Transform> {
     #[inline(always)]
     pub fn write_transform<S: Simd>(&self, simd: S, index: usize, transforms: &Local<F8<S>>) {
+        assert!(index < self.len);
         let transforms = Separated::new(simd, transforms);
-        // SAFETY: the value is an element.
-        unsafe {
-            self.write(
-                index,
-                #[inline(always)]
-                |lane| transforms.get(lane),
-            )
-        };
+        each_lane(
+            #[inline(always)]
+            |lane| {
+                if let Some(start) = self.starts[lane] {
+                    // SAFETY: the element is inside the room, which is ours alone to write.
+                    unsafe {
+                        start
+                            .cast::<Transform>()
+                            .add(index)
+                            .write(transforms.get(lane))
+                    };
+                }
+            },
+        );
     }
 }
 
 impl Spread<'_, Matrix> {
     #[inline(always)]
-    pub fn write_matrix<S: Simd>(&self, simd: S, index: usize, matrices: &Affine<S>) {
-        let [a, b, c, d, e, f, g, h, i, x, y, z] = matrices.to_floats();
-        let runs = [
-            separate(simd, [a, b, c, d]),
-            separate(simd, [e, f, g, h]),
-            separate(simd, [i, x, y, z]),
-        ];
-        // SAFETY: a `Matrix` is `repr(C)` and these twelve floats.
-        unsafe {
-            self.write(
-                index,
-                #[inline(always)]
-                |lane| {
-                    [
-                        runs[0][lane].to_array(),
-                        runs[1][lane].to_array(),
-                        runs[2][lane].to_array(),
-                    ]
-                },
-            )
-        };
+    pub fn write_matrix<S: Simd>(&self, simd: S, index: usize, matrices: &MatrixRows) {
+        let runs = self.runs(index, 1);
+        for (index, rows) in matrices.0.as_chunks().0.iter().enumerate() {
+            runs.write_run(simd, index, load_rows(simd, rows));
+        }
     }
 }
 
 impl Spread<'_, f32> {
-    /// Writes four floats.
+    /// The skinning matrix in a slot.
     #[inline(always)]
-    pub fn write_run<S: Simd>(&self, simd: S, first: usize, run: [F8<S>; 4]) {
+    pub fn matrix(&self, slot: usize, layout: MatrixLayout) -> Runs<'_> {
+        self.runs(slot * layout.floats(), layout.floats())
+    }
+}
+
+/// The same elements of each character's output, as runs of four floats.
+pub(super) struct Runs<'a> {
+    starts: &'a [Option<NonNull<f32>>; CROWD],
+    first: usize,
+    count: usize,
+}
+
+impl Runs<'_> {
+    #[inline(always)]
+    pub fn write_run<S: Simd>(&self, simd: S, index: usize, run: [F8<S>; 4]) {
+        assert!(index < self.count);
         let run = separate(simd, run);
-        // SAFETY: the value is four elements.
-        unsafe {
-            self.write(
-                first,
-                #[inline(always)]
-                |lane| run[lane].to_array(),
-            )
-        };
+        each_lane(
+            #[inline(always)]
+            |lane| {
+                if let Some(start) = self.starts[lane] {
+                    // SAFETY: the floats are inside the room, which is ours alone to write.
+                    unsafe {
+                        (start.add(self.first + 4 * index).cast()).write(run[lane].to_array())
+                    };
+                }
+            },
+        );
     }
 }

@@ -3,7 +3,6 @@
 use super::layer::Layer;
 use crate::Transform;
 use crate::clip::PoseLayout;
-use crate::clip::eight::Affine;
 use crate::clip::matrix::Matrix;
 use crate::memory::Output;
 use crate::simd::{F8, Simd};
@@ -33,32 +32,32 @@ impl MatrixLayout {
         }
     }
 
-    /// Hands out the floats of eight matrices in this order, as numbered runs of four.
+    /// Hands out the floats of eight matrices in this order, as numbered runs of four. `at` gives the
+    /// element in a row and a column, and is only asked as each run needs it.
     #[inline(always)]
     pub(super) fn arrange<S: Simd>(
         self,
         simd: S,
-        matrices: &Affine<S>,
+        at: impl Fn(usize, usize) -> F8<S>,
         mut write: impl FnMut(usize, [F8<S>; 4]),
     ) {
-        let [a, b, c, d, e, f, g, h, i, x, y, z] = matrices.to_floats();
         let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
         match self {
             Self::Columns3x4 => {
-                write(0, [a, b, c, d]);
-                write(1, [e, f, g, h]);
-                write(2, [i, x, y, z]);
+                write(0, [at(0, 0), at(1, 0), at(2, 0), at(0, 1)]);
+                write(1, [at(1, 1), at(2, 1), at(0, 2), at(1, 2)]);
+                write(2, [at(2, 2), at(0, 3), at(1, 3), at(2, 3)]);
             }
             Self::Columns4x4 => {
-                write(0, [a, b, c, zero]);
-                write(1, [d, e, f, zero]);
-                write(2, [g, h, i, zero]);
-                write(3, [x, y, z, one]);
+                write(0, [at(0, 0), at(1, 0), at(2, 0), zero]);
+                write(1, [at(0, 1), at(1, 1), at(2, 1), zero]);
+                write(2, [at(0, 2), at(1, 2), at(2, 2), zero]);
+                write(3, [at(0, 3), at(1, 3), at(2, 3), one]);
             }
             Self::Rows3x4 | Self::Rows4x4 => {
-                write(0, [a, d, g, x]);
-                write(1, [b, e, h, y]);
-                write(2, [c, f, i, z]);
+                write(0, [at(0, 0), at(0, 1), at(0, 2), at(0, 3)]);
+                write(1, [at(1, 0), at(1, 1), at(1, 2), at(1, 3)]);
+                write(2, [at(2, 0), at(2, 1), at(2, 2), at(2, 3)]);
                 if self == Self::Rows4x4 {
                     write(3, [zero, zero, zero, one]);
                 }

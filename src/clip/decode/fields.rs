@@ -5,11 +5,12 @@ use super::sink::Sink;
 use super::some::{self, JointSet, is_worth_picking};
 use super::tracks::{Tracking, Tracks};
 use crate::clip::format::{Kind, Part};
+use crate::clip::group::{Group, Roster};
 use crate::clip::raw::is_optional;
 use crate::memory::Output;
-use crate::simd::Simd;
+use crate::simd::{Backend, Simd, dispatch};
 use crate::{Error, Transform};
-use std::{marker::PhantomData, ops::Range, ptr::NonNull};
+use std::{marker::PhantomData, ptr::NonNull};
 
 /// Describes an engine's own array of transforms. The default describes `[Transform]`.
 #[derive(Clone, Copy, Debug)]
@@ -131,22 +132,35 @@ impl<'a> CallerLayout<'a> {
         }
     }
 
-    /// Whether any of these joints is not skipped.
+    /// Empty, or one for each joint.
     #[inline(always)]
-    pub fn wants_any(&self, joints: Range<usize>) -> bool {
-        self.slots.is_empty()
-            || self.slots[joints]
-                .iter()
-                .any(|&slot| slot != PoseLayout::SKIP)
+    pub fn slots(&self) -> &'a [u32] {
+        self.slots
     }
 
-    /// Writes one joint, unless it is skipped.
-    #[inline(always)]
-    pub fn set(&mut self, joint: usize, transform: &Transform) {
-        match self.slots {
-            [] => self.in_order().transform(joint, transform),
-            _ => self.transform(joint, transform),
-        }
+    /// Writes the joints of each roster from its group, unless they are skipped.
+    #[inline(never)]
+    pub fn write_groups(
+        &mut self,
+        backend: Backend,
+        rosters: &[Roster],
+        groups: &[Group],
+        scaled: bool,
+    ) {
+        dispatch!(
+            backend,
+            |simd| for (roster, group) in rosters.iter().zip(groups) {
+                roster.write(
+                    simd,
+                    &group.local(simd, scaled),
+                    #[inline(always)]
+                    |joint, own| match self.slots {
+                        [] => self.in_order().transform(joint, &own),
+                        _ => self.transform(joint, &own),
+                    },
+                );
+            }
+        );
     }
 }
 

@@ -120,7 +120,7 @@ impl Clip<'_> {
             between: header.between,
             covers_mesh: header.mesh,
             axes: self.axes,
-            unpacked_bytes: self.unpacked.as_ref().map_or(0, Unpacked::bytes),
+            unpacked_bytes: self.unpacked.as_deref().map_or(0, Unpacked::bytes),
         }
     }
 

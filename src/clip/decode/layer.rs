@@ -3,7 +3,7 @@
 use super::Clip;
 use super::sink::Packed;
 use super::some::{self, JointSet};
-use super::{Moment, Position, scalars};
+use super::{Position, scalars};
 use crate::clip::format::Header;
 use crate::memory::Output;
 use crate::simd::dispatch;
@@ -13,29 +13,6 @@ impl Clip<'_> {
     #[inline]
     pub(in crate::clip) fn header(&self) -> &Header {
         &self.layout.header
-    }
-
-    /// Tells one clip's bytes from another's.
-    #[inline]
-    pub(in crate::clip) fn checksum(&self) -> u32 {
-        u32::from_le_bytes(
-            *self
-                .bytes
-                .last_chunk()
-                .expect("a clip ends in its checksum"),
-        )
-    }
-
-    /// Where an unpacked clip's joints can be read in lanes.
-    #[inline(always)]
-    pub(in crate::clip) fn moment(&self, position: Position) -> Option<Moment<'_>> {
-        let unpacked = self.unpacked.as_ref()?;
-        Some(Moment::new(unpacked, position, self.header().is_steady()))
-    }
-
-    #[inline(always)]
-    pub(in crate::clip) fn is_unpacked(&self) -> bool {
-        self.unpacked.is_some()
     }
 
     /// Decodes from the stored bytes. Each joint of the set `reset` gets its default value, and

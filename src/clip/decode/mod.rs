@@ -45,16 +45,15 @@ pub(super) use time::{Position, check_loop_time};
 pub use time::{Rounding, SAMPLE_TOLERANCE};
 pub(super) use tracks::Tracking;
 pub use unpacked::MAX_UNPACKED_BYTES;
-pub(super) use unpacked::Moment;
+pub(super) use unpacked::{Request, Unpacked};
 
 use super::format::Layout;
 use super::{Axes, Looping};
-use crate::memory::Output;
+use crate::memory::{Boxed, Output};
 use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};
 use sink::Packed;
 use tracks::Tracks;
-use unpacked::Unpacked;
 
 /// A checked clip, ready to decode from any number of threads.
 #[derive(Debug)]
@@ -73,12 +72,14 @@ pub struct Clip<'a> {
     pub(super) packed_scalar_names: Option<Held<'a, u8>>,
     /// Its own, or its pack's.
     pub(super) axes: Option<Axes>,
+    /// Tells one clip's bytes from another's.
+    pub(super) checksum: u32,
     backend: Backend,
     pub(super) looping: Looping,
     layout: Layout,
     allocator: Allocator,
     /// When there is one, joints are played from it and not from the bytes.
-    unpacked: Option<Unpacked>,
+    pub(super) unpacked: Option<Boxed<Unpacked>>,
 }
 
 impl Clip<'_> {
@@ -218,9 +219,9 @@ impl Clip<'_> {
         output: Output<u8>,
     ) -> Result<(), Error> {
         let position = self.position(time, rounding)?;
-        if let Some(moment) = self.moment(position) {
+        if let Some(unpacked) = &self.unpacked {
             let (fields, _) = CallerLayout::new(layout, self.joint_count(), output)?;
-            moment.write_fields(self.backend, self.joint_count(), fields);
+            unpacked.write_fields(self.backend, &position, self.joint_count(), fields);
             return Ok(());
         }
         let tracks = &self.tracks(position)?;
@@ -272,8 +273,8 @@ impl Clip<'_> {
         let pose = pose
             .part(0, self.joint_count())
             .ok_or(Error::BufferTooSmall)?;
-        match self.moment(position) {
-            Some(moment) => moment.write_pose(self.backend, pose),
+        match &self.unpacked {
+            Some(unpacked) => unpacked.write_pose(self.backend, &position, pose),
             None => self.decode_tracks(position, Tracking::All, pose)?,
         }
         Ok(())
@@ -320,9 +321,9 @@ impl Clip<'_> {
         joint: usize,
         mut transform: Output<Transform>,
     ) -> Result<(), Error> {
-        let transform = transform.part(0, 1).ok_or(Error::BufferTooSmall)?;
-        if let Some(moment) = self.moment(position) {
-            moment.write_joint(self.backend, joint, transform);
+        let mut transform = transform.part(0, 1).ok_or(Error::BufferTooSmall)?;
+        if let Some(unpacked) = &self.unpacked {
+            transform.set(0, unpacked.joint(self.backend, &position, joint));
             return Ok(());
         }
         let tracks = &self.tracks(position)?;
@@ -363,13 +364,19 @@ impl Clip<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn position(&self, time: f64, rounding: Rounding) -> Result<Position, Error> {
+    fn position(&self, time: f64, rounding: Rounding) -> Result<Position, Error> {
         // Every decode starts here. Asking for all of this struct's cache lines at once makes a
         // cold clip wait for memory once, and not once for each line.
         let handle = std::ptr::from_ref(self).cast::<u8>();
         (0..size_of::<Self>())
             .step_by(64)
             .for_each(|line| prefetch(handle.wrapping_add(line)));
+        self.locate(time, rounding)
+    }
+
+    /// The same, for a clip that is in the cache.
+    #[inline(always)]
+    pub(super) fn locate(&self, time: f64, rounding: Rounding) -> Result<Position, Error> {
         let header = &self.layout.header;
         Position::at_time(
             time,

@@ -65,6 +65,7 @@ impl<'a> Clip<'a> {
             axes: (Section::Axes.find(sections))
                 .filter(|_| Section::Axes.is_in(layout.header.version))
                 .and_then(Axes::from_bytes),
+            checksum: u32::from_le_bytes(*bytes.last_chunk().expect("a clip ends in its checksum")),
             bytes: Held::Borrowed(bytes),
             rest_pose: rest_pose.map(Held::Borrowed),
             backend,
@@ -113,6 +114,7 @@ impl Clip<'_> {
             scalar_names_hash: self.scalar_names_hash,
             packed_scalar_names: names.map(|names| names.copy(allocator)).transpose()?,
             axes: self.axes,
+            checksum: self.checksum,
             backend: self.backend,
             looping: self.looping,
             layout: self.layout,

@@ -1,63 +1,63 @@
 //! Putting an additive layer on top of a pose.
 
 use super::angle::with_angle_scaled;
-use super::input::{Input, Reader, read_with};
-use super::source::Read;
+use super::input::{Input, Weighted};
 use crate::clip::Additive;
-use crate::clip::algebra::{Local, Quat, Vec3};
+use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::load_rows;
 use crate::clip::group::Group;
 use crate::clip::modes::neutral;
-use crate::simd::{Backend, F8, Simd};
+use crate::simd::{Backend, F8, Simd, dispatch};
 
 /// Scales the layer from neutral by each joint's weight, and applies it in `mode`.
 #[inline(never)]
 pub(in crate::clip) fn add(backend: Backend, pose: &mut [Group], input: &Input, mode: Additive) {
-    read_with!(backend, input, |simd, layer| {
-        // A relative translation is turned by the rotation from before.
-        add_vectors(simd, pose, layer, mode);
-        add_rotations(simd, pose, layer);
-        layer.normalize(pose);
+    dispatch!(backend, |simd| {
+        let (scaled, mode) = (input.scaled, mode);
+        input.for_each(
+            simd,
+            pose,
+            input.weight,
+            #[inline(always)]
+            |_, group, own, weight, weighted| {
+                // A relative translation is turned by the rotation from before.
+                add_vectors(simd, group, own, (weight, weighted), (mode, scaled));
+                let turn = Quat(load_rows(simd, &own.rotation));
+                if let Some(turned) = weighted.and(is_not_zero(simd, turn.vector())) {
+                    let turn = with_angle_scaled(simd, turn, weight, turned.bits);
+                    turned.store(
+                        (Quat(load_rows(simd, &group.rotation)) * turn).0,
+                        &mut group.rotation,
+                    );
+                }
+            },
+        );
     });
 }
 
 #[inline(always)]
-fn add_vectors<S: Simd>(simd: S, pose: &mut [Group], layer: &Reader<S, impl Read>, mode: Additive) {
-    let (neutral, scaled) = (
-        Local::constant(simd.splat(0.0), &neutral(Some(mode))),
-        layer.input.scaled,
-    );
-    for (index, group) in layer.fit(pose).iter_mut().enumerate() {
-        let Some((weight, weighted)) = layer.weights(index) else {
-            continue;
-        };
-        let (base, offset) = (group.local(simd, scaled), layer.translations(index));
-        if let Some(moved) = weighted.and(is_not_zero(simd, offset)) {
-            moved.store(
-                base.moved_by(offset.scaled(weight), mode).0,
-                &mut group.translation,
-            );
-        }
-        if scaled {
-            let scale = neutral.scale.lerp(layer.scales(index), weight);
-            weighted.store(base.scaled_by(scale, mode).0, &mut group.scale);
-        }
+fn add_vectors<S: Simd>(
+    simd: S,
+    group: &mut Group,
+    own: &Group,
+    (weight, weighted): (F8<S>, Weighted<S>),
+    (mode, scaled): (Additive, bool),
+) {
+    let offset = Vec3(load_rows(simd, &own.translation));
+    if let Some(moved) = weighted.and(is_not_zero(simd, offset)) {
+        let translation = group
+            .local(simd, scaled)
+            .moved_by(offset.scaled(weight), mode);
+        moved.store(translation.0, &mut group.translation);
     }
-}
-
-#[inline(always)]
-fn add_rotations<S: Simd>(simd: S, pose: &mut [Group], layer: &Reader<S, impl Read>) {
-    for (index, group) in layer.fit(pose).iter_mut().enumerate() {
-        let Some((weight, weighted)) = layer.weights(index) else {
-            continue;
-        };
-        let turn = layer.rotations(index);
-        if let Some(turned) = weighted.and(is_not_zero(simd, turn.vector())) {
-            let base = Quat(load_rows(simd, &group.rotation));
-            turned.store(
-                (base * with_angle_scaled(simd, turn, weight)).0,
-                &mut group.rotation,
-            );
+    if scaled {
+        let neutral = Vec3([simd.splat(neutral(Some(mode)).scale[0]); 3]);
+        let scale = Vec3(load_rows(simd, &own.scale));
+        if let Some(changed) = weighted.and(is_not_zero(simd, scale - neutral)) {
+            let scale = group
+                .local(simd, true)
+                .scaled_by(neutral.lerp(scale, weight), mode);
+            changed.store(scale.0, &mut group.scale);
         }
     }
 }

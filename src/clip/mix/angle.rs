@@ -1,10 +1,13 @@
 //! Scaling the angle of rotations in lanes, with the same bits on every platform.
 //!
-//! A unit quaternion `(v, w)` that turns by `4φ` has `tan φ = |v| / (1 + w)`. With `s` and `c` in
+//! Narrow turns take a `Series`. For any other:
+//! a unit quaternion `(v, w)` that turns by `4φ` has `tan φ = |v| / (1 + w)`. With `s` and `c` in
 //! the ratio of `sin kφ` to `cos kφ`, the turn by `4kφ` is `(2sc · v/|v|, c² − s²)`.
 
 use crate::clip::algebra::Quat;
 use crate::clip::eight::select;
+use crate::clip::series::Series;
+use crate::clip::steady::NARROW;
 use crate::simd::{F8, Simd};
 use std::f32::consts::{FRAC_2_PI, FRAC_PI_2};
 
@@ -21,19 +24,42 @@ const ARC_TANGENT: [f32; 8] = [
     FRAC_2_PI,
 ];
 
-/// Each unit `rotation`, taken the shorter way round, with its angle times `factor`. The results
-/// are not normalised.
+/// Each unit `rotation`, taken the shorter way round, with its angle times `factor`. Only the lanes
+/// in `wanted` are meaningful.
 #[inline(always)]
 pub(super) fn with_angle_scaled<S: Simd>(
     simd: S,
     rotation: Quat<F8<S>>,
     factor: F8<S>,
+    wanted: u32,
 ) -> Quat<F8<S>> {
     let one = simd.splat(1.0);
     let is_whole = factor.int_eq(one);
-    if is_whole.bits() == 0xff {
+    if wanted & !is_whole.bits() == 0 {
         return rotation;
     }
+    // This is a steady turn from the identity.
+    let (w, along) = (rotation.w().abs(), Series::steady(factor));
+    let (gap, rest) = (one - w, Series::steady(one - factor));
+    let [x, y, z] = (rotation
+        .vector()
+        .scaled(along.weight(gap).flip_by(rotation.w())))
+    .0;
+    let mut scaled = [x, y, z, rest.weight(gap) + w * along.weight(gap)];
+    let is_narrow = gap.le(simd.splat(NARROW)) & (factor - 0.5).abs().le(simd.splat(1.5));
+    if wanted & !is_narrow.bits() != 0 {
+        scaled = select::<S, 4>(
+            is_narrow,
+            scaled,
+            any_angle_scaled(simd, rotation, factor).0,
+        );
+    }
+    Quat(select::<S, 4>(is_whole, rotation.0, scaled))
+}
+
+#[inline(always)]
+fn any_angle_scaled<S: Simd>(simd: S, rotation: Quat<F8<S>>, factor: F8<S>) -> Quat<F8<S>> {
+    let one = simd.splat(1.0);
     // Each group waits for this, so the steps that need not be in series are not.
     let (length, w) = (rotation.vector().length(), rotation.w().abs());
     let over_length = one / length.max(simd.splat(f32::MIN_POSITIVE));
@@ -50,6 +76,5 @@ pub(super) fn with_angle_scaled<S: Simd>(
     let cosine = (squared * (1.0 / 63.0) - 4.0 / 9.0) * squared + 1.0;
     let along = (sine + sine) * (cosine * over_length);
     let [x, y, z] = rotation.vector().scaled(along.flip_by(rotation.w())).0;
-    let scaled = [x, y, z, cosine * cosine - sine * sine];
-    Quat(select::<S, 4>(is_whole, rotation.0, scaled))
+    Quat([x, y, z, cosine * cosine - sine * sine]).scaled(one / (cosine * cosine + sine * sine))
 }

@@ -1,174 +1,64 @@
-//! A layer that is ready to mix, and reading it a group at a time.
+//! A layer that is ready to mix, and the joints at which it has weight.
 
-use super::in_place::InPlace;
-use super::source::{Read, Source};
-use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::{load_rows, select, to_rows};
 use crate::clip::group::{Group, Roster};
 use crate::simd::{F8, Simd};
 
-/// The pose that it joins has a group for each of the source's rosters.
-#[derive(Clone, Copy)]
+/// It and the pose that it joins have a group for each of its rosters.
 pub(in crate::clip) struct Input<'a> {
-    pub source: Source<'a>,
+    pub rosters: &'a [Roster],
+    /// The rotations have unit length.
+    pub groups: &'a [Group],
     pub weight: f32,
     /// One value for each joint.
     pub mask: Option<&'a [f32]>,
-    /// Whether its rotations are known to have unit length.
-    pub unit: bool,
-    /// Whether the pose that it joins keeps scales. If not, all are neutral, here too.
+    /// Whether it and the pose keep scales. If not, all are neutral.
     pub scaled: bool,
-    /// Its scale on every axis of every joint, if that is known.
-    pub scale: Option<f32>,
-    /// What its root motion does to one joint, and the index of that joint's roster.
-    pub in_place: Option<(&'a InPlace, usize)>,
 }
 
-impl<'a> Input<'a> {
-    /// All of a pose of which nothing is known.
-    #[inline]
-    pub fn whole(source: Source<'a>) -> Self {
-        Self {
-            source,
-            weight: 1.0,
-            mask: None,
-            unit: false,
-            scaled: true,
-            scale: None,
-            in_place: None,
-        }
-    }
-}
-
-/// `read_with!(backend, input, |simd, layer| ...)` compiles the body for each back end and each
-/// kind of source, with `layer` as a [`Reader`] of `input`.
-macro_rules! read_with {
-    ($backend:expr, $input:expr, |$simd:ident, $layer:ident| $body:expr) => {
-        match $input.source {
-            $crate::clip::mix::Source::Transforms(source) => {
-                read_with!(@from source, $backend, $input, $simd, $layer, $body)
+impl Input<'_> {
+    /// Visits each group of `pose` in which the mask leaves any joint. `visit` gets its index, the
+    /// layer's own group, the mask's values times `factor`, and where those are not 0.
+    #[inline(always)]
+    pub(super) fn for_each<S: Simd>(
+        &self,
+        simd: S,
+        pose: &mut [Group],
+        factor: f32,
+        mut visit: impl FnMut(usize, &mut Group, &Group, F8<S>, Weighted<S>),
+    ) {
+        let (groups, rosters) = (&self.groups[..pose.len()], &self.rosters[..pose.len()]);
+        let (zero, factor) = (simd.splat(0.0), simd.splat(factor));
+        let Some(mask) = self.mask else {
+            for index in 0..pose.len() {
+                visit(
+                    index,
+                    &mut pose[index],
+                    &groups[index],
+                    factor,
+                    Weighted::all(simd),
+                );
             }
-            $crate::clip::mix::Source::Unpacked(moment, rosters) => {
-                read_with!(@from (moment, rosters), $backend, $input, $simd, $layer, $body)
-            }
-        }
-    };
-    (@from $source:expr, $backend:expr, $input:expr, $simd:ident, $layer:ident, $body:expr) => {
-        $crate::simd::dispatch!($backend, |$simd| {
-            let $layer = &$crate::clip::mix::input::Reader::new($simd, $source, $input);
-            $body
-        })
-    };
-}
-pub(super) use read_with;
-
-pub(super) struct Reader<'a, S: Simd, R> {
-    simd: S,
-    source: R,
-    pub input: &'a Input<'a>,
-    /// The index of the group that has the root motion's joint, or one past all, and that group.
-    rooted: usize,
-    root: (Quat<F8<S>>, Vec3<F8<S>>),
-}
-
-impl<'a, S: Simd, R: Read> Reader<'a, S, R> {
-    #[inline(always)]
-    pub fn new(simd: S, source: R, input: &'a Input<'a>) -> Self {
-        let zero = simd.splat(0.0);
-        let (mut rooted, mut root) = (usize::MAX, (Quat([zero; 4]), Vec3([zero; 3])));
-        if let Some((in_place, index)) = input.in_place {
-            let own = (
-                source.rotations(simd, index),
-                source.translations(simd, index),
-            );
-            let (moved, lane) = (in_place.apply(own), simd.mask(1 << (in_place.joint % 8)));
-            root.0 = Quat(select::<S, 4>(lane, moved.0.0, own.0.0));
-            root.1 = Vec3(select::<S, 3>(lane, moved.1.0, own.1.0));
-            rooted = index;
-        }
-        Self {
-            simd,
-            source,
-            input,
-            rooted,
-            root,
-        }
-    }
-
-    /// `pose`, with the length that lets the compiler drop its checks of each index.
-    #[inline(always)]
-    pub fn fit<'b, T>(&self, pose: &'b mut [T]) -> &'b mut [T] {
-        &mut pose[..self.source.rosters().len()]
-    }
-
-    /// These have unit length.
-    #[inline(always)]
-    pub fn rotations(&self, index: usize) -> Quat<F8<S>> {
-        let rotations = match index == self.rooted {
-            true => self.root.0,
-            false => self.source.rotations(self.simd, index),
+            return;
         };
-        match self.input.unit {
-            true => rotations,
-            false => rotations.normalized(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn translations(&self, index: usize) -> Vec3<F8<S>> {
-        match index == self.rooted {
-            true => self.root.1,
-            false => self.source.translations(self.simd, index),
-        }
-    }
-
-    #[inline(always)]
-    pub fn scales(&self, index: usize) -> Vec3<F8<S>> {
-        match self.input.scale {
-            Some(scale) => Vec3([self.simd.splat(scale); 3]),
-            None => self.source.scales(self.simd, index),
-        }
-    }
-
-    /// The mask's values for a group, none of them negative, if there is a mask.
-    #[inline(always)]
-    pub fn factors(&self, index: usize) -> Option<F8<S>> {
-        let factors = factors(self.simd, self.input.mask?, &self.source.rosters()[index]);
-        Some(factors.max(self.simd.splat(0.0)))
-    }
-
-    /// The weight of each joint of a group, and which have any. There is nothing if none has.
-    #[inline(always)]
-    pub fn weights(&self, index: usize) -> Option<(F8<S>, Weighted<S>)> {
-        let weight = self.simd.splat(self.input.weight);
-        match self.factors(index) {
-            Some(factors) => {
-                let weight = factors * weight;
-                Some((weight, Weighted::new(self.simd, weight.abs())?))
-            }
-            None => Some((weight, Weighted::all(self.simd))),
-        }
-    }
-
-    /// Normalises the rotations of `pose` that have weight. In a short loop of their own, the
-    /// square roots and divisions of several groups overlap.
-    #[inline(always)]
-    pub fn normalize(&self, pose: &mut [Group]) {
-        for (index, group) in self.fit(pose).iter_mut().enumerate() {
-            if let Some((_, weighted)) = self.weights(index) {
-                let rotation = Quat(load_rows(self.simd, &group.rotation));
-                weighted.store(rotation.normalized().0, &mut group.rotation);
+        for index in 0..pose.len() {
+            let weight = load_mask(simd, mask, rosters[index].group()).max(zero) * factor;
+            let wanted = Weighted {
+                simd,
+                bits: rosters[index].lanes().into(),
+            };
+            if let Some(weighted) = wanted.and(zero.lt(weight.abs())) {
+                visit(index, &mut pose[index], &groups[index], weight, weighted);
             }
         }
     }
 }
 
-/// A joint that is not on the roster gets 0.
+/// Lanes past the last joint are meaningless.
 #[inline(always)]
-fn factors<S: Simd>(simd: S, mask: &[f32], roster: &Roster) -> F8<S> {
-    let own = &mask[8 * roster.group()..];
-    let values = match (own.first_chunk(), mask.last_chunk()) {
-        (Some(eight), _) if roster.lanes() == u8::MAX => return simd.load(eight),
+fn load_mask<S: Simd>(simd: S, mask: &[f32], group: usize) -> F8<S> {
+    let own = &mask[8 * group..];
+    match (own.first_chunk(), mask.last_chunk()) {
         (Some(eight), _) => simd.load(eight),
         (None, Some(last)) => {
             let lanes = simd.load_ints(&[8, 9, 10, 11, 12, 13, 14, 15]);
@@ -177,55 +67,45 @@ fn factors<S: Simd>(simd: S, mask: &[f32], roster: &Roster) -> F8<S> {
                 lanes.int_sub(simd.splat_int(own.len() as u32)),
             )
         }
-        (None, None) => simd.load(&std::array::from_fn(|lane| own[lane.min(own.len() - 1)])),
-    };
-    values & simd.mask(roster.lanes().into())
+        (None, None) => {
+            let mut padded = [0.0; 8];
+            for (value, &given) in padded.iter_mut().zip(own) {
+                *value = given;
+            }
+            simd.load(&padded)
+        }
+    }
 }
 
 /// The lanes of a group that have weight. In the others, a layer may hold anything, NaN included.
 #[derive(Clone, Copy)]
 pub(super) struct Weighted<S: Simd> {
     simd: S,
-    pub lanes: F8<S>,
-    is_all: bool,
+    pub bits: u32,
 }
 
 impl<S: Simd> Weighted<S> {
-    /// Those in which `weight` is above 0, if there are any.
     #[inline(always)]
-    pub fn new(simd: S, weight: F8<S>) -> Option<Self> {
-        Self::all(simd).and(simd.splat(0.0).lt(weight))
+    pub fn all(simd: S) -> Self {
+        Self { simd, bits: 0xff }
     }
 
     /// Those of them that are set in `lanes`, if there are any.
     #[inline(always)]
     pub fn and(self, lanes: F8<S>) -> Option<Self> {
-        let lanes = self.lanes & lanes;
-        match lanes.bits() {
+        match self.bits & lanes.bits() {
             0 => None,
-            bits => Some(Self {
-                lanes,
-                is_all: bits == 0xff,
-                ..self
-            }),
-        }
-    }
-
-    #[inline(always)]
-    pub fn all(simd: S) -> Self {
-        Self {
-            simd,
-            lanes: simd.splat_int(u32::MAX),
-            is_all: true,
+            bits => Some(Self { bits, ..self }),
         }
     }
 
     /// Stores `values` in these lanes.
     #[inline(always)]
     pub fn store<const N: usize>(&self, values: [F8<S>; N], rows: &mut [[f32; 8]; N]) {
-        *rows = to_rows::<S, N>(match self.is_all {
-            true => values,
-            false => select::<S, N>(self.lanes, values, load_rows(self.simd, rows)),
+        let simd = self.simd;
+        *rows = to_rows::<S, N>(match self.bits {
+            0xff => values,
+            bits => select::<S, N>(simd.mask(bits), values, load_rows(simd, rows)),
         });
     }
 }

@@ -1,11 +1,10 @@
 //! Moving a pose toward a layer's.
 
-use super::input::{Input, Reader, Weighted, read_with};
-use super::source::Read;
+use super::input::{Input, Weighted};
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::load_rows;
 use crate::clip::group::Group;
-use crate::simd::{Backend, F8, Simd};
+use crate::simd::{Backend, F8, Simd, dispatch};
 
 /// Moves each joint by its weight. Unless the layer `turns`, rotations are only normalised.
 #[inline(never)]
@@ -15,36 +14,68 @@ pub(in crate::clip) fn move_toward(
     input: &Input,
     turns: bool,
 ) {
-    read_with!(backend, input, |simd, layer| {
-        for (index, group) in layer.fit(pose).iter_mut().enumerate() {
-            let Some((weight, weighted)) = layer.weights(index) else {
-                continue;
-            };
-            if turns {
-                let from = Quat(load_rows(simd, &group.rotation));
-                let rotation = from.mix(simd.splat(1.0) - weight, layer.rotations(index), weight);
-                weighted.store(rotation.0, &mut group.rotation);
-            }
-            move_vectors(simd, (index, group), layer, weight, weighted);
-        }
-        layer.normalize(pose);
+    dispatch!(backend, |simd| {
+        let (scaled, turns) = (input.scaled, turns);
+        input.for_each(
+            simd,
+            pose,
+            input.weight,
+            #[inline(always)]
+            |_, group, own, weight, weighted| {
+                if turns {
+                    let (from, to) = (
+                        load_rows(simd, &group.rotation),
+                        load_rows(simd, &own.rotation),
+                    );
+                    let rotation = Quat(from).mix(simd.splat(1.0) - weight, Quat(to), weight);
+                    weighted.store(rotation.0, &mut group.rotation);
+                }
+                move_vectors(simd, group, own, (weight, weighted), scaled);
+            },
+        );
+        // In a short loop of their own, the square roots and divisions of several groups overlap.
+        input.for_each(
+            simd,
+            pose,
+            input.weight,
+            #[inline(always)]
+            |_, group, _, _, weighted| {
+                let rotation = Quat(load_rows(simd, &group.rotation));
+                weighted.store(rotation.normalized().0, &mut group.rotation);
+            },
+        );
     });
 }
 
-/// Moves a group's translations and scales `share` of the way. Equal values stay exact.
+/// Moves a group's translations and scales `share` of the way to `own`. Equal values stay exact.
 #[inline(always)]
 pub(super) fn move_vectors<S: Simd>(
     simd: S,
-    (index, group): (usize, &mut Group),
-    layer: &Reader<S, impl Read>,
+    group: &mut Group,
+    own: &Group,
+    (share, weighted): (F8<S>, Weighted<S>),
+    scaled: bool,
+) {
+    move_rows(
+        simd,
+        &mut group.translation,
+        &own.translation,
+        share,
+        weighted,
+    );
+    if scaled {
+        move_rows(simd, &mut group.scale, &own.scale, share, weighted);
+    }
+}
+
+#[inline(always)]
+fn move_rows<S: Simd>(
+    simd: S,
+    from: &mut [[f32; 8]; 3],
+    to: &[[f32; 8]; 3],
     share: F8<S>,
     weighted: Weighted<S>,
 ) {
-    let from = Vec3(load_rows(simd, &group.translation));
-    let translation = from.lerp(layer.translations(index), share);
-    weighted.store(translation.0, &mut group.translation);
-    if layer.input.scaled {
-        let scale = Vec3(load_rows(simd, &group.scale)).lerp(layer.scales(index), share);
-        weighted.store(scale.0, &mut group.scale);
-    }
+    let moved = Vec3(load_rows(simd, from)).lerp(Vec3(load_rows(simd, to)), share);
+    weighted.store(moved.0, from);
 }

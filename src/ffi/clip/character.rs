@@ -184,6 +184,50 @@ impl<'a> Layers<'a> for CallerLayers<'a> {
     }
 
     #[inline(always)]
+    fn has_parts_of(&self, other: &Self, index: usize) -> bool {
+        let parts = |it: &bxb_layer| {
+            let counts = (it.pose_count, it.mask_count);
+            (
+                it.clip,
+                it.root_motion,
+                it.pose,
+                it.mask,
+                it.mode,
+                it.rounding,
+                it.pose_additive,
+                counts,
+            )
+        };
+        (other.0.get(index)).is_some_and(|other| parts(other) == parts(&self.0[index]))
+    }
+
+    /// Nothing here can fail, so the compiler drops the work for each field that goes unused.
+    #[inline(always)]
+    fn again(&self, index: usize) -> Layer<'a> {
+        let given = &self.0[index];
+        // SAFETY: as in `read_layer`, by the type's contract.
+        unsafe {
+            let pose = pointers::array(given.pose.cast(), given.pose_count as usize);
+            let (pose, additive) = (pose.unwrap_or_default(), Code::from_c(given.pose_additive));
+            let mask = pointers::array(given.mask, given.mask_count as usize).unwrap_or_default();
+            Layer {
+                source: match (Handle::peek(given.clip.cast()), additive) {
+                    (Some(clip), _) => LayerSource::Clip(clip),
+                    (None, Ok(Some(mode))) => LayerSource::AdditivePose(pose, mode),
+                    (None, _) => LayerSource::Pose(pose),
+                },
+                time: given.time,
+                previous_time: given.previous_time,
+                rounding: Code::from_c(given.rounding).unwrap_or_default(),
+                weight: given.weight,
+                mask: (!given.mask.is_null()).then_some(mask),
+                mode: Code::from_c(given.mode).unwrap_or_default(),
+                root_motion: Handle::peek(given.root_motion.cast()),
+            }
+        }
+    }
+
+    #[inline(always)]
     fn blend_weight(&self, index: usize) -> f32 {
         let given = &self.0[index];
         if given.mode == BXB_LAYER_BLEND {
@@ -261,10 +305,16 @@ pub unsafe extern "C" fn bxb_skeleton_evaluate(
             for (index, character) in characters.iter().enumerate() {
                 read(character)
                     .map_err(ClipError::from)
-                    .and_then(|(layers, targets)| checker.check(&layers, targets))
+                    .and_then(|(layers, targets)| checker.check(layers, targets))
                     .map_err(|error| error.at_character(index, count))?;
             }
-            skeleton.write(characters.iter().map(|one| read(one)), scratch)
+            skeleton.write(
+                characters.iter().map(
+                    #[inline(always)]
+                    |one| read(one).expect("it was read above"),
+                ),
+                scratch,
+            )
         })
     }
 }

@@ -9,7 +9,7 @@ use super::{RootMotion, Sample};
 use crate::clip::algebra::{Local, Quat};
 use crate::clip::decode::Position;
 use crate::clip::error::require;
-use crate::clip::{Additive, Clip, ClipError, Looping, Skeleton};
+use crate::clip::{Additive, Clip, ClipError, Looping, Skeleton, series, steady};
 use crate::{Allocator, Buffer, Error, Stepped};
 
 /// A tilt above this many radians, which is 1.5°, is never put down to compression. Hips sway more.
@@ -86,8 +86,8 @@ impl RootMotion {
         let whole_loop = samples[samples.len() - 1].frame * samples[0].frame.inverse();
         let anchor = anchor * taken.along;
         let under = |parent| {
-            let frames = samples.iter().map(|sample| sample.frame);
-            UnderFixedParent::new(Parent(parent), joint, frames, anchor, allocator)
+            let frames = samples.iter().map(|sample| (sample.frame, sample.gap));
+            UnderFixedParent::new(Parent(parent), frames, anchor, allocator)
         };
         Ok(Self {
             fixed: source.ancestors.fixed.map(under).transpose()?,
@@ -100,7 +100,7 @@ impl RootMotion {
             rate: info.sample_rate,
             loops: ending != Ending::Open,
             joint,
-            clip: (clip.checksum(), info.looping),
+            clip: (clip.checksum, info.looping),
         })
     }
 }
@@ -241,6 +241,15 @@ fn frames(
             translation: key.object.translation * taken.along,
         },
         held: key.held,
+        gap: None,
     });
-    Buffer::collect(allocator, samples)
+    let mut samples = Buffer::collect(allocator, samples)?;
+    for index in 1..samples.len() {
+        let (next, sample) = (samples[index].frame.rotation, &mut samples[index - 1]);
+        let holds =
+            sample.held.contains(Stepped::ROTATION) || sample.held.contains(Stepped::TRANSLATION);
+        let gap = series::gap(sample.frame.rotation, next);
+        sample.gap = (!holds && gap <= steady::NARROW.into()).then_some(gap);
+    }
+    Ok(samples)
 }

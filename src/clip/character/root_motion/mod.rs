@@ -17,8 +17,7 @@ pub use options::{RootMotionOptions, Turning};
 
 use crate::clip::algebra::Vec3;
 use crate::clip::decode::{Position, check_loop_time};
-use crate::clip::mix::InPlace;
-use crate::clip::{Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE, steady};
+use crate::clip::{Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE, series, steady};
 use crate::{Buffer, Error, Stepped, Transform};
 use ancestors::Ancestors;
 use parent::{Parent, UnderFixedParent};
@@ -29,6 +28,8 @@ struct Sample {
     frame: Rigid,
     /// What holds until the next sample.
     held: Stepped,
+    /// The [`series::gap`] to the next frame, if nothing holds and the turn is narrow.
+    gap: Option<f64>,
 }
 
 /// How one joint of a clip carries its character. It does not refer to the clip or the skeleton.
@@ -56,13 +57,16 @@ impl RootMotion {
     /// too. It is in the character's space at `from`, so the new world transform is
     /// `world * result`.
     pub fn between(&self, from: f64, to: f64) -> Result<Transform, ClipError> {
-        Ok(self.motion(from, to, Rounding::Interpolate)?.rounded())
+        let mut motion = self.motion(from, to, Rounding::Interpolate)?;
+        motion.rotation = motion.rotation.normalized();
+        Ok(motion.rounded())
     }
 
     /// Where the character stands in the clip's own space. This times the pose in place is the
     /// clip.
     pub fn at(&self, time: f64) -> Result<Transform, ClipError> {
-        let (loops, position) = self.locate(time, Rounding::Interpolate)?;
+        self.check_time(time)?;
+        let (loops, position) = self.locate(time, Rounding::Interpolate);
         let mut path = self.whole_loop.repeated(loops) * self.path_at(position);
         path.rotation = path.rotation.normalized();
         Ok(path.rounded())
@@ -87,7 +91,7 @@ impl RootMotion {
 
     #[inline]
     pub(in crate::clip) fn is_of(&self, clip: &Clip) -> bool {
-        self.clip == (clip.checksum(), clip.looping)
+        self.clip == (clip.checksum, clip.looping)
     }
 
     #[inline(always)]
@@ -97,30 +101,35 @@ impl RootMotion {
         to: f64,
         rounding: Rounding,
     ) -> Result<Rigid, ClipError> {
+        self.check_time(from)?;
+        self.check_time(to)?;
         let ((first_loop, from), (last_loop, to)) =
-            (self.locate(from, rounding)?, self.locate(to, rounding)?);
-        let (start, mut end) = (self.path_at(from), self.path_at(to));
+            (self.locate(from, rounding), self.locate(to, rounding));
+        let (start, mut end) = (self.frame_at(from), self.frame_at(to));
         if last_loop != first_loop {
             end = self.whole_loop.repeated(last_loop - first_loop) * end;
         }
+        // This is the path at the end, as the path at the start sees it.
         let back = start.rotation.conjugate();
+        let rotation = back * end.rotation;
         Ok(Rigid {
-            rotation: (back * end.rotation).normalized(),
-            translation: back.turn(end.translation - start.translation),
+            rotation,
+            translation: (end.translation - start.translation)
+                + back.unit_change(end.translation - start.translation)
+                - rotation.unit_change(self.anchor),
         })
     }
 
-    /// Fails for a time that [`Self::locate`] refuses.
+    /// Fails for a time that has no place on the path.
     #[inline]
     pub(super) fn check_time(&self, time: f64) -> Result<(), ClipError> {
         // With no loops to count, any finite time will do.
         check_loop_time(time, if self.loops { self.rate } else { 0.0 })
     }
 
-    /// The whole loops before `time`, and its place among the samples.
+    /// The whole loops before a checked `time`, and its place among the samples.
     #[inline(always)]
-    fn locate(&self, time: f64, rounding: Rounding) -> Result<(i64, Position), ClipError> {
-        self.check_time(time)?;
+    fn locate(&self, time: f64, rounding: Rounding) -> (i64, Position) {
         let (mut along, mut loops) = (time * self.rate, 0);
         let spans = f64::from(self.samples.len() as u32 - 1);
         if self.loops && spans > 0.0 && !(0.0..spans - SAMPLE_TOLERANCE).contains(&along) {
@@ -130,23 +139,29 @@ impl RootMotion {
             along -= loops as f64 * spans;
         }
         let samples = self.samples.len();
-        Ok((
+        (
             loops,
             Position::along(along.clamp(0.0, spans), samples, rounding),
-        ))
+        )
     }
 
-    /// The frame at a place among the samples. Its rotation is not normalised.
+    /// The frame at a place among the samples.
     #[inline(always)]
     fn frame_at(&self, position: Position) -> Rigid {
-        let Sample { frame, held } = self.samples[position.first];
-        match position.is_between() {
-            true => part_way(
-                [frame, self.samples[position.first + 1].frame],
-                held,
-                position,
-            ),
-            false => frame,
+        let Sample { frame, held, gap } = &self.samples[position.first];
+        if !position.is_between() {
+            return *frame;
+        }
+        let (next, alpha) = (
+            &self.samples[position.first + 1].frame,
+            position.alpha.into(),
+        );
+        match *gap {
+            Some(gap) => Rigid {
+                rotation: series::turn(frame.rotation, next.rotation, gap, alpha),
+                translation: frame.translation.lerp(next.translation, alpha),
+            },
+            None => part_way([frame, next], *held, alpha),
         }
     }
 
@@ -158,10 +173,10 @@ impl RootMotion {
         path
     }
 
-    /// Where to decode the clip at `time`.
-    #[inline]
-    pub(super) fn position(&self, time: f64, rounding: Rounding) -> Result<Position, ClipError> {
-        let mut position = self.locate(time, rounding)?.1;
+    /// Where to decode the clip at a checked `time`.
+    #[inline(always)]
+    pub(super) fn position(&self, time: f64, rounding: Rounding) -> Position {
+        let mut position = self.locate(time, rounding).1;
         if self.seam.is_some() {
             // The extra sample is the clip's first.
             for sample in [&mut position.first, &mut position.second] {
@@ -170,7 +185,7 @@ impl RootMotion {
                 }
             }
         }
-        Ok(position)
+        position
     }
 
     /// The frames at a sample and at the next, and if the seam lies between them, its two ends.
@@ -186,42 +201,55 @@ impl RootMotion {
         )
     }
 
-    /// What takes the path out of the joint as `clip` decodes it at `position`.
+    /// Takes the path out of `transform`, which is the joint as `clip` decodes it at `position`.
     #[inline(always)]
-    pub(in crate::clip) fn in_place(
+    pub(in crate::clip) fn keep_in_place(
         &self,
         clip: &Clip,
         position: Position,
-    ) -> Result<InPlace, Error> {
-        if let Some(fixed) = &self.fixed
-            && position.first <= position.second
-        {
-            return Ok(fixed.at(position, self.samples[position.first].held));
+        transform: &mut Transform,
+    ) -> Result<(), Error> {
+        if !(self.fixed.as_ref()).is_some_and(|fixed| fixed.keep_in_place(position, transform)) {
+            *transform = self.in_place_under_any_parent(clip, position, *transform)?;
         }
-        self.in_place_under_any_parent(clip, position)
+        Ok(())
     }
 
     #[inline(never)]
-    fn in_place_under_any_parent(&self, clip: &Clip, position: Position) -> Result<InPlace, Error> {
+    fn in_place_under_any_parent(
+        &self,
+        clip: &Clip,
+        position: Position,
+        mut transform: Transform,
+    ) -> Result<Transform, Error> {
         let parent = Parent(self.ancestors.at(clip, position)?);
-        let mut in_place = parent.in_place(self.joint, self.frame_at(position), self.anchor);
-        if let Some(ends) = self.seam.filter(|_| position.second < position.first) {
-            let object = part_way(ends, self.samples[position.first].held, position);
-            in_place.across_seam = Some(parent.local(object));
+        if let Some(ends) = (self.seam.as_ref()).filter(|_| position.second < position.first) {
+            parent.place(
+                part_way(
+                    ends.each_ref(),
+                    self.samples[position.first].held,
+                    position.alpha.into(),
+                ),
+                &mut transform,
+            );
         }
-        Ok(in_place)
+        let frame = parent.frame(self.frame_at(position));
+        parent
+            .origin(self.anchor)
+            .keep_in_place(frame, &mut transform);
+        Ok(transform)
     }
 }
 
-/// Between two samples, blended as a clip's tracks are. The rotation is not normalised.
-#[inline(always)]
-fn part_way([mut from, to]: [Rigid; 2], held: Stepped, position: Position) -> Rigid {
-    let alpha = position.alpha.into();
+/// Between two samples, blended as a clip's tracks are.
+#[inline(never)]
+fn part_way([from, to]: [&Rigid; 2], held: Stepped, alpha: f64) -> Rigid {
+    let mut result = *from;
     if !held.contains(Stepped::ROTATION) {
-        from.rotation = steady::mix(from.rotation, to.rotation, alpha);
+        result.rotation = steady::mix(from.rotation, to.rotation, alpha).normalized();
     }
     if !held.contains(Stepped::TRANSLATION) {
-        from.translation = from.translation.lerp(to.translation, alpha);
+        result.translation = from.translation.lerp(to.translation, alpha);
     }
-    from
+    result
 }

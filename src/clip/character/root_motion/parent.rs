@@ -3,36 +3,62 @@
 use super::rigid::Rigid;
 use crate::clip::algebra::{Local, Quat, Vec3};
 use crate::clip::decode::Position;
-use crate::clip::mix::InPlace;
-use crate::clip::steady;
-use crate::{Allocator, Buffer, Error, Stepped};
+use crate::clip::series;
+use crate::{Allocator, Buffer, Error, Transform};
 
 /// The parent in object space.
 #[derive(Clone, Copy)]
 pub(super) struct Parent(pub Local<f64>);
 
+/// A frame of the path.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    /// Undoes its heading.
+    turn: Quat<f32>,
+    point: Vec3<f32>,
+}
+
+/// Where the joint stands once it is in place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Origin {
+    anchor: Vec3<f32>,
+    /// The parent's scale, under which a turn is rigid, and its inverse.
+    scales: [Vec3<f32>; 2],
+}
+
+impl Origin {
+    /// Carries `transform` from `frame` to here.
+    #[inline(always)]
+    pub fn keep_in_place(&self, frame: Frame, transform: &mut Transform) {
+        let offset = (Vec3(transform.translation) - frame.point) * self.scales[0];
+        transform.translation =
+            (self.anchor + (offset + frame.turn.unit_change(offset)) * self.scales[1]).0;
+        transform.rotation = (frame.turn * Quat(transform.rotation)).0;
+    }
+}
+
+/// Each of these takes its argument in object space.
 impl Parent {
-    /// What takes `joint` from a `frame` in object space to the `anchor`.
-    pub fn in_place(&self, joint: usize, frame: Rigid, anchor: Vec3<f64>) -> InPlace {
-        let Local {
-            rotation, scale, ..
-        } = self.0;
-        InPlace {
-            joint,
-            across_seam: None,
-            turn: rounded(rotation.conjugate() * frame.rotation.conjugate() * rotation),
-            from: self.point(frame.translation),
-            to: self.point(anchor),
-            scale: [scale.0, scale.0.map(f64::recip)].map(|it| Vec3(it.map(|value| value as f32))),
+    pub fn frame(&self, frame: Rigid) -> Frame {
+        let own = self.0.rotation;
+        Frame {
+            turn: rounded(own.conjugate() * frame.rotation.conjugate() * own),
+            point: self.point(frame.translation),
         }
     }
 
-    /// A child's rotation and translation, from its place in object space.
-    pub fn local(&self, object: Rigid) -> (Quat<f32>, Vec3<f32>) {
-        (
-            rounded(self.0.rotation.conjugate() * object.rotation),
-            self.point(object.translation),
-        )
+    pub fn origin(&self, anchor: Vec3<f64>) -> Origin {
+        let Vec3(scale) = self.0.scale;
+        Origin {
+            anchor: self.point(anchor),
+            scales: [scale, scale.map(f64::recip)].map(|it| Vec3(it.map(|value| value as f32))),
+        }
+    }
+
+    /// Puts a `child` at `object`.
+    pub fn place(&self, object: Rigid, child: &mut Transform) {
+        child.rotation = rounded(self.0.rotation.conjugate() * object.rotation).0;
+        child.translation = self.point(object.translation).0;
     }
 
     fn point(&self, point: Vec3<f64>) -> Vec3<f32> {
@@ -49,44 +75,40 @@ fn rounded(rotation: Quat<f64>) -> Quat<f32> {
 /// done in either order. So each is brought there once.
 #[derive(Debug)]
 pub(super) struct UnderFixedParent {
-    /// All but its `turn` and `from` holds at any time.
-    first: InPlace,
-    /// Those two at each sample.
-    frames: Buffer<(Quat<f32>, Vec3<f32>)>,
+    origin: Origin,
+    /// One for each sample, and the gap to the next if that is a narrow turn and nothing holds.
+    frames: Buffer<(Frame, Option<f32>)>,
 }
 
 impl UnderFixedParent {
     pub fn new(
         parent: Parent,
-        joint: usize,
-        frames: impl Iterator<Item = Rigid>,
+        frames: impl Iterator<Item = (Rigid, Option<f64>)>,
         anchor: Vec3<f64>,
         allocator: Allocator,
     ) -> Result<Self, Error> {
-        let frames = frames.map(|frame| parent.in_place(joint, frame, anchor));
         Ok(Self {
-            first: parent.in_place(joint, Rigid::IDENTITY, anchor),
-            frames: Buffer::collect(allocator, frames.map(|it| (it.turn, it.from)))?,
+            origin: parent.origin(anchor),
+            frames: Buffer::collect(
+                allocator,
+                frames.map(|(frame, gap)| (parent.frame(frame), gap.map(|gap| gap as f32))),
+            )?,
         })
     }
 
-    /// At a position that is not across a seam, where the frame holds the parts in `held`.
+    /// Does so, unless the position lies in a wide turn, a hold or a seam. Returns whether it did.
     #[inline(always)]
-    pub fn at(&self, position: Position, held: Stepped) -> InPlace {
-        let (mut turn, mut from) = self.frames[position.first];
+    pub fn keep_in_place(&self, position: Position, transform: &mut Transform) -> bool {
+        let (mut frame, gap) = self.frames[position.first];
         if position.is_between() {
-            let next = self.frames[position.second];
-            if !held.contains(Stepped::ROTATION) {
-                turn = steady::mix(turn, next.0, position.alpha).normalized();
-            }
-            if !held.contains(Stepped::TRANSLATION) {
-                from = from.lerp(next.1, position.alpha);
-            }
+            let Some(gap) = gap.filter(|_| position.first < position.second) else {
+                return false;
+            };
+            let (next, _) = &self.frames[position.second];
+            frame.turn = series::turn(frame.turn, next.turn, gap, position.alpha);
+            frame.point = frame.point.lerp(next.point, position.alpha);
         }
-        InPlace {
-            turn,
-            from,
-            ..self.first
-        }
+        self.origin.keep_in_place(frame, transform);
+        true
     }
 }

@@ -1,14 +1,14 @@
 //! A clip's joints, decoded once at every sample and kept in lanes.
 //!
 //! Each group of eight joints has three *parts*: its rotations, its translations and its scales. A
-//! part in which no track moves is kept once, and any other for each sample. `build` makes them,
-//! a `moment` blends two samples of them, and `play` serves the calls that decode.
+//! part in which no track moves is kept once, and any other for each sample. `build` makes that
+//! `table`, `blend` reads it at a position, and `play` serves the calls that decode.
 
+mod blend;
 mod build;
-mod moment;
 mod play;
 mod table;
 
+pub(in crate::clip) use blend::Request;
 pub use build::MAX_UNPACKED_BYTES;
-pub(in crate::clip) use moment::Moment;
-pub(super) use table::Unpacked;
+pub(in crate::clip) use table::Unpacked;

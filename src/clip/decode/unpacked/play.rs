@@ -1,25 +1,27 @@
 //! Decoding from an unpacked clip.
 
-use super::moment::Moment;
+use super::blend::Request;
+use super::table::Unpacked;
 use crate::Transform;
-use crate::clip::decode::CallerLayout;
-use crate::clip::group::{Group, Roster};
+use crate::clip::decode::{CallerLayout, PoseLayout, Position};
+use crate::clip::group::{self, Group, Roster};
 use crate::memory::Output;
-use crate::simd::{Backend, Simd, dispatch};
+use crate::simd::Backend;
 
-impl Moment<'_> {
+/// The indices of the groups that are read in one go, so that their blends overlap.
+const BLOCK: [u16; 5] = [0, 1, 2, 3, 4];
+
+impl Unpacked {
     /// `pose` has room for just the clip's joints.
     #[inline(never)]
     pub(in crate::clip::decode) fn write_pose(
         &self,
         backend: Backend,
+        position: &Position,
         mut pose: Output<Transform>,
     ) {
-        dispatch!(backend, |simd| {
-            for group in 0..pose.len().div_ceil(8) {
-                let roster = Roster::below(pose.len(), group);
-                self.write(simd, &roster, |joint, own| pose.set(joint, own));
-            }
+        self.by_blocks(backend, position, pose.len(), &[], |rosters, groups| {
+            group::write(backend, rosters, groups, true, &mut pose)
         });
     }
 
@@ -28,47 +30,69 @@ impl Moment<'_> {
     pub(in crate::clip::decode) fn write_fields(
         &self,
         backend: Backend,
+        position: &Position,
         joints: usize,
         mut fields: CallerLayout,
     ) {
-        dispatch!(backend, |simd| {
-            for group in 0..joints.div_ceil(8) {
-                if fields.wants_any(8 * group..joints.min(8 * group + 8)) {
-                    let roster = Roster::below(joints, group);
-                    self.write(
-                        simd,
-                        &roster,
-                        #[inline(always)]
-                        |joint, own| fields.set(joint, &own),
-                    );
-                }
-            }
-        });
+        self.by_blocks(
+            backend,
+            position,
+            joints,
+            fields.slots(),
+            |rosters, groups| fields.write_groups(backend, rosters, groups, true),
+        );
     }
 
+    /// Passes over each block in which all `slots` are skipped.
     #[inline(always)]
-    fn write<S: Simd>(&self, simd: S, roster: &Roster, write: impl FnMut(usize, Transform)) {
-        roster.write(simd, &self.locals(simd, roster.group()), write);
-    }
-
-    /// Writes `joint` as the first transform.
-    #[inline(never)]
-    pub(in crate::clip::decode) fn write_joint(
+    fn by_blocks(
         &self,
         backend: Backend,
-        joint: usize,
-        mut transform: Output<Transform>,
+        position: &Position,
+        joints: usize,
+        slots: &[u32],
+        mut write: impl FnMut(&[Roster], &[Group]),
     ) {
-        dispatch!(backend, |simd| transform.set(0, self.joint(simd, joint)));
+        let (mut groups, mut rosters) = (
+            [Group::default(); BLOCK.len()],
+            [Roster::new(0, 1); BLOCK.len()],
+        );
+        for first in (0..self.still.len()).step_by(BLOCK.len()) {
+            let count = BLOCK.len().min(self.still.len() - first);
+            let own = slots.get(8 * first..joints.min(8 * (first + count)));
+            if own.is_some_and(|own| own.iter().all(|&slot| slot == PoseLayout::SKIP)) {
+                continue;
+            }
+            let (rosters, seats) = (&mut rosters[..count], &BLOCK[..count]);
+            for (group, roster) in (first..).zip(&mut *rosters) {
+                *roster = Roster::below(joints, group);
+            }
+            let request = Request {
+                first,
+                seats,
+                rosters,
+                stale: 0..count,
+            };
+            self.read(backend, position, &request, &mut groups);
+            write(rosters, &groups);
+        }
     }
 
-    #[inline(always)]
-    fn joint<S: Simd>(&self, simd: S, joint: usize) -> Transform {
-        let (group, lane) = (Group::of::<S>(&self.locals(simd, joint / 8)), joint % 8);
-        Transform {
-            rotation: group.rotation_of(lane).0,
-            translation: group.translation.each_ref().map(|row| row[lane]),
-            scale: group.scale.each_ref().map(|row| row[lane]),
-        }
+    #[inline(never)]
+    pub(in crate::clip::decode) fn joint(
+        &self,
+        backend: Backend,
+        position: &Position,
+        joint: usize,
+    ) -> Transform {
+        let request = Request {
+            first: joint / 8,
+            seats: &BLOCK[..1],
+            rosters: &[],
+            stale: 0..0,
+        };
+        let mut group = [self.still[joint / 8]];
+        self.read(backend, position, &request, &mut group);
+        group[0].transform(joint % 8)
     }
 }

@@ -1,55 +1,64 @@
 //! What an unpacked clip holds.
 
 use crate::Buffer;
+use crate::clip::format::Part;
+use crate::clip::group::Group;
 
-/// One number of eight joints.
-#[derive(Clone, Copy, Debug, Default)]
+/// The unit of [`Passage::gaps`]. Sixteen bits of it reach past the gap of a narrow turn.
+pub(super) const GAP_STEP: f32 = 1.0 / (1 << 20) as f32;
+
+/// One part of one group at one sample.
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
-pub(super) struct Row(pub [f32; 8]);
+pub(super) struct Rows<const N: usize>(pub [[f32; 8]; N]);
 
-/// Where one part of one group is.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Place {
-    /// Its first row: among a sample's if it moves, and otherwise among the still ones.
-    pub row: u32,
-    /// Its number among the parts that move.
-    pub moving: Option<u16>,
-}
-
-/// How a part that moves goes from one sample to the next.
-#[derive(Clone, Copy, Debug, Default)]
+/// How a group's rotations go from one sample to the next.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Passage {
-    /// Whether no lane is held, and all rotations have unit length and make narrow turns.
+    /// For each lane, its gap in steps of [`GAP_STEP`], minus 2¹⁵, as a little-endian `i16`.
+    pub gaps: [u8; 16],
+    /// Whether no lane is held, and all have unit length and make narrow turns. Then the gaps are
+    /// all that is needed, and otherwise they are meaningless.
     pub is_plain: bool,
     /// A bit for each lane that keeps the first sample's value.
     pub held: u8,
-    /// A bit for each rotation that goes to the negative of the second sample's.
+    /// A bit for each that goes to the negative of the second sample's.
     pub flipped: u8,
 }
 
+/// The parts of one kind that move. `P` says how one goes from a sample to the next.
 #[derive(Debug)]
-pub(in crate::clip::decode) struct Unpacked {
-    /// For each group, in the order of [`crate::clip::format::Part`].
-    pub(super) places: Buffer<[Place; 3]>,
-    /// Those of the still parts, and then those of each sample.
-    pub(super) rows: Buffer<Row>,
-    /// For each sample, one for each part that moves. The last sample leads to the first.
-    pub(super) passages: Buffer<Passage>,
-    pub(super) sizes: Sizes,
+pub(super) struct Moving<const N: usize, P: Copy> {
+    /// Each one's group, in rising order, and which part of that it is.
+    pub parts: Buffer<(u16, Part)>,
+    /// These have an entry for each of those, sample after sample. The last sample leads to the
+    /// first.
+    pub rows: Buffer<Rows<N>>,
+    pub passages: Buffer<P>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sizes {
-    pub still_rows: u32,
-    /// These two are for one sample.
-    pub moving_rows: u32,
-    pub moving_parts: u32,
+#[derive(Debug)]
+pub(in crate::clip) struct Unpacked {
+    /// The first sample, which stands for every time in the parts that do not move.
+    pub(super) still: Buffer<Group>,
+    pub(super) rotations: Moving<4, Passage>,
+    /// Translations and scales. A passage is a bit for each lane that is held.
+    pub(super) vectors: Moving<3, u8>,
+    /// Format 1 blends rotations in a straight line.
+    pub(super) is_steady: bool,
+}
+
+impl<const N: usize, P: Copy> Moving<N, P> {
+    fn bytes(&self) -> usize {
+        self.parts.allocated_bytes() + self.rows.allocated_bytes() + self.passages.allocated_bytes()
+    }
 }
 
 impl Unpacked {
     pub fn bytes(&self) -> usize {
-        self.places.allocated_bytes()
-            + self.rows.allocated_bytes()
-            + self.passages.allocated_bytes()
+        size_of::<Self>()
+            + self.still.allocated_bytes()
+            + self.rotations.bytes()
+            + self.vectors.bytes()
     }
 }

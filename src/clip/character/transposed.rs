@@ -1,0 +1,82 @@
+//! From eight poses with joints in the lanes to joints with characters in the lanes.
+
+use super::plan::Link;
+use super::scratch::CROWD;
+use crate::clip::eight::gather;
+use crate::clip::group::Group;
+use crate::simd::{F8, Simd};
+
+/// The joints that one transposition yields.
+const JOINTS: usize = 4;
+
+/// Holds a few neighbouring joints, which stay in the cache while the outputs pass through it. In a
+/// skeleton whose parents come first, each is transposed once.
+pub(super) struct Transposed<'a> {
+    poses: &'a [&'a [Group]; CROWD],
+    scaled: bool,
+    /// The first seat that is held, over [`JOINTS`].
+    held: usize,
+    joints: [Group; JOINTS],
+    /// For each, the slow part of making its matrix. These overlap, where a chain would wait.
+    factors: [[f32; 8]; JOINTS],
+}
+
+impl<'a> Transposed<'a> {
+    /// Scales are left out unless the poses are `scaled`.
+    #[inline(always)]
+    pub fn new(poses: &'a [&'a [Group]; CROWD], scaled: bool) -> Self {
+        Self {
+            poses,
+            scaled,
+            held: usize::MAX,
+            joints: Default::default(),
+            factors: Default::default(),
+        }
+    }
+
+    /// One joint of all the characters, and its rotations' `matrix_factor`.
+    #[inline(always)]
+    pub fn joint<S: Simd>(&mut self, simd: S, link: &Link) -> (&Group, F8<S>) {
+        let seat = usize::from(link.seat);
+        if seat / JOINTS != self.held {
+            self.held = seat / JOINTS;
+            self.transpose(simd);
+        }
+        (
+            &self.joints[seat % JOINTS],
+            simd.load(&self.factors[seat % JOINTS]),
+        )
+    }
+
+    #[inline(always)]
+    fn transpose<S: Simd>(&mut self, simd: S) {
+        let (group, lane) = (self.held / 2, self.held % 2 * JOINTS);
+        let mut floats: [&[f32]; CROWD] = [&[]; CROWD];
+        for (floats, pose) in floats.iter_mut().zip(self.poses) {
+            *floats = &pose[group].rows().as_flattened()[lane..][..76];
+        }
+        self.transpose_rows(simd, &floats, 0..4);
+        for (factor, joint) in self.factors.iter_mut().zip(&self.joints) {
+            *factor = joint.local(simd, false).rotation.matrix_factor().to_array();
+        }
+        self.transpose_rows(simd, &floats, 4..7);
+        if self.scaled {
+            self.transpose_rows(simd, &floats, 7..10);
+        }
+    }
+
+    #[inline(always)]
+    fn transpose_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        floats: &[&[f32]; CROWD],
+        rows: std::ops::Range<usize>,
+    ) {
+        for row in rows {
+            let lanes = gather(simd, floats, 8 * row);
+            for joint in 0..JOINTS {
+                self.joints[joint].rows_mut()[row] = lanes[joint].to_array();
+            }
+        }
+    }
+}
