@@ -153,9 +153,16 @@ impl<S: Simd> Affine<S> {
 }
 
 /// Eight matrices in memory: a row for each of a matrix's floats.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub(super) struct MatrixRows(pub [[f32; 8]; 12]);
+
+impl Default for MatrixRows {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([[0.0; 8]; 12])
+    }
+}
 
 impl MatrixRows {
     pub const IDENTITY: Self = {

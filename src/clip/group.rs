@@ -7,13 +7,25 @@ use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch};
 
 /// Eight transforms, a lane each.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub(super) struct Group {
     pub rotation: [[f32; 8]; 4],
     pub translation: [[f32; 8]; 3],
     /// Meaningless in a pose that is known to have no scale.
     pub scale: [[f32; 8]; 3],
+}
+
+/// A derived one would be built on the stack and copied.
+impl Default for Group {
+    #[inline(always)]
+    fn default() -> Self {
+        Self {
+            rotation: [[0.0; 8]; 4],
+            translation: [[0.0; 8]; 3],
+            scale: [[0.0; 8]; 3],
+        }
+    }
 }
 
 impl Group {

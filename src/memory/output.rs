@@ -80,7 +80,8 @@ impl<T: Copy + Default> Output<'_, T> {
     pub(crate) fn afresh(&mut self, len: usize) -> &mut [T] {
         assert!(len <= self.len);
         for index in 0..len {
-            self.set(index, T::default());
+            // SAFETY: the index is inside the room.
+            unsafe { self.start.add(index).write(T::default()) };
         }
         // SAFETY: these elements were just written, so they are initialised and are ours alone.
         unsafe { slice::from_raw_parts_mut(self.start.as_ptr(), len) }

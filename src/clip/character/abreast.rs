@@ -2,10 +2,10 @@
 //! that `outputs` has for a character alone, so the bits are the same.
 
 use super::plan::Plan;
-use super::scratch::{CROWD, ObjectRoom};
+use super::scratch::CROWD;
 use super::skin_plan::SkinGroup;
 use super::spread::Spread;
-use super::targets::{MatrixLayout, ObjectTargets};
+use super::targets::MatrixLayout;
 use super::transposed::Transposed;
 use crate::Transform;
 use crate::clip::Additive;
@@ -16,84 +16,27 @@ use crate::clip::matrix::Matrix;
 use crate::simd::{Backend, F8, Simd, dispatch};
 use std::{convert::identity, hint::black_box};
 
-/// The local poses of up to eight characters.
-#[derive(Clone, Copy)]
+/// The local poses of eight characters, which need not all differ.
 pub(super) struct Abreast<'a> {
-    plan: &'a Plan,
-    backend: Backend,
-    /// The first stands in for the characters that are missing.
-    poses: [&'a [Group]; CROWD],
-    scaled: bool,
+    pub plan: &'a Plan,
+    pub backend: Backend,
+    pub poses: [&'a [Group]; CROWD],
+    /// Whether they hold scales.
+    pub scaled: bool,
 }
 
-impl<'a> Abreast<'a> {
-    /// `poses` has `count`, one after another, and `scaled` has a bit for each that holds scales.
-    #[inline]
-    pub fn new(
-        plan: &'a Plan,
-        backend: Backend,
-        poses: &'a mut [Group],
-        count: usize,
-        scaled: u8,
-    ) -> Self {
-        let groups = plan.rosters().len();
-        for character in (0..count).filter(|character| scaled != 0 && scaled >> character & 1 == 0)
-        {
-            for group in &mut poses[character * groups..][..groups] {
-                group.scale = [[1.0; 8]; 3];
-            }
-        }
-        let pose = |character: usize| {
-            &poses[if character < count {
-                character * groups
-            } else {
-                0
-            }..][..groups]
-        };
-        Self {
-            plan,
-            backend,
-            poses: std::array::from_fn(pose),
-            scaled: scaled != 0,
-        }
-    }
+/// What the characters' skinning matrices need. They share a layout, and all have a world or none.
+#[derive(Clone, Copy)]
+pub(super) struct Skinner<'a> {
+    pub floats: Spread<'a, f32>,
+    pub layout: MatrixLayout,
+    pub worlds: Option<&'a MatrixRows>,
+}
 
-    /// `targets` has one for each character.
-    #[inline]
-    pub fn write(&self, targets: &mut [ObjectTargets], room: &mut ObjectRoom) {
-        let slots = room.rows.afresh(self.plan.slot_count());
-        let (joints, skinned) = (self.plan.joint_count(), self.plan.skin_order().len());
-        let transforms = Spread::take(targets, joints, |one| one.transforms.take());
-        if transforms.is_wanted() {
-            self.write_transforms(&transforms, slots);
-        }
-        let worlds = worlds(targets);
-        // One pass serves all the object matrices, and the characters that are skinned alike.
-        loop {
-            let style = |one: &ObjectTargets| Some((one.skinning.as_ref()?.0, one.world.is_some()));
-            let (layout, has_world) = targets.iter().find_map(style).unwrap_or_default();
-            let matrices = Spread::take(targets, joints, |one| one.matrices.take());
-            let skinning = Spread::take(targets, skinned * layout.floats(), |one| {
-                let is_alike = style(one) == Some((layout, has_world));
-                Some(one.skinning.take_if(|_| is_alike)?.1)
-            });
-            if !matrices.is_wanted() && !skinning.is_wanted() {
-                return;
-            }
-            self.write_matrices(
-                &matrices,
-                &Skinner {
-                    floats: skinning,
-                    layout,
-                    worlds: has_world.then_some(&worlds),
-                },
-                slots,
-            );
-        }
-    }
-
+impl Abreast<'_> {
+    /// Both of these take the plan's slots.
     #[inline(never)]
-    fn write_transforms(&self, transforms: &Spread<Transform>, slots: &mut [MatrixRows]) {
+    pub fn write_transforms(&self, transforms: &Spread<Transform>, slots: &mut [MatrixRows]) {
         dispatch!(self.backend, |simd| self
             .walk_transforms(simd, transforms, slots));
     }
@@ -132,10 +75,10 @@ impl<'a> Abreast<'a> {
     }
 
     #[inline(never)]
-    fn write_matrices(
+    pub fn write_matrices(
         &self,
-        matrices: &Spread<Matrix>,
-        skinner: &Skinner,
+        matrices: &Option<Spread<Matrix>>,
+        skinner: &Option<Skinner>,
         slots: &mut [MatrixRows],
     ) {
         dispatch!(self.backend, |simd| self
@@ -146,8 +89,8 @@ impl<'a> Abreast<'a> {
     fn walk_matrices<S: Simd>(
         &self,
         simd: S,
-        matrices: &Spread<Matrix>,
-        skinner: &Skinner,
+        matrices: &Option<Spread<Matrix>>,
+        skinner: &Option<Skinner>,
         slots: &mut [MatrixRows],
     ) {
         // A local copy is not loaded again after each store.
@@ -169,10 +112,10 @@ impl<'a> Abreast<'a> {
             }
             // This keeps the compiler from holding twelve registers, which it would have to spill.
             let object = black_box(&slots[slot]);
-            if matrices.is_wanted() {
+            if let Some(matrices) = &matrices {
                 matrices.write_matrix(simd, link.joint.into(), object);
             }
-            if skinner.floats.is_wanted() {
+            if let Some(skinner) = &skinner {
                 for &seat in seats
                     .split_off(..link.skinned.into())
                     .expect("the plan counted them")
@@ -181,7 +124,7 @@ impl<'a> Abreast<'a> {
                 }
             }
         }
-        if skinner.floats.is_wanted() {
+        if let Some(skinner) = &skinner {
             for &seat in seats {
                 skinner.write(simd, skin, seat, &MatrixRows::IDENTITY);
             }
@@ -210,14 +153,6 @@ fn compose<S: Simd>(
     }
 }
 
-/// Writes the skinning matrices of the characters that share a layout, and all have a world or not.
-#[derive(Clone, Copy)]
-struct Skinner<'a> {
-    floats: Spread<'a, f32>,
-    layout: MatrixLayout,
-    worlds: Option<&'a MatrixRows>,
-}
-
 impl Skinner<'_> {
     /// The matrix at `seat` of the skin, which follows the joint `object`.
     #[inline(always)]
@@ -227,7 +162,7 @@ impl Skinner<'_> {
             #[inline(always)]
             |float: usize| simd.splat(group.inverse_binds.0[float][lane]),
         );
-        let floats = self.floats.matrix(group.slots[lane].into(), self.layout);
+        let floats = self.floats.matrix(group.slots[lane], self.layout);
         let skinning = identity(
             #[inline(always)]
             |row, column| object.times(simd, &bind, row, column),
@@ -254,16 +189,4 @@ impl Skinner<'_> {
             }
         }
     }
-}
-
-/// A lane that has no world gets zeros.
-fn worlds(targets: &[ObjectTargets]) -> MatrixRows {
-    let mut worlds = MatrixRows::default();
-    for (lane, one) in targets.iter().enumerate() {
-        let columns = one.world.map(Matrix::to_columns).unwrap_or_default();
-        for (row, &float) in worlds.0.iter_mut().zip(columns.as_flattened()) {
-            row[lane] = float;
-        }
-    }
-    worlds
 }

@@ -3,7 +3,7 @@
 //! A hierarchy is a chain, so lanes of joints wait for each other. Lanes of characters do not. Each
 //! character is mixed with its joints in the lanes, and the poses of eight are then transposed.
 
-use super::abreast::Abreast;
+use super::batch::{Batch, FEWEST_ABREAST};
 use super::outputs::Pose;
 use super::plan::Plan;
 use super::scratch::{CROWD, ObjectRoom};
@@ -11,9 +11,7 @@ use super::targets::ObjectTargets;
 use crate::clip::group::Group;
 use crate::memory::Filling;
 use crate::simd::Backend;
-
-/// Fewer characters than this take less time one by one than in eight lanes.
-const FEWEST_ABREAST: usize = 4;
+use std::mem::take;
 
 pub(super) struct Crowd<'a, 'b> {
     plan: &'a Plan,
@@ -69,25 +67,40 @@ impl<'a, 'b> Crowd<'a, 'b> {
     /// Writes the outputs of all who wait.
     #[inline(never)]
     pub fn finish(&mut self) {
-        let (plan, backend, groups) = (self.plan, self.backend, self.plan.rosters().len());
-        let (waiting, scaled) = (
-            std::mem::take(&mut self.waiting),
-            std::mem::take(&mut self.scaled),
+        let groups = self.plan.rosters().len();
+        let (waiting, scaled) = (take(&mut self.waiting), take(&mut self.scaled));
+        let (poses, targets) = (
+            self.poses.first(waiting * groups),
+            &mut self.targets[..waiting],
         );
-        let targets = &mut self.targets[..waiting];
-        if waiting >= FEWEST_ABREAST {
-            let poses = self.poses.first(waiting * groups);
-            return Abreast::new(plan, backend, poses, waiting, scaled)
-                .write(targets, &mut self.room);
+        for character in (0..waiting).filter(|it| scaled != 0 && scaled >> it & 1 == 0) {
+            for group in &mut poses[character * groups..][..groups] {
+                group.scale = [[1.0; 8]; 3];
+            }
         }
-        let poses = self.poses.first(waiting * groups);
-        for (index, targets) in targets.iter_mut().enumerate() {
-            let (groups, scaled) = (&poses[index * groups..][..groups], scaled >> index & 1 == 1);
+        let batch = Batch {
+            plan: self.plan,
+            backend: self.backend,
+            poses,
+            scaled: scaled != 0,
+        };
+        if waiting >= FEWEST_ABREAST {
+            batch.write_transforms(targets, &mut self.room);
+            for character in 0..=waiting - FEWEST_ABREAST {
+                batch.write_matrices(&mut targets[character..], character, &mut self.room);
+            }
+        }
+        for (character, targets) in targets
+            .iter_mut()
+            .enumerate()
+            .filter(|it| it.1.are_wanted())
+        {
+            let (plan, backend, groups) = (self.plan, self.backend, batch.pose(character));
             Pose {
                 backend,
                 plan,
                 groups,
-                scaled,
+                scaled: batch.scaled,
             }
             .write_objects(targets, &mut self.room);
         }

@@ -6,6 +6,7 @@ use super::root_motion::RootMotion;
 use super::root_motion::rigid::Rigid;
 use crate::clip::ClipError;
 use crate::clip::algebra::Quat;
+use crate::simd::{Backend, dispatch};
 use crate::{Error, Transform};
 
 impl RootMotion {
@@ -20,6 +21,11 @@ impl RootMotion {
 
 /// [`RootMotion::of_layers`], for layers that may be a C caller's.
 pub(crate) fn root_motion_of<'a>(layers: &impl Layers<'a>) -> Result<Transform, ClipError> {
+    dispatch!(Backend::new(None)?, |_simd| combine(layers))
+}
+
+#[inline(always)]
+fn combine<'a>(layers: &impl Layers<'a>) -> Result<Transform, ClipError> {
     let mut joint = None;
     for index in 0..layers.count() {
         let layer = layers

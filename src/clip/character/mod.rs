@@ -14,6 +14,8 @@ mod abreast;
 #[forbid(unsafe_code)]
 mod advance;
 #[forbid(unsafe_code)]
+mod batch;
+#[forbid(unsafe_code)]
 mod below;
 #[forbid(unsafe_code)]
 mod check;

@@ -10,82 +10,57 @@ use crate::memory::Output;
 use crate::simd::{F8, Simd};
 use std::{marker::PhantomData, ptr::NonNull};
 
-/// A type that is just so many floats, any values of which are valid.
-pub(super) trait Floats: Copy {
-    const FLOATS: usize = size_of::<Self>() / size_of::<f32>();
-}
-
-impl Floats for f32 {}
-impl Floats for Matrix {}
-impl Floats for Transform {}
-
+/// Lanes may share their room, and then the last one's values stay.
 #[derive(Clone, Copy)]
-pub(super) struct Spread<'a, T: Floats> {
-    /// For each character that wants this output, where its `len` elements start.
-    starts: [Option<NonNull<f32>>; CROWD],
+pub(super) struct Spread<'a, T: Copy> {
+    /// Where each lane's `len` elements start.
+    starts: [NonNull<T>; CROWD],
     len: usize,
-    is_wanted: bool,
     borrow: PhantomData<Output<'a, T>>,
 }
 
-impl<'a, T: Floats> Spread<'a, T> {
-    /// Takes the `output` of each character that has one. Panics if one is shorter than `len`.
-    #[inline]
-    pub fn take<C>(
-        characters: &mut [C],
-        len: usize,
-        mut output: impl FnMut(&mut C) -> Option<Output<'a, T>>,
-    ) -> Self {
-        let mut starts = [None; CROWD];
-        for (start, character) in starts.iter_mut().zip(characters) {
-            if let Some(mut room) = output(character) {
-                assert!(len <= room.len());
-                *start = NonNull::new(room.as_mut_ptr().cast());
-            }
-        }
+impl<'a, T: Copy> Spread<'a, T> {
+    /// Every lane writes to `first`. Panics if that is shorter than `len`, as [`Self::set`] does.
+    #[inline(always)]
+    pub fn new(first: Output<'a, T>, len: usize) -> Self {
         Self {
-            starts,
+            starts: [Self::start(first, len); CROWD],
             len,
-            is_wanted: starts != [None; CROWD],
             borrow: PhantomData,
         }
     }
 
     #[inline(always)]
-    pub fn is_wanted(&self) -> bool {
-        self.is_wanted
+    pub fn set(&mut self, lane: usize, room: Output<'a, T>) {
+        self.starts[lane] = Self::start(room, self.len);
     }
 
-    /// The `count` elements from `first` on.
     #[inline(always)]
-    fn runs(&self, first: usize, count: usize) -> Runs<'_> {
-        assert!(first <= self.len && count <= self.len - first);
-        Runs {
-            starts: &self.starts,
-            first: first * T::FLOATS,
-            count: count * T::FLOATS / 4,
-        }
+    fn start(mut room: Output<'a, T>, len: usize) -> NonNull<T> {
+        assert!(len <= room.len());
+        NonNull::new(room.as_mut_ptr()).expect("a room is never null")
+    }
+
+    /// Sets one element in each lane's room.
+    #[inline(always)]
+    fn write(&self, index: usize, value: impl Fn(usize) -> T) {
+        assert!(index < self.len);
+        each_lane(
+            #[inline(always)]
+            // SAFETY: the element is inside the room, which is ours alone to write.
+            |lane| unsafe { self.starts[lane].add(index).write(value(lane)) },
+        );
     }
 }
 
 impl Spread<'_, Transform> {
     #[inline(always)]
     pub fn write_transform<S: Simd>(&self, simd: S, index: usize, transforms: &Local<F8<S>>) {
-        assert!(index < self.len);
         let transforms = Separated::new(simd, transforms);
-        each_lane(
+        self.write(
+            index,
             #[inline(always)]
-            |lane| {
-                if let Some(start) = self.starts[lane] {
-                    // SAFETY: the element is inside the room, which is ours alone to write.
-                    unsafe {
-                        start
-                            .cast::<Transform>()
-                            .add(index)
-                            .write(transforms.get(lane))
-                    };
-                }
-            },
+            |lane| transforms.get(lane),
         );
     }
 }
@@ -93,7 +68,14 @@ impl Spread<'_, Transform> {
 impl Spread<'_, Matrix> {
     #[inline(always)]
     pub fn write_matrix<S: Simd>(&self, simd: S, index: usize, matrices: &MatrixRows) {
-        let runs = self.runs(index, 1);
+        assert!(index < self.len);
+        // A `Matrix` is `repr(C)` and twelve floats.
+        let runs = Runs {
+            starts: self.starts.map(NonNull::cast),
+            first: 12 * index,
+            count: 3,
+            borrow: PhantomData,
+        };
         for (index, rows) in matrices.0.as_chunks().0.iter().enumerate() {
             runs.write_run(simd, index, load_rows(simd, rows));
         }
@@ -103,33 +85,35 @@ impl Spread<'_, Matrix> {
 impl Spread<'_, f32> {
     /// The skinning matrix in a slot.
     #[inline(always)]
-    pub fn matrix(&self, slot: usize, layout: MatrixLayout) -> Runs<'_> {
-        self.runs(slot * layout.floats(), layout.floats())
+    pub fn matrix(&self, slot: u16, layout: MatrixLayout) -> Runs<'_> {
+        let first = usize::from(slot) * layout.floats();
+        assert!(first + layout.floats() <= self.len);
+        Runs {
+            starts: self.starts,
+            first,
+            count: layout.floats() / 4,
+            borrow: PhantomData,
+        }
     }
 }
 
-/// The same elements of each character's output, as runs of four floats.
+/// In each lane's room, `count` runs of four floats from the float `first` on.
 pub(super) struct Runs<'a> {
-    starts: &'a [Option<NonNull<f32>>; CROWD],
+    starts: [NonNull<f32>; CROWD],
     first: usize,
     count: usize,
+    borrow: PhantomData<Output<'a, f32>>,
 }
 
 impl Runs<'_> {
     #[inline(always)]
     pub fn write_run<S: Simd>(&self, simd: S, index: usize, run: [F8<S>; 4]) {
         assert!(index < self.count);
-        let run = separate(simd, run);
+        let (run, at) = (separate(simd, run), self.first + 4 * index);
         each_lane(
             #[inline(always)]
-            |lane| {
-                if let Some(start) = self.starts[lane] {
-                    // SAFETY: the floats are inside the room, which is ours alone to write.
-                    unsafe {
-                        (start.add(self.first + 4 * index).cast()).write(run[lane].to_array())
-                    };
-                }
-            },
+            // SAFETY: the floats are inside the room, which is ours alone to write.
+            |lane| unsafe { (self.starts[lane].add(at).cast()).write(run[lane].to_array()) },
         );
     }
 }

@@ -22,26 +22,17 @@ pub(in crate::clip) fn move_toward(
             input.weight,
             #[inline(always)]
             |_, group, own, weight, weighted| {
+                let mut rotation = Quat(load_rows(simd, &group.rotation));
                 if turns {
-                    let (from, to) = (
-                        load_rows(simd, &group.rotation),
-                        load_rows(simd, &own.rotation),
+                    rotation = rotation.mix(
+                        simd.splat(1.0) - weight,
+                        Quat(load_rows(simd, &own.rotation)),
+                        weight,
                     );
-                    let rotation = Quat(from).mix(simd.splat(1.0) - weight, Quat(to), weight);
-                    weighted.store(rotation.0, &mut group.rotation);
                 }
+                let rotation = rotation.normalized();
                 move_vectors(simd, group, own, (weight, weighted), scaled);
-            },
-        );
-        // In a short loop of their own, the square roots and divisions of several groups overlap.
-        input.for_each(
-            simd,
-            pose,
-            input.weight,
-            #[inline(always)]
-            |_, group, _, _, weighted| {
-                let rotation = Quat(load_rows(simd, &group.rotation));
-                weighted.store(rotation.normalized().0, &mut group.rotation);
+                weighted.store(rotation.0, &mut group.rotation);
             },
         );
     });

@@ -209,7 +209,7 @@ impl RootMotion {
         position: Position,
         transform: &mut Transform,
     ) -> Result<(), Error> {
-        if !(self.fixed.as_ref()).is_some_and(|fixed| fixed.keep_in_place(position, transform)) {
+        if !matches!(&self.fixed, Some(fixed) if fixed.keep_in_place(position, transform)) {
             *transform = self.in_place_under_any_parent(clip, position, *transform)?;
         }
         Ok(())

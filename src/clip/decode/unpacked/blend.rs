@@ -45,8 +45,12 @@ impl Unpacked {
         request: &Request,
         groups: &mut [Group],
     ) {
-        for index in request.stale.start..request.stale.end {
-            groups[index].copy_from(simd, &self.still[request.rosters[index].group()]);
+        let (stale, still) = (request.stale.start..request.stale.end, &*self.still);
+        for (group, roster) in groups[stale.clone()]
+            .iter_mut()
+            .zip(&request.rosters[stale])
+        {
+            group.copy_from(simd, &still[roster.group()]);
         }
         let is_all = request.seats.len() >= self.still.len();
         let rotations = self.rotations.between(position, request, is_all);
@@ -119,15 +123,13 @@ impl<const N: usize, P> Between<'_, N, P> {
         groups: &mut [Group],
         mut visit: impl FnMut(&mut Group, Part, [&Rows<N>; 2], &P),
     ) {
-        for (index, &(group, part)) in self.parts.iter().enumerate() {
+        let ([from, to], count) = (self.rows, self.parts.len());
+        let (from, to, passages) = (&from[..count], &to[..count], &self.passages[..count]);
+        for index in 0..count {
+            let (group, part) = self.parts[index];
             let seat = self.seats[usize::from(group) - self.first];
             if let Some(group) = groups.get_mut(usize::from(seat)) {
-                visit(
-                    group,
-                    part,
-                    [&self.rows[0][index], &self.rows[1][index]],
-                    &self.passages[index],
-                );
+                visit(group, part, [&from[index], &to[index]], &passages[index]);
             }
         }
     }
