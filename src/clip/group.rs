@@ -2,6 +2,7 @@
 
 use super::algebra::{Local, Quat, Vec3};
 use super::eight::{Eight, Separated, each_lane, load_rows, to_rows};
+use super::scaled::Scaled;
 use crate::Transform;
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch};
@@ -12,7 +13,7 @@ use crate::simd::{Backend, F8, Simd, dispatch};
 pub(super) struct Group {
     pub rotation: [[f32; 8]; 4],
     pub translation: [[f32; 8]; 3],
-    /// Meaningless in a pose that is known to have no scale.
+    /// Meaningless in a group that is known to have no scale.
     pub scale: [[f32; 8]; 3],
 }
 
@@ -116,7 +117,7 @@ pub(super) fn write(
     backend: Backend,
     rosters: &[Roster],
     groups: &[Group],
-    scaled: bool,
+    scaled: Scaled,
     pose: &mut Output<Transform>,
 ) {
     dispatch!(
@@ -125,7 +126,7 @@ pub(super) fn write(
             let mut pose = pose.part(0, roster.end()).expect("every joint fits");
             roster.write(
                 simd,
-                &group.local(simd, scaled),
+                &group.local(simd, scaled.has(roster.group())),
                 #[inline(always)]
                 |joint, own| pose.set(joint, own),
             );

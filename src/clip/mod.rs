@@ -58,6 +58,8 @@ pub mod pose;
 #[forbid(unsafe_code)]
 mod raw;
 #[forbid(unsafe_code)]
+mod scaled;
+#[forbid(unsafe_code)]
 mod series;
 #[forbid(unsafe_code)]
 pub(crate) mod steady;

@@ -8,6 +8,7 @@ use super::error::require;
 use super::forest::Forest;
 use super::group::{self, Group, Roster};
 use super::mix::{self, Input};
+use super::scaled::Scaled;
 use super::transforms::Transforms;
 use super::{Additive, ClipError, compose};
 use crate::memory::Output;
@@ -56,7 +57,7 @@ fn in_lanes(
         }
         let [groups, others] = both.each_mut().map(|groups| &mut groups[..rosters.len()]);
         for (transforms, groups) in [(&*pose, &mut *groups), (other, &mut *others)] {
-            Transforms::new(transforms, rosters).gather(backend, groups, true);
+            Transforms::new(transforms, rosters).gather(backend, groups, Scaled::EVERYWHERE);
             group::normalize(backend, groups);
         }
         let input = Input {
@@ -64,10 +65,16 @@ fn in_lanes(
             groups: others,
             weight: 1.0,
             mask: None,
-            scaled: true,
+            scaled: Scaled::EVERYWHERE,
         };
         join(backend, groups, input);
-        group::write(backend, rosters, groups, true, &mut pose.into());
+        group::write(
+            backend,
+            rosters,
+            groups,
+            Scaled::EVERYWHERE,
+            &mut pose.into(),
+        );
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::eight::to_rows;
 use super::group::{Group, Roster};
+use super::scaled::Scaled;
 use crate::Transform;
 use crate::simd::{Backend, Simd, dispatch};
 
@@ -30,20 +31,20 @@ impl<'a> Transforms<'a> {
         Self { start, rosters }
     }
 
-    /// Fills a group for each roster, but for its scales unless it is `scaled`.
+    /// Fills a group for each roster, with scales only where it is `scaled`.
     #[inline(never)]
-    pub fn gather(self, backend: Backend, groups: &mut [Group], scaled: bool) {
+    pub fn gather(self, backend: Backend, groups: &mut [Group], scaled: Scaled) {
         dispatch!(backend, |simd| self.gather_with(simd, groups, scaled));
     }
 
     #[inline(always)]
-    fn gather_with<S: Simd>(self, simd: S, groups: &mut [Group], scaled: bool) {
+    fn gather_with<S: Simd>(self, simd: S, groups: &mut [Group], scaled: Scaled) {
         for (group, roster) in groups.iter_mut().zip(self.rosters) {
             // SAFETY: both constructors see to it.
             let eight = unsafe { roster.read(self.start) };
             group.rotation = to_rows::<S, 4>(eight.rotations(simd).0);
             group.translation = to_rows::<S, 3>(eight.translations(simd).0);
-            if scaled {
+            if scaled.has(roster.group()) {
                 group.scale = to_rows::<S, 3>(eight.scales(simd).0);
             }
         }

@@ -13,6 +13,7 @@ use crate::clip::algebra::{Local, Mat3, Quat, Vec3};
 use crate::clip::eight::{Affine, MatrixRows, load_rows, to_rows};
 use crate::clip::group::Group;
 use crate::clip::matrix::Matrix;
+use crate::clip::scaled::Scaled;
 use crate::simd::{Backend, F8, Simd, dispatch};
 use std::{convert::identity, hint::black_box};
 
@@ -21,8 +22,7 @@ pub(super) struct Abreast<'a> {
     pub plan: &'a Plan,
     pub backend: Backend,
     pub poses: [&'a [Group]; CROWD],
-    /// Whether they hold scales.
-    pub scaled: bool,
+    pub scaled: Scaled,
 }
 
 /// What the characters' skinning matrices need. They share a layout, and all have a world or none.
@@ -53,7 +53,10 @@ impl Abreast<'_> {
         for link in self.plan.links() {
             let ([own, parent], mut object) = (
                 link.slots.map(usize::from),
-                window.joint(simd, link).0.local(simd, self.scaled),
+                window
+                    .joint(simd, link)
+                    .0
+                    .local(simd, self.scaled.has(usize::from(link.joint) / 8)),
             );
             if link.parent >= 0 {
                 let [a, b, c, d, x, y, z, sx, sy, sz, ..] = load_rows(simd, &slots[parent].0);
@@ -99,9 +102,9 @@ impl Abreast<'_> {
         let mut window = Transposed::new(&self.poses, scaled);
         for link in self.plan.links() {
             let (joint, factor) = window.joint(simd, link);
-            let local = joint.local(simd, scaled);
+            let local = joint.local(simd, true);
             let mut axes = local.rotation.to_matrix_with(factor);
-            if scaled {
+            if scaled.has(usize::from(link.joint) / 8) {
                 axes = axes.with_columns_scaled(local.scale);
             }
             let [slot, parent] = link.slots.map(usize::from);

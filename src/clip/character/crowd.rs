@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::scratch::{CROWD, ObjectRoom};
 use super::targets::ObjectTargets;
 use crate::clip::group::Group;
+use crate::clip::scaled::Scaled;
 use crate::memory::Filling;
 use crate::simd::Backend;
 use std::mem::take;
@@ -20,8 +21,8 @@ pub(super) struct Crowd<'a, 'b> {
     poses: Filling<'a, Group>,
     room: ObjectRoom<'a>,
     targets: [ObjectTargets<'b>; CROWD],
-    /// A bit for each whose pose holds scales.
-    scaled: u8,
+    /// Where each one's pose holds scales.
+    scaled: [Scaled; CROWD],
     waiting: usize,
 }
 
@@ -39,7 +40,7 @@ impl<'a, 'b> Crowd<'a, 'b> {
             poses,
             room,
             targets: Default::default(),
-            scaled: 0,
+            scaled: Default::default(),
             waiting: 0,
         }
     }
@@ -53,10 +54,10 @@ impl<'a, 'b> Crowd<'a, 'b> {
 
     /// Has the character whose pose was just made wait, if it wants anything from object space.
     #[inline]
-    pub fn join(&mut self, scaled: bool, targets: ObjectTargets<'b>) {
+    pub fn join(&mut self, scaled: Scaled, targets: ObjectTargets<'b>) {
         if targets.are_wanted() {
             self.targets[self.waiting] = targets;
-            self.scaled |= u8::from(scaled) << self.waiting;
+            self.scaled[self.waiting] = scaled;
             self.waiting += 1;
         }
         if self.waiting == CROWD {
@@ -68,21 +69,17 @@ impl<'a, 'b> Crowd<'a, 'b> {
     #[inline(never)]
     pub fn finish(&mut self) {
         let groups = self.plan.rosters().len();
-        let (waiting, scaled) = (take(&mut self.waiting), take(&mut self.scaled));
+        let waiting = take(&mut self.waiting);
         let (poses, targets) = (
             self.poses.first(waiting * groups),
             &mut self.targets[..waiting],
         );
-        for character in (0..waiting).filter(|it| scaled != 0 && scaled >> it & 1 == 0) {
-            for group in &mut poses[character * groups..][..groups] {
-                group.scale = [[1.0; 8]; 3];
-            }
-        }
+        let scaled = share_scales(self.plan, poses, &self.scaled[..waiting]);
         let batch = Batch {
             plan: self.plan,
             backend: self.backend,
             poses,
-            scaled: scaled != 0,
+            scaled,
         };
         if waiting >= FEWEST_ABREAST {
             batch.write_transforms(targets, &mut self.room);
@@ -105,4 +102,20 @@ impl<'a, 'b> Crowd<'a, 'b> {
             .write_objects(targets, &mut self.room);
         }
     }
+}
+
+/// Gives each of `poses` scales wherever any has them, and returns where that is.
+#[inline]
+fn share_scales(plan: &Plan, poses: &mut [Group], each: &[Scaled]) -> Scaled {
+    let mut all = Scaled::default();
+    each.iter().for_each(|&own| all |= own);
+    for (character, own) in each.iter().enumerate().filter(|&(_, &own)| own != all) {
+        let pose = &mut poses[character * plan.rosters().len()..];
+        for (group, roster) in pose.iter_mut().zip(plan.rosters()) {
+            if !own.has(roster.group()) {
+                group.scale = [[1.0; 8]; 3];
+            }
+        }
+    }
+    all
 }

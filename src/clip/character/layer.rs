@@ -252,7 +252,7 @@ impl<'a> Layer<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn check_mask(mask: &[f32]) -> Result<(), ClipError> {
     let fits = |value: f32| (-WEIGHT_SLACK..=LARGEST_MASK).contains(&value);
     // Counting has no branch, so the compiler does it in lanes.

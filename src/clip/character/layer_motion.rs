@@ -28,10 +28,9 @@ pub(crate) fn root_motion_of<'a>(layers: &impl Layers<'a>) -> Result<Transform, 
 fn combine<'a>(layers: &impl Layers<'a>) -> Result<Transform, ClipError> {
     let mut joint = None;
     for index in 0..layers.count() {
-        let layer = layers
-            .layer(index)
-            .and_then(|layer| layer.check().map(|()| layer));
-        let layer = layer.map_err(|error| error.at_layer(index))?;
+        let named = |error: ClipError| error.at_layer(index);
+        let layer = layers.layer(index).map_err(named)?;
+        layer.check().map_err(named)?;
         joint = joint.or(layer.root_motion.map(RootMotion::joint));
     }
     let Some(joint) = joint else {

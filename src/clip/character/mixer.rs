@@ -10,6 +10,7 @@ use super::{consensus, object_override};
 use crate::Error;
 use crate::clip::group::Group;
 use crate::clip::mix::{self, Input, Shares};
+use crate::clip::scaled::Scaled;
 
 pub(super) struct Mixer<'a> {
     pub skeleton: &'a Skeleton,
@@ -23,14 +24,17 @@ struct Survey {
     /// The blend layers that have weight, and whether any has a mask.
     blends: usize,
     is_masked: bool,
-    /// Whether any scale of the pose can be other than 1.
-    scaled: bool,
+    scaled: Scaled,
 }
 
 impl Mixer<'_> {
-    /// Fills `pose` from checked layers. Returns whether it holds scales.
+    /// Fills `pose` from checked layers. Returns where it holds scales.
     #[inline]
-    pub fn mix<'a>(&mut self, layers: &impl Layers<'a>, pose: &mut [Group]) -> Result<bool, Error> {
+    pub fn mix<'a>(
+        &mut self,
+        layers: &impl Layers<'a>,
+        pose: &mut [Group],
+    ) -> Result<Scaled, Error> {
         let survey = self.survey(layers);
         match survey.blends {
             0 => pose.copy_from_slice(self.skeleton.plan.rest()),
@@ -52,14 +56,16 @@ impl Mixer<'_> {
             if !layer.has_weight() {
                 continue;
             }
-            survey.scaled |= !layer.clip().is_some_and(|clip| clip.has_no_scale);
+            survey.scaled |= layer.clip().map_or(Scaled::EVERYWHERE, |clip| clip.scaled);
             if layer.mode == LayerMode::Blend {
                 survey.blends += 1;
                 survey.is_masked |= layer.mask.is_some();
                 may_rest &= layer.mask.is_some();
             }
         }
-        survey.scaled |= may_rest && self.skeleton.scaled;
+        if may_rest {
+            survey.scaled |= self.skeleton.scaled;
+        }
         survey
     }
 
@@ -102,7 +108,12 @@ impl Mixer<'_> {
 
     /// An override or an additive layer.
     #[inline(always)]
-    fn put_on_top(&mut self, layer: &Layer, scaled: bool, pose: &mut [Group]) -> Result<(), Error> {
+    fn put_on_top(
+        &mut self,
+        layer: &Layer,
+        scaled: Scaled,
+        pose: &mut [Group],
+    ) -> Result<(), Error> {
         let (plan, backend) = (&self.skeleton.plan, self.skeleton.backend);
         let input = input(&mut self.sampler, plan, layer, scaled)?;
         match (layer.additive(), layer.mode) {
@@ -122,7 +133,7 @@ fn input<'a>(
     sampler: &'a mut Sampler,
     plan: &'a Plan,
     layer: &Layer<'a>,
-    scaled: bool,
+    scaled: Scaled,
 ) -> Result<Input<'a>, Error> {
     Ok(Input {
         rosters: plan.rosters(),

@@ -11,6 +11,7 @@ use crate::clip::eight::{Affine, MatrixRows, each_lane, separate};
 use crate::clip::group::{self, Group};
 use crate::clip::matrix::Matrix;
 use crate::clip::pose::child_in_object_space;
+use crate::clip::scaled::Scaled;
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch};
 use crate::{Error, Transform};
@@ -21,7 +22,7 @@ pub(super) struct Pose<'a> {
     pub plan: &'a Plan,
     /// One for each of the plan's rosters.
     pub groups: &'a [Group],
-    pub scaled: bool,
+    pub scaled: Scaled,
 }
 
 impl Pose<'_> {
@@ -100,10 +101,10 @@ impl Pose<'_> {
         assert!(groups.len() == plan.rosters().len() && object.len() >= plan.joint_count());
         let mut objects = Objects::new(object);
         dispatch!(self.backend, |simd| {
-            for (index, group) in groups.iter().enumerate() {
+            for (index, (group, roster)) in groups.iter().zip(plan.rosters()).enumerate() {
                 locals.set(
                     index,
-                    MatrixRows::of_locals(simd, &group.local(simd, scaled)),
+                    MatrixRows::of_locals(simd, &group.local(simd, scaled.has(roster.group()))),
                 );
             }
             let (locals, mut chain) = (locals.as_mut_ptr(), objects.chain(simd));

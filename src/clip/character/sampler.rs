@@ -11,12 +11,13 @@ use crate::clip::Clip;
 use crate::clip::algebra::Quat;
 use crate::clip::decode::Request;
 use crate::clip::group::{self, Group};
+use crate::clip::scaled::Scaled;
 use crate::clip::transforms::Transforms;
 use crate::memory::Filling;
 use crate::simd::Backend;
 
 /// The layers that it is given must have been checked, and their clips must stay where they are for
-/// as long as it lives. A pose has a group for each roster, and may lack scales unless it is `scaled`.
+/// as long as it lives. A pose has a group for each roster, and scales only where it is `scaled`.
 pub(super) struct Sampler<'a> {
     reader: Reader<'a>,
     poses: Filling<'a, Group>,
@@ -56,7 +57,7 @@ impl<'a> Sampler<'a> {
     pub fn sample_into(
         &mut self,
         layer: &Layer,
-        scaled: bool,
+        scaled: Scaled,
         pose: &mut [Group],
     ) -> Result<(), Error> {
         self.reader.read(layer, scaled, false, pose)
@@ -64,7 +65,7 @@ impl<'a> Sampler<'a> {
 
     /// The same into a pose of the sampler's own.
     #[inline(always)]
-    pub fn sample(&mut self, layer: &Layer, scaled: bool) -> Result<&[Group], Error> {
+    pub fn sample(&mut self, layer: &Layer, scaled: Scaled) -> Result<&[Group], Error> {
         let claim = match layer.clip() {
             // Normalising would change the constants each time.
             Some(clip) if clip.unpacked.is_some() && clip.has_unit_rotations => {
@@ -86,12 +87,12 @@ impl Reader<'_> {
     fn read(
         &mut self,
         layer: &Layer,
-        scaled: bool,
+        scaled: Scaled,
         is_kept: bool,
         pose: &mut [Group],
     ) -> Result<(), Error> {
         match layer.clip() {
-            Some(clip) => self.read_clip(clip, layer, [scaled, is_kept], pose)?,
+            Some(clip) => self.read_clip(clip, layer, (scaled, is_kept), pose)?,
             None => Transforms::new(layer.pose(), self.plan.rosters()).gather(
                 self.backend,
                 pose,
@@ -109,7 +110,7 @@ impl Reader<'_> {
         &mut self,
         clip: &Clip,
         layer: &Layer,
-        [scaled, is_kept]: [bool; 2],
+        (scaled, is_kept): (Scaled, bool),
         pose: &mut [Group],
     ) -> Result<(), Error> {
         let (plan, backend, position) = (self.plan, self.backend, &layer.position(clip));

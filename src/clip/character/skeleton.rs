@@ -9,6 +9,7 @@ use crate::clip::error::require;
 use crate::clip::forest::Forest;
 use crate::clip::matrix::Matrix;
 use crate::clip::raw::{Role, check_transforms, is_optional};
+use crate::clip::scaled::Scaled;
 use crate::clip::{Axes, Clip, ClipError, Names};
 use crate::simd::Backend;
 use crate::{Allocator, Buffer, Error, SimdLevel, Transform};
@@ -67,8 +68,8 @@ pub struct Skeleton {
     pub(super) needs: Needs,
     pub(super) descendants: Descendants,
     pub(super) backend: Backend,
-    /// Whether any scale of the rest pose is not 1.
-    pub(super) scaled: bool,
+    /// Of the rest pose.
+    pub(super) scaled: Scaled,
     /// The checksum of the parents, as a clip would store them.
     pub(in crate::clip) parents_hash: u32,
     parents: Buffer<i32>,
@@ -134,7 +135,7 @@ impl Skeleton {
             plan,
             descendants: Descendants::new(forest, joints, allocator)?,
             backend,
-            scaled: rest_pose.iter().any(|rest| rest.scale != [1.0; 3]),
+            scaled: Scaled::at((0..joints).filter(|&joint| rest_pose[joint].scale != [1.0; 3])),
             parents_hash: hasher.finalize(),
             parents: Buffer::from_slice(allocator, parents)?,
             names: Buffer::collect(allocator, names)?,

@@ -4,6 +4,7 @@ use super::plan::Link;
 use super::scratch::CROWD;
 use crate::clip::eight::gather;
 use crate::clip::group::Group;
+use crate::clip::scaled::Scaled;
 use crate::simd::{F8, Simd};
 
 /// The joints that one transposition yields.
@@ -13,7 +14,7 @@ const JOINTS: usize = 4;
 /// skeleton whose parents come first, each is transposed once.
 pub(super) struct Transposed<'a> {
     poses: &'a [&'a [Group]; CROWD],
-    scaled: bool,
+    scaled: Scaled,
     /// The first seat that is held, over [`JOINTS`].
     held: usize,
     joints: [Group; JOINTS],
@@ -22,9 +23,9 @@ pub(super) struct Transposed<'a> {
 }
 
 impl<'a> Transposed<'a> {
-    /// Scales are left out unless the poses are `scaled`.
+    /// Scales are left out where the poses are not `scaled`.
     #[inline(always)]
-    pub fn new(poses: &'a [&'a [Group]; CROWD], scaled: bool) -> Self {
+    pub fn new(poses: &'a [&'a [Group]; CROWD], scaled: Scaled) -> Self {
         Self {
             poses,
             scaled,
@@ -40,7 +41,7 @@ impl<'a> Transposed<'a> {
         let seat = usize::from(link.seat);
         if seat / JOINTS != self.held {
             self.held = seat / JOINTS;
-            self.transpose(simd);
+            self.transpose(simd, self.scaled.has(usize::from(link.joint) / 8));
         }
         (
             &self.joints[seat % JOINTS],
@@ -49,7 +50,7 @@ impl<'a> Transposed<'a> {
     }
 
     #[inline(always)]
-    fn transpose<S: Simd>(&mut self, simd: S) {
+    fn transpose<S: Simd>(&mut self, simd: S, scaled: bool) {
         let (group, lane) = (self.held / 2, self.held % 2 * JOINTS);
         let mut floats: [&[f32]; CROWD] = [&[]; CROWD];
         for (floats, pose) in floats.iter_mut().zip(self.poses) {
@@ -60,7 +61,7 @@ impl<'a> Transposed<'a> {
             *factor = joint.local(simd, false).rotation.matrix_factor().to_array();
         }
         self.transpose_rows(simd, &floats, 4..7);
-        if self.scaled {
+        if scaled {
             self.transpose_rows(simd, &floats, 7..10);
         }
     }

@@ -7,6 +7,7 @@ use super::tracks::{Tracking, Tracks};
 use crate::clip::format::{Kind, Part};
 use crate::clip::group::{Group, Roster};
 use crate::clip::raw::is_optional;
+use crate::clip::scaled::Scaled;
 use crate::memory::Output;
 use crate::simd::{Backend, Simd, dispatch};
 use crate::{Error, Transform};
@@ -145,14 +146,14 @@ impl<'a> CallerLayout<'a> {
         backend: Backend,
         rosters: &[Roster],
         groups: &[Group],
-        scaled: bool,
+        scaled: Scaled,
     ) {
         dispatch!(
             backend,
             |simd| for (roster, group) in rosters.iter().zip(groups) {
                 roster.write(
                     simd,
-                    &group.local(simd, scaled),
+                    &group.local(simd, scaled.has(roster.group())),
                     #[inline(always)]
                     |joint, own| match self.slots {
                         [] => self.in_order().transform(joint, &own),

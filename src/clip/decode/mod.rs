@@ -49,6 +49,7 @@ pub(super) use unpacked::{Request, Unpacked};
 
 use super::format::Layout;
 use super::{Axes, Looping};
+use crate::clip::scaled::Scaled;
 use crate::memory::{Boxed, Output};
 use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};
@@ -60,8 +61,7 @@ use tracks::Tracks;
 pub struct Clip<'a> {
     bytes: Held<'a, u8>,
     rest_pose: Option<Held<'a, Transform>>,
-    /// Whether every scale is the neutral one.
-    pub(super) has_no_scale: bool,
+    pub(super) scaled: Scaled,
     /// Whether every rotation has unit length. One that is stored in full need not.
     pub(super) has_unit_rotations: bool,
     /// The checksum of the stored parents, to match the clip with a skeleton.

@@ -6,6 +6,7 @@ use crate::clip::algebra::Quat;
 use crate::clip::error::require;
 use crate::clip::format::{Header, Kind, Layout, Section, floats_at, rest_pose_hash};
 use crate::clip::modes::neutral;
+use crate::clip::scaled::Scaled;
 use crate::clip::{Axes, ClipError, Looping};
 use crate::simd::Backend;
 use crate::{Allocator, Buffer, Error, SimdLevel, Transform};
@@ -52,10 +53,16 @@ impl<'a> Clip<'a> {
         let stores = |kind| layout.header.kinds.contains(kind);
         let scales = [Kind::ScaleExact, Kind::ScaleMoving, Kind::ScaleRaw];
         let neutral = neutral(layout.header.additive);
+        let stored_scales = scales.into_iter().flat_map(|kind| {
+            let mut joints = layout.joints(bytes, kind).members();
+            (0..layout.count(kind)).map(move |_| joints.pop())
+        });
+        let rest_scales = rest.clone().enumerate();
+        let rest_scales =
+            rest_scales.filter_map(|(joint, rest)| (rest.scale != neutral.scale).then_some(joint));
         let sections = &bytes[layout.sections as usize..layout.padding as usize];
         Ok(Self {
-            has_no_scale: !scales.into_iter().any(stores)
-                && rest.clone().all(|rest| rest.scale == neutral.scale),
+            scaled: Scaled::at(stored_scales.chain(rest_scales)),
             has_unit_rotations: !stores(Kind::RotationRaw)
                 && exact.all(|rotation| Quat(rotation).is_unit())
                 && rest.all(|rest| Quat(rest.rotation).is_unit()),
@@ -108,7 +115,7 @@ impl Clip<'_> {
         Ok(Clip {
             bytes: Held::Borrowed(&[]),
             rest_pose: rest_pose.map(|pose| pose.copy(allocator)).transpose()?,
-            has_no_scale: self.has_no_scale,
+            scaled: self.scaled,
             has_unit_rotations: self.has_unit_rotations,
             parents_hash: self.parents_hash,
             scalar_names_hash: self.scalar_names_hash,

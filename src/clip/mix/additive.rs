@@ -1,7 +1,7 @@
 //! Putting an additive layer on top of a pose.
 
 use super::angle::with_angle_scaled;
-use super::input::{Input, Weighted};
+use super::input::{Input, Side};
 use crate::clip::Additive;
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::load_rows;
@@ -13,18 +13,17 @@ use crate::simd::{Backend, F8, Simd, dispatch};
 #[inline(never)]
 pub(in crate::clip) fn add(backend: Backend, pose: &mut [Group], input: &Input, mode: Additive) {
     dispatch!(backend, |simd| {
-        let (scaled, mode) = (input.scaled, mode);
         input.for_each(
             simd,
             pose,
             input.weight,
             #[inline(always)]
-            |_, group, own, weight, weighted| {
+            move |group, side| {
                 // A relative translation is turned by the rotation from before.
-                add_vectors(simd, group, own, (weight, weighted), (mode, scaled));
-                let turn = Quat(load_rows(simd, &own.rotation));
-                if let Some(turned) = weighted.and(is_not_zero(simd, turn.vector())) {
-                    let turn = with_angle_scaled(simd, turn, weight, turned.bits);
+                add_vectors(simd, group, side, mode);
+                let turn = Quat(load_rows(simd, &side.own.rotation));
+                if let Some(turned) = side.weighted.and(is_not_zero(simd, turn.vector())) {
+                    let turn = with_angle_scaled(simd, turn, side.weight, turned.bits);
                     turned.store(
                         (Quat(load_rows(simd, &group.rotation)) * turn).0,
                         &mut group.rotation,
@@ -36,13 +35,14 @@ pub(in crate::clip) fn add(backend: Backend, pose: &mut [Group], input: &Input, 
 }
 
 #[inline(always)]
-fn add_vectors<S: Simd>(
-    simd: S,
-    group: &mut Group,
-    own: &Group,
-    (weight, weighted): (F8<S>, Weighted<S>),
-    (mode, scaled): (Additive, bool),
-) {
+fn add_vectors<S: Simd>(simd: S, group: &mut Group, side: Side<S>, mode: Additive) {
+    let Side {
+        own,
+        weight,
+        weighted,
+        scaled,
+        ..
+    } = side;
     let offset = Vec3(load_rows(simd, &own.translation));
     if let Some(moved) = weighted.and(is_not_zero(simd, offset)) {
         let translation = group

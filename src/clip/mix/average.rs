@@ -4,7 +4,7 @@
 //! there, and no sum can overflow. Rotations are summed; translations and scales are running
 //! averages.
 
-use super::input::{Input, Weighted};
+use super::input::{Input, Side};
 use super::toward::move_vectors;
 use crate::clip::algebra::Quat;
 use crate::clip::eight::{load_rows, select, to_rows};
@@ -42,29 +42,36 @@ pub(in crate::clip) fn accumulate(
     far_apart: &mut [u8],
 ) {
     dispatch!(backend, |simd| {
-        let (own, scaled, far_apart) = (input.weight, input.scaled, &mut far_apart[..pose.len()]);
+        let (own, far_apart) = (input.weight, &mut far_apart[..pose.len()]);
         match shares {
             Shares::Even { heaviest, total } => {
                 let weight = own / *heaviest;
                 let before = std::mem::replace(total, *total + weight);
                 let share = simd.splat(weight / *total);
-                let weights = (
-                    [simd.splat(weight), share, simd.splat(before * FAR_APART)],
-                    Weighted::all(simd),
+                let weights = [simd.splat(weight), share, simd.splat(before * FAR_APART)];
+                let input = Input {
+                    mask: None,
+                    ..*input
+                };
+                input.for_each(
+                    simd,
+                    pose,
+                    1.0,
+                    #[inline(always)]
+                    |group, side| {
+                        far_apart[side.index] |= join(simd, group, &side, weights);
+                    },
                 );
-                for ((group, layer), far_apart) in pose.iter_mut().zip(input.groups).zip(far_apart)
-                {
-                    *far_apart |= join(simd, group, layer, weights, scaled);
-                }
             }
             Shares::ByJoint(tallies) => input.for_each(
                 simd,
                 pose,
                 1.0,
                 #[inline(always)]
-                |index, group, layer, factors, reached| {
-                    let weights = tallies[index].add(simd, own, factors, simd.mask(reached.bits));
-                    far_apart[index] |= join(simd, group, layer, (weights, reached), scaled);
+                |group, side| {
+                    let reached = simd.mask(side.weighted.bits);
+                    let weights = tallies[side.index].add(simd, own, side.weight, reached);
+                    far_apart[side.index] |= join(simd, group, &side, weights);
                 },
             ),
         }
@@ -88,25 +95,22 @@ impl Tally {
     }
 }
 
-/// Adds one group of a `layer`, with a `weight` that is `share` of the new total. Returns the lanes
+/// Adds one group of a layer, with a `weight` that is `share` of the new total. Returns the lanes
 /// whose dot product with the sum is below `limit`.
 #[inline(always)]
 fn join<S: Simd>(
     simd: S,
     group: &mut Group,
-    layer: &Group,
-    ([weight, share, limit], weighted): ([F8<S>; 3], Weighted<S>),
-    scaled: bool,
+    side: &Side<S>,
+    [weight, share, limit]: [F8<S>; 3],
 ) -> u8 {
     let sum = Quat(load_rows(simd, &group.rotation));
-    let rotation = Quat(load_rows(simd, &layer.rotation));
+    let rotation = Quat(load_rows(simd, &side.own.rotation));
     let nearness = sum.dot(rotation);
-    weighted.store(
-        (sum + rotation.scaled(weight.flip_by(nearness))).0,
-        &mut group.rotation,
-    );
-    move_vectors(simd, group, layer, (share, weighted), scaled);
-    (nearness.abs().lt(limit).bits() & weighted.bits) as u8
+    let sum = sum + rotation.scaled(weight.flip_by(nearness));
+    side.weighted.store(sum.0, &mut group.rotation);
+    move_vectors(simd, group, side, share);
+    (nearness.abs().lt(limit).bits() & side.weighted.bits) as u8
 }
 
 /// Normalises the sums of rotations. A joint with no weight takes its place in `rest`.

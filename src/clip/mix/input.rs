@@ -2,7 +2,9 @@
 
 use crate::clip::eight::{load_rows, select, to_rows};
 use crate::clip::group::{Group, Roster};
+use crate::clip::scaled::Scaled;
 use crate::simd::{F8, Simd};
+use std::convert::identity;
 
 /// It and the pose that it joins have a group for each of its rosters.
 pub(in crate::clip) struct Input<'a> {
@@ -12,43 +14,58 @@ pub(in crate::clip) struct Input<'a> {
     pub weight: f32,
     /// One value for each joint.
     pub mask: Option<&'a [f32]>,
-    /// Whether it and the pose keep scales. If not, all are neutral.
+    /// Where it and the pose keep scales. Elsewhere, all are neutral.
+    pub scaled: Scaled,
+}
+
+/// What a layer brings to one group of the pose.
+#[derive(Clone, Copy)]
+pub(super) struct Side<'a, S: Simd> {
+    /// That of the group's roster.
+    pub index: usize,
+    pub own: &'a Group,
+    pub weight: F8<S>,
+    pub weighted: Weighted<S>,
     pub scaled: bool,
 }
 
 impl Input<'_> {
-    /// Visits each group of `pose` in which the mask leaves any joint. `visit` gets its index, the
-    /// layer's own group, the mask's values times `factor`, and where those are not 0.
+    /// Visits each group of `pose` in which the mask leaves any joint. `visit` gets the layer's
+    /// side of it too, in which the weights are the mask's values times `factor`.
     #[inline(always)]
     pub(super) fn for_each<S: Simd>(
         &self,
         simd: S,
         pose: &mut [Group],
         factor: f32,
-        mut visit: impl FnMut(usize, &mut Group, &Group, F8<S>, Weighted<S>),
+        mut visit: impl FnMut(&mut Group, Side<S>),
     ) {
         let (groups, rosters) = (&self.groups[..pose.len()], &self.rosters[..pose.len()]);
-        let (zero, factor) = (simd.splat(0.0), simd.splat(factor));
+        let (zero, factor, scaled) = (simd.splat(0.0), simd.splat(factor), self.scaled);
+        let side = identity(
+            #[inline(always)]
+            |index: usize, weight, weighted| Side {
+                index,
+                own: &groups[index],
+                weight,
+                weighted,
+                scaled: scaled.has(rosters[index].group()),
+            },
+        );
         let Some(mask) = self.mask else {
-            for index in 0..pose.len() {
-                visit(
-                    index,
-                    &mut pose[index],
-                    &groups[index],
-                    factor,
-                    Weighted::all(simd),
-                );
+            for (index, group) in pose.iter_mut().enumerate() {
+                visit(group, side(index, factor, Weighted::all(simd)));
             }
             return;
         };
-        for index in 0..pose.len() {
+        for (index, group) in pose.iter_mut().enumerate() {
             let weight = load_mask(simd, mask, rosters[index].group()).max(zero) * factor;
             let wanted = Weighted {
                 simd,
                 bits: rosters[index].lanes().into(),
             };
             if let Some(weighted) = wanted.and(zero.lt(weight.abs())) {
-                visit(index, &mut pose[index], &groups[index], weight, weighted);
+                visit(group, side(index, weight, weighted));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Moving a pose toward a layer's.
 
-use super::input::{Input, Weighted};
+use super::input::{Input, Side, Weighted};
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::load_rows;
 use crate::clip::group::Group;
@@ -15,47 +15,44 @@ pub(in crate::clip) fn move_toward(
     turns: bool,
 ) {
     dispatch!(backend, |simd| {
-        let (scaled, turns) = (input.scaled, turns);
         input.for_each(
             simd,
             pose,
             input.weight,
             #[inline(always)]
-            |_, group, own, weight, weighted| {
+            move |group, side| {
                 let mut rotation = Quat(load_rows(simd, &group.rotation));
                 if turns {
-                    rotation = rotation.mix(
-                        simd.splat(1.0) - weight,
-                        Quat(load_rows(simd, &own.rotation)),
-                        weight,
-                    );
+                    let own = Quat(load_rows(simd, &side.own.rotation));
+                    rotation = rotation.mix(simd.splat(1.0) - side.weight, own, side.weight);
                 }
+                // The vectors fill the wait for the square root and the division.
                 let rotation = rotation.normalized();
-                move_vectors(simd, group, own, (weight, weighted), scaled);
-                weighted.store(rotation.0, &mut group.rotation);
+                move_vectors(simd, group, &side, side.weight);
+                side.weighted.store(rotation.0, &mut group.rotation);
             },
         );
     });
 }
 
-/// Moves a group's translations and scales `share` of the way to `own`. Equal values stay exact.
+/// Moves a group's translations and scales `share` of the way. Equal values stay exact.
 #[inline(always)]
-pub(super) fn move_vectors<S: Simd>(
-    simd: S,
-    group: &mut Group,
-    own: &Group,
-    (share, weighted): (F8<S>, Weighted<S>),
-    scaled: bool,
-) {
+pub(super) fn move_vectors<S: Simd>(simd: S, group: &mut Group, side: &Side<S>, share: F8<S>) {
     move_rows(
         simd,
         &mut group.translation,
-        &own.translation,
+        &side.own.translation,
         share,
-        weighted,
+        side.weighted,
     );
-    if scaled {
-        move_rows(simd, &mut group.scale, &own.scale, share, weighted);
+    if side.scaled {
+        move_rows(
+            simd,
+            &mut group.scale,
+            &side.own.scale,
+            share,
+            side.weighted,
+        );
     }
 }
 
