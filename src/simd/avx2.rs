@@ -150,6 +150,16 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn widen_eight_i16(self, bytes: &[u8; 16]) -> F8<Self> {
+        // SAFETY: `self` proves that the processor has AVX2, and the load reads 16 bytes.
+        Lanes(Ymm(unsafe {
+            float(_mm256_cvtepi16_epi32(_mm_loadu_si128(
+                bytes.as_ptr().cast(),
+            )))
+        }))
+    }
+
+    #[inline(always)]
     fn look_up_nibbles(self, table: &[u8; 16], nibbles: &[u8; 16]) -> [u8; 32] {
         self.0.look_up_nibbles(table, nibbles)
     }

@@ -30,6 +30,16 @@ pub(crate) trait Simd: Copy {
     /// `table[nibble]` for each of 32 nibbles, the low one of each byte first.
     fn look_up_nibbles(self, table: &[u8; 16], nibbles: &[u8; 16]) -> [u8; 32];
 
+    /// Eight such values, as little-endian bytes.
+    #[inline(always)]
+    fn widen_eight_i16(self, bytes: &[u8; 16]) -> F8<Self> {
+        let values = u128::from_le_bytes(*bytes);
+        self.join(
+            self.widen_i16(values as u64),
+            self.widen_i16((values >> 64) as u64),
+        )
+    }
+
     #[inline(always)]
     fn splat(self, value: f32) -> F8<Self> {
         // SAFETY: `self` proves that the processor has the instructions.

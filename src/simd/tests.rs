@@ -61,6 +61,11 @@ fn check_movement<S: Simd>(simd: S) {
     assert_eq!(simd.to_ints(shifted), [0, 3, 7, 10, 14, 17, 21, 892]);
     let signed = simd.widen_i16(0x8000_7fff_ffff_0001).int_to_float();
     assert_eq!(signed.to_array(), [1.0, -1.0, 32767.0, -32768.0]);
+    let signed = simd.widen_eight_i16(&0x0005_fffc_0003_0002_8000_7fff_ffff_0001u128.to_le_bytes());
+    assert_eq!(
+        signed.int_to_float().to_array(),
+        [1.0, -1.0, 32767.0, -32768.0, 2.0, 3.0, -4.0, 5.0]
+    );
     assert_eq!(
         simd.to_ints(simd.splat(-2.9).float_to_int()),
         [-2i32 as u32; 8]

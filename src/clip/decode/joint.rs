@@ -1,79 +1,83 @@
 //! Decoding one joint, with the arithmetic of a whole pose.
 
 use super::rotation::{Hinge, Turn};
-use super::sink::Sink;
+use super::sink::{Packed, Sink};
+use super::three::{three_channels, three_channels_apart};
 use super::tracks::{Tracks, short_translation, xyz};
-use super::window::three_channels;
+use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3};
-use crate::clip::format::{Kind, Part, floats_at};
-use crate::simd::Simd;
+use crate::clip::format::{Kind, floats_at};
+use crate::memory::Output;
+use crate::simd::{Backend, Simd, dispatch};
+use std::convert::identity;
+
+#[inline(always)]
+pub(super) fn write(backend: Backend, tracks: &Tracks, joint: usize, transform: Output<Transform>) {
+    dispatch!(backend, |simd| decode(
+        simd,
+        tracks,
+        joint,
+        &mut Packed::new(transform)
+    ));
+}
 
 /// Writes `joint` as the sink's first transform.
 #[inline(always)]
-pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, joint: usize, sink: &mut impl Sink) {
+fn decode<S: Simd>(simd: S, tracks: &Tracks, joint: usize, sink: &mut impl Sink) {
+    // The common kinds come first. Moving rotations start first too, since they take longest.
+    const TURNING: [Kind; 3] = [
+        Kind::RotationFree,
+        Kind::RotationHinge,
+        Kind::RotationFramed,
+    ];
+    let (layout, bytes) = (tracks.layout, tracks.bytes);
+    let track_of = identity(
+        #[inline(always)]
+        |kind| layout.track_of(bytes, kind, joint as u16),
+    );
     match tracks.rest_pose {
         Some(pose) => sink.transform(0, &pose[joint]),
         None => sink.transform(0, &tracks.neutral()),
     }
-    // A joint has at most one kind for each part, so the search ends at the first. The common
-    // kinds come first, and each gets code of its own, in which its tables' places are constants.
-    let _ = track(simd, tracks, Kind::RotationFree, joint, sink)
-        || track(simd, tracks, Kind::RotationShort, joint, sink)
-        || track(simd, tracks, Kind::RotationHinge, joint, sink)
-        || track(simd, tracks, Kind::RotationFramed, joint, sink)
-        || track(simd, tracks, Kind::RotationExact, joint, sink)
-        || track(simd, tracks, Kind::RotationRaw, joint, sink);
-    let _ = track(simd, tracks, Kind::TranslationAlong, joint, sink)
-        || track(simd, tracks, Kind::TranslationShort, joint, sink)
-        || track(simd, tracks, Kind::TranslationMoving, joint, sink)
-        || track(simd, tracks, Kind::TranslationExact, joint, sink)
-        || track(simd, tracks, Kind::TranslationRaw, joint, sink);
-    let _ = track(simd, tracks, Kind::ScaleExact, joint, sink)
-        || track(simd, tracks, Kind::ScaleMoving, joint, sink)
-        || track(simd, tracks, Kind::ScaleRaw, joint, sink);
-}
-
-/// Writes the joint's track of this kind, and returns whether it has one.
-#[inline(always)]
-fn track<S: Simd>(
-    simd: S,
-    tracks: &Tracks,
-    kind: Kind,
-    joint: usize,
-    sink: &mut impl Sink,
-) -> bool {
-    let layout = tracks.layout;
-    if layout.count(kind) == 0 || !layout.joints(tracks.bytes, kind).contains(joint) {
-        return false;
+    let mut turning = None;
+    for kind in TURNING {
+        if let Some(track) = track_of(kind) {
+            turning = Some((kind, track));
+            break;
+        }
     }
-    match kind.part() {
-        Part::Rotation => sink.rotation(0, rotation(simd, tracks, kind, joint)),
-        _ => sink.vector(kind, 0, vector(simd, tracks, kind, joint)),
+    if let Some((kind, track)) = turning {
+        let channel = layout.table(kind).first_channel as usize + track * kind.channels();
+        let channels = three_channels(simd, bytes, &layout.joint_stream, tracks.position, channel);
+        sink.rotation(0, moving_rotation(tracks, kind, track, channels));
+    } else if let Some(track) = track_of(Kind::RotationShort) {
+        sink.rotation(
+            0,
+            Quat::unit_from_parameters(tracks.short_rotations().one(track)).0,
+        );
+    } else if let Some(track) = track_of(Kind::RotationExact) {
+        sink.rotation(0, floats_at(tracks.values(Kind::RotationExact), 16 * track));
+    } else if let Some(track) = track_of(Kind::RotationRaw) {
+        sink.rotation(0, { *tracks }.raw_rotation(track));
     }
-    true
-}
-
-#[inline(always)]
-fn channels<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, track: usize) -> [[f32; 3]; 2] {
-    let channel = tracks.layout.table(kind).first_channel as usize + track * kind.channels();
-    three_channels(
-        simd,
-        tracks.bytes,
-        &tracks.layout.joint_stream,
-        tracks.position,
-        channel,
-    )
-}
-
-#[inline(always)]
-fn rotation<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, joint: usize) -> [f32; 4] {
-    let track = tracks.layout.joints(tracks.bytes, kind).rank(joint);
-    match kind {
-        Kind::RotationShort => Quat::unit_from_parameters(tracks.short_rotations().one(track)).0,
-        Kind::RotationExact => floats_at(tracks.values(kind), 16 * track),
-        Kind::RotationRaw => tracks.raw_rotation(track),
-        _ => moving_rotation(tracks, kind, track, channels(simd, tracks, kind, track)),
-    }
+    // A joint has at most one kind for each part, so each search ends at the first. Each kind gets
+    // code of its own, in which its tables' places are constants.
+    let mut write = identity(
+        #[inline(always)]
+        |kind| {
+            let Some(track) = track_of(kind) else {
+                return false;
+            };
+            sink.vector(kind, 0, vector(simd, tracks, kind, track));
+            true
+        },
+    );
+    let _ = write(Kind::TranslationAlong)
+        || write(Kind::TranslationShort)
+        || write(Kind::TranslationMoving)
+        || write(Kind::TranslationExact)
+        || write(Kind::TranslationRaw);
+    let _ = write(Kind::ScaleExact) || write(Kind::ScaleMoving) || write(Kind::ScaleRaw);
 }
 
 #[inline(always)]
@@ -107,8 +111,7 @@ fn moving_rotation(
 }
 
 #[inline(always)]
-fn vector<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, joint: usize) -> [f32; 3] {
-    let track = tracks.layout.joints(tracks.bytes, kind).rank(joint);
+fn vector<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, track: usize) -> [f32; 3] {
     match kind {
         Kind::TranslationAlong | Kind::TranslationShort => xyz::<S>(short_translation(
             simd,
@@ -118,9 +121,12 @@ fn vector<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, joint: usize) -> [f32; 
             tracks.short_steps(simd, kind),
         )),
         Kind::TranslationExact | Kind::ScaleExact => floats_at(tracks.values(kind), 12 * track),
-        Kind::TranslationRaw | Kind::ScaleRaw => tracks.raw_vector(kind, track),
+        Kind::TranslationRaw | Kind::ScaleRaw => { *tracks }.raw_vector(kind, track),
         _ => {
-            let [[ax, ay, az], [bx, by, bz]] = channels(simd, tracks, kind, track);
+            let (bytes, stream) = (tracks.bytes, &tracks.layout.joint_stream);
+            let channel = tracks.layout.table(kind).first_channel as usize + 3 * track;
+            let [[ax, ay, az], [bx, by, bz]] =
+                three_channels_apart(simd, bytes, stream, tracks.position, channel);
             tracks.moving_vector(
                 simd,
                 kind,

@@ -27,6 +27,8 @@ mod sink;
 #[forbid(unsafe_code)]
 mod some;
 #[forbid(unsafe_code)]
+mod three;
+#[forbid(unsafe_code)]
 mod time;
 #[forbid(unsafe_code)]
 mod tracks;
@@ -53,7 +55,6 @@ use crate::clip::scaled::Scaled;
 use crate::memory::{Boxed, Output};
 use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};
-use sink::Packed;
 use tracks::Tracks;
 
 /// A checked clip, ready to decode from any number of threads.
@@ -326,13 +327,7 @@ impl Clip<'_> {
             transform.set(0, unpacked.joint(self.backend, &position, joint));
             return Ok(());
         }
-        let tracks = &self.tracks(position)?;
-        dispatch!(self.backend, |simd| joint::decode(
-            simd,
-            tracks,
-            joint,
-            &mut Packed::new(transform)
-        ));
+        joint::write(self.backend, &self.tracks(position)?, joint, transform);
         Ok(())
     }
 

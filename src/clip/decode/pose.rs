@@ -8,7 +8,7 @@ use super::window::{Storage, View, Window};
 use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::{self, each_lane, separate};
-use crate::clip::format::{Kind, Members, floats_at};
+use crate::clip::format::{Kind, Members, bytes_at, floats_at};
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch, order};
 
@@ -99,6 +99,9 @@ fn constant_rotations<S: Simd>(simd: S, tracks: &Tracks, sink: &mut impl Sink) {
 #[inline(always)]
 fn short_translations<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, sink: &mut impl Sink) {
     let (count, mut joints) = joints_of(tracks, kind);
+    if count == 0 {
+        return;
+    }
     let (values, steps) = (tracks.values(kind), tracks.short_steps(simd, kind));
     if tracks.rest_pose.is_some() {
         for track in 0..count {
@@ -113,20 +116,26 @@ fn short_translations<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, sink: &mut 
     // No scale has been decoded yet, so every joint still has the neutral one.
     // Adding negative zero changes no bits.
     let scale_x = simd.load4(&[-0.0, -0.0, -0.0, tracks.neutral().scale[0]]);
-    let mut done = 0;
-    if kind == Kind::TranslationAlong {
-        // Eight values become floats at once. The fourth step is zero, which leaves the scale.
-        for shorts in values[..2 * count].as_chunks::<16>().0 {
-            for length in eight_shorts(simd, shorts).to_array() {
-                let translation = simd.splat4(length) * steps + scale_x;
-                sink.translation_and_scale_x(joints.pop(), translation.to_array());
-            }
-            done += 8;
+    if kind == Kind::TranslationShort {
+        // Each load takes the next track's first value too, which the fourth step makes zero.
+        for shorts in values[..6 * count + 2].windows(8).step_by(6) {
+            let shorts = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 0)));
+            let translation = shorts.int_to_float() * steps + scale_x;
+            sink.translation_and_scale_x(joints.pop(), translation.to_array());
+        }
+        return;
+    }
+    // Eight values become floats at once. The fourth step is zero, which leaves the scale.
+    let (eights, rest) = values[..2 * count].as_chunks::<16>();
+    for shorts in eights {
+        for length in eight_shorts(simd, shorts).to_array() {
+            let translation = simd.splat4(length) * steps + scale_x;
+            sink.translation_and_scale_x(joints.pop(), translation.to_array());
         }
     }
-    for track in done..count {
-        let translation = short_translation(simd, kind, values, track, steps);
-        sink.translation_and_scale_x(joints.pop(), (translation + scale_x).to_array());
+    for &short in rest.as_chunks().0 {
+        let translation = simd.splat4(i16::from_le_bytes(short).into()) * steps + scale_x;
+        sink.translation_and_scale_x(joints.pop(), translation.to_array());
     }
 }
 

@@ -4,7 +4,7 @@ use crate::clip::algebra::Real;
 use crate::clip::format::codes::{SCALE, STEP, WIDTHS};
 use crate::clip::format::{OVERREAD, SEGMENT, StreamLayout, bytes_at};
 use crate::simd::{F4, F8, Simd};
-use std::mem::MaybeUninit;
+use std::{convert::identity, mem::MaybeUninit};
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 /// The most groups of eight channels that are read at once. Most characters need fewer.
@@ -41,8 +41,31 @@ impl<S: Simd> Fields<S> {
         let first_half = starts >> 32 & 0xf8;
         let bytes = [*bit / 8, *bit / 8 + first_half as usize / 8];
         *bit = (*bit & !7) + ((starts >> 56) + (widths >> 56)) as usize;
-        let starts = simd.widen_u8(starts - first_half * (EACH_BYTE << 32));
+        Self::at(simd, bytes, starts - first_half * (EACH_BYTE << 32), widths)
+    }
 
+    /// Four fields from each of two `bits`, which may be in different rows.
+    #[inline(always)]
+    fn apart(simd: S, widths: u64, bits: [usize; 2]) -> Self {
+        let starts = |widths: u32, bit: usize| {
+            ((widths << 8) + bit as u32 % 8).wrapping_mul(EACH_BYTE as u32)
+        };
+        let [low, high] = [
+            starts(widths as u32, bits[0]),
+            starts((widths >> 32) as u32, bits[1]),
+        ];
+        Self::at(
+            simd,
+            [bits[0] / 8, bits[1] / 8],
+            u64::from(low) | u64::from(high) << 32,
+            widths,
+        )
+    }
+
+    /// `starts` and `widths` hold a byte for each field. A start counts from its group's byte.
+    #[inline(always)]
+    fn at(simd: S, bytes: [usize; 2], starts: u64, widths: u64) -> Self {
+        let starts = simd.widen_u8(starts);
         let shift = (starts & simd.splat_int(7)).shift_left::<MANTISSA_BITS>();
         let lowest = shift.int_add(simd.splat(1.0));
         let largest = lowest.int_add(simd.widen_u8(widths).shift_left::<MANTISSA_BITS>()) - lowest;
@@ -60,10 +83,18 @@ impl<S: Simd> Fields<S> {
     #[inline(always)]
     unsafe fn read(&self, simd: S, row: *const u8) -> F8<S> {
         // SAFETY: the caller's contract.
+        unsafe { self.read_apart(simd, [row; 2]) }
+    }
+
+    /// # Safety
+    /// Sixteen bytes must be readable from where each group of four starts in its row.
+    #[inline(always)]
+    unsafe fn read_apart(&self, simd: S, rows: [*const u8; 2]) -> F8<S> {
+        // SAFETY: the caller's contract.
         let words = unsafe {
             simd.join(
-                load(simd, row.add(self.bytes[0])),
-                load(simd, row.add(self.bytes[1])),
+                load(simd, rows[0].add(self.bytes[0])),
+                load(simd, rows[1].add(self.bytes[1])),
             )
         };
         (words.pick_words(self.picker) & self.mask).int_to_float()
@@ -169,6 +200,55 @@ impl<'a> Rows<'a> {
             at += 16;
         }
         cursor
+    }
+
+    /// Both samples' values of the four channels from the even `channel` on, with the bits of
+    /// [`Self::read`]. The residuals go in the low lanes, and the knots in the high ones.
+    #[inline(always)]
+    pub fn read_four<S: Simd>(&self, simd: S, channel: usize) -> [F4<S>; 2] {
+        let (bytes, stream) = (self.bytes, self.stream);
+        let cursor = self.seek(simd, Cursor::default(), channel);
+        let mut nibbles = [0; 16];
+        nibbles[..2].copy_from_slice(bytes_at::<2>(bytes, self.segment + 1 + channel / 2));
+        nibbles[2..4].copy_from_slice(bytes_at::<2>(
+            bytes,
+            stream.knot_widths as usize + channel / 2,
+        ));
+        let widths = u64::from_le_bytes(*bytes_at(&simd.look_up_nibbles(&WIDTHS, &nibbles), 0));
+        let fields = Fields::apart(simd, widths, [cursor.bit, cursor.knot_bit]);
+        let codes = |table: u32| {
+            u64::from(u32::from_le_bytes(*bytes_at(
+                bytes,
+                table as usize + channel,
+            )))
+        };
+        let [step, knot_step] =
+            simd.halves(fields.steps(simd, codes(stream.steps) | codes(stream.knot_steps) << 32));
+        let read = identity(
+            #[inline(always)]
+            |sample: usize, knot: usize| {
+                let rows = [self.residuals[sample], self.knots[knot]]
+                    .map(|at| bytes.as_ptr().wrapping_add(at));
+                // SAFETY: the channel is in the stream, so its fields start inside rows, and `new`
+                // asserted that `READ_BYTES` follow each. With no spline, the knots are at byte 0.
+                simd.halves(unsafe { fields.read_apart(simd, rows) })
+            },
+        );
+        let ([first, before], [second, knot]) = (read(0, 0), read(1, 1));
+        let ([middle, knot_middle], step) = (
+            simd.halves(fields.middle),
+            step * SCALE.value(bytes[self.segment]),
+        );
+        let mut values = [(first - middle) * step, (second - middle) * step];
+        if stream.spline.is_some() {
+            let knots = [before - knot, knot - knot_middle, read(1, 2)[1] - knot];
+            for sample in 0..2 {
+                let [before, after] = self.weights[sample];
+                let spline = evaluate_spline(knots, [simd.splat4(before), simd.splat4(after)]);
+                values[sample] = spline * knot_step + values[sample];
+            }
+        }
+        values
     }
 
     /// Fills the first sample's `values`, and with `PAIR` the second's, with the next channels.

@@ -1,7 +1,8 @@
 //! Decoding scalar tracks.
 
 use super::Position;
-use super::window::{Storage, Window, three_channels};
+use super::three::three_channels_apart;
+use super::window::{Storage, Window};
 use crate::clip::algebra::lerp;
 use crate::clip::format::codes::{SCALAR_UNIT, half_notch, to_notch};
 use crate::clip::format::{Bitmap, Layout, floats_at};
@@ -141,7 +142,7 @@ pub(super) fn decode_one<S: Simd>(
     let (moving, raw) = (scalars.bitmap(table.moving), scalars.bitmap(table.raw));
     if moving.contains(scalar) {
         let [first, second] =
-            three_channels(simd, bytes, &table.stream, position, moving.rank(scalar));
+            three_channels_apart(simd, bytes, &table.stream, position, moving.rank(scalar));
         scalars.moving(scalar, [first[0], second[0]])
     } else if raw.contains(scalar) {
         scalars.raw(scalar, raw.rank(scalar))

@@ -2,6 +2,7 @@
 
 use super::tracks::Tracks;
 use crate::Transform;
+use crate::clip::eight::load_rows;
 use crate::clip::format::{Kind, Part};
 use crate::memory::Output;
 use crate::simd::Simd;
@@ -95,18 +96,19 @@ impl Sink for Packed<'_> {
             1.0 => &[[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0]; 4],
             _ => &[[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]; 4],
         };
-        let mut registers = [simd.splat(0.0); 5];
-        for (register, floats) in registers
-            .iter_mut()
-            .zip(neutrals.as_flattened().as_chunks().0)
-        {
-            *register = simd.load(floats);
-        }
+        let neutral_rows = neutrals
+            .as_flattened()
+            .as_chunks()
+            .0
+            .first_chunk()
+            .expect("five");
+        let registers = load_rows::<S, 5>(simd, neutral_rows);
         let (fours, last) = self.0.as_chunks_mut::<4>();
         for four in fours {
             let (eights, _) = four.as_flattened_mut().as_chunks_mut::<8>();
-            for (floats, register) in eights.iter_mut().zip(registers) {
-                floats.write_copy_of_slice(&register.to_array());
+            // An iterator over the registers would be copied through the stack each time round.
+            for index in 0..5 {
+                eights[index].write_copy_of_slice(&registers[index].to_array());
             }
         }
         for floats in last {

@@ -62,7 +62,7 @@ impl Position {
         }
         let (along, count) = (time * rate, f64::from(samples as u32));
         let along = match looping {
-            Looping::Clamp => along.clamp(0.0, count - 1.0),
+            Looping::Clamp => along.max(0.0).min(count - 1.0),
             Looping::Wrap if (0.0..count).contains(&along) => along,
             Looping::Wrap => wrap(along, count),
         };

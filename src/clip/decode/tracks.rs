@@ -40,32 +40,53 @@ pub(super) struct Parameters<'a> {
 impl Parameters<'_> {
     #[inline(always)]
     pub fn one(self, track: usize) -> Vec3<f32> {
-        let mut parameters = [0.0; 3];
-        for (axis, parameter) in parameters.iter_mut().enumerate() {
-            let index = axis * self.count + track;
-            *parameter = match self.wide {
-                true => f32::from_le_bytes(*bytes_at(self.bytes, 4 * index)),
-                false => {
-                    f32::from(i16::from_le_bytes(*bytes_at(self.bytes, 2 * index)))
-                        * SHORT_PARAMETER_STEP
-                }
-            };
+        if self.wide {
+            let [x, y, z] = self.planes::<4, 4>(track);
+            return Vec3([
+                f32::from_le_bytes(*x),
+                f32::from_le_bytes(*y),
+                f32::from_le_bytes(*z),
+            ]);
         }
-        Vec3(parameters)
+        let [x, y, z] = self.planes::<2, 2>(track);
+        let short = |bytes: &[u8; 2]| f32::from(i16::from_le_bytes(*bytes));
+        Vec3([short(x), short(y), short(z)]).scaled(SHORT_PARAMETER_STEP)
+    }
+
+    /// `N` bytes of each plane from `track` on, where a parameter has `EACH`. The planes lie in order,
+    /// so the check of the last is the only one.
+    #[inline(always)]
+    fn planes<const EACH: usize, const N: usize>(&self, track: usize) -> [&[u8; N]; 3] {
+        let (first, plane) = (
+            EACH * (track as u32 as usize),
+            EACH * (self.count as u32 as usize),
+        );
+        let all = &self.bytes[first..first + 2 * plane + N];
+        [
+            bytes_at(all, 0),
+            bytes_at(all, plane),
+            bytes_at(all, 2 * plane),
+        ]
     }
 
     /// Lanes past the last track are meaningless.
     #[inline(always)]
     pub fn eight<S: Simd>(self, simd: S, first: usize) -> Vec3<F8<S>> {
-        let mut parameters = [simd.splat(0.0); 3];
-        for (axis, parameter) in parameters.iter_mut().enumerate() {
-            let index = axis * self.count + first;
-            *parameter = match self.wide {
-                true => simd.load(&floats_at(self.bytes, 4 * index)),
-                false => eight_shorts(simd, bytes_at(self.bytes, 2 * index)) * SHORT_PARAMETER_STEP,
-            };
+        if self.wide {
+            let [x, y, z] = self.planes::<4, 32>(first);
+            return Vec3([
+                simd.load(&floats_at(x, 0)),
+                simd.load(&floats_at(y, 0)),
+                simd.load(&floats_at(z, 0)),
+            ]);
         }
-        Vec3(parameters)
+        let [x, y, z] = self.planes::<2, 16>(first);
+        let shorts = Vec3([
+            eight_shorts(simd, x),
+            eight_shorts(simd, y),
+            eight_shorts(simd, z),
+        ]);
+        shorts.scaled(simd.splat(SHORT_PARAMETER_STEP))
     }
 }
 
@@ -236,9 +257,7 @@ impl<'a> Tracks<'a> {
 /// Eight signed 16-bit values, as floats.
 #[inline(always)]
 pub(super) fn eight_shorts<S: Simd>(simd: S, shorts: &[u8; 16]) -> F8<S> {
-    let low = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 0)));
-    let high = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 8)));
-    simd.join(low, high).int_to_float()
+    simd.widen_eight_i16(shorts).int_to_float()
 }
 
 /// One track of [`Kind::TranslationAlong`] or [`Kind::TranslationShort`].
