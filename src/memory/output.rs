@@ -37,6 +37,12 @@ impl<'a, T: Copy> Output<'a, T> {
         self.start.as_ptr()
     }
 
+    /// The same, which is never null.
+    #[inline(always)]
+    pub(crate) fn start(&mut self) -> NonNull<T> {
+        self.start
+    }
+
     /// The `len` elements from `first` on, if there are so many.
     #[inline(always)]
     pub(crate) fn part(&mut self, first: usize, len: usize) -> Option<Output<'_, T>> {

@@ -39,12 +39,12 @@ impl<'a> Decoder<'a> {
 
     /// The pose of a checked layer. Joints that its mask leaves out have any values, unless it is an
     /// override in object space.
-    #[inline(never)]
+    #[inline(always)]
     pub fn decode(
         &mut self,
         clip: &Clip,
         layer: &Layer,
-        position: &Position,
+        position: Position,
         progress: &Progress,
     ) -> Result<Transforms<'_>, Error> {
         let (plan, joints) = (self.plan, self.plan.joint_count());
@@ -66,13 +66,13 @@ impl<'a> Decoder<'a> {
                 Claim::First(_) => (plan.set(), plan.set()),
                 Claim::Spare => (plan.set(), wanted),
             };
-            clip.decode_some(*position, [written, constant, wanted], pose)?;
+            clip.decode_some(position, [written, constant, wanted], pose)?;
         } else {
             let which = match claim {
                 Claim::Again(_) => Tracking::Animated,
                 _ => Tracking::All,
             };
-            clip.decode_tracks(*position, which, pose)?;
+            clip.decode_tracks(position, which, pose)?;
         }
         // SAFETY: every joint of the plan was written, now or when the clip took this pose, and
         // `self` stays borrowed.

@@ -113,7 +113,7 @@ impl Reader<'_> {
         (scaled, is_kept): (Scaled, bool),
         pose: &mut [Group],
     ) -> Result<(), Error> {
-        let (plan, backend, position) = (self.plan, self.backend, &layer.position(clip));
+        let (plan, backend, position) = (self.plan, self.backend, layer.position(clip));
         let root = (layer.root_motion).and_then(|it| Some((it, plan.roster_of(it.joint())?)));
         if let Some(unpacked) = &clip.unpacked {
             let stale = match root {
@@ -127,7 +127,7 @@ impl Reader<'_> {
                 rosters: plan.rosters(),
                 stale,
             };
-            unpacked.read(backend, position, &request, pose);
+            unpacked.read(backend, &{ position }, &request, pose);
         } else {
             let decoded = self.decoder.decode(clip, layer, position, &self.progress)?;
             decoded.gather(backend, pose, scaled);
@@ -135,7 +135,7 @@ impl Reader<'_> {
         if let Some((motion, roster)) = root {
             let (group, lane) = (&mut pose[roster], motion.joint() % 8);
             let mut joint = group.transform(lane);
-            motion.keep_in_place(clip, *position, &mut joint)?;
+            motion.keep_in_place(clip, position, &mut joint)?;
             group.set_rotation(lane, Quat(joint.rotation));
             group.set_translation(lane, joint.translation);
         }

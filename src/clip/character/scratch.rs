@@ -133,7 +133,7 @@ impl<'a> Divider<'a> {
     #[inline(always)]
     fn new(room: Option<Output<'a, u8>>) -> Self {
         Self {
-            bytes: room.and_then(|mut room| Some((NonNull::new(room.as_mut_ptr())?, room.len()))),
+            bytes: room.map(|mut room| (room.start(), room.len())),
             used: 0,
             borrow: PhantomData,
         }

@@ -42,7 +42,7 @@ impl<'a, T: Copy> Spread<'a, T> {
     #[inline(always)]
     fn start(mut room: Output<'a, T>, len: usize) -> NonNull<T> {
         assert!(len <= room.len());
-        NonNull::new(room.as_mut_ptr()).expect("a room is never null")
+        room.start()
     }
 
     /// Sets one element in each lane's room.

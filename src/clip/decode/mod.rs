@@ -222,7 +222,7 @@ impl Clip<'_> {
         let position = self.position(time, rounding)?;
         if let Some(unpacked) = &self.unpacked {
             let (fields, _) = CallerLayout::new(layout, self.joint_count(), output)?;
-            unpacked.write_fields(self.backend, &position, self.joint_count(), fields);
+            unpacked.write_fields(self.backend, &{ position }, self.joint_count(), fields);
             return Ok(());
         }
         let tracks = &self.tracks(position)?;
@@ -275,7 +275,7 @@ impl Clip<'_> {
             .part(0, self.joint_count())
             .ok_or(Error::BufferTooSmall)?;
         match &self.unpacked {
-            Some(unpacked) => unpacked.write_pose(self.backend, &position, pose),
+            Some(unpacked) => unpacked.write_pose(self.backend, &{ position }, pose),
             None => self.decode_tracks(position, Tracking::All, pose)?,
         }
         Ok(())
@@ -324,7 +324,7 @@ impl Clip<'_> {
     ) -> Result<(), Error> {
         let mut transform = transform.part(0, 1).ok_or(Error::BufferTooSmall)?;
         if let Some(unpacked) = &self.unpacked {
-            transform.set(0, unpacked.joint(self.backend, &position, joint));
+            transform.set(0, unpacked.joint(self.backend, &{ position }, joint));
             return Ok(());
         }
         joint::write(self.backend, &self.tracks(position)?, joint, transform);

@@ -8,7 +8,7 @@ use super::window::{Storage, View, Window};
 use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::{self, each_lane, separate};
-use crate::clip::format::{Kind, Members, bytes_at, floats_at};
+use crate::clip::format::{Kind, Members, floats_at};
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch, order};
 
@@ -43,13 +43,21 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, which: Tracking, mut sin
         short_translations(simd, tracks, Kind::TranslationShort, sink);
         exact_vectors(tracks, Kind::TranslationExact, sink);
     }
-    hinges(simd, tracks, blend, window, sink);
+    // Most clips lack several kinds, and finding a kind's tables takes checks.
+    let stores = |kind| layout.header.kinds.contains(kind);
+    if stores(Kind::RotationHinge) {
+        hinges(simd, tracks, blend, window, sink);
+    }
     ball_joints(simd, tracks, blend, window, sink);
     if layout.raw_row > 0 {
         raw_tracks(&{ *tracks }, sink);
     }
-    moving_vectors(simd, tracks, Kind::TranslationMoving, window, sink);
-    moving_vectors(simd, tracks, Kind::ScaleMoving, window, sink);
+    if stores(Kind::TranslationMoving) {
+        moving_vectors(simd, tracks, Kind::TranslationMoving, window, sink);
+    }
+    if stores(Kind::ScaleMoving) {
+        moving_vectors(simd, tracks, Kind::ScaleMoving, window, sink);
+    }
     if which == Tracking::All {
         exact_vectors(tracks, Kind::ScaleExact, sink);
     }
@@ -118,8 +126,10 @@ fn short_translations<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, sink: &mut 
     let scale_x = simd.load4(&[-0.0, -0.0, -0.0, tracks.neutral().scale[0]]);
     if kind == Kind::TranslationShort {
         // Each load takes the next track's first value too, which the fourth step makes zero.
-        for shorts in values[..6 * count + 2].windows(8).step_by(6) {
-            let shorts = simd.widen_i16(u64::from_le_bytes(*bytes_at(shorts, 0)));
+        let mut rest = &values[..6 * count + 2];
+        while let Some(shorts) = rest.first_chunk() {
+            let shorts = simd.widen_i16(u64::from_le_bytes(*shorts));
+            rest = &rest[6..];
             let translation = shorts.int_to_float() * steps + scale_x;
             sink.translation_and_scale_x(joints.pop(), translation.to_array());
         }
@@ -141,6 +151,9 @@ fn short_translations<S: Simd>(simd: S, tracks: &Tracks, kind: Kind, sink: &mut 
 
 #[inline(always)]
 fn exact_vectors(tracks: &Tracks, kind: Kind, sink: &mut impl Sink) {
+    if tracks.layout.count(kind) == 0 {
+        return;
+    }
     let (count, mut joints) = joints_of(tracks, kind);
     for value in &tracks.values(kind).as_chunks::<12>().0[..count] {
         sink.vector(kind, joints.pop(), floats_at(value, 0));
@@ -211,6 +224,10 @@ fn ball_joints<S: Simd>(
         let done = 8 * group;
         let count = (framed + free - done).min(8);
         let rotations = ball_rotations(simd, tracks, blend, done, window.take(simd, 3 * count));
+        if done + 8 <= framed || (done > framed && count == 8) {
+            scatter(simd, rotations, 8, &mut joints, sink);
+            continue;
+        }
         let rotations = separate(simd, sink.arrange(rotations.0));
         each_lane(
             #[inline(always)]

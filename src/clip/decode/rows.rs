@@ -9,6 +9,12 @@ use std::{convert::identity, mem::MaybeUninit};
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 /// The most groups of eight channels that are read at once. Most characters need fewer.
 pub(super) const BATCH: usize = 40;
+/// The 16 bytes from `n` on mask all but the last `n` of 16.
+static FIRST_BYTES: [u8; 32] = {
+    let mut bytes = [0; 32];
+    bytes.split_at_mut(16).0.copy_from_slice(&[u8::MAX; 16]);
+    bytes
+};
 const MANTISSA_BITS: i32 = 23;
 /// What [`Fields::read`] loads: 16 bytes for the second four fields, which start up to 12 bytes in.
 const READ_BYTES: usize = 12 + 16;
@@ -191,11 +197,12 @@ impl<'a> Rows<'a> {
         assert!(cursor.channel <= channel && channel < self.stream.channels as usize);
         let mut at = std::mem::replace(&mut cursor.channel, channel) / 2;
         while at < channel / 2 {
-            let wanted = u128::MAX >> (8 * 16usize.saturating_sub(channel / 2 - at));
-            cursor.bit += sum_widths(simd, bytes_at(self.bytes, self.segment + 1 + at), wanted);
+            let wanted = bytes_at(&FIRST_BYTES, 16usize.saturating_sub(channel / 2 - at));
+            let widths = bytes_at(self.bytes, self.segment + 1 + at);
+            cursor.bit += sum_widths(simd, widths, wanted);
             if self.stream.spline.is_some() {
-                let widths = bytes_at(self.bytes, self.stream.knot_widths as usize + at);
-                cursor.knot_bit += sum_widths(simd, widths, wanted);
+                let knot_widths = bytes_at(self.bytes, self.stream.knot_widths as usize + at);
+                cursor.knot_bit += sum_widths(simd, knot_widths, wanted);
             }
             at += 16;
         }
@@ -382,19 +389,21 @@ fn expand_widths<'a, S: Simd>(
 
 /// The total width of the nibbles that `wanted` masks.
 #[inline(always)]
-fn sum_widths<S: Simd>(simd: S, nibbles: &[u8; 16], wanted: u128) -> usize {
-    let widths = simd.look_up_nibbles(
-        &WIDTHS,
-        &(u128::from_le_bytes(*nibbles) & wanted).to_le_bytes(),
-    );
-    // Four widths fit a byte, and all of them fit sixteen bits.
-    const LOW_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
+fn sum_widths<S: Simd>(simd: S, nibbles: &[u8; 16], wanted: &[u8; 16]) -> usize {
+    let mut masked = [0; 16];
+    for index in 0..16 {
+        masked[index] = nibbles[index] & wanted[index];
+    }
+    let widths = simd.look_up_nibbles(&WIDTHS, &masked);
+    // Four widths fit a byte. The compiler sums the eight of those in one instruction.
     let mut sums = 0;
     for &word in widths.as_chunks().0 {
         sums += u64::from_le_bytes(word);
     }
-    (((sums & LOW_BYTES) + (sums >> 8 & LOW_BYTES)).wrapping_mul(0x0001_0001_0001_0001) >> 48)
-        as usize
+    sums.to_le_bytes()
+        .iter()
+        .map(|&sum| u32::from(sum))
+        .sum::<u32>() as usize
 }
 
 #[cfg(test)]
