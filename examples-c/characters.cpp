@@ -19,7 +19,9 @@ static float ground_at(float z) {
 // What all the characters share.
 struct Rig {
   boxbone::Skeleton skeleton = walker_skeleton();
-  boxbone::Clip gaits[2] = {gait_clip(skeleton, WALK), gait_clip(skeleton, RUN)};
+  // Everyone plays these short loops all the time, so they are worth their memory unpacked.
+  boxbone::Clip gaits[2] = {skeleton.unpack_clip(gait_clip(skeleton, WALK)).value(),
+                            skeleton.unpack_clip(gait_clip(skeleton, RUN)).value()};
   boxbone::Clip pointing = pointing_clip(skeleton);
   boxbone::RootMotion motions[2];
   uint32_t ankles[2] = {joint(ANKLES[0]), joint(ANKLES[1])};

@@ -7,7 +7,7 @@ enum { JOINTS = 3, SAMPLES = 4 };
 static const int32_t PARENTS[JOINTS] = {2, -1, 1};
 static const char *const NAMES[JOINTS] = {"hand", "root", "arm"};
 static const bxb_transform STEP = {{0, 0, 0, 1}, {0, 1, 0}, {1, 1, 1}};
-static unsigned char scratch[4096];
+static unsigned char scratch[16384];
 
 /* A loop of four seconds, in which the root goes 2 a second along x and one scalar counts. */
 static bxb_clip *slide(uint32_t joints, bxb_additive additive) {
@@ -121,6 +121,57 @@ static void layers_reach_every_output(bxb_simd simd, const bxb_clip *clip,
   free(out);
 }
 
+/* Eight go through the lanes together, and then five. Every other one plays an unpacked clip. */
+static void a_crowd_gets_the_bits_of_each_alone(bxb_simd simd, const bxb_clip *clip) {
+  enum { CROWD = 13 };
+  counter counts;
+  bxb_skeleton *skeleton;
+  bxb_clip *unpacked;
+  bxb_clip_info info = {0};
+  bxb_layer layers[CROWD][2];
+  bxb_character crowd[CROWD];
+  size_t before;
+  /* Not initialised, so that a memory checker sees any read of them. */
+  outputs *out = malloc((CROWD + 1) * sizeof *out);
+  void *room = malloc(sizeof scratch);
+  CHECK_OK(create(simd, counting_allocator(&counts), &skeleton));
+  before = counts.live_bytes;
+  CHECK_STATUS(bxb_skeleton_unpack_clip(skeleton, NULL, &unpacked, NULL), BXB_ERROR_NULL_POINTER);
+  CHECK_STATUS(bxb_skeleton_unpack_clip(skeleton, clip, NULL, NULL), BXB_ERROR_NULL_POINTER);
+  CHECK_OK(bxb_skeleton_unpack_clip(skeleton, clip, &unpacked, NULL));
+  info.size = sizeof info;
+  CHECK_OK(bxb_clip_get_info(clip, &info));
+  CHECK(info.unpacked_bytes == 0);
+  CHECK_OK(bxb_clip_get_info(unpacked, &info));
+  CHECK(info.unpacked_bytes > 0 && info.unpacked_bytes < counts.live_bytes - before);
+
+  for (int index = 0; index < CROWD; ++index) {
+    layers[index][0] = layer_of(index % 2 ? unpacked : clip, 0.125 * index, 1, BXB_LAYER_BLEND);
+    layers[index][1] = layer_of(index % 2 ? unpacked : clip, 3, 1, BXB_LAYER_BLEND);
+    crowd[index] = character_of(layers[index], 2, &out[index]);
+  }
+  CHECK_OK(bxb_skeleton_evaluate(skeleton, crowd, CROWD, room, sizeof scratch, NULL));
+  for (int index = 0; index < CROWD; ++index) {
+    const bxb_character alone = character_of(layers[index], 2, &out[CROWD]);
+    CHECK_OK(bxb_skeleton_evaluate(skeleton, &alone, 1, room, sizeof scratch, NULL));
+    CHECK(!memcmp(&out[index], &out[CROWD], sizeof *out));
+    CHECK_NEAR(out[index].skinning[0][12], 0.125 * index + 3, 1e-3);
+  }
+
+  /* A layer is checked even when it is much like the one before. */
+  layers[CROWD - 1][1] = layers[CROWD - 2][1], layers[CROWD - 1][1].rounding = 9;
+  CHECK_STATUS(bxb_skeleton_evaluate(skeleton, crowd, CROWD, room, sizeof scratch, NULL),
+               BXB_ERROR_INVALID_ARGUMENT);
+  layers[CROWD - 1][1] = layers[CROWD - 2][1], layers[CROWD - 1][1].weight = NAN;
+  CHECK_STATUS(bxb_skeleton_evaluate(skeleton, crowd, CROWD, room, sizeof scratch, NULL),
+               BXB_ERROR_NOT_FINITE);
+  CHECK_OK(bxb_skeleton_destroy(skeleton));
+  CHECK_OK(bxb_clip_destroy(unpacked));
+  CHECK(counts.live_bytes == 0);
+  free(out);
+  free(room);
+}
+
 static void in_place_bounds(const bxb_clip *clip, const bxb_root_motion *motion) {
   const float radii[JOINTS] = {0.5f, 0.5f, 0.5f};
   bxb_clip_bounds_options options;
@@ -208,6 +259,7 @@ static void any_allocation_may_fail(const bxb_clip *clip) {
     counter counts;
     bxb_skeleton *skeleton = NULL, *subset = NULL;
     bxb_root_motion *motion = NULL;
+    bxb_clip *unpacked = NULL;
     bxb_root_motion_options options;
     CHECK_OK(bxb_root_motion_options_init(&options, sizeof options));
     options.allocator = counting_allocator(&counts);
@@ -215,7 +267,10 @@ static void any_allocation_may_fail(const bxb_clip *clip) {
     status = create(BXB_SIMD_AUTO, options.allocator, &skeleton);
     if (!status) status = bxb_skeleton_create_subset(skeleton, &hand, 1, &subset);
     if (!status) status = bxb_root_motion_create(subset, clip, 1, &options, &motion, NULL);
+    if (!status) status = bxb_skeleton_unpack_clip(subset, clip, &unpacked, NULL);
+    CHECK(!status == !!unpacked);
     CHECK_STATUS(status, counts.calls < fail_at ? BXB_OK : BXB_ERROR_OUT_OF_MEMORY);
+    CHECK_OK(bxb_clip_destroy(unpacked));
     CHECK_OK(bxb_root_motion_destroy(motion));
     CHECK_OK(bxb_skeleton_destroy(subset));
     CHECK_OK(bxb_skeleton_destroy(skeleton));
@@ -229,6 +284,7 @@ int main(void) {
   bxb_skeleton *skeleton;
   CHECK_OK(bxb_skeleton_create(PARENTS, JOINTS, NULL, &skeleton, NULL));
   FOR_EACH_SIMD(simd) layers_reach_every_output(simd, clip, additive);
+  FOR_EACH_SIMD(simd) a_crowd_gets_the_bits_of_each_alone(simd, clip);
   root_motion_loops(skeleton, clip);
   bad_input_writes_nothing(skeleton, clip, additive);
   any_allocation_may_fail(clip);

@@ -32,9 +32,11 @@ static void layers_in_a_vector_keep_step() {
   const float half[] = {0.5f};
   RawClip raw = RawClip::from_poses(poses, parents, 1).value();
   raw.marker_names = &name, raw.marker_times = &time, raw.marker_count = 1;
-  const Clip clip = Clip::compress(raw).value();
+  const Clip stored = Clip::compress(raw).value();
   const Skeleton skeleton = Skeleton::create(parents).value();
-  const RootMotion motion = RootMotion::create(skeleton, clip, 0).value();
+  const RootMotion motion = RootMotion::create(skeleton, stored, 0).value();
+  const Clip clip = skeleton.unpack_clip(stored).value();
+  CHECK(clip.info().value().unpacked_bytes > 0);
 
   std::vector<Layer> layers = {Layer(clip, 0), Layer(extra, 1, BXB_LAYER_ADDITIVE)};
   layers[0].set_root_motion(motion);

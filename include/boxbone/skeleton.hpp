@@ -36,6 +36,11 @@ class Skeleton : public detail::Owner<bxb_skeleton, bxb_skeleton_destroy> {
       return bxb_skeleton_create_for_skins(get(), skins.data(), skins.size(), made);
     });
   }
+  Result<Clip> unpack_clip(const Clip &clip, bxb_diagnostic *diagnostic = nullptr) const noexcept {
+    return make<Clip, bxb_clip>([&](bxb_clip **unpacked) {
+      return bxb_skeleton_unpack_clip(get(), clip.get(), unpacked, diagnostic);
+    });
+  }
 
   Result<SkeletonInfo> info() const noexcept {
     return detail::fetch<SkeletonInfo>(bxb_skeleton_get_info, get());

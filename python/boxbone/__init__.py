@@ -12,6 +12,7 @@ from ._codes import (
     MAX_MARKERS,
     MAX_SAMPLES,
     MAX_SCALARS,
+    MAX_UNPACKED_BYTES,
     simd_levels,
     version,
 )
@@ -56,6 +57,7 @@ __all__ = [
     "MAX_MARKERS",
     "MAX_SAMPLES",
     "MAX_SCALARS",
+    "MAX_UNPACKED_BYTES",
     "Animation",
     "ArgumentError",
     "Bodies",

@@ -119,13 +119,34 @@ class Clip(Resource):
             "rest_pose": self._rest_pose,
             "looping": self._info.looping,
             "report": self._report,
+            "unpacked": self._info.unpacked_bytes > 0,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         clip = Clip.from_bytes(
             state["data"], rest_pose=state["rest_pose"], looping=state["looping"]
         )
+        if state.get("unpacked"):
+            with clip:
+                clip = clip._unpack_alone()
         vars(self).update(vars(clip), _report=state["report"])
+
+    def _unpack(self, skeleton: int | None) -> Self:
+        unpacked, pointer = type(self).__new__(type(self)), c_void_p()
+        with self._handle.reading() as clip:
+            diagnosed(c.skeleton_unpack_clip, skeleton, clip, pointer)
+        unpacked._adopt(pointer, self._rest_pose, self._report)
+        return unpacked
+
+    def _unpack_alone(self) -> Self:
+        """Any skeleton that the clip fits gives the same result."""
+        stored = [-1 if joint.parent is None else joint.parent for joint in self.joint_info()]
+        skeleton = c_void_p()
+        diagnosed(c.skeleton_create, np.array(stored, np.int32), len(stored), None, skeleton)
+        try:
+            return self._unpack(skeleton.value)
+        finally:
+            c.skeleton_destroy(skeleton.value)
 
     def __repr__(self) -> str:
         if self.closed:

@@ -50,6 +50,7 @@ class ClipInfo:
     up_axis: Axis | None = None
     forward_axis: Axis | None = None
     left_handed: bool = False
+    unpacked_bytes: int = 0
 
 
 @dataclass(frozen=True)

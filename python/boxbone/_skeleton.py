@@ -225,6 +225,17 @@ class Skeleton(Joints):
         indices = [names.index(skin) if isinstance(skin, str) else skin for skin in chosen]
         return self._derived(c.skeleton_create_for_skins, numbers(indices, "skins", np.uint32))
 
+    def unpack(self, clip: Clip) -> Clip:
+        """A copy of `clip` that plays faster, for the memory that its `info.unpacked_bytes` gives.
+
+        It works wherever a clip does. It has the same bits at samples, and differs only by
+        rounding between them.
+        """
+        if not isinstance(clip, Clip):
+            raise ArgumentError(f"clip must be a Clip, not {type(clip).__name__}")
+        with self._handle.reading() as skeleton:
+            return clip._unpack(skeleton)
+
     def _derived(self, function: Any, indices: NDArray[np.uint32]) -> Self:
         wanted = indices.reshape(-1)
         made, pointer = type(self).__new__(type(self)), c_void_p()

@@ -3,6 +3,7 @@
 mod advance;
 mod bad_input;
 mod blending;
+mod crowds;
 mod evaluate;
 mod headings;
 mod ik;
@@ -19,3 +20,4 @@ mod rigs;
 mod root_motion;
 mod scene;
 mod shared;
+mod unpacked;

@@ -1,54 +1,44 @@
 //! The calls of version 1 that share the characters' kernels.
 
+use crate::evaluate::local_pose;
 use crate::oracle::{bits, open, pose_at};
 use crate::rigs::{Random, Rig, Scenario, Shape, seeds};
 use boxbone::Transform;
-use boxbone::clip::pose::{self, Matrix};
-use boxbone::clip::{self, Additive, Clip, Options, PoseLayout, Rounding};
-
-/// It must agree on x86_64 and aarch64.
-const POSE_CALLS_HASH: u32 = 1_354_084_226;
+use boxbone::clip::pose;
+use boxbone::clip::{
+    self, Additive, Clip, Layer, LayerMode, LayerSource, Options, PoseLayout, Rounding, Skeleton,
+    SkeletonOptions,
+};
 
 #[test]
-fn the_pose_calls_have_the_same_hash_everywhere() {
-    let mut hasher = crc32fast::Hasher::new();
+fn the_pose_calls_give_the_bits_of_the_same_layers() {
     for joints in (1..20).chain([70]) {
-        let random = &mut Random(joints as u64);
-        let mut rig = Rig::new(
-            random,
-            Shape {
-                scaled: 0.3,
-                ..Shape::character(joints, 30)
-            },
-        );
-        if joints % 3 == 0 {
-            rig.shuffle(random);
-        }
-        let (mut pose, other) = (rig.poses[..joints].to_vec(), &rig.poses[29 * joints..]);
+        let shape = Shape {
+            scaled: 0.3,
+            ..Shape::character(joints, 30)
+        };
+        let rig = Rig::new(&mut Random(joints as u64), shape);
+        let skeleton = Skeleton::new(&rig.parents, &SkeletonOptions::default()).unwrap();
+        let (start, other) = (&rig.poses[..joints], &rig.poses[29 * joints..]);
+        let with = |layer| bits(&local_pose(&skeleton, &[Layer::from_pose(start), layer]));
+
+        let (mut pose, mut layer) = (start.to_vec(), Layer::from_pose(other));
         pose::blend(&mut pose, other, 0.3).unwrap();
-        let mut words = bits(&pose);
+        assert_eq!(
+            bits(&pose),
+            with(layer.with_mode(LayerMode::Override).with_weight(0.3))
+        );
         for mode in [
             Additive::Relative,
             Additive::MultipliedScale,
             Additive::OnePlusScale,
         ] {
+            pose.copy_from_slice(start);
             pose::apply_additive(&mut pose, other, mode).unwrap();
-            words.extend(bits(&pose));
+            layer.source = LayerSource::AdditivePose(other, mode);
+            assert_eq!(bits(&pose), with(layer.with_mode(LayerMode::Additive)));
         }
-        let mut object = vec![Matrix::default(); joints];
-        pose::to_object_matrices(&pose, &rig.parents, &mut object).unwrap();
-        words.extend(
-            object
-                .iter()
-                .flat_map(Matrix::to_columns)
-                .flatten()
-                .map(f32::to_bits),
-        );
-        words
-            .iter()
-            .for_each(|word| hasher.update(&word.to_le_bytes()));
     }
-    assert_eq!(hasher.finalize(), POSE_CALLS_HASH);
 }
 
 #[test]

@@ -97,6 +97,36 @@ fn evaluation_does_not_allocate_and_fits_a_32_kb_stack_at_every_level() {
 }
 
 #[test]
+fn a_crowd_with_unpacked_clips_does_not_allocate_and_fits_a_32_kb_stack_at_every_level() {
+    for (level, seed) in
+        SimdLevel::available().flat_map(|level| (0..6).map(move |seed| (level, seed)))
+    {
+        let scene = Scene::with_layers(seed, Some(level), &[6]);
+        let (skeleton, stored) = (&scene.skeleton, scene.layers());
+        let unpack = |layer: &Layer| match layer.source {
+            LayerSource::Clip(clip) => Some(skeleton.unpack(clip).unwrap()),
+            _ => None,
+        };
+        let (clips, mut layers) = (Vec::from_iter(stored.iter().map(unpack)), stored.clone());
+        for (layer, clip) in layers.iter_mut().zip(&clips) {
+            layer.source = clip.as_ref().map_or(layer.source, LayerSource::Clip);
+        }
+        layers.extend(stored);
+        let mut outputs = Vec::from_iter((0..9).map(|_| scene.blank_outputs()));
+        let mut crowd = Vec::from_iter(outputs.iter_mut().map(|own| scene.character(&layers, own)));
+        let (mut scratch, mut own) = (vec![0; skeleton.scratch_bytes()], scene.blank_outputs());
+        let work = || {
+            skeleton.evaluate(&mut crowd, &mut scratch).unwrap();
+            for clip in clips.iter().flatten() {
+                clip.decode(0.51, Rounding::Interpolate, &mut own.local)
+                    .unwrap();
+            }
+        };
+        assert_eq!(allocations_on_a_small_stack(work), 0);
+    }
+}
+
+#[test]
 fn root_motion_does_not_allocate_once_it_is_made() {
     let walk = Walk::new(Looping::Wrap, 30.0);
     let layers = [Layer::new(&walk.clip, 7.3).with_root_motion(&walk.motion, 0.2)];

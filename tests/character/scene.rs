@@ -159,6 +159,11 @@ impl Part {
 
 impl Scene {
     pub fn new(seed: u64, simd: Option<SimdLevel>) -> Self {
+        Self::with_layers(seed, simd, &[0, 1, 1, 2, 4, 7])
+    }
+
+    /// It has one of these `counts` of layers.
+    pub fn with_layers(seed: u64, simd: Option<SimdLevel>, counts: &[usize]) -> Self {
         let random = &mut Random(seed);
         let shape = Shape {
             scaled: random.pick(&[0.0, 0.2]),
@@ -191,7 +196,7 @@ impl Scene {
         let mut options = SkeletonOptions::default();
         (options.rest_pose, options.simd) = (&rest.poses, simd);
         (options.skin_joints, options.inverse_binds) = (&skin, &binds);
-        let layers = random.pick(&[0, 1, 1, 2, 4, 7]);
+        let layers = random.pick(counts);
         Self {
             skeleton: Skeleton::new(&rest.parents, &options).unwrap(),
             parts: (0..layers)
