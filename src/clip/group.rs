@@ -2,7 +2,7 @@
 
 use super::algebra::{Local, Quat, Vec3};
 use super::eight::{Eight, Separated, each_lane, load_rows, to_rows};
-use super::scaled::Scaled;
+use super::group_set::GroupSet;
 use crate::Transform;
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch};
@@ -117,7 +117,7 @@ pub(super) fn write(
     backend: Backend,
     rosters: &[Roster],
     groups: &[Group],
-    scaled: Scaled,
+    scaled: GroupSet,
     pose: &mut Output<Transform>,
 ) {
     dispatch!(

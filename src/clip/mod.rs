@@ -44,6 +44,8 @@ mod format;
 mod gauge;
 mod group;
 #[forbid(unsafe_code)]
+mod group_set;
+#[forbid(unsafe_code)]
 mod matrix;
 #[forbid(unsafe_code)]
 mod measure;
@@ -57,8 +59,6 @@ mod pack;
 pub mod pose;
 #[forbid(unsafe_code)]
 mod raw;
-#[forbid(unsafe_code)]
-mod scaled;
 #[forbid(unsafe_code)]
 mod series;
 #[forbid(unsafe_code)]

@@ -7,8 +7,8 @@ use super::algebra::{Local, Quat, Vec3};
 use super::error::require;
 use super::forest::Forest;
 use super::group::{self, Group, Roster};
+use super::group_set::GroupSet;
 use super::mix::{self, Input};
-use super::scaled::Scaled;
 use super::transforms::Transforms;
 use super::{Additive, ClipError, compose};
 use crate::memory::Output;
@@ -57,7 +57,7 @@ fn in_lanes(
         }
         let [groups, others] = both.each_mut().map(|groups| &mut groups[..rosters.len()]);
         for (transforms, groups) in [(&*pose, &mut *groups), (other, &mut *others)] {
-            Transforms::new(transforms, rosters).gather(backend, groups, Scaled::EVERYWHERE);
+            Transforms::new(transforms, rosters).gather(backend, groups, [GroupSet::ALL; 3]);
             group::normalize(backend, groups);
         }
         let input = Input {
@@ -65,16 +65,10 @@ fn in_lanes(
             groups: others,
             weight: 1.0,
             mask: None,
-            scaled: Scaled::EVERYWHERE,
+            scaled: GroupSet::ALL,
         };
         join(backend, groups, input);
-        group::write(
-            backend,
-            rosters,
-            groups,
-            Scaled::EVERYWHERE,
-            &mut pose.into(),
-        );
+        group::write(backend, rosters, groups, GroupSet::ALL, &mut pose.into());
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::eight::to_rows;
 use super::group::{Group, Roster};
-use super::scaled::Scaled;
+use super::group_set::GroupSet;
 use crate::Transform;
 use crate::simd::{Backend, Simd, dispatch};
 
@@ -31,20 +31,34 @@ impl<'a> Transforms<'a> {
         Self { start, rosters }
     }
 
-    /// Fills a group for each roster, with scales only where it is `scaled`.
+    /// Writes to a group for each roster, but only the parts that are `wanted`: rotations,
+    /// translations and scales.
     #[inline(never)]
-    pub fn gather(self, backend: Backend, groups: &mut [Group], scaled: Scaled) {
-        dispatch!(backend, |simd| self.gather_with(simd, groups, scaled));
+    pub fn gather(self, backend: Backend, groups: &mut [Group], wanted: [GroupSet; 3]) {
+        dispatch!(backend, |simd| self.gather_with(simd, groups, wanted));
     }
 
     #[inline(always)]
-    fn gather_with<S: Simd>(self, simd: S, groups: &mut [Group], scaled: Scaled) {
+    fn gather_with<S: Simd>(
+        self,
+        simd: S,
+        groups: &mut [Group],
+        [rotations, translations, scales]: [GroupSet; 3],
+    ) {
+        let any = rotations | translations | scales;
         for (group, roster) in groups.iter_mut().zip(self.rosters) {
+            if !any.has(roster.group()) {
+                continue;
+            }
             // SAFETY: both constructors see to it.
             let eight = unsafe { roster.read(self.start) };
-            group.rotation = to_rows::<S, 4>(eight.rotations(simd).0);
-            group.translation = to_rows::<S, 3>(eight.translations(simd).0);
-            if scaled.has(roster.group()) {
+            if rotations.has(roster.group()) {
+                group.rotation = to_rows::<S, 4>(eight.rotations(simd).0);
+            }
+            if translations.has(roster.group()) {
+                group.translation = to_rows::<S, 3>(eight.translations(simd).0);
+            }
+            if scales.has(roster.group()) {
                 group.scale = to_rows::<S, 3>(eight.scales(simd).0);
             }
         }

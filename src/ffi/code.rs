@@ -11,7 +11,7 @@ pub(super) trait Code: Sized {
 macro_rules! codes {
     ($($type:ty { $($code:ident = [$($value:tt)*],)* })*) => {$(
         impl $crate::ffi::code::Code for $type {
-            #[inline]
+            #[inline(always)]
             fn from_c(code: u32) -> Result<Self, $crate::Error> {
                 match code {
                     $($code => Ok($($value)*),)*

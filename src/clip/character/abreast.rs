@@ -12,8 +12,8 @@ use crate::clip::Additive;
 use crate::clip::algebra::{Local, Mat3, Quat, Vec3};
 use crate::clip::eight::{Affine, MatrixRows, load_rows, to_rows};
 use crate::clip::group::Group;
+use crate::clip::group_set::GroupSet;
 use crate::clip::matrix::Matrix;
-use crate::clip::scaled::Scaled;
 use crate::simd::{Backend, F8, Simd, dispatch};
 use std::{convert::identity, hint::black_box};
 
@@ -22,7 +22,7 @@ pub(super) struct Abreast<'a> {
     pub plan: &'a Plan,
     pub backend: Backend,
     pub poses: [&'a [Group]; CROWD],
-    pub scaled: Scaled,
+    pub scaled: GroupSet,
 }
 
 /// What the characters' skinning matrices need. They share a layout, and all have a world or none.

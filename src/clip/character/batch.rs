@@ -7,7 +7,7 @@ use super::spread::Spread;
 use super::targets::{MatrixLayout, ObjectTargets};
 use crate::clip::eight::MatrixRows;
 use crate::clip::group::Group;
-use crate::clip::scaled::Scaled;
+use crate::clip::group_set::GroupSet;
 use crate::memory::Output;
 use crate::simd::Backend;
 
@@ -20,7 +20,7 @@ pub(super) struct Batch<'a> {
     pub plan: &'a Plan,
     pub backend: Backend,
     pub poses: &'a [Group],
-    pub scaled: Scaled,
+    pub scaled: GroupSet,
 }
 
 /// The character in each lane. The first stands in for those that are missing.

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::scratch::{CROWD, ObjectRoom};
 use super::targets::ObjectTargets;
 use crate::clip::group::Group;
-use crate::clip::scaled::Scaled;
+use crate::clip::group_set::GroupSet;
 use crate::memory::Filling;
 use crate::simd::Backend;
 use std::mem::take;
@@ -22,7 +22,7 @@ pub(super) struct Crowd<'a, 'b> {
     room: ObjectRoom<'a>,
     targets: [ObjectTargets<'b>; CROWD],
     /// Where each one's pose holds scales.
-    scaled: [Scaled; CROWD],
+    scaled: [GroupSet; CROWD],
     waiting: usize,
 }
 
@@ -54,7 +54,7 @@ impl<'a, 'b> Crowd<'a, 'b> {
 
     /// Has the character whose pose was just made wait, if it wants anything from object space.
     #[inline]
-    pub fn join(&mut self, scaled: Scaled, targets: ObjectTargets<'b>) {
+    pub fn join(&mut self, scaled: GroupSet, targets: ObjectTargets<'b>) {
         if targets.are_wanted() {
             self.targets[self.waiting] = targets;
             self.scaled[self.waiting] = scaled;
@@ -106,8 +106,8 @@ impl<'a, 'b> Crowd<'a, 'b> {
 
 /// Gives each of `poses` scales wherever any has them, and returns where that is.
 #[inline]
-fn share_scales(plan: &Plan, poses: &mut [Group], each: &[Scaled]) -> Scaled {
-    let mut all = Scaled::default();
+fn share_scales(plan: &Plan, poses: &mut [Group], each: &[GroupSet]) -> GroupSet {
+    let mut all = GroupSet::default();
     each.iter().for_each(|&own| all |= own);
     for (character, own) in each.iter().enumerate().filter(|&(_, &own)| own != all) {
         let pose = &mut poses[character * plan.rosters().len()..];

@@ -1,6 +1,6 @@
 //! Decoding the layers' stored clips into scratch memory.
 
-use super::kept::{Claim, Kept, Progress};
+use super::kept::{Claim, KEPT_POSES};
 use super::layer::{Layer, LayerMode};
 use super::plan::Plan;
 use crate::clip::Clip;
@@ -15,12 +15,11 @@ pub(super) struct Decoder<'a> {
     backend: Backend,
     poses: Output<'a, Transform>,
     wanted: Output<'a, u64>,
-    /// Every joint of the plan is initialised in a pose that is kept, and has its clip's constants.
-    kept: Kept,
+    /// Whether every joint of the plan is initialised in each pose.
+    is_written: [bool; KEPT_POSES + 1],
 }
 
 impl<'a> Decoder<'a> {
-    /// The clips that it is given must stay where they are for as long as it lives.
     #[inline]
     pub fn new(
         plan: &'a Plan,
@@ -33,7 +32,7 @@ impl<'a> Decoder<'a> {
             backend,
             poses,
             wanted,
-            kept: Kept::default(),
+            is_written: Default::default(),
         }
     }
 
@@ -45,11 +44,11 @@ impl<'a> Decoder<'a> {
         clip: &Clip,
         layer: &Layer,
         position: Position,
-        progress: &Progress,
+        claim: Claim,
     ) -> Result<Transforms<'_>, Error> {
         let (plan, joints) = (self.plan, self.plan.joint_count());
         assert_eq!(usize::from(clip.header().joints), joints);
-        let claim = self.kept.claim(clip, None, progress);
+        assert!(self.is_written[claim.pose()] || !matches!(claim, Claim::Again(_)));
         let mut pose = (self.poses.part(claim.pose() * joints, joints)).expect("the pose fits");
         let start = pose.as_mut_ptr();
         let (wanted, count) = match layer.mask {
@@ -74,8 +73,8 @@ impl<'a> Decoder<'a> {
             };
             clip.decode_tracks(position, which, pose)?;
         }
-        // SAFETY: every joint of the plan was written, now or when the clip took this pose, and
-        // `self` stays borrowed.
+        self.is_written[claim.pose()] = true;
+        // SAFETY: every joint of the plan was written, now or before, and `self` stays borrowed.
         Ok(unsafe { Transforms::from_raw_parts(start, plan.rosters()) })
     }
 }

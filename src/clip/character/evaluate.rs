@@ -66,10 +66,10 @@ impl Skeleton {
                 continue;
             }
             let groups = crowd.next_pose();
-            mixer.sampler.start(Progress {
+            mixer.sampler.progress = Progress {
                 character: index,
                 characters: count,
-            });
+            };
             let scaled = mixer.mix(&layers, groups)?;
             let pose = Pose {
                 backend,

@@ -9,8 +9,8 @@ use super::skeleton::Skeleton;
 use super::{consensus, object_override};
 use crate::Error;
 use crate::clip::group::Group;
+use crate::clip::group_set::GroupSet;
 use crate::clip::mix::{self, Input, Shares};
-use crate::clip::scaled::Scaled;
 
 pub(super) struct Mixer<'a> {
     pub skeleton: &'a Skeleton,
@@ -24,7 +24,7 @@ struct Survey {
     /// The blend layers that have weight, and whether any has a mask.
     blends: usize,
     is_masked: bool,
-    scaled: Scaled,
+    scaled: GroupSet,
 }
 
 impl Mixer<'_> {
@@ -34,7 +34,7 @@ impl Mixer<'_> {
         &mut self,
         layers: &impl Layers<'a>,
         pose: &mut [Group],
-    ) -> Result<Scaled, Error> {
+    ) -> Result<GroupSet, Error> {
         let survey = self.survey(layers);
         match survey.blends {
             0 => pose.copy_from_slice(self.skeleton.plan.rest()),
@@ -56,7 +56,7 @@ impl Mixer<'_> {
             if !layer.has_weight() {
                 continue;
             }
-            survey.scaled |= layer.clip().map_or(Scaled::EVERYWHERE, |clip| clip.scaled);
+            survey.scaled |= layer.clip().map_or(GroupSet::ALL, |clip| clip.scaled);
             if layer.mode == LayerMode::Blend {
                 survey.blends += 1;
                 survey.is_masked |= layer.mask.is_some();
@@ -111,7 +111,7 @@ impl Mixer<'_> {
     fn put_on_top(
         &mut self,
         layer: &Layer,
-        scaled: Scaled,
+        scaled: GroupSet,
         pose: &mut [Group],
     ) -> Result<(), Error> {
         let (plan, backend) = (&self.skeleton.plan, self.skeleton.backend);
@@ -133,7 +133,7 @@ fn input<'a>(
     sampler: &'a mut Sampler,
     plan: &'a Plan,
     layer: &Layer<'a>,
-    scaled: Scaled,
+    scaled: GroupSet,
 ) -> Result<Input<'a>, Error> {
     Ok(Input {
         rosters: plan.rosters(),

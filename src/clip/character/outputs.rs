@@ -9,9 +9,9 @@ use crate::clip::compose::Objects;
 use crate::clip::decode::CallerLayout;
 use crate::clip::eight::{Affine, MatrixRows, each_lane, separate};
 use crate::clip::group::{self, Group};
+use crate::clip::group_set::GroupSet;
 use crate::clip::matrix::Matrix;
 use crate::clip::pose::child_in_object_space;
-use crate::clip::scaled::Scaled;
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch};
 use crate::{Error, Transform};
@@ -22,7 +22,7 @@ pub(super) struct Pose<'a> {
     pub plan: &'a Plan,
     /// One for each of the plan's rosters.
     pub groups: &'a [Group],
-    pub scaled: Scaled,
+    pub scaled: GroupSet,
 }
 
 impl Pose<'_> {

@@ -11,18 +11,19 @@ use crate::clip::Clip;
 use crate::clip::algebra::Quat;
 use crate::clip::decode::Request;
 use crate::clip::group::{self, Group};
-use crate::clip::scaled::Scaled;
+use crate::clip::group_set::GroupSet;
 use crate::clip::transforms::Transforms;
 use crate::memory::Filling;
 use crate::simd::Backend;
 
 /// The layers that it is given must have been checked, and their clips must stay where they are for
-/// as long as it lives. A pose has a group for each roster, and scales only where it is `scaled`.
+/// as long as it lives. A pose has a group for each roster, and scales at least where it is `scaled`.
 pub(super) struct Sampler<'a> {
     reader: Reader<'a>,
+    /// The spare pose, and those that clips keep.
     poses: Filling<'a, Group>,
-    /// Which unpacked clips have those poses.
     kept: Kept,
+    pub progress: Progress,
 }
 
 /// All but the room for the result.
@@ -30,7 +31,6 @@ struct Reader<'a> {
     plan: &'a Plan,
     backend: Backend,
     decoder: Decoder<'a>,
-    progress: Progress,
 }
 
 impl<'a> Sampler<'a> {
@@ -41,63 +41,75 @@ impl<'a> Sampler<'a> {
                 plan,
                 backend,
                 decoder: Decoder::new(plan, backend, room.decoded, room.wanted),
-                progress: Progress::default(),
             },
             poses: room.poses,
             kept: Kept::default(),
+            progress: Progress::default(),
         }
     }
 
-    #[inline]
-    pub fn start(&mut self, progress: Progress) {
-        self.reader.progress = progress;
+    /// Gives a pose of the sampler's own.
+    #[inline(always)]
+    pub fn sample(&mut self, layer: &Layer, scaled: GroupSet) -> Result<&[Group], Error> {
+        let claim = self.claim(layer);
+        self.read(layer, scaled, claim)
     }
 
     #[inline(always)]
     pub fn sample_into(
         &mut self,
         layer: &Layer,
-        scaled: Scaled,
+        scaled: GroupSet,
         pose: &mut [Group],
     ) -> Result<(), Error> {
-        self.reader.read(layer, scaled, false, pose)
+        // An unpacked clip's constants are copied as quickly from the clip itself.
+        let is_stored = layer.clip().is_some_and(|clip| clip.unpacked.is_none());
+        match if is_stored {
+            self.claim(layer)
+        } else {
+            Claim::Spare
+        } {
+            Claim::Spare => self.reader.read(layer, scaled, Claim::Spare, pose)?,
+            claim => pose.copy_from_slice(self.read(layer, scaled, claim)?),
+        }
+        Ok(())
     }
 
-    /// The same into a pose of the sampler's own.
     #[inline(always)]
-    pub fn sample(&mut self, layer: &Layer, scaled: Scaled) -> Result<&[Group], Error> {
-        let claim = match layer.clip() {
-            // Normalising would change the constants each time.
-            Some(clip) if clip.unpacked.is_some() && clip.has_unit_rotations => {
+    fn claim(&mut self, layer: &Layer) -> Claim {
+        match layer.clip() {
+            Some(clip) => {
                 let root = layer.root_motion.map(RootMotion::joint);
-                self.kept.claim(clip, root, &self.reader.progress)
+                self.kept.claim(clip, root, &self.progress)
             }
-            _ => Claim::Spare,
-        };
+            None => Claim::Spare,
+        }
+    }
+
+    #[inline(always)]
+    fn read(&mut self, layer: &Layer, scaled: GroupSet, claim: Claim) -> Result<&[Group], Error> {
         let (index, count) = (claim.pose(), self.reader.plan.rosters().len());
         let pose = &mut self.poses.first((index + 1) * count)[index * count..];
-        (self.reader).read(layer, scaled, matches!(claim, Claim::Again(_)), pose)?;
+        self.reader.read(layer, scaled, claim, pose)?;
         Ok(pose)
     }
 }
 
 impl Reader<'_> {
-    /// If the pose `is_kept`, it is as the same unpacked clip left it, with the same root.
     #[inline(never)]
     fn read(
         &mut self,
         layer: &Layer,
-        scaled: Scaled,
-        is_kept: bool,
+        scaled: GroupSet,
+        claim: Claim,
         pose: &mut [Group],
     ) -> Result<(), Error> {
         match layer.clip() {
-            Some(clip) => self.read_clip(clip, layer, (scaled, is_kept), pose)?,
-            None => Transforms::new(layer.pose(), self.plan.rosters()).gather(
-                self.backend,
-                pose,
-                scaled,
-            ),
+            Some(clip) => self.read_clip(clip, layer, (scaled, claim), pose)?,
+            None => {
+                let given = Transforms::new(layer.pose(), self.plan.rosters());
+                given.gather(self.backend, pose, [GroupSet::ALL, GroupSet::ALL, scaled]);
+            }
         }
         if !layer.clip().is_some_and(|clip| clip.has_unit_rotations) {
             group::normalize(self.backend, pose);
@@ -110,27 +122,34 @@ impl Reader<'_> {
         &mut self,
         clip: &Clip,
         layer: &Layer,
-        (scaled, is_kept): (Scaled, bool),
+        (scaled, claim): (GroupSet, Claim),
         pose: &mut [Group],
     ) -> Result<(), Error> {
         let (plan, backend, position) = (self.plan, self.backend, layer.position(clip));
         let root = (layer.root_motion).and_then(|it| Some((it, plan.roster_of(it.joint())?)));
+        // Of the constants, root motion changes those of one group, and normalising all.
+        let has_constants = matches!(claim, Claim::Again(_)) && clip.has_unit_rotations;
         if let Some(unpacked) = &clip.unpacked {
-            let stale = match root {
-                _ if !is_kept => 0..pose.len(),
-                Some((_, roster)) => roster..roster + 1,
-                None => 0..0,
-            };
             let request = Request {
                 first: 0,
                 seats: plan.ranks(),
                 rosters: plan.rosters(),
-                stale,
+                stale: match root {
+                    _ if !has_constants => 0..pose.len(),
+                    Some((_, roster)) => roster..roster + 1,
+                    None => 0..0,
+                },
             };
             unpacked.read(backend, &{ position }, &request, pose);
         } else {
-            let decoded = self.decoder.decode(clip, layer, position, &self.progress)?;
-            decoded.gather(backend, pose, scaled);
+            let moved = GroupSet::of(root.map(|(motion, _)| motion.joint()));
+            let [rotations, translations, scales] = clip.animated;
+            let stale = match claim {
+                _ if has_constants => [rotations | moved, translations | moved, scales],
+                Claim::Spare => [GroupSet::ALL, GroupSet::ALL, scaled],
+                _ => [GroupSet::ALL; 3],
+            };
+            (self.decoder.decode(clip, layer, position, claim)?).gather(backend, pose, stale);
         }
         if let Some((motion, roster)) = root {
             let (group, lane) = (&mut pose[roster], motion.joint() % 8);

@@ -7,9 +7,9 @@ use super::scratch::Needs;
 use super::skins::{self, Skin, Skins};
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
+use crate::clip::group_set::GroupSet;
 use crate::clip::matrix::Matrix;
 use crate::clip::raw::{Role, check_transforms, is_optional};
-use crate::clip::scaled::Scaled;
 use crate::clip::{Axes, Clip, ClipError, Names};
 use crate::simd::Backend;
 use crate::{Allocator, Buffer, Error, SimdLevel, Transform};
@@ -69,7 +69,7 @@ pub struct Skeleton {
     pub(super) descendants: Descendants,
     pub(super) backend: Backend,
     /// Of the rest pose.
-    pub(super) scaled: Scaled,
+    pub(super) scaled: GroupSet,
     /// The checksum of the parents, as a clip would store them.
     pub(in crate::clip) parents_hash: u32,
     parents: Buffer<i32>,
@@ -135,7 +135,7 @@ impl Skeleton {
             plan,
             descendants: Descendants::new(forest, joints, allocator)?,
             backend,
-            scaled: Scaled::at((0..joints).filter(|&joint| rest_pose[joint].scale != [1.0; 3])),
+            scaled: GroupSet::of((0..joints).filter(|&joint| rest_pose[joint].scale != [1.0; 3])),
             parents_hash: hasher.finalize(),
             parents: Buffer::from_slice(allocator, parents)?,
             names: Buffer::collect(allocator, names)?,

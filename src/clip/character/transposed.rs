@@ -4,7 +4,7 @@ use super::plan::Link;
 use super::scratch::CROWD;
 use crate::clip::eight::gather;
 use crate::clip::group::Group;
-use crate::clip::scaled::Scaled;
+use crate::clip::group_set::GroupSet;
 use crate::simd::{F8, Simd};
 
 /// The joints that one transposition yields.
@@ -14,7 +14,7 @@ const JOINTS: usize = 4;
 /// skeleton whose parents come first, each is transposed once.
 pub(super) struct Transposed<'a> {
     poses: &'a [&'a [Group]; CROWD],
-    scaled: Scaled,
+    scaled: GroupSet,
     /// The first seat that is held, over [`JOINTS`].
     held: usize,
     joints: [Group; JOINTS],
@@ -25,7 +25,7 @@ pub(super) struct Transposed<'a> {
 impl<'a> Transposed<'a> {
     /// Scales are left out where the poses are not `scaled`.
     #[inline(always)]
-    pub fn new(poses: &'a [&'a [Group]; CROWD], scaled: Scaled) -> Self {
+    pub fn new(poses: &'a [&'a [Group]; CROWD], scaled: GroupSet) -> Self {
         Self {
             poses,
             scaled,

@@ -6,8 +6,8 @@ use super::some::{self, JointSet, is_worth_picking};
 use super::tracks::{Tracking, Tracks};
 use crate::clip::format::{Kind, Part};
 use crate::clip::group::{Group, Roster};
+use crate::clip::group_set::GroupSet;
 use crate::clip::raw::is_optional;
-use crate::clip::scaled::Scaled;
 use crate::memory::Output;
 use crate::simd::{Backend, Simd, dispatch};
 use crate::{Error, Transform};
@@ -146,7 +146,7 @@ impl<'a> CallerLayout<'a> {
         backend: Backend,
         rosters: &[Roster],
         groups: &[Group],
-        scaled: Scaled,
+        scaled: GroupSet,
     ) {
         dispatch!(
             backend,

@@ -51,7 +51,7 @@ pub(super) use unpacked::{Request, Unpacked};
 
 use super::format::Layout;
 use super::{Axes, Looping};
-use crate::clip::scaled::Scaled;
+use crate::clip::group_set::GroupSet;
 use crate::memory::{Boxed, Output};
 use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};
@@ -62,7 +62,10 @@ use tracks::Tracks;
 pub struct Clip<'a> {
     bytes: Held<'a, u8>,
     rest_pose: Option<Held<'a, Transform>>,
-    pub(super) scaled: Scaled,
+    /// Where a scale may be other than neutral.
+    pub(super) scaled: GroupSet,
+    /// Where rotations, translations and scales change over time.
+    pub(super) animated: [GroupSet; 3],
     /// Whether every rotation has unit length. One that is stored in full need not.
     pub(super) has_unit_rotations: bool,
     /// The checksum of the stored parents, to match the clip with a skeleton.

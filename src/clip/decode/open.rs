@@ -4,9 +4,9 @@ use super::Clip;
 use super::held::Held;
 use crate::clip::algebra::Quat;
 use crate::clip::error::require;
-use crate::clip::format::{Header, Kind, Layout, Section, floats_at, rest_pose_hash};
+use crate::clip::format::{Header, Kind, Layout, Part, Section, floats_at, rest_pose_hash};
+use crate::clip::group_set::GroupSet;
 use crate::clip::modes::neutral;
-use crate::clip::scaled::Scaled;
 use crate::clip::{Axes, ClipError, Looping};
 use crate::simd::Backend;
 use crate::{Allocator, Buffer, Error, SimdLevel, Transform};
@@ -51,18 +51,24 @@ impl<'a> Clip<'a> {
         let mut exact =
             (0..layout.count(Kind::RotationExact)).map(|track| floats_at(exact, 16 * track));
         let stores = |kind| layout.header.kinds.contains(kind);
-        let scales = [Kind::ScaleExact, Kind::ScaleMoving, Kind::ScaleRaw];
         let neutral = neutral(layout.header.additive);
-        let stored_scales = scales.into_iter().flat_map(|kind| {
+        let groups_of = |kind| {
             let mut joints = layout.joints(bytes, kind).members();
-            (0..layout.count(kind)).map(move |_| joints.pop())
-        });
+            GroupSet::of((0..layout.count(kind)).map(|_| joints.pop()))
+        };
+        let mut animated = [GroupSet::default(); 3];
+        for kind in Kind::ANIMATED {
+            animated[kind.part() as usize] |= groups_of(kind);
+        }
         let rest_scales = rest.clone().enumerate();
         let rest_scales =
             rest_scales.filter_map(|(joint, rest)| (rest.scale != neutral.scale).then_some(joint));
         let sections = &bytes[layout.sections as usize..layout.padding as usize];
         Ok(Self {
-            scaled: Scaled::at(stored_scales.chain(rest_scales)),
+            scaled: animated[Part::Scale as usize]
+                | groups_of(Kind::ScaleExact)
+                | GroupSet::of(rest_scales),
+            animated,
             has_unit_rotations: !stores(Kind::RotationRaw)
                 && exact.all(|rotation| Quat(rotation).is_unit())
                 && rest.all(|rest| Quat(rest.rotation).is_unit()),
@@ -116,6 +122,7 @@ impl Clip<'_> {
             bytes: Held::Borrowed(&[]),
             rest_pose: rest_pose.map(|pose| pose.copy(allocator)).transpose()?,
             scaled: self.scaled,
+            animated: self.animated,
             has_unit_rotations: self.has_unit_rotations,
             parents_hash: self.parents_hash,
             scalar_names_hash: self.scalar_names_hash,

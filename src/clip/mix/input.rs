@@ -2,7 +2,7 @@
 
 use crate::clip::eight::{load_rows, select, to_rows};
 use crate::clip::group::{Group, Roster};
-use crate::clip::scaled::Scaled;
+use crate::clip::group_set::GroupSet;
 use crate::simd::{F8, Simd};
 use std::convert::identity;
 
@@ -15,7 +15,7 @@ pub(in crate::clip) struct Input<'a> {
     /// One value for each joint.
     pub mask: Option<&'a [f32]>,
     /// Where it and the pose keep scales. Elsewhere, all are neutral.
-    pub scaled: Scaled,
+    pub scaled: GroupSet,
 }
 
 /// What a layer brings to one group of the pose.

@@ -5,7 +5,7 @@ use super::table::Unpacked;
 use crate::Transform;
 use crate::clip::decode::{CallerLayout, PoseLayout, Position};
 use crate::clip::group::{self, Group, Roster};
-use crate::clip::scaled::Scaled;
+use crate::clip::group_set::GroupSet;
 use crate::memory::Output;
 use crate::simd::Backend;
 
@@ -22,7 +22,7 @@ impl Unpacked {
         mut pose: Output<Transform>,
     ) {
         self.by_blocks(backend, position, pose.len(), &[], |rosters, groups| {
-            group::write(backend, rosters, groups, Scaled::EVERYWHERE, &mut pose)
+            group::write(backend, rosters, groups, GroupSet::ALL, &mut pose)
         });
     }
 
@@ -40,7 +40,7 @@ impl Unpacked {
             position,
             joints,
             fields.slots(),
-            |rosters, groups| fields.write_groups(backend, rosters, groups, Scaled::EVERYWHERE),
+            |rosters, groups| fields.write_groups(backend, rosters, groups, GroupSet::ALL),
         );
     }
 
