@@ -181,7 +181,7 @@ fn any_batch_gives_each_character_the_bits_that_it_gets_alone_at_every_level() {
 }
 
 /// As the hash in `evaluate.rs`, with unpacked clips and root motion.
-const HASH: u32 = 0;
+const HASH: u32 = 1_417_603_986;
 
 #[test]
 fn crowds_have_the_same_hash_everywhere() {

@@ -12,7 +12,7 @@ use crate::memory::Output;
 use crate::simd::Backend;
 
 /// Fewer characters than this take less time one by one than in eight lanes.
-pub(super) const FEWEST_ABREAST: usize = 4;
+pub(super) const FEWEST_ABREAST: usize = 6;
 
 /// The local poses of up to eight characters, one after another. Its calls take each output that
 /// they write out of its targets.

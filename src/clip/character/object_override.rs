@@ -5,17 +5,24 @@
 //! much further its parent has turned than its own weight accounts for. So where the weight is
 //! even, or grows down a chain, each joint goes just its share of the way. Where the weight falls,
 //! a joint is carried by its parent too, and one with no weight keeps its local rotation.
+//!
+//! Until the weight falls, `E` is the identity, and a joint need not wait for its parent's result.
 
 use super::layer::Layer;
-use super::plan::Plan;
-use super::scratch::Rotations;
+use super::plan::{Link, Plan};
+use super::scratch::InObjectSpace;
 use crate::Transform;
 use crate::clip::algebra::Quat;
 use crate::clip::group::Group;
 use crate::memory::Output;
 
-/// `B`, `L` and `R` above a root.
-const ORIGIN: Rotations = [Transform::IDENTITY.rotation; 3];
+const ABOVE_A_ROOT: InObjectSpace = InObjectSpace {
+    base: Transform::IDENTITY.rotation,
+    wanted: Transform::IDENTITY.rotation,
+    result: Transform::IDENTITY.rotation,
+    weight: 0.0,
+    is_carried: 0,
+};
 
 /// Sets the rotations that have weight, and leaves them to be normalised. `aim` is the layer's
 /// pose.
@@ -25,33 +32,57 @@ pub(super) fn turn(
     groups: &mut [Group],
     layer: &Layer,
     aim: &[Group],
-    room: &mut Output<Rotations>,
+    room: &mut Output<InObjectSpace>,
 ) {
-    let objects = room.fill(std::iter::repeat(ORIGIN));
-    let weight_of =
-        |joint: usize| layer.weight * layer.mask.map_or(1.0, |mask| mask[joint].max(0.0));
+    let objects = room.fill(std::iter::repeat(ABOVE_A_ROOT));
+    let above = |objects: &[InObjectSpace], link: &Link| {
+        usize::try_from(link.parent).map_or(ABOVE_A_ROOT, |parent| objects[parent])
+    };
+    let seat = |link: &Link| (usize::from(link.seat) / 8, usize::from(link.seat) % 8);
+    // In three short loops, more joints are under way at once.
     for link in plan.links() {
-        let (joint, parent) = (usize::from(link.joint), usize::try_from(link.parent).ok());
-        let at = usize::from(link.seat);
-        let [base_above, layer_above, result_above] =
-            parent.map_or(ORIGIN, |it| objects[it]).map(Quat);
-        let (group, lane, weight) = (&mut groups[at / 8], at % 8, weight_of(joint));
-        let local = group.rotation_of(lane);
-        let base = base_above * local;
-        let wanted = layer_above * aim[at / 8].rotation_of(lane);
+        let (above, (group, lane)) = (above(objects, link), seat(link));
+        let own = &mut objects[usize::from(link.joint)];
+        own.base = (Quat(above.base) * groups[group].rotation_of(lane)).0;
+        own.wanted = (Quat(above.wanted) * aim[group].rotation_of(lane)).0;
+    }
+    for link in plan.links() {
+        let (above, (group, lane), joint) =
+            (above(objects, link), seat(link), usize::from(link.joint));
+        let (own, weight) = (
+            &mut objects[joint],
+            layer.weight * layer.mask.map_or(1.0, |mask| mask[joint].max(0.0)),
+        );
+        let is_carried = weight != 1.0 && (weight < above.weight || above.is_carried != 0);
+        let (base, wanted) = (Quat(own.base), Quat(own.wanted));
         let result = if weight == 0.0 {
-            result_above * local
+            Quat(above.result) * groups[group].rotation_of(lane)
         } else if weight == 1.0 {
             wanted
+        } else if is_carried {
+            let shared = toward(
+                Quat(above.base),
+                Quat(above.wanted),
+                weight.min(above.weight),
+            );
+            toward(
+                Quat(above.result) * shared.conjugate() * base,
+                wanted,
+                weight,
+            )
         } else {
-            let shared = weight.min(parent.map_or(0.0, weight_of));
-            let carried = result_above * toward(base_above, layer_above, shared).conjugate();
-            toward(carried * base, wanted, weight)
+            toward(base, wanted, weight)
         };
-        if weight > 0.0 {
-            group.set_rotation(lane, result_above.conjugate() * result);
+        (own.result, own.weight, own.is_carried) = (result.0, weight, is_carried.into());
+    }
+    for link in plan.links() {
+        let (own, (group, lane)) = (&objects[usize::from(link.joint)], seat(link));
+        if own.weight > 0.0 {
+            groups[group].set_rotation(
+                lane,
+                Quat(above(objects, link).result).conjugate() * Quat(own.result),
+            );
         }
-        objects[joint] = [base.0, wanted.0, result.0];
     }
 }
 

@@ -15,7 +15,17 @@ pub(super) const CROWD: usize = 8;
 const ALIGNMENT: usize = 64;
 
 /// What an override in object space keeps for each joint.
-pub(super) type Rotations = [[f32; 4]; 3];
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct InObjectSpace {
+    /// Its rotation before the layer, the layer's, and that after it.
+    pub base: [f32; 4],
+    pub wanted: [f32; 4],
+    pub result: [f32; 4],
+    pub weight: f32,
+    /// 1 if the weight falls at it or above it, and otherwise 0.
+    pub is_carried: u32,
+}
 
 /// What decides the size of a skeleton's scratch memory. A subset has its skeleton's.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +64,7 @@ pub(super) struct SamplingRoom<'a> {
 pub(super) struct MixingRoom<'a> {
     pub tallies: Output<'a, Tally>,
     pub far_apart: Output<'a, u8>,
-    pub rotations: Output<'a, Rotations>,
+    pub rotations: Output<'a, InObjectSpace>,
 }
 
 pub(super) struct ObjectRoom<'a> {

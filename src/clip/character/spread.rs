@@ -16,8 +16,6 @@ pub(super) struct Spread<'a, T: Copy> {
     /// Where each lane's `len` elements start.
     starts: [NonNull<T>; CROWD],
     len: usize,
-    /// Whether any of the upper four lanes has been given a room.
-    is_wide: bool,
     borrow: PhantomData<Output<'a, T>>,
 }
 
@@ -28,7 +26,6 @@ impl<'a, T: Copy> Spread<'a, T> {
         Self {
             starts: [Self::start(first, len); CROWD],
             len,
-            is_wide: false,
             borrow: PhantomData,
         }
     }
@@ -36,7 +33,6 @@ impl<'a, T: Copy> Spread<'a, T> {
     #[inline(always)]
     pub fn set(&mut self, lane: usize, room: Output<'a, T>) {
         self.starts[lane] = Self::start(room, self.len);
-        self.is_wide |= lane >= CROWD / 2;
     }
 
     #[inline(always)]
@@ -78,7 +74,6 @@ impl Spread<'_, Matrix> {
             starts: self.starts.map(NonNull::cast),
             first: 12 * index,
             count: 3,
-            is_wide: self.is_wide,
             borrow: PhantomData,
         };
         for (index, rows) in matrices.0.as_chunks().0.iter().enumerate() {
@@ -97,7 +92,6 @@ impl Spread<'_, f32> {
             starts: self.starts,
             first,
             count: layout.floats() / 4,
-            is_wide: self.is_wide,
             borrow: PhantomData,
         }
     }
@@ -108,7 +102,6 @@ pub(super) struct Runs<'a> {
     starts: [NonNull<f32>; CROWD],
     first: usize,
     count: usize,
-    is_wide: bool,
     borrow: PhantomData<Output<'a, f32>>,
 }
 
@@ -119,13 +112,8 @@ impl Runs<'_> {
         let (run, at) = (separate(simd, run), self.first + 4 * index);
         each_lane(
             #[inline(always)]
-            |lane| {
-                // Stores are the limit here, so those of a last few characters are not doubled.
-                if lane < CROWD / 2 || self.is_wide {
-                    // SAFETY: the floats are inside the room, which is ours alone to write.
-                    unsafe { (self.starts[lane].add(at).cast()).write(run[lane].to_array()) }
-                }
-            },
+            // SAFETY: the floats are inside the room, which is ours alone to write.
+            |lane| unsafe { (self.starts[lane].add(at).cast()).write(run[lane].to_array()) },
         );
     }
 }
