@@ -111,6 +111,24 @@ pub(super) fn normalize(backend: Backend, pose: &mut [Group]) {
     });
 }
 
+/// The same, in the groups that are `wanted`.
+#[inline(never)]
+pub(super) fn normalize_some(
+    backend: Backend,
+    rosters: &[Roster],
+    pose: &mut [Group],
+    wanted: GroupSet,
+) {
+    dispatch!(
+        backend,
+        |simd| for (group, roster) in pose.iter_mut().zip(rosters) {
+            if wanted.has(roster.group()) {
+                group.normalize(simd);
+            }
+        }
+    );
+}
+
 /// Writes the joints of each roster from its group.
 #[inline(never)]
 pub(super) fn write(

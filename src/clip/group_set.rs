@@ -16,6 +16,11 @@ impl GroupSet {
     }
 
     #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
     pub fn has(self, group: usize) -> bool {
         self.0 >> (group % 64) & 1 == 1
     }

@@ -100,7 +100,7 @@ impl Skeleton {
         }
         let layer = layers.again(0);
         match layer.clip() {
-            Some(clip) if layer.mask.is_none() && clip.has_unit_rotations => {
+            Some(clip) if layer.mask.is_none() && clip.unnormalized.is_empty() => {
                 self.decode_plainly(clip, &layer, local)
             }
             _ => Ok(false),

@@ -111,8 +111,9 @@ impl Reader<'_> {
                 given.gather(self.backend, pose, [GroupSet::ALL, GroupSet::ALL, scaled]);
             }
         }
-        if !layer.clip().is_some_and(|clip| clip.has_unit_rotations) {
-            group::normalize(self.backend, pose);
+        let loose = layer.clip().map_or(GroupSet::ALL, |clip| clip.unnormalized);
+        if !loose.is_empty() {
+            group::normalize_some(self.backend, self.plan.rosters(), pose, loose);
         }
         Ok(())
     }
@@ -127,25 +128,22 @@ impl Reader<'_> {
     ) -> Result<(), Error> {
         let (plan, backend, position) = (self.plan, self.backend, layer.position(clip));
         let root = (layer.root_motion).and_then(|it| Some((it, plan.roster_of(it.joint())?)));
-        // Of the constants, root motion changes those of one group, and normalising all.
-        let has_constants = matches!(claim, Claim::Again(_)) && clip.has_unit_rotations;
+        let has_constants = matches!(claim, Claim::Again(_));
+        // Root motion and normalising change constants too.
+        let moved = GroupSet::of(root.map(|(motion, _)| motion.joint()));
+        let turned = moved | clip.unnormalized;
         if let Some(unpacked) = &clip.unpacked {
             let request = Request {
                 first: 0,
                 seats: plan.ranks(),
                 rosters: plan.rosters(),
-                stale: match root {
-                    _ if !has_constants => 0..pose.len(),
-                    Some((_, roster)) => roster..roster + 1,
-                    None => 0..0,
-                },
+                stale: if has_constants { turned } else { GroupSet::ALL },
             };
-            unpacked.read(backend, &{ position }, &request, pose);
+            unpacked.read(backend, &position, &request, pose);
         } else {
-            let moved = GroupSet::of(root.map(|(motion, _)| motion.joint()));
             let [rotations, translations, scales] = clip.animated;
             let stale = match claim {
-                _ if has_constants => [rotations | moved, translations | moved, scales],
+                _ if has_constants => [rotations | turned, translations | moved, scales],
                 Claim::Spare => [GroupSet::ALL, GroupSet::ALL, scaled],
                 _ => [GroupSet::ALL; 3],
             };

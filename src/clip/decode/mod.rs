@@ -66,8 +66,8 @@ pub struct Clip<'a> {
     pub(super) scaled: GroupSet,
     /// Where rotations, translations and scales change over time.
     pub(super) animated: [GroupSet; 3],
-    /// Whether every rotation has unit length. One that is stored in full need not.
-    pub(super) has_unit_rotations: bool,
+    /// Where a rotation may lack unit length, as one that is stored in full can.
+    pub(super) unnormalized: GroupSet,
     /// The checksum of the stored parents, to match the clip with a skeleton.
     pub(super) parents_hash: Option<u32>,
     /// The same for the names of the scalar tracks.

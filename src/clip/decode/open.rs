@@ -46,11 +46,7 @@ impl<'a> Clip<'a> {
             Error::RestPose,
             "this is not the rest pose that the clip was compressed with",
         )?;
-        let mut rest = rest_pose.unwrap_or_default().iter();
-        let exact = &bytes[layout.table(Kind::RotationExact).values as usize..];
-        let mut exact =
-            (0..layout.count(Kind::RotationExact)).map(|track| floats_at(exact, 16 * track));
-        let stores = |kind| layout.header.kinds.contains(kind);
+        let rest = rest_pose.unwrap_or_default().iter().enumerate();
         let neutral = neutral(layout.header.additive);
         let groups_of = |kind| {
             let mut joints = layout.joints(bytes, kind).members();
@@ -60,18 +56,21 @@ impl<'a> Clip<'a> {
         for kind in Kind::ANIMATED {
             animated[kind.part() as usize] |= groups_of(kind);
         }
-        let rest_scales = rest.clone().enumerate();
-        let rest_scales =
-            rest_scales.filter_map(|(joint, rest)| (rest.scale != neutral.scale).then_some(joint));
+        let rest_scales = (rest.clone())
+            .filter_map(|(joint, rest)| (rest.scale != neutral.scale).then_some(joint));
+        let exact = &bytes[layout.table(Kind::RotationExact).values as usize..];
+        let mut exact_joints = layout.joints(bytes, Kind::RotationExact).members();
+        let not_unit = (0..layout.count(Kind::RotationExact))
+            .map(|track| (exact_joints.pop(), floats_at(exact, 16 * track)))
+            .chain(rest.map(|(joint, rest)| (joint, rest.rotation)))
+            .filter_map(|(joint, rotation)| (!Quat(rotation).is_unit()).then_some(joint));
         let sections = &bytes[layout.sections as usize..layout.padding as usize];
         Ok(Self {
             scaled: animated[Part::Scale as usize]
                 | groups_of(Kind::ScaleExact)
                 | GroupSet::of(rest_scales),
             animated,
-            has_unit_rotations: !stores(Kind::RotationRaw)
-                && exact.all(|rotation| Quat(rotation).is_unit())
-                && rest.all(|rest| Quat(rest.rotation).is_unit()),
+            unnormalized: groups_of(Kind::RotationRaw) | GroupSet::of(not_unit),
             parents_hash: Section::Parents.find(sections).map(crc32fast::hash),
             scalar_names_hash: Section::ScalarNames.find(sections).map(crc32fast::hash),
             packed_scalar_names: None,
@@ -123,7 +122,7 @@ impl Clip<'_> {
             rest_pose: rest_pose.map(|pose| pose.copy(allocator)).transpose()?,
             scaled: self.scaled,
             animated: self.animated,
-            has_unit_rotations: self.has_unit_rotations,
+            unnormalized: self.unnormalized,
             parents_hash: self.parents_hash,
             scalar_names_hash: self.scalar_names_hash,
             packed_scalar_names: names.map(|names| names.copy(allocator)).transpose()?,

@@ -103,21 +103,36 @@ impl RootMotion {
     ) -> Result<Rigid, ClipError> {
         self.check_time(from)?;
         self.check_time(to)?;
-        let ((first_loop, from), (last_loop, to)) =
-            (self.locate(from, rounding), self.locate(to, rounding));
-        let (start, mut end) = (self.frame_at(from), self.frame_at(to));
-        if last_loop != first_loop {
-            end = self.whole_loop.repeated(last_loop - first_loop) * end;
+        let (from, to) = (self.locate(from, rounding), self.locate(to, rounding));
+        Ok(
+            match (self.plain_frame_at(from.1), self.plain_frame_at(to.1)) {
+                (Some(start), Some(end)) if from.0 == to.0 => self.step(start, end),
+                _ => self.any_motion(from, to),
+            },
+        )
+    }
+
+    /// Apart from the usual case, so that its frames stay in registers.
+    #[inline(never)]
+    fn any_motion(&self, (first_loop, from): (i64, Position), to: (i64, Position)) -> Rigid {
+        let mut end = self.frame_at(to.1);
+        if to.0 != first_loop {
+            end = self.whole_loop.repeated(to.0 - first_loop) * end;
         }
-        // This is the path at the end, as the path at the start sees it.
+        self.step(self.frame_at(from), end)
+    }
+
+    /// From two frames to the path at the end, as the path at the start sees it.
+    #[inline(always)]
+    fn step(&self, start: Rigid, end: Rigid) -> Rigid {
         let back = start.rotation.conjugate();
         let rotation = back * end.rotation;
-        Ok(Rigid {
+        Rigid {
             rotation,
             translation: (end.translation - start.translation)
                 + back.unit_change(end.translation - start.translation)
                 - rotation.unit_change(self.anchor),
-        })
+        }
     }
 
     /// Fails for a time that has no place on the path.
@@ -148,21 +163,27 @@ impl RootMotion {
     /// The frame at a place among the samples.
     #[inline(always)]
     fn frame_at(&self, position: Position) -> Rigid {
-        let Sample { frame, held, gap } = &self.samples[position.first];
+        self.plain_frame_at(position).unwrap_or_else(|| {
+            let [from, to] = [0, 1].map(|next| &self.samples[position.first + next]);
+            part_way([&from.frame, &to.frame], from.held, position.alpha.into())
+        })
+    }
+
+    /// The same, unless it lies in a wide turn or a hold.
+    #[inline(always)]
+    fn plain_frame_at(&self, position: Position) -> Option<Rigid> {
+        let Sample { frame, gap, .. } = &self.samples[position.first];
         if !position.is_between() {
-            return *frame;
+            return Some(*frame);
         }
         let (next, alpha) = (
             &self.samples[position.first + 1].frame,
             position.alpha.into(),
         );
-        match *gap {
-            Some(gap) => Rigid {
-                rotation: series::turn(frame.rotation, next.rotation, gap, alpha),
-                translation: frame.translation.lerp(next.translation, alpha),
-            },
-            None => part_way([frame, next], *held, alpha),
-        }
+        Some(Rigid {
+            rotation: series::turn(frame.rotation, next.rotation, (*gap)?, alpha),
+            translation: frame.translation.lerp(next.translation, alpha),
+        })
     }
 
     /// As [`Self::frame_at`], for the path.

@@ -7,10 +7,10 @@ use crate::clip::decode::tracks::eight_shorts;
 use crate::clip::eight::{load_rows, select, to_rows};
 use crate::clip::format::{Part, rarely};
 use crate::clip::group::{Group, Roster};
+use crate::clip::group_set::GroupSet;
 use crate::clip::series::Series;
 use crate::clip::steady::Pace;
 use crate::simd::{Backend, Simd, dispatch};
-use std::ops::Range;
 
 /// Which groups are wanted, and where each goes.
 pub(in crate::clip) struct Request<'a> {
@@ -20,8 +20,8 @@ pub(in crate::clip) struct Request<'a> {
     pub seats: &'a [u16],
     /// One for each group of the output.
     pub rosters: &'a [Roster],
-    /// The indices of those that lack the parts that do not move.
-    pub stale: Range<usize>,
+    /// Those that lack the parts that do not move.
+    pub stale: GroupSet,
 }
 
 impl Unpacked {
@@ -45,12 +45,13 @@ impl Unpacked {
         request: &Request,
         groups: &mut [Group],
     ) {
-        let (stale, still) = (request.stale.start..request.stale.end, &*self.still);
-        for (group, roster) in groups[stale.clone()]
-            .iter_mut()
-            .zip(&request.rosters[stale])
-        {
-            group.copy_from(simd, &still[roster.group()]);
+        let (stale, still) = (request.stale, &*self.still);
+        if !stale.is_empty() {
+            for (group, roster) in groups.iter_mut().zip(request.rosters) {
+                if stale.has(roster.group()) {
+                    group.copy_from(simd, &still[roster.group()]);
+                }
+            }
         }
         let is_all = request.seats.len() >= self.still.len();
         let rotations = self.rotations.between(position, request, is_all);

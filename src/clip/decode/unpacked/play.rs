@@ -72,7 +72,7 @@ impl Unpacked {
                 first,
                 seats,
                 rosters,
-                stale: 0..count,
+                stale: GroupSet::ALL,
             };
             self.read(backend, position, &request, &mut groups);
             write(rosters, &groups);
@@ -90,7 +90,7 @@ impl Unpacked {
             first: joint / 8,
             seats: &BLOCK[..1],
             rosters: &[],
-            stale: 0..0,
+            stale: GroupSet::default(),
         };
         let mut group = [self.still[joint / 8]];
         self.read(backend, position, &request, &mut group);
