@@ -32,6 +32,9 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, which: Tracking, mut sin
     if which == Tracking::All {
         preload::tables(bytes, layout, tracks.position.first);
     }
+    if which == Tracking::All || bytes.len() > preload::CACHED_BYTES {
+        preload::rows(bytes, &layout.joint_stream, tracks.position.first);
+    }
     let mut storage = Storage::new();
     let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
 

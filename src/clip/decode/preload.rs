@@ -3,6 +3,9 @@
 use crate::clip::format::{Kind, Layout, SEGMENT, StreamLayout};
 use crate::simd::prefetch;
 
+/// A clip of up to this many bytes stays in the cache while a crowd plays it.
+pub(super) const CACHED_BYTES: usize = 32 << 10;
+
 /// Starts loading what a pose needs besides its rows.
 #[inline(always)]
 pub(super) fn tables(bytes: &[u8], layout: &Layout, sample: usize) {
@@ -26,6 +29,9 @@ pub(super) fn tables(bytes: &[u8], layout: &Layout, sample: usize) {
 /// Starts loading what all channels need at `sample` and the next.
 #[inline(always)]
 pub(super) fn rows(bytes: &[u8], stream: &StreamLayout, sample: usize) {
+    if stream.channels == 0 {
+        return;
+    }
     if let Some(spline) = stream.spline {
         let (span, row) = (
             spline.span_of(sample, stream.spans as usize),

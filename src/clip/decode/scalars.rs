@@ -1,6 +1,7 @@
 //! Decoding scalar tracks.
 
 use super::Position;
+use super::preload;
 use super::three::three_channels_apart;
 use super::window::{Storage, Window};
 use crate::clip::algebra::lerp;
@@ -87,6 +88,7 @@ pub(super) fn decode_all<S: Simd>(
     // A constant track is its base. The others are overwritten below.
     let values = values.fill((0..values.len()).map(|scalar| scalars.base_and_precision(scalar)[0]));
     let mut storage = Storage::new();
+    preload::rows(bytes, &table.stream, position.first);
     let mut window = Window::new(bytes, &table.stream, position, &mut storage);
     let mut moving = scalars.bitmap(table.moving).members();
     for _ in 0..table.stream.channels {
@@ -113,6 +115,7 @@ pub(super) fn mix_all<S: Simd>(
     let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
     let (moving, raw) = (scalars.bitmap(table.moving), scalars.bitmap(table.raw));
     let mut storage = Storage::new();
+    preload::rows(bytes, &table.stream, position.first);
     let mut window = Window::new(bytes, &table.stream, position, &mut storage);
     let mut raw_tracks = 0;
     for (scalar, value) in values.iter_mut().enumerate() {

@@ -1,8 +1,8 @@
 //! Reading any number of channels with a fixed amount of stack: a window holds one batch of
 //! them, and is refilled as the decoder takes them in order.
 
+use super::Position;
 use super::rows::{BATCH, Cursor, Rows};
-use super::{Position, preload};
 use crate::clip::format::{SEGMENT, StreamLayout};
 use crate::simd::Simd;
 use std::mem::MaybeUninit;
@@ -86,9 +86,6 @@ impl<'a> Window<'a> {
         position: Position,
         storage: &'a mut Storage,
     ) -> Self {
-        if stream.channels > 0 {
-            preload::rows(bytes, stream, position.first);
-        }
         Self {
             source: (bytes, stream, position),
             cursors: [Cursor::default(); 2],
