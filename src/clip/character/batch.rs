@@ -73,7 +73,7 @@ impl Lanes {
 
 impl<'a> Batch<'a> {
     #[inline(always)]
-    pub fn pose(&self, character: usize) -> &'a [Group] {
+    fn pose(&self, character: usize) -> &'a [Group] {
         let groups = self.plan.rosters().len();
         &self.poses[character * groups..][..groups]
     }

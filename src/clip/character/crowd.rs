@@ -39,7 +39,7 @@ impl<'a, 'b> Crowd<'a, 'b> {
             backend,
             poses,
             room,
-            targets: Default::default(),
+            targets: [ObjectTargets::NONE; CROWD],
             scaled: Default::default(),
             waiting: 0,
         }
@@ -68,8 +68,26 @@ impl<'a, 'b> Crowd<'a, 'b> {
     /// Writes the outputs of all who wait.
     #[inline(never)]
     pub fn finish(&mut self) {
+        if self.waiting >= FEWEST_ABREAST {
+            self.write_abreast();
+        }
+        let (plan, backend, groups) = (self.plan, self.backend, self.plan.rosters().len());
+        for character in 0..take(&mut self.waiting) {
+            let pose = Pose {
+                backend,
+                plan,
+                groups: &self.poses.first((character + 1) * groups)[character * groups..],
+                scaled: self.scaled[character],
+            };
+            pose.write_objects(&mut self.targets[character], &mut self.room);
+        }
+    }
+
+    /// Writes the outputs that enough of them want alike, and leaves the others in the targets.
+    #[inline(never)]
+    fn write_abreast(&mut self) {
         let groups = self.plan.rosters().len();
-        let waiting = take(&mut self.waiting);
+        let waiting = self.waiting;
         let (poses, targets) = (
             self.poses.first(waiting * groups),
             &mut self.targets[..waiting],
@@ -81,25 +99,9 @@ impl<'a, 'b> Crowd<'a, 'b> {
             poses,
             scaled,
         };
-        if waiting >= FEWEST_ABREAST {
-            batch.write_transforms(targets, &mut self.room);
-            for character in 0..=waiting - FEWEST_ABREAST {
-                batch.write_matrices(&mut targets[character..], character, &mut self.room);
-            }
-        }
-        for (character, targets) in targets
-            .iter_mut()
-            .enumerate()
-            .filter(|it| it.1.are_wanted())
-        {
-            let (plan, backend, groups) = (self.plan, self.backend, batch.pose(character));
-            Pose {
-                backend,
-                plan,
-                groups,
-                scaled: batch.scaled,
-            }
-            .write_objects(targets, &mut self.room);
+        batch.write_transforms(targets, &mut self.room);
+        for character in 0..=waiting - FEWEST_ABREAST {
+            batch.write_matrices(&mut targets[character..], character, &mut self.room);
         }
     }
 }

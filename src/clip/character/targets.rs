@@ -124,7 +124,6 @@ pub(crate) struct Targets<'a> {
 }
 
 /// Those that need object space.
-#[derive(Default)]
 pub(crate) struct ObjectTargets<'a> {
     pub world: Option<&'a Matrix>,
     pub matrices: Option<Output<'a, Matrix>>,
@@ -141,6 +140,13 @@ impl Targets<'_> {
 }
 
 impl ObjectTargets<'_> {
+    pub(super) const NONE: Self = Self {
+        world: None,
+        matrices: None,
+        transforms: None,
+        skinning: None,
+    };
+
     #[inline]
     pub(super) fn are_wanted(&self) -> bool {
         self.matrices.is_some() || self.transforms.is_some() || self.skinning.is_some()
