@@ -136,6 +136,9 @@ impl Pose<'_> {
         floats: &mut Output<f32>,
     ) {
         dispatch!(self.backend, |simd| {
+            // Local copies are not loaded again after each store.
+            let (world, layout, len) = (world, layout, floats.len());
+            let floats = &mut floats.part(0, len).expect("it is all of them");
             for group in self.plan.skin() {
                 let object = match &group.joints {
                     // SAFETY: the skin names only joints of the plan.
@@ -146,21 +149,13 @@ impl Pose<'_> {
                 if let Some(world) = world {
                     skinning = splat(simd, world).times(&skinning);
                 }
-                let skinning = skinning.to_floats();
+                let (skinning, slots) = (skinning.to_floats(), group.slots);
                 layout.arrange(
                     simd,
                     #[inline(always)]
                     |row, column| skinning[3 * column + row],
                     #[inline(always)]
-                    |index, run| {
-                        scatter(
-                            simd,
-                            run,
-                            [index, layout.floats() / 4],
-                            &group.slots,
-                            floats,
-                        )
-                    },
+                    |index, run| scatter(simd, run, [index, layout.floats() / 4], &slots, floats),
                 );
             }
         });
