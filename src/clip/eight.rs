@@ -19,7 +19,7 @@ pub(super) fn floats(transforms: &[Transform]) -> &[f32] {
 
 /// As [`floats`].
 #[inline(always)]
-fn floats_mut(transforms: &mut [Transform]) -> &mut [f32] {
+pub(super) fn floats_mut(transforms: &mut [Transform]) -> &mut [f32] {
     // SAFETY: as in `floats`, and any ten floats are a `Transform`.
     unsafe { std::slice::from_raw_parts_mut(transforms.as_mut_ptr().cast(), 10 * transforms.len()) }
 }

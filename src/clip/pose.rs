@@ -6,11 +6,7 @@
 use super::algebra::{Local, Quat, Vec3};
 use super::error::require;
 use super::forest::Forest;
-use super::group::{self, Group, Roster};
-use super::group_set::GroupSet;
-use super::mix::{self, Input};
-use super::transforms::Transforms;
-use super::{Additive, ClipError, compose};
+use super::{Additive, ClipError, compose, mix};
 use crate::memory::Output;
 use crate::simd::{Backend, dispatch};
 use crate::{Error, Transform};
@@ -34,42 +30,7 @@ pub fn blend(pose: &mut [Transform], other: &[Transform], weight: f32) -> Result
         Error::NotFinite,
         "the weight is NaN or infinite",
     )?;
-    in_lanes(pose, other, |backend, groups, input| {
-        mix::move_toward(backend, groups, &Input { weight, ..input }, true);
-    })
-}
-
-/// Takes `pose` into lanes, a part at a time, has `join` add `other` as a layer, and takes it back.
-#[inline]
-fn in_lanes(
-    pose: &mut [Transform],
-    other: &[Transform],
-    join: impl Fn(Backend, &mut [Group], Input),
-) -> Result<(), ClipError> {
-    /// The groups in a part: enough for their square roots and divisions to overlap.
-    const GROUPS: usize = 5;
-    let backend = Backend::new(None)?;
-    let (mut both, mut rosters) = ([[Group::default(); GROUPS]; 2], [Roster::new(0, 1); GROUPS]);
-    for (pose, other) in pose.chunks_mut(8 * GROUPS).zip(other.chunks(8 * GROUPS)) {
-        let rosters = &mut rosters[..pose.len().div_ceil(8)];
-        for (group, roster) in rosters.iter_mut().enumerate() {
-            *roster = Roster::below(pose.len(), group);
-        }
-        let [groups, others] = both.each_mut().map(|groups| &mut groups[..rosters.len()]);
-        for (transforms, groups) in [(&*pose, &mut *groups), (other, &mut *others)] {
-            Transforms::new(transforms, rosters).gather(backend, groups, [GroupSet::ALL; 3]);
-            group::normalize(backend, groups);
-        }
-        let input = Input {
-            rosters,
-            groups: others,
-            weight: 1.0,
-            mask: None,
-            scaled: GroupSet::ALL,
-        };
-        join(backend, groups, input);
-        group::write(backend, rosters, groups, GroupSet::ALL, &mut pose.into());
-    }
+    mix::move_array_toward(Backend::new(None)?, pose, other, weight);
     Ok(())
 }
 
@@ -89,9 +50,8 @@ pub fn apply_additive(
     mode: Additive,
 ) -> Result<(), ClipError> {
     same_length(pose.len(), additive.len())?;
-    in_lanes(pose, additive, |backend, groups, input| {
-        mix::add(backend, groups, &input, mode);
-    })
+    mix::add_array(Backend::new(None)?, pose, additive, mode);
+    Ok(())
 }
 
 /// Replaces `pose` with the additive pose that gives it when applied to `base`. Fails for a joint

@@ -18,20 +18,23 @@ pub(in crate::clip) fn add(backend: Backend, pose: &mut [Group], input: &Input, 
             pose,
             input.weight,
             #[inline(always)]
-            move |group, side| {
-                // A relative translation is turned by the rotation from before.
-                add_vectors(simd, group, side, mode);
-                let turn = Quat(load_rows(simd, &side.own.rotation));
-                if let Some(turned) = side.weighted.and(is_not_zero(simd, turn.vector())) {
-                    let turn = with_angle_scaled(simd, turn, side.weight, turned.bits);
-                    turned.store(
-                        (Quat(load_rows(simd, &group.rotation)) * turn).0,
-                        &mut group.rotation,
-                    );
-                }
-            },
+            move |group, side| add_group(simd, group, side, mode),
         );
     });
+}
+
+#[inline(always)]
+pub(super) fn add_group<S: Simd>(simd: S, group: &mut Group, side: Side<S>, mode: Additive) {
+    // A relative translation is turned by the rotation from before.
+    add_vectors(simd, group, side, mode);
+    let turn = Quat(load_rows(simd, &side.own.rotation));
+    if let Some(turned) = side.weighted.and(is_not_zero(simd, turn.vector())) {
+        let turn = with_angle_scaled(simd, turn, side.weight, turned.bits);
+        turned.store(
+            (Quat(load_rows(simd, &group.rotation)) * turn).0,
+            &mut group.rotation,
+        );
+    }
 }
 
 #[inline(always)]

@@ -6,11 +6,13 @@
 
 mod additive;
 mod angle;
+mod arrays;
 mod average;
 mod input;
 mod toward;
 
 pub(super) use additive::add;
+pub(super) use arrays::{add_array, move_array_toward};
 pub(super) use average::{Shares, Tally, accumulate, finish_average};
 pub(super) use input::Input;
 pub(super) use toward::move_toward;

@@ -21,18 +21,32 @@ pub(in crate::clip) fn move_toward(
             input.weight,
             #[inline(always)]
             move |group, side| {
-                let mut rotation = Quat(load_rows(simd, &group.rotation));
-                if turns {
-                    let own = Quat(load_rows(simd, &side.own.rotation));
-                    rotation = rotation.mix(simd.splat(1.0) - side.weight, own, side.weight);
-                }
+                let rotation = Quat(load_rows(simd, &group.rotation));
+                let rotation = match turns {
+                    true => turned(
+                        simd,
+                        rotation,
+                        Quat(load_rows(simd, &side.own.rotation)),
+                        side.weight,
+                    ),
+                    false => rotation.normalized(),
+                };
                 // The vectors fill the wait for the square root and the division.
-                let rotation = rotation.normalized();
                 move_vectors(simd, group, &side, side.weight);
                 side.weighted.store(rotation.0, &mut group.rotation);
             },
         );
     });
+}
+
+#[inline(always)]
+pub(super) fn turned<S: Simd>(
+    simd: S,
+    from: Quat<F8<S>>,
+    to: Quat<F8<S>>,
+    share: F8<S>,
+) -> Quat<F8<S>> {
+    from.mix(simd.splat(1.0) - share, to, share).normalized()
 }
 
 /// Moves a group's translations and scales `share` of the way. Equal values stay exact.
