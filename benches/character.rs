@@ -1,4 +1,4 @@
-//! Each stage of a character's update, and the pose calls beside a plain decode.
+//! Each stage of a character's update, crowds, and the pose calls beside a plain decode.
 
 #[allow(dead_code)]
 #[path = "../tests/clip/rigs.rs"]
@@ -61,6 +61,13 @@ impl Cast {
         }
     }
 
+    fn unpacked(mut self) -> Self {
+        for clip in &mut self.clips {
+            *clip = self.skeleton.unpack(clip).unwrap();
+        }
+        self
+    }
+
     fn layers(&self, time: f64) -> [Layer<'_>; 5] {
         let layer = |index: usize, weight| Layer::new(&self.clips[index], time).with_weight(weight);
         let gait = |index, weight| {
@@ -121,6 +128,27 @@ fn stages(criterion: &mut Criterion, cast: &Cast) {
             character.skinning = (stage > 1).then_some((MatrixLayout::Rows3x4, &mut skinning[..]));
             cast.skeleton
                 .evaluate(black_box(&mut [character]), &mut scratch)
+                .unwrap();
+        });
+    }
+}
+
+/// Divide each time by its number of characters.
+fn crowds(criterion: &mut Criterion, form: &str, cast: &Cast) {
+    let floats = 12 * cast.skeleton.joint_count();
+    let mut scratch = vec![0; cast.skeleton.scratch_bytes()];
+    for count in [1, 8, 20, 1000] {
+        let mut skinning = vec![0.0; count * floats];
+        bench(criterion, &format!("crowd/{form}/{count}"), |time| {
+            let layers = Vec::from_iter((0..count).map(|it| cast.layers(time + 0.37 * it as f64)));
+            let characters = layers.iter().zip(skinning.chunks_mut(floats));
+            let mut characters = Vec::from_iter(characters.map(|(layers, floats)| {
+                let mut character = Character::new(layers);
+                character.skinning = Some((MatrixLayout::Rows3x4, floats));
+                character
+            }));
+            cast.skeleton
+                .evaluate(black_box(&mut characters), &mut scratch)
                 .unwrap();
         });
     }
@@ -234,6 +262,8 @@ fn main() {
         Cast::new(70),
     );
     stages(criterion, &cast);
+    crowds(criterion, "stored", &cast);
+    crowds(criterion, "unpacked", &Cast::new(70).unpacked());
     single_calls(criterion, &cast);
     corrections(criterion, &cast);
     subsets(criterion, &cast);

@@ -65,6 +65,40 @@ def test_a_batch_a_subset_and_a_pickle_agree_with_single_calls(clip):
     np.testing.assert_allclose(skinning[2], batch[2, 1], atol=1e-6)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"store_parents": True},
+        {"rest_pose": arm()[0]},
+        {"looping": "wrap"},
+    ],
+)
+def test_an_unpacked_clip_plays_as_the_stored_one_and_stays_unpacked_in_a_pickle(options):
+    stored = boxbone.compress(arm(), PARENTS, 30, scalars=np.arange(40.0)[:, None], **options)
+    skeleton = Skeleton(PARENTS)
+    unpacked = skeleton.unpack(stored)
+    assert stored.info.unpacked_bytes == 0 < unpacked.info.unpacked_bytes
+    assert unpacked.to_bytes() == stored.to_bytes()
+    assert np.array_equal(unpacked.sample(7 / 30), stored.sample(7 / 30))
+    crowd = [[Layer(unpacked, 0.11 * index)] for index in range(9)]
+    skinning = skeleton.evaluate_batch(crowd, "skinning")
+    alone = [skeleton.evaluate([Layer(stored, 0.11 * index)], "skinning") for index in range(9)]
+    np.testing.assert_allclose(skinning, alone, atol=1e-5)
+
+    stored.close()
+    copy = pickle.loads(pickle.dumps(unpacked))
+    assert copy.info == unpacked.info
+    assert np.array_equal(copy.sample(0.11), unpacked.sample(0.11))
+
+
+def test_unpacking_refuses_what_is_not_a_clip_of_the_skeleton(clip):
+    with pytest.raises(boxbone.ArgumentError, match="must be a Clip"):
+        Skeleton(PARENTS).unpack(clip.to_bytes())
+    with pytest.raises(boxbone.ArgumentError, match="joints"):
+        Skeleton([-1, 0]).unpack(clip)
+
+
 def test_root_motion_loops_and_a_layer_plays_in_place():
     skeleton = Skeleton(PARENTS)
     for clip, repeat in [(walk(looping="wrap"), False), (walk(), True)]:

@@ -2,7 +2,7 @@
 
 use super::doubled::{Doubled, doubled_back_end};
 use super::register::intrinsics;
-use super::{F4, F8, Lanes, Register, Simd};
+use super::{F4, F8, Lanes, Register, Simd, order};
 use std::arch::aarch64::{vreinterpretq_f32_u32 as float, vreinterpretq_u32_f32 as int, *};
 use std::mem::transmute;
 
@@ -52,6 +52,21 @@ impl Register for Quad {
     // the same, but LLVM 21 crashes when it merges two of those.
     #[inline(always)]
     fn shuffle<const ORDER: i32>(self, other: Self) -> Self {
+        // As whole halves, these two stay one instruction each in a transposition.
+        if ORDER == order(0, 1, 0, 1) || ORDER == order(2, 3, 2, 3) {
+            // SAFETY: `self` exists, so the processor has the instructions.
+            return Self(unsafe {
+                let (a, b) = (
+                    vreinterpretq_f64_f32(self.0),
+                    vreinterpretq_f64_f32(other.0),
+                );
+                vreinterpretq_f32_f64(if ORDER & 3 == 0 {
+                    vzip1q_f64(a, b)
+                } else {
+                    vzip2q_f64(a, b)
+                })
+            });
+        }
         let (low, high) = (self.to_array(), other.to_array());
         let from = |lane: i32| (ORDER >> (2 * lane) & 3) as usize;
         let picked = [low[from(0)], low[from(1)], high[from(2)], high[from(3)]];

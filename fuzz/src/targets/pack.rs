@@ -9,6 +9,8 @@ use boxbone::clip::{Axes, MatrixLayout, Skeleton, SkeletonOptions, Skin};
 use boxbone::{Error, Transform};
 
 const LENGTHS_AT: usize = 8;
+/// A few bytes can state millions of samples, which take too long to unpack here.
+const MOST_UNPACKED_SAMPLES: usize = 1000;
 
 pub fn seed(random: &mut Random) -> Vec<u8> {
     let source = Source::read(&mut Input(&random.bytes(1024)));
@@ -66,6 +68,9 @@ pub fn run(bytes: &mut [u8]) -> bool {
         );
         let copy = pack.clip(name).and_then(|clip| {
             play(pack.skeleton(), &clip);
+            if clip.info().sample_count <= MOST_UNPACKED_SAMPLES {
+                play(pack.skeleton(), &pack.skeleton().unpack(&clip).unwrap());
+            }
             pack.extract(index)
         });
         match copy {

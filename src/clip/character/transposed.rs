@@ -75,8 +75,8 @@ impl<'a> Transposed<'a> {
     ) {
         for row in rows {
             let lanes = gather(simd, floats, 8 * row);
-            for joint in 0..JOINTS {
-                self.joints[joint].rows_mut()[row] = lanes[joint].to_array();
+            for (joint, lanes) in self.joints.iter_mut().zip(&lanes) {
+                joint.rows_mut()[row] = lanes.to_array();
             }
         }
     }

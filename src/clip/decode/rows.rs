@@ -249,10 +249,9 @@ impl<'a> Rows<'a> {
         let mut values = [(first - middle) * step, (second - middle) * step];
         if stream.spline.is_some() {
             let knots = [before - knot, knot - knot_middle, read(1, 2)[1] - knot];
-            for sample in 0..2 {
-                let [before, after] = self.weights[sample];
+            for (values, &[before, after]) in values.iter_mut().zip(&self.weights) {
                 let spline = evaluate_spline(knots, [simd.splat4(before), simd.splat4(after)]);
-                values[sample] = spline * knot_step + values[sample];
+                *values = spline * knot_step + *values;
             }
         }
         values
