@@ -27,14 +27,30 @@ struct Cast {
 }
 
 impl Cast {
+    /// The clips are five parts of one take.
     fn new(joints: usize) -> Self {
-        let (random, shape) = (&mut Random(1), Shape::character(joints, SAMPLES));
-        let rest = Rig::new(random, shape);
+        let take = Rig::new(&mut Random(1), Shape::character(joints, 5 * SAMPLES));
+        Self::from_poses(joints, |index| {
+            take.poses[index * SAMPLES * joints..][..SAMPLES * joints].to_vec()
+        })
+    }
+
+    /// The clips have nothing in common, so many of their rotations lie over 120° apart.
+    fn far_apart(joints: usize) -> Self {
+        let shape = Shape::character(joints, SAMPLES);
+        Self::from_poses(joints, |index| {
+            Rig::new(&mut Random(index as u64), shape).poses
+        })
+    }
+
+    fn from_poses(joints: usize, poses: impl Fn(usize) -> Vec<Transform>) -> Self {
+        let rest = Rig::new(&mut Random(1), Shape::character(joints, 1));
         let skeleton = Skeleton::new(&rest.parents, &SkeletonOptions::default()).unwrap();
         let compress = |index| {
             let rig = Rig {
                 parents: rest.parents.clone(),
-                ..Rig::new(random, shape)
+                poses: poses(index),
+                samples: SAMPLES,
             };
             let (mut raw, mut options) = (rig.raw(), Options::default());
             (options.looping, options.precision) = (Looping::Wrap, 1e-3);
@@ -264,6 +280,7 @@ fn main() {
     stages(criterion, &cast);
     crowds(criterion, "stored", &cast);
     crowds(criterion, "unpacked", &Cast::new(70).unpacked());
+    crowds(criterion, "far apart", &Cast::far_apart(70));
     single_calls(criterion, &cast);
     corrections(criterion, &cast);
     subsets(criterion, &cast);

@@ -1805,8 +1805,8 @@ typedef struct bxb_skin {
   const char *name;
   /// The joint of each skinning matrix, in the order that the vertices' indices count in.
   const uint32_t *joints;
-  /// One for each of `joints`. Null when import could not read them; in a skeleton, each then undoes
-  /// its joint's rest pose.
+  /// One for each of `joints`. Null when import could not read them; in a skeleton, each then
+  /// undoes its joint's rest pose.
   const struct bxb_matrix *inverse_binds;
   /// The length of both arrays.
   size_t joint_count;
@@ -1822,8 +1822,8 @@ typedef struct bxb_skeleton_options {
   const struct bxb_transform *rest_pose;
   /// One for each joint.
   const char *const *joint_names;
-  /// The joint of each skinning matrix. Null is those of the first of `skins`, or else every joint
-  /// in order.
+  /// The joint of each skinning matrix. Null is those of the first of `skins`, or else every
+  /// joint in order.
   const uint32_t *skin_joints;
   /// The length of `skin_joints`, or 0 when that is null. At most `BXB_MAX_JOINTS`.
   size_t skin_joint_count;
@@ -1879,12 +1879,13 @@ bxb_status bxb_skeleton_create_for_skins(const struct bxb_skeleton *skeleton,
                                          size_t count,
                                          struct bxb_skeleton **made);
 
-/// Makes a copy of `clip` that plays faster, for ten to twenty times the memory: its joints are
-/// decoded once, at every sample. It works wherever a clip does, with any skeleton that `clip` fits,
-/// and with the root motion and bounds of `clip`. It has the same bits at samples, and differs only
-/// by rounding between them. It uses the skeleton's allocator, does not refer to `skeleton` or
-/// `clip`, and is freed with `bxb_clip_destroy`. `bxb_clip_get_info` gives its `unpacked_bytes`; a
-/// clip that would need more than `BXB_MAX_UNPACKED_BYTES` gets `BXB_ERROR_LIMIT_EXCEEDED`.
+/// Makes a copy of `clip` that plays faster, for about a dozen times the memory: its joints are
+/// decoded once, at every sample. It works wherever a clip does, with any skeleton that `clip`
+/// fits, and with the root motion and bounds of `clip`. It has the same bits at samples, and
+/// differs only by rounding between them. It uses the skeleton's allocator, does not refer to
+/// `skeleton` or `clip`, and is freed with `bxb_clip_destroy`. `bxb_clip_get_info` gives its
+/// `unpacked_bytes`; a clip that would need more than `BXB_MAX_UNPACKED_BYTES` gets
+/// `BXB_ERROR_LIMIT_EXCEEDED`.
 bxb_status bxb_skeleton_unpack_clip(const struct bxb_skeleton *skeleton,
                                     const struct bxb_clip *clip,
                                     struct bxb_clip **unpacked,

@@ -63,7 +63,8 @@ impl<'a> Objects<'a> {
                     let Some((joint, parent)) = links.next() else {
                         return;
                     };
-                    // SAFETY: the loop above wrote this group, and the rest is the caller's contract.
+                    // SAFETY: the loop above wrote this group, and the rest is the caller's
+                    // contract.
                     unsafe { chain.add(joint, parent, rows.assume_init_ref(), lane) };
                 }
             }

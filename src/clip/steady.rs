@@ -45,7 +45,8 @@ impl<T: Real> Pace<T> {
     #[inline(always)]
     pub fn weights(&self, gap: T, [first, second]: [T; 2]) -> [T; 2] {
         let (Self { shares, lags }, lengths) = (*self, first * second);
-        // Each is weighted by the other's length. A pose waits for this, so few steps are in series.
+        // Each is weighted by the other's length. A pose waits for this, so few steps are in
+        // series.
         let narrow = [
             (second * shares[0]) * lengths - (second * lags[0]) * gap,
             (first * shares[1]) * lengths - (first * lags[1]) * gap,

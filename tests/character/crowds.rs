@@ -1,12 +1,12 @@
 //! A character's bits do not depend on its company.
 
-use crate::rigs::{Random, seeds};
+use crate::rigs::{Random, Rig, Shape, Style, seeds, turn};
 use crate::scene::{Outputs, Scene};
 use boxbone::SimdLevel;
 use boxbone::clip::pose::Matrix;
 use boxbone::clip::{
-    Character, Clip, Layer, LayerSource, MatrixLayout, PoseLayout, RootMotion, RootMotionOptions,
-    Skeleton,
+    self, Character, Clip, Layer, LayerSource, MatrixLayout, OpenOptions, Options, PoseLayout,
+    RootMotion, RootMotionOptions, Skeleton, SkeletonOptions,
 };
 
 const LAYOUTS: [MatrixLayout; 4] = [
@@ -177,6 +177,55 @@ fn any_batch_gives_each_character_the_bits_that_it_gets_alone_at_every_level() {
         let mut levels = SimdLevel::available().map(|level| check_crowd(seed, level));
         let first = levels.next().unwrap();
         assert!(levels.all(|other| other == first));
+    }
+}
+
+/// Such skeletons keep fewer poses for their clips, and above 512 joints, groups share their flags.
+#[test]
+fn a_crowd_of_large_skeletons_with_many_clips_gets_those_bits_too() {
+    for joints in [160, 161, 600] {
+        let random = &mut Random(joints as u64);
+        let shape = Shape {
+            scaled: 0.003,
+            styles: &[Style::Still],
+            ..Shape::character(joints, 3)
+        };
+        let parents = Rig::new(random, shape).parents;
+        let skeleton = Skeleton::new(&parents, &SkeletonOptions::default()).unwrap();
+        let clips = Vec::from_iter((0..10).map(|index| {
+            let mut rig = Rig {
+                parents: parents.clone(),
+                ..Rig::new(random, shape)
+            };
+            rig.poses[joints + random.below(joints)].rotation = turn([1.0, 2.0, 3.0], 20.0);
+            let options = Options::default();
+            let bytes = clip::compress(&rig.raw(), &options).unwrap().bytes;
+            let clip = Clip::open_owned(bytes, &OpenOptions::default()).unwrap();
+            if index % 3 == 0 {
+                skeleton.unpack(&clip).unwrap()
+            } else {
+                clip
+            }
+        }));
+        let layers =
+            Vec::from_iter((0..17).map(|_| {
+                [(); 2].map(|()| Layer::new(&clips[random.below(10)], 0.06 * random.unit()))
+            }));
+        let skinning = |at_once| {
+            let mut floats = vec![0.0; 12 * joints * layers.len()];
+            let characters = layers.iter().zip(floats.chunks_mut(12 * joints));
+            let mut characters = Vec::from_iter(characters.map(|(layers, floats)| {
+                let mut character = Character::new(layers);
+                character.skinning = Some((MatrixLayout::Rows3x4, floats));
+                character
+            }));
+            let scratch = &mut vec![0xff; skeleton.scratch_bytes()];
+            for batch in characters.chunks_mut(at_once) {
+                skeleton.evaluate(batch, scratch).unwrap();
+            }
+            Vec::from_iter(floats.into_iter().map(f32::to_bits))
+        };
+        assert!(skinning(layers.len()) == skinning(1), "{joints} joints");
     }
 }
 

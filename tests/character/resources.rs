@@ -185,3 +185,19 @@ fn markers_steps_and_corrections_do_not_allocate() {
     };
     assert_eq!(allocations_on_a_small_stack(work), 0);
 }
+
+/// The program in `docs/packs.md` has room for so much.
+#[test]
+fn any_skeleton_of_up_to_256_joints_needs_at_most_256_kib_of_scratch() {
+    let shapes: [fn(i32) -> i32; 4] = [
+        |joint| joint - 1,
+        |joint| joint.min(1) - 1,
+        |joint| (joint + 1) / 2 - 1,
+        |joint| if joint < 128 { joint - 1 } else { joint - 128 },
+    ];
+    for (joints, parent) in (1..=256).flat_map(|joints| shapes.map(|shape| (joints, shape))) {
+        let parents = Vec::from_iter((0..joints).map(parent));
+        let skeleton = Skeleton::new(&parents, &SkeletonOptions::default()).unwrap();
+        assert!(skeleton.scratch_bytes() <= 1 << 18, "{joints} joints");
+    }
+}

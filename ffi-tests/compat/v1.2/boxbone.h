@@ -1125,6 +1125,9 @@ typedef struct bxb_clip bxb_clip;
 /// The most markers in a clip.
 #define BXB_MAX_MARKERS 65535
 
+/// The most memory that `bxb_skeleton_unpack_clip` adds to one clip: 256 MiB.
+#define BXB_MAX_UNPACKED_BYTES 268435456
+
 /// Frees a clip.
 bxb_status bxb_clip_destroy(struct bxb_clip *clip);
 
@@ -1653,6 +1656,8 @@ typedef struct bxb_clip_info {
   uint32_t covers_mesh;
   /// Those of its object space, when the encoder was told.
   struct bxb_axes axes;
+  /// The memory that `bxb_skeleton_unpack_clip` added to the stored bytes, or else 0.
+  size_t unpacked_bytes;
 } bxb_clip_info;
 
 /// What a clip stores about one joint.
@@ -1800,8 +1805,8 @@ typedef struct bxb_skin {
   const char *name;
   /// The joint of each skinning matrix, in the order that the vertices' indices count in.
   const uint32_t *joints;
-  /// One for each of `joints`. Null when import could not read them; in a skeleton, each then undoes
-  /// its joint's rest pose.
+  /// One for each of `joints`. Null when import could not read them; in a skeleton, each then
+  /// undoes its joint's rest pose.
   const struct bxb_matrix *inverse_binds;
   /// The length of both arrays.
   size_t joint_count;
@@ -1817,8 +1822,8 @@ typedef struct bxb_skeleton_options {
   const struct bxb_transform *rest_pose;
   /// One for each joint.
   const char *const *joint_names;
-  /// The joint of each skinning matrix. Null is those of the first of `skins`, or else every joint
-  /// in order.
+  /// The joint of each skinning matrix. Null is those of the first of `skins`, or else every
+  /// joint in order.
   const uint32_t *skin_joints;
   /// The length of `skin_joints`, or 0 when that is null. At most `BXB_MAX_JOINTS`.
   size_t skin_joint_count;
@@ -1873,6 +1878,18 @@ bxb_status bxb_skeleton_create_for_skins(const struct bxb_skeleton *skeleton,
                                          const uint32_t *skins,
                                          size_t count,
                                          struct bxb_skeleton **made);
+
+/// Makes a copy of `clip` that plays faster, for about a dozen times the memory: its joints are
+/// decoded once, at every sample. It works wherever a clip does, with any skeleton that `clip`
+/// fits, and with the root motion and bounds of `clip`. It has the same bits at samples, and
+/// differs only by rounding between them. It uses the skeleton's allocator, does not refer to
+/// `skeleton` or `clip`, and is freed with `bxb_clip_destroy`. `bxb_clip_get_info` gives its
+/// `unpacked_bytes`; a clip that would need more than `BXB_MAX_UNPACKED_BYTES` gets
+/// `BXB_ERROR_LIMIT_EXCEEDED`.
+bxb_status bxb_skeleton_unpack_clip(const struct bxb_skeleton *skeleton,
+                                    const struct bxb_clip *clip,
+                                    struct bxb_clip **unpacked,
+                                    struct bxb_diagnostic *diagnostic);
 
 /// Frees a skeleton.
 bxb_status bxb_skeleton_destroy(struct bxb_skeleton *skeleton);
@@ -2151,7 +2168,8 @@ typedef struct bxb_character {
 /// Evaluates the layers of `count` characters into their outputs. `scratch` is at least the
 /// `scratch_bytes` of `bxb_skeleton_get_info`, at any address, and each thread needs its own. This
 /// keeps no state and does not allocate. Every character is checked first, so a call that fails
-/// writes nothing; the diagnostic's message names the character and the layer.
+/// writes nothing; the diagnostic's message names the character and the layer. Several characters
+/// in one call take less time than each alone, and get the same bits.
 bxb_status bxb_skeleton_evaluate(const struct bxb_skeleton *skeleton,
                                  const struct bxb_character *characters,
                                  size_t count,

@@ -36,8 +36,8 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// The pose of a checked layer. Joints that its mask leaves out have any values, unless it is an
-    /// override in object space.
+    /// The pose of a checked layer. Joints that its mask leaves out have any values, unless it is
+    /// an override in object space.
     #[inline(always)]
     pub fn decode(
         &mut self,

@@ -5,19 +5,26 @@
 
 use crate::clip::Clip;
 
-/// The poses that clips can keep. There is one more, the spare, which none keeps.
+/// The most poses that clips can keep. There is one more, the spare, which none keeps.
 pub(super) const KEPT_POSES: usize = 8;
 /// A clip keeps its pose for so many characters after its last use, so that a crowd with more clips
 /// than poses does not drive each out in turn.
 const PATIENCE: usize = 8;
 
+/// Large skeletons keep fewer, so that any of up to 256 joints has room in 256 KiB of scratch
+/// memory.
+#[inline]
+pub(super) fn kept_poses(joints: usize) -> usize {
+    if joints <= 160 { KEPT_POSES } else { 3 }
+}
+
 /// The clips must stay where they are for as long as this lives.
-#[derive(Default)]
 pub(super) struct Kept {
     /// For each pose, the address of its clip or 0, and its root.
     owners: [(usize, usize); KEPT_POSES],
     /// For each pose, the character from which on another clip may have it.
     free_from: [usize; KEPT_POSES],
+    count: usize,
 }
 
 /// How far a call has come.
@@ -48,6 +55,15 @@ impl Claim {
 }
 
 impl Kept {
+    #[inline]
+    pub fn new(joints: usize) -> Self {
+        Self {
+            owners: Default::default(),
+            free_from: Default::default(),
+            count: kept_poses(joints),
+        }
+    }
+
     /// `root` is a joint that is changed in the pose each time.
     #[inline(always)]
     pub fn claim(&mut self, clip: &Clip, root: Option<usize>, progress: &Progress) -> Claim {
@@ -58,7 +74,7 @@ impl Kept {
             return Claim::Again(kept);
         }
         match self.free_from.iter().position(|&from| from <= now) {
-            Some(kept) if now + 1 < progress.characters => {
+            Some(kept) if kept < self.count && now + 1 < progress.characters => {
                 (self.owners[kept], self.free_from[kept]) = (owner, now + PATIENCE);
                 Claim::First(kept)
             }

@@ -229,8 +229,8 @@ impl Plan {
         &self.skin
     }
 
-    /// Each skinning matrix, as 8 times its index in [`Self::skin`] plus its lane. Those that follow
-    /// a joint come in the order of the links, and then those that stay put.
+    /// Each skinning matrix, as 8 times its index in [`Self::skin`] plus its lane. Those that
+    /// follow a joint come in the order of the links, and then those that stay put.
     #[inline(always)]
     pub fn skin_order(&self) -> &[u32] {
         &self.skin_order

@@ -17,7 +17,8 @@ use crate::memory::Filling;
 use crate::simd::Backend;
 
 /// The layers that it is given must have been checked, and their clips must stay where they are for
-/// as long as it lives. A pose has a group for each roster, and scales at least where it is `scaled`.
+/// as long as it lives. A pose has a group for each roster, and scales at least where it is
+/// `scaled`.
 pub(super) struct Sampler<'a> {
     reader: Reader<'a>,
     /// The spare pose, and those that clips keep.
@@ -43,7 +44,7 @@ impl<'a> Sampler<'a> {
                 decoder: Decoder::new(plan, backend, room.decoded, room.wanted),
             },
             poses: room.poses,
-            kept: Kept::default(),
+            kept: Kept::new(plan.joint_count()),
             progress: Progress::default(),
         }
     }

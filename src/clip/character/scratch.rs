@@ -1,6 +1,6 @@
 //! The caller's scratch memory, divided among the stages of an evaluation.
 
-use super::kept::KEPT_POSES;
+use super::kept::kept_poses;
 use crate::Transform;
 use crate::clip::eight::MatrixRows;
 use crate::clip::group::Group;
@@ -52,7 +52,7 @@ pub(super) struct ScalarRoom<'a> {
 }
 
 pub(super) struct SamplingRoom<'a> {
-    /// For stored clips: a spare pose and [`KEPT_POSES`] more, each with every joint.
+    /// For stored clips: a spare pose and [`kept_poses`] more, each with every joint.
     pub decoded: Output<'a, Transform>,
     /// A bit for each joint.
     pub wanted: Output<'a, u64>,
@@ -107,15 +107,16 @@ impl Needs {
     #[inline(always)]
     fn divide<'a>(self, divider: &mut Divider<'a>) -> Scratch<'a> {
         let (joints, groups) = (self.joints, self.joints.div_ceil(8));
+        let poses = kept_poses(joints) + 1;
         Scratch {
             scalars: ScalarRoom {
                 totals: divider.take(self.scalars),
                 weights: divider.take(self.scalars),
             },
             sampling: SamplingRoom {
-                decoded: divider.take((KEPT_POSES + 1) * joints),
+                decoded: divider.take(poses * joints),
                 wanted: divider.take(joints.div_ceil(64)),
-                poses: Filling::new(divider.take((KEPT_POSES + 1) * groups)),
+                poses: Filling::new(divider.take(poses * groups)),
             },
             mixing: MixingRoom {
                 tallies: divider.take(groups),

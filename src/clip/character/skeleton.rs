@@ -184,7 +184,7 @@ impl Skeleton {
         self.copy(wanted, chosen.flatten())
     }
 
-    /// A copy of `clip` that plays faster, for ten to twenty times the memory: its joints are
+    /// A copy of `clip` that plays faster, for about a dozen times the memory: its joints are
     /// decoded once, at every sample. It works wherever a clip does, with any skeleton that `clip`
     /// fits, and does not refer to either. It has the same bits at samples, and differs only by
     /// rounding between them. [`crate::clip::Info::unpacked_bytes`] says what it adds, which is at

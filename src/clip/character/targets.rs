@@ -32,8 +32,8 @@ impl MatrixLayout {
         }
     }
 
-    /// Hands out the floats of eight matrices in this order, as numbered runs of four. `at` gives the
-    /// element in a row and a column, and is only asked as each run needs it.
+    /// Hands out the floats of eight matrices in this order, as numbered runs of four. `at` gives
+    /// the element in a row and a column, and is only asked as each run needs it.
     #[inline(always)]
     pub(super) fn arrange<S: Simd>(
         self,

@@ -64,8 +64,8 @@ pub(in crate::clip) struct CallerLayout<'a, const SLOTS: bool = true> {
     /// Empty, or one for each joint.
     slots: &'a [u32],
     joints: usize,
-    /// A uniform scale to write with each rotation. A whole pose gives every joint one rotation, before
-    /// any stored scale, so this saves a pass over the joints.
+    /// A uniform scale to write with each rotation. A whole pose gives every joint one rotation,
+    /// before any stored scale, so this saves a pass over the joints.
     default_scale: Option<f32>,
     output: PhantomData<Output<'a, u8>>,
 }

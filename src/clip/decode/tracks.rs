@@ -53,8 +53,8 @@ impl Parameters<'_> {
         Vec3([short(x), short(y), short(z)]).scaled(SHORT_PARAMETER_STEP)
     }
 
-    /// `N` bytes of each plane from `track` on, where a parameter has `EACH`. The planes lie in order,
-    /// so the check of the last is the only one.
+    /// `N` bytes of each plane from `track` on, where a parameter has `EACH`. The planes lie in
+    /// order, so the check of the last is the only one.
     #[inline(always)]
     fn planes<const EACH: usize, const N: usize>(&self, track: usize) -> [&[u8; N]; 3] {
         let (first, plane) = (
@@ -174,7 +174,8 @@ impl<'a> Tracks<'a> {
     }
 
     /// What the 16-bit values of a translation kind are multiplied by. For the kind with one
-    /// value, which is repeated on all axes, this is zero off the bone axis. The fourth lane is zero.
+    /// value, which is repeated on all axes, this is zero off the bone axis. The fourth lane is
+    /// zero.
     #[inline(always)]
     pub fn short_steps<S: Simd>(&self, simd: S, kind: Kind) -> F4<S> {
         const AXES: [[f32; 4]; 4] = [

@@ -89,7 +89,8 @@ pub(in crate::clip) fn add_array(
     });
 }
 
-/// Visits up to eight joints of both arrays at a time, with their rotations normalised and in lanes.
+/// Visits up to eight joints of both arrays at a time, with their rotations normalised and in
+/// lanes.
 #[inline(always)]
 fn with_rotations<S: Simd>(
     simd: S,
@@ -119,8 +120,8 @@ fn with_rotations<S: Simd>(
     }
 }
 
-/// Visits each eight joints, and then the rest. `visit` is inlined twice, so that the compiler knows
-/// the length of a whole group.
+/// Visits each eight joints, and then the rest. `visit` is inlined twice, so that the compiler
+/// knows the length of a whole group.
 #[inline(always)]
 fn by_eights(
     pose: &mut [Transform],

@@ -24,8 +24,8 @@ pub struct bxb_skin {
     pub name: *const c_char,
     /// The joint of each skinning matrix, in the order that the vertices' indices count in.
     pub joints: *const u32,
-    /// One for each of `joints`. Null when import could not read them; in a skeleton, each then undoes
-    /// its joint's rest pose.
+    /// One for each of `joints`. Null when import could not read them; in a skeleton, each then
+    /// undoes its joint's rest pose.
     pub inverse_binds: *const bxb_matrix,
     /// The length of both arrays.
     pub joint_count: usize,
@@ -61,8 +61,8 @@ pub struct bxb_skeleton_options {
     pub rest_pose: *const bxb_transform,
     /// One for each joint.
     pub joint_names: *const *const c_char,
-    /// The joint of each skinning matrix. Null is those of the first of `skins`, or else every joint
-    /// in order.
+    /// The joint of each skinning matrix. Null is those of the first of `skins`, or else every
+    /// joint in order.
     pub skin_joints: *const u32,
     /// The length of `skin_joints`, or 0 when that is null. At most `BXB_MAX_JOINTS`.
     pub skin_joint_count: usize,
@@ -202,12 +202,13 @@ pub unsafe extern "C" fn bxb_skeleton_create_for_skins(
     }
 }
 
-/// Makes a copy of `clip` that plays faster, for ten to twenty times the memory: its joints are
-/// decoded once, at every sample. It works wherever a clip does, with any skeleton that `clip` fits,
-/// and with the root motion and bounds of `clip`. It has the same bits at samples, and differs only
-/// by rounding between them. It uses the skeleton's allocator, does not refer to `skeleton` or
-/// `clip`, and is freed with `bxb_clip_destroy`. `bxb_clip_get_info` gives its `unpacked_bytes`; a
-/// clip that would need more than `BXB_MAX_UNPACKED_BYTES` gets `BXB_ERROR_LIMIT_EXCEEDED`.
+/// Makes a copy of `clip` that plays faster, for about a dozen times the memory: its joints are
+/// decoded once, at every sample. It works wherever a clip does, with any skeleton that `clip`
+/// fits, and with the root motion and bounds of `clip`. It has the same bits at samples, and
+/// differs only by rounding between them. It uses the skeleton's allocator, does not refer to
+/// `skeleton` or `clip`, and is freed with `bxb_clip_destroy`. `bxb_clip_get_info` gives its
+/// `unpacked_bytes`; a clip that would need more than `BXB_MAX_UNPACKED_BYTES` gets
+/// `BXB_ERROR_LIMIT_EXCEEDED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_skeleton_unpack_clip(
     skeleton: *const bxb_skeleton,
