@@ -103,7 +103,7 @@ static void bad_input_writes_nothing(const bxb_skeleton *skeleton) {
 
 /* The hip has turned a quarter, and the layer keeps the knee as it stands. */
 static void an_override_in_object_space(const bxb_skeleton *skeleton) {
-  static unsigned char scratch[4096];
+  static unsigned char scratch[1 << 15];
   bxb_transform turned[JOINTS];
   float mask[JOINTS];
   const bxb_layer layers[] = {{.pose = turned, .pose_count = JOINTS, .weight = 1},

@@ -78,7 +78,7 @@ static void check_skeleton(const bxb_skeleton *skeleton) {
 
 static void check_clip(const bxb_skeleton *skeleton, const bxb_clip *clip) {
   static const float root_only[] = {1, 0};
-  static char scratch[4096];
+  static char scratch[1 << 15];
   bxb_root_motion *motion;
   bxb_transform moved;
   CHECK_OK(bxb_root_motion_create(skeleton, clip, 0, NULL, &motion, NULL));

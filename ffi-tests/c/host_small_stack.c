@@ -108,7 +108,7 @@ static void mixed_clip(void) {
 /* Plays that clip through every call for characters. The subset takes the path that picks joints.
  */
 static void mixed_character(void) {
-  static unsigned char scratch[4096];
+  static unsigned char scratch[1 << 15];
   static float skinning[12 * MIXED_JOINTS];
   static bxb_transform object[MIXED_JOINTS];
   const char *names[MIXED_JOINTS];
