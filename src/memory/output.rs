@@ -85,6 +85,7 @@ impl<T: Copy + Default> Output<'_, T> {
     #[inline(always)]
     pub(crate) fn afresh(&mut self, len: usize) -> &mut [T] {
         assert!(len <= self.len);
+        // Through `fill`, large elements take measurably longer.
         for index in 0..len {
             // SAFETY: the index is inside the room.
             unsafe { self.start.add(index).write(T::default()) };

@@ -80,7 +80,7 @@ impl Mixer<'_> {
         let mut blends = layers.blends();
         let mut shares = if survey.is_masked {
             pose.fill(Group::default());
-            Shares::ByJoint(self.room.tallies.afresh(pose.len()))
+            Shares::ByJoint(self.room.totals.afresh(pose.len()))
         } else {
             let first = layers.again(blends.next().expect("there is a blend layer"));
             self.sampler.sample_into(&first, survey.scaled, pose)?;

@@ -65,11 +65,12 @@ impl<'a> Sampler<'a> {
     ) -> Result<(), Error> {
         // An unpacked clip's constants are copied as quickly from the clip itself.
         let is_stored = layer.clip().is_some_and(|clip| clip.unpacked.is_none());
-        match if is_stored {
+        let claim = if is_stored {
             self.claim(layer)
         } else {
             Claim::Spare
-        } {
+        };
+        match claim {
             Claim::Spare => self.reader.read(layer, scaled, Claim::Spare, pose)?,
             claim => pose.copy_from_slice(self.read(layer, scaled, claim)?),
         }
@@ -129,7 +130,6 @@ impl Reader<'_> {
     ) -> Result<(), Error> {
         let (plan, backend, position) = (self.plan, self.backend, layer.position(clip));
         let root = (layer.root_motion).and_then(|it| Some((it, plan.roster_of(it.joint())?)));
-        let has_constants = matches!(claim, Claim::Again(_));
         // Root motion and normalising change constants too.
         let moved = GroupSet::of(root.map(|(motion, _)| motion.joint()));
         let turned = moved | clip.unnormalized;
@@ -138,15 +138,18 @@ impl Reader<'_> {
                 first: 0,
                 seats: plan.ranks(),
                 rosters: plan.rosters(),
-                stale: if has_constants { turned } else { GroupSet::ALL },
+                stale: match claim {
+                    Claim::Again(_) => turned,
+                    _ => GroupSet::ALL,
+                },
             };
             unpacked.read(backend, &position, &request, pose);
         } else {
             let [rotations, translations, scales] = clip.animated;
             let stale = match claim {
-                _ if has_constants => [rotations | turned, translations | moved, scales],
+                Claim::Again(_) => [rotations | turned, translations | moved, scales],
                 Claim::Spare => [GroupSet::ALL, GroupSet::ALL, scaled],
-                _ => [GroupSet::ALL; 3],
+                Claim::First(_) => [GroupSet::ALL; 3],
             };
             (self.decoder.decode(clip, layer, position, claim)?).gather(backend, pose, stale);
         }

@@ -5,7 +5,7 @@ use crate::Transform;
 use crate::clip::eight::MatrixRows;
 use crate::clip::group::Group;
 use crate::clip::matrix::Matrix;
-use crate::clip::mix::Tally;
+use crate::clip::mix::Totals;
 use crate::memory::{Filling, Output};
 use std::{marker::PhantomData, ptr::NonNull};
 
@@ -62,7 +62,7 @@ pub(super) struct SamplingRoom<'a> {
 
 /// These have an entry for each group, and the last for each joint.
 pub(super) struct MixingRoom<'a> {
-    pub tallies: Output<'a, Tally>,
+    pub totals: Output<'a, Totals>,
     pub far_apart: Output<'a, u8>,
     pub rotations: Output<'a, InObjectSpace>,
 }
@@ -119,7 +119,7 @@ impl Needs {
                 poses: Filling::new(divider.take(poses * groups)),
             },
             mixing: MixingRoom {
-                tallies: divider.take(groups),
+                totals: divider.take(groups),
                 far_apart: divider.take(groups),
                 rotations: divider.take(joints),
             },

@@ -3,8 +3,8 @@
 use super::cuts::Cuts;
 use super::reader::{Reader, intact};
 use super::{
-    Bitmap, CHECKSUM_BYTES, Header, Kind, Kinds, OVERREAD, SEGMENT, StreamLayout, bytes_at,
-    is_tolerance, sections,
+    Bitmap, CHECKSUM_BYTES, Header, Kind, Kinds, OVERREAD, SEGMENT, StreamLayout, is_tolerance,
+    sections,
 };
 use crate::Transform;
 use crate::clip::ClipError;
@@ -182,16 +182,8 @@ impl Layout {
         if !self.header.kinds.contains(kind) {
             return None;
         }
-        let (start, joint) = (self.table(kind).joints as usize, usize::from(joint));
-        let word = u64::from_le_bytes(*bytes_at(bytes, start + joint / 64 * 8));
-        if word >> (joint % 64) & 1 == 0 {
-            return None;
-        }
-        let mut rank = (word & !(u64::MAX << (joint % 64))).count_ones();
-        for before in 0..joint / 64 {
-            rank += u64::from_le_bytes(*bytes_at(bytes, start + 8 * before)).count_ones();
-        }
-        Some(rank as usize)
+        let (joints, joint) = (self.joints(bytes, kind), usize::from(joint));
+        joints.contains(joint).then(|| joints.rank(joint))
     }
 
     /// Where the bitmap of stepped animated tracks is, if there is one.

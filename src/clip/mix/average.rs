@@ -18,7 +18,7 @@ const FAR_APART: f32 = 0.5;
 /// The weights so far at each joint of a group, where masks tell the joints apart.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
-pub(in crate::clip) struct Tally {
+pub(in crate::clip) struct Totals {
     heaviest: [f32; 8],
     total: [f32; 8],
 }
@@ -28,7 +28,7 @@ pub(in crate::clip) enum Shares<'a> {
     /// With no masks, where the pose starts as the first layer. The total then starts at 1.
     Even { heaviest: f32, total: f32 },
     /// One for each group. They and the pose start as zeros.
-    ByJoint(&'a mut [Tally]),
+    ByJoint(&'a mut [Totals]),
 }
 
 /// Adds a layer, each rotation on the side nearer to the sum. Sets a bit of `far_apart` for each
@@ -63,14 +63,14 @@ pub(in crate::clip) fn accumulate(
                     },
                 );
             }
-            Shares::ByJoint(tallies) => input.for_each(
+            Shares::ByJoint(totals) => input.for_each(
                 simd,
                 pose,
                 1.0,
                 #[inline(always)]
                 |group, side| {
                     let reached = simd.mask(side.weighted.bits);
-                    let weights = tallies[side.index].add(simd, own, side.weight, reached);
+                    let weights = totals[side.index].add(simd, own, side.weight, reached);
                     far_apart[side.index] |= join(simd, group, &side, weights);
                 },
             ),
@@ -78,7 +78,7 @@ pub(in crate::clip) fn accumulate(
     });
 }
 
-impl Tally {
+impl Totals {
     /// Counts a layer in the lanes that it has `reached`, and returns what [`join`] needs.
     #[inline(always)]
     fn add<S: Simd>(&mut self, simd: S, own: f32, factors: F8<S>, reached: F8<S>) -> [F8<S>; 3] {
@@ -121,17 +121,17 @@ pub(in crate::clip) fn finish_average(
     shares: &Shares,
     rest: &[Group],
 ) {
-    if let Shares::ByJoint(tallies) = shares {
+    if let Shares::ByJoint(totals) = shares {
         dispatch!(backend, |simd| for index in 0..pose.len() {
-            fill_in(simd, &mut pose[index], &tallies[index], &rest[index]);
+            fill_in(simd, &mut pose[index], &totals[index], &rest[index]);
         });
     }
     normalize(backend, pose);
 }
 
 #[inline(always)]
-fn fill_in<S: Simd>(simd: S, group: &mut Group, tally: &Tally, rest: &Group) {
-    let (total, least) = (simd.load(&tally.total), simd.splat(f32::MIN_POSITIVE));
+fn fill_in<S: Simd>(simd: S, group: &mut Group, totals: &Totals, rest: &Group) {
+    let (total, least) = (simd.load(&totals.total), simd.splat(f32::MIN_POSITIVE));
     let (weighted, own, rest) = (
         least.le(total),
         group.local(simd, true),

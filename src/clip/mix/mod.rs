@@ -13,6 +13,6 @@ mod toward;
 
 pub(super) use additive::add;
 pub(super) use arrays::{add_array, move_array_toward};
-pub(super) use average::{Shares, Tally, accumulate, finish_average};
+pub(super) use average::{Shares, Totals, accumulate, finish_average};
 pub(super) use input::Input;
 pub(super) use toward::move_toward;
