@@ -1,7 +1,8 @@
 """A compressed clip."""
 
-from ctypes import c_char, c_float, c_size_t, c_void_p
-from typing import Any, Self
+from collections.abc import Sequence
+from ctypes import c_char, c_size_t, c_void_p
+from typing import Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,6 +26,7 @@ from ._convert import (
     Bytes,
     Floats,
     integer,
+    numbers,
     optional,
     real,
     shaped,
@@ -33,7 +35,7 @@ from ._convert import (
 )
 from ._errors import ArgumentError
 from ._handle import Handle, Resource
-from ._library import address, c, check, diagnosed, new_options, new_report
+from ._library import address, c, check, diagnosed, failure, new_options, new_report
 from ._raw_clip import RawClip
 from ._records import record, unpack_stepped
 
@@ -227,19 +229,17 @@ class Clip(Resource):
             check(status)
             return [Marker(marker.name.decode(), marker.time) for marker in met]
 
-    def sample(self, seconds: float, *, rounding: Rounding = "interpolate") -> Floats:
-        """The (joints, 10) local pose at any finite time."""
-        pose = np.empty((self._info.joint_count, 10), np.float32)
-        self._decode(c.clip_decode, seconds, rounding, pose, len(pose))
-        return pose
+    def sample(self, seconds: ArrayLike, *, rounding: Rounding = "interpolate") -> Floats:
+        """The (joints, 10) local pose at any finite time, or (n, joints, 10) at n times."""
+        joints = self._info.joint_count
+        return self._at_times(c.clip_decode, seconds, rounding, (joints, 10), after=(joints,))
 
     def sample_joint(
-        self, seconds: float, joint: int, *, rounding: Rounding = "interpolate"
+        self, seconds: ArrayLike, joint: int, *, rounding: Rounding = "interpolate"
     ) -> Floats:
-        """One joint's (10,) transform, with the same bits as in a whole pose."""
-        transform = np.empty(10, np.float32)
-        self._decode(c.clip_decode_joint, seconds, rounding, integer(joint, "joint"), transform)
-        return transform
+        """One joint's (10,) transform at each time, with the same bits as in a whole pose."""
+        which = (integer(joint, "joint"),)
+        return self._at_times(c.clip_decode_joint, seconds, rounding, (10,), before=which)
 
     def sample_into(
         self,
@@ -276,21 +276,30 @@ class Clip(Resource):
             slots=address(places),
             slot_count=0 if places is None else len(places),
         )
-        self._decode(c.clip_decode_into, seconds, rounding, layout, target, len(target))
+        time, code = real(seconds, "seconds"), ROUND.code(rounding)
+        with self._handle.reading() as clip:
+            check(c.clip_decode_into(clip, time, code, layout, target, len(target)))
 
-    def sample_scalars(self, seconds: float, *, rounding: Rounding = "interpolate") -> Floats:
-        """Every scalar track's value at any finite time."""
-        values = np.empty(self._info.scalar_count, np.float32)
-        self._decode(c.clip_decode_scalars, seconds, rounding, values, len(values))
-        return values
+    def sample_scalars(self, seconds: ArrayLike, *, rounding: Rounding = "interpolate") -> Floats:
+        """Every scalar track's value at each time."""
+        tracks = (self._info.scalar_count,)
+        return self._at_times(c.clip_decode_scalars, seconds, rounding, tracks, after=tracks)
+
+    @overload
+    def sample_scalar(self, seconds: float, scalar: int, *, rounding: Rounding = ...) -> float: ...
+
+    @overload
+    def sample_scalar(
+        self, seconds: Sequence[float] | NDArray[Any], scalar: int, *, rounding: Rounding = ...
+    ) -> Floats: ...
 
     def sample_scalar(
-        self, seconds: float, scalar: int, *, rounding: Rounding = "interpolate"
-    ) -> float:
-        """One scalar track's value."""
-        value = c_float()
-        self._decode(c.clip_decode_scalar, seconds, rounding, integer(scalar, "scalar"), value)
-        return value.value
+        self, seconds: ArrayLike, scalar: int, *, rounding: Rounding = "interpolate"
+    ) -> float | Floats:
+        """One scalar track's value at each time."""
+        which = (integer(scalar, "scalar"),)
+        values = self._at_times(c.clip_decode_scalar, seconds, rounding, (), before=which)
+        return values if values.ndim else float(values)
 
     def frames(self, first: int = 0, count: int | None = None) -> Floats:
         """The (count, joints, 10) poses at the samples from `first` on; by default all."""
@@ -322,10 +331,30 @@ class Clip(Resource):
             diagnosed(c.clip_measure_error, clip, raw.struct, errors, errors.size, report)
         return record(MeasureReport, report, errors=errors)
 
-    def _decode(self, function: Any, seconds: float, rounding: Rounding, *outputs: Any) -> None:
-        time, code = real(seconds, "seconds"), ROUND.code(rounding)
+    def _at_times(
+        self,
+        function: Any,
+        seconds: ArrayLike,
+        rounding: Rounding,
+        item: tuple[int, ...],
+        before: tuple[int, ...] = (),
+        after: tuple[int, ...] = (),
+    ) -> Floats:
+        """An `item` for each time. C takes `before` and `after` around its output."""
+        if type(seconds) is float:
+            shape, times = item, [seconds]
+        else:
+            array = numbers(seconds, "seconds", np.float64)
+            shape, times = (*array.shape, *item), array.ravel().tolist()
+        values, code = np.empty(shape, np.float32), ROUND.code(rounding)
+        place, step = address(values) or 0, values.nbytes // max(len(times), 1)
+        decode = function.__wrapped__
         with self._handle.reading() as clip:
-            check(function(clip, time, code, *outputs))
+            for time in times:
+                if status := decode(clip, time, code, *before, place, *after):
+                    raise failure(status)
+                place += step
+        return values
 
     def _samples(
         self, function: Any, first: int, count: int | None, tracks: int, *item: int

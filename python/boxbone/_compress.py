@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from ctypes import c_void_p
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._abi import bxb_compress_options, bxb_compress_report
@@ -25,6 +26,7 @@ from ._codes import (
     ScaleComposition,
 )
 from ._convert import Floats, numbers, optional, real, shaped
+from ._errors import ArgumentError
 from ._library import address, c, diagnosed, new_options, new_report
 from ._raw_clip import RawClip
 from ._records import record
@@ -45,6 +47,26 @@ def _set_limit(
     return values
 
 
+def _whole_poses(
+    rotations: Floats,
+    parents: ArrayLike,
+    rest_pose: ArrayLike | None,
+    root_translations: ArrayLike | None,
+) -> Floats:
+    """Completes (samples, joints, 4) rotations."""
+    samples, joints, _ = rotations.shape
+    if rest_pose is None:
+        raise ArgumentError("poses of rotations alone need rest_pose, for the bones' lengths")
+    poses = np.tile(shaped(rest_pose, "rest_pose", (joints, 10)), (samples, 1, 1))
+    poses[..., :4] = rotations
+    if root_translations is not None:
+        roots = np.flatnonzero(shaped(parents, "parents", (joints,), np.int32) == -1)
+        if len(roots) != 1:
+            raise ArgumentError(f"root_translations needs one root, but there are {len(roots)}")
+        poses[:, roots[0], 4:7] = shaped(root_translations, "root_translations", (samples, 3))
+    return poses
+
+
 def compress(
     poses: ArrayLike,
     parents: ArrayLike,
@@ -58,6 +80,7 @@ def compress(
     looping: Looping = "clamp",
     stepped: ArrayLike | None = None,
     rest_pose: ArrayLike | None = None,
+    root_translations: ArrayLike | None = None,
     scalars: ArrayLike | None = None,
     scalar_precision: ArrayLike = 1e-3,
     stepped_scalars: ArrayLike | None = None,
@@ -88,6 +111,10 @@ def compress(
 ) -> Clip:
     """Compresses (samples, joints, 10) local poses, where a root's parent is -1.
 
+    `poses` may be (samples, joints, 4) rotations alone, as x, y, z, w. `rest_pose` then gives the
+    translations and scales, apart from any (samples, 3) `root_translations`, and the clip holds
+    them all. With whole poses, the clip leaves out what stays at `rest_pose`.
+
     At every sample, no point at `shell_distance` along a joint's axes moves further than
     `precision` in object space. Both may have a value for each joint; the defaults assume metres.
     `effort="high"` takes several times as long, for a clip that is about a tenth smaller.
@@ -95,6 +122,11 @@ def compress(
     `markers` are named times, for `Clip.markers_between` and `advance`.
     The arguments from `cuts` on are those of `Animation`, and boxbone.h describes them.
     """
+    poses = numbers(poses, "poses", np.float32)
+    if poses.ndim == 3 and poses.shape[2] == 4:
+        poses, rest_pose = _whole_poses(poses, parents, rest_pose, root_translations), None
+    elif root_translations is not None:
+        raise ArgumentError("root_translations is for poses of rotations alone")
     raw = RawClip(poses, parents, sample_rate, scalars, additive, additive_base)
     raw.set_stepped(stepped, stepped_scalars)
     raw.set_cuts(cuts, scalar_cuts)

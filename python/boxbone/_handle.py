@@ -3,7 +3,7 @@
 import functools
 import gc
 import operator
-import sys
+import sysconfig
 from collections.abc import Callable
 from ctypes import c_void_p
 from typing import Any, Self
@@ -13,7 +13,8 @@ from ._errors import ClosedError
 from ._library import check
 from ._turns import Queue, Turn
 
-_HAS_GIL: bool = getattr(sys, "_is_gil_enabled", lambda: True)()
+# A free-threaded build turns its GIL on and off while it runs, so only the build can be relied on.
+HAS_GIL = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 
 class Handle:
@@ -72,7 +73,7 @@ class Handle:
     def note_end_of_edits(self) -> bool:
         """Puts the pointer back into `unedited`, unless an edit is running or waiting."""
         with self.queue.mutex:
-            if not _HAS_GIL or self.queue.has_writer():
+            if not HAS_GIL or self.queue.has_writer():
                 return False
             self.unedited.value = self._pointer
         return True

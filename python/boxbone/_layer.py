@@ -1,9 +1,8 @@
 """The layers that make a character's pose."""
 
-import contextlib
 import dataclasses
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
@@ -14,6 +13,7 @@ from ._convert import U32_MAX, Floats, integer, real, shaped
 from ._errors import ArgumentError
 from ._handle import Handle, Resource
 from ._library import c, diagnosed
+from ._turns import Block
 
 
 class Motion(Resource):
@@ -49,22 +49,24 @@ def listed(items: Any, name: str, kind: Any = object) -> list[Any]:
     return found
 
 
-class Loan(contextlib.ExitStack[None]):
+class Loan(Block):
     """Turns layers into C's, and keeps what those point at alive and open until it ends."""
 
     def __init__(self) -> None:
-        super().__init__()
+        self._endings: list[Callable[[], object]] = []
+        super().__init__(self._endings)
         self._pointers: dict[Handle, int] = {}
         self._kept: list[Any] = []
+
+    def __enter__(self) -> Self:
+        return self
 
     def pointer(self, resource: Resource) -> int:
         handle = resource._handle
         if handle not in self._pointers:
-            # `enter_context` would look for `__exit__` on the class, where a turn has none.
             turn = handle.reading()
-            leave = turn.__exit__
+            self._endings.append(turn.close)
             self._pointers[handle] = turn.__enter__()
-            self.callback(leave)
         return self._pointers[handle]
 
     def layers(self, layers: Iterable[Layer]) -> Any:

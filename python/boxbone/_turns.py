@@ -2,12 +2,14 @@
 
 Python raises KeyboardInterrupt in whatever Python code is running, so an unlock that is written in
 Python can be cut short. Here each user, a *turn*, holds a plain lock of its own, and others wait
-for it on that lock. Ending a turn only releases that lock, which is one call of C code.
+for it on that lock. Ending a turn marks it as over and releases that lock, all in C code.
 """
 
+import io
+import operator
 import threading
-import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Literal
 
 from ._errors import BusyError
@@ -16,11 +18,25 @@ from ._errors import BusyError
 Purpose = Literal["read", "edit", "close", "fork"]
 
 
-class Turn:
+class Block(io.IOBase):
+    """A `with` block whose end runs no Python code. It only calls each of `endings`, once.
+
+    Those must be C functions that return nothing true. `IOBase` is here for its `__exit__`, which
+    is C code that calls `close`.
+    """
+
+    __slots__ = ("close",)
+    # Otherwise `IOBase` would call `close` again when the object is freed.
+    closed = True
+
+    def __init__(self, endings: Iterable[Callable[[], object]]) -> None:
+        self.close = partial(any, map(operator.call, endings))  # type: ignore[assignment, method-assign]
+
+
+class Turn(Block):
     """One use of an object: `with turn as pointer`, where `admit` waits and gives the pointer."""
 
-    __slots__ = ("__exit__", "_admit", "_block", "lock", "purpose", "started", "thread", "writes")
-    __exit__: Callable[..., None]
+    __slots__ = ("_admit", "_is_open", "lock", "purpose", "started", "thread", "writes")
 
     def __init__(self, admit: Callable[["Turn"], int], purpose: Purpose) -> None:
         self._admit = admit
@@ -29,28 +45,24 @@ class Turn:
         self.started = False
         self.thread = threading.get_ident()
         self.lock = threading.Lock()
-        self.__exit__ = self.lock.__exit__
-        self._block = weakref.ref(self.__exit__)
+        self.lock.acquire()
+        # The lock cannot tell whether the turn is over, since each waiter then takes it a moment.
+        self._is_open = [True]
+        Block.__init__(self, (self._is_open.clear, self.lock.release))
 
-    def __enter__(self) -> int:
+    def __enter__(self) -> int:  # type: ignore[override]
         admit = self._admit
-        # The `with` statement has fetched `__exit__`, and is now its only owner; see `is_open`.
         # `admit` refers to the object, which lists its turns: a cycle would delay freeing it.
-        del self.__exit__, self._admit
+        del self._admit
         try:
-            self.lock.acquire()
             return admit(self)
         except BaseException:
-            self.lock.release()
+            self.close()
             raise
 
     def is_open(self) -> bool:
-        """Whether the turn is waiting or running, that is, its `with` block has not been left.
-
-        The lock alone cannot tell, since each waiter takes it for a moment after the turn ends.
-        But Python drops the block's `__exit__` on leaving, which clears the weak reference.
-        """
-        return self._block() is not None and self.lock.locked()
+        """Whether the turn is waiting or running, that is, its `with` block has not been left."""
+        return bool(self._is_open)
 
 
 class _ThisThread(threading.local):
@@ -118,4 +130,4 @@ class Queue:
         gone = [turn for turn in self.turns if turn.thread != survivor]
         self.turns = [turn for turn in self.turns if turn.thread == survivor]
         self.mutex = threading.RLock()
-        return {turn.purpose for turn in gone if turn.started and turn.lock.locked()}
+        return {turn.purpose for turn in gone if turn.started and turn.is_open()}

@@ -1,5 +1,6 @@
 """Inputs, and plain numpy answers to compare with."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -73,6 +74,24 @@ def object_points(poses, parents, points):
 def shell_errors(decoded, source, distance=0.03):
     ours, theirs = (object_points(p, PARENTS, np.eye(3) * distance) for p in (decoded, source))
     return np.linalg.norm(ours - theirs, axis=-1).max(axis=-1)
+
+
+def finalised_in_a_cycle(make):
+    """What another object's finaliser finds, if that of `make()` has run first.
+
+    Interpreters finalise a cycle in different orders, so this keeps the object until all have run.
+    """
+    kept = []
+
+    class Owner:
+        def __del__(self):
+            kept.append(self.owned)
+
+    owner = Owner()
+    owner.owned, owner.itself = make(), owner
+    del owner
+    gc.collect()
+    return kept.pop()
 
 
 def run_python(*arguments, **variables):

@@ -32,6 +32,54 @@ def test_frames_are_within_the_precision(options):
     assert clip.report.bytes == len(clip.to_bytes())
 
 
+def test_rotations_alone_take_the_remainder_from_the_rest_pose():
+    whole, rest = arm(), arm()[0]
+    rotations, path = whole[..., :4].astype(np.float64), whole[:, 0, 4:7].copy()
+    clip = boxbone.compress(rotations, PARENTS, 30, rest_pose=rest, root_translations=path)
+    assert clip.to_bytes() == boxbone.compress(whole, PARENTS, 30).to_bytes()
+
+    whole[:, 0, 4:7] = rest[0, 4:7]
+    stored = boxbone.compress(rotations, PARENTS, 30, rest_pose=rest).to_bytes()
+    assert shell_errors(boxbone.Clip.from_bytes(stored).frames(), whole).max() <= 1e-4 + 1e-6
+
+
+@pytest.mark.parametrize(
+    ("width", "parents", "options", "words"),
+    [
+        (4, PARENTS, {}, "need rest_pose"),
+        (4, PARENTS, {"rest_pose": still(1, 2)[0]}, "rest_pose must have shape"),
+        (4, PARENTS, {"rest_pose": arm()[0], "root_translations": [[0] * 3]}, "must have shape"),
+        (4, [-1, 0, -1], {"rest_pose": arm()[0], "root_translations": []}, "there are 2"),
+        (10, PARENTS, {"root_translations": np.zeros((40, 3))}, "rotations alone"),
+    ],
+)
+def test_rotations_alone_are_refused_without_what_completes_them(width, parents, options, words):
+    with pytest.raises(boxbone.ArgumentError, match=words):
+        boxbone.compress(arm()[..., :width], parents, 30, **options)
+
+
+@pytest.mark.parametrize("times", [[0.25, 1.5, 0], np.float32([[2, 0.5], [1, 9]]), [], [1]])
+def test_an_array_of_times_gives_a_result_for_each(times):
+    poses = np.concatenate([still(3, 1), ramp()], axis=1)
+    clip = boxbone.compress(poses, [-1, 0], 1, scalars=[[5, 0], [5, 2], [5, 4]])
+    x, found = np.minimum(times, 2), clip.sample(times)
+    assert found.shape == (*np.shape(times), 2, 10) and found.dtype == np.float32
+    assert found[..., 1, 4] == pytest.approx(x, abs=1e-4)
+    assert clip.sample(times, rounding="floor")[..., 1, 4] == pytest.approx(np.floor(x), abs=1e-4)
+    assert found.tobytes() == b"".join(clip.sample(time).tobytes() for time in np.ravel(times))
+    assert np.array_equal(clip.sample_joint(times, 1), found[..., 1, :])
+    assert clip.sample_scalars(times)[..., 1] == pytest.approx(2 * x, abs=1e-3)
+    assert np.array_equal(clip.sample_scalar(times, 1), clip.sample_scalars(times)[..., 1])
+
+
+def test_one_bad_time_among_many_is_an_error():
+    clip = boxbone.compress(ramp(), [-1], 1)
+    for times in ([0, np.nan], ["soon"], [[0], [1, 2]]):
+        with pytest.raises(boxbone.ArgumentError):
+            clip.sample(times)
+    assert clip.sample_scalars([0, 1]).shape == (2, 0)
+
+
 def test_the_high_effort_is_smaller():
     poses = arm(200)
     poses[:, :, 0] += 0.2 * np.sin(np.arange(600).reshape(200, 3) / 7)

@@ -11,7 +11,7 @@ from ctypes import c_void_p
 from types import SimpleNamespace
 
 import pytest
-from support import PARENTS, UNIT, arm, random_boxes
+from support import PARENTS, UNIT, arm, finalised_in_a_cycle, random_boxes
 
 import boxbone
 from boxbone._handle import Handle
@@ -79,6 +79,18 @@ def test_an_interrupt_at_any_moment_leaves_the_tree_usable(interrupt_after):
         tree.move(ids, UNIT)
 
 
+def test_an_interrupt_at_any_moment_leaves_no_clip_in_use(interrupt_after):
+    skeleton, stored = boxbone.Skeleton(PARENTS), boxbone.compress(arm(), PARENTS, 30).to_bytes()
+    # The traceback keeps every frame alive, as it does at an interactive prompt.
+    for microseconds in range(1, 2000):
+        clip = boxbone.Clip.from_bytes(stored)
+        with pytest.raises(KeyboardInterrupt) as _kept:
+            interrupt_after((microseconds % 200 + 1) * 1e-6)
+            for _ in range(10**6):
+                skeleton.evaluate([boxbone.Layer(clip, 0.5)], "local")
+        clip.close()
+
+
 def test_a_dropped_object_is_freed_at_once_and_without_python_code():
     tree, calls = boxbone.Tree(), []
     tree.insert(UNIT)
@@ -102,24 +114,8 @@ def test_a_handle_is_destroyed_exactly_once(closed_first):
 
 
 def test_a_finaliser_in_a_cycle_finds_its_tree_closed_and_not_freed_under_it():
-    outcomes = []
-
-    class Owner:
-        def __del__(self):
-            try:
-                outcomes.append(len(self.tree))
-            except boxbone.ClosedError:
-                outcomes.append("closed")
-
-    tree = boxbone.Tree()
-    owner = Owner()
-    owner.tree, owner.itself = tree, owner
-    gc.disable()
-    del tree, owner
-    gc.enable()
-    gc.collect()
-    # The tree is older, so CPython finalises it first.
-    assert outcomes == ["closed"]
+    with pytest.raises(boxbone.ClosedError):
+        len(finalised_in_a_cycle(boxbone.Tree))
 
 
 def test_a_callback_may_search_but_not_change_or_close(tree):

@@ -133,6 +133,42 @@ def test_a_child_gets_whole_edits_and_the_parent_goes_on(tree, rng):
     assert len(rounds) >= 30 and len(tree) == 0
 
 
+def test_a_finished_edit_is_not_taken_for_a_running_one(tree):
+    editor = threading.Thread(target=tree.insert, args=[UNIT])
+    editor.start()
+    editor.join(PATIENCE)
+    [edit] = tree._handle.queue.turns
+    # This keeps the fork from taking a turn, which would clear the finished one from the queue.
+    tree._handle.editable = False
+
+    def check():
+        assert len(tree) == 1
+
+    # Whoever waited for an edit holds its lock for a moment after it has ended.
+    with another_thread_inside(holding(lambda: edit.lock)):
+        in_child(check)
+
+
+def test_many_children_of_a_tree_that_threads_fight_over_are_all_sound():
+    tree, done = boxbone.Tree(), threading.Event()
+    ids = tree.insert([UNIT] * 50)
+
+    def edit():
+        while not done.is_set():
+            tree.touch(ids)
+
+    editors = [threading.Thread(target=edit, daemon=True) for _ in range(4)]
+    for editor in editors:
+        editor.start()
+    try:
+        for _ in range(300):
+            in_child(tree.validate)
+    finally:
+        done.set()
+    for editor in editors:
+        editor.join(PATIENCE)
+
+
 def test_a_tree_whose_edit_the_fork_missed_is_closed_in_the_child(tree):
     # As if the tree had been made after the fork had listed the trees to wait for.
     tree._handle.editable = False

@@ -1,17 +1,16 @@
 """The short way of single searches gives what the general way gives, and never meets an edit."""
 
 import dataclasses
-import gc
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import UNIT, random_boxes
+from support import UNIT, finalised_in_a_cycle, random_boxes
 
 import boxbone
-from boxbone._handle import Handle
+from boxbone._handle import HAS_GIL, Handle
 from boxbone._tree_quick import MOST_HITS
 
 FORMS = {
@@ -56,9 +55,16 @@ def test_both_ways_agree(tree, rng, monkeypatch, form, offset):
         for search in searches(tree, box, rng.normal(0, 3, 3), FORMS[form]):
             general = search(filter=filter, visits=boxbone.Visits())
             with monkeypatch.context() as patch:
-                patch.delattr(Handle, "reading")
+                if HAS_GIL:
+                    patch.delattr(Handle, "reading")
                 quick = search(filter=filter)
             assert plain(quick) == plain(general)
+
+
+def test_a_search_takes_its_turn_only_without_a_gil(tree):
+    tree.insert(UNIT)
+    tree.query(UNIT)
+    assert tree._handle.queue.turns[-1].purpose == ("edit" if HAS_GIL else "read")
 
 
 def test_results_outlive_the_next_search(tree):
@@ -83,24 +89,13 @@ def test_a_search_after_close_raises(tree):
 
 
 def test_a_finaliser_cannot_search_a_freed_tree():
-    outcomes = []
+    def searched():
+        tree = boxbone.Tree()
+        tree.query(UNIT)
+        return tree
 
-    class Owner:
-        def __del__(self):
-            try:
-                self.tree.query(UNIT)
-            except boxbone.ClosedError:
-                outcomes.append("closed")
-
-    tree = boxbone.Tree()
-    tree.query(UNIT)
-    owner = Owner()
-    owner.tree, owner.itself = tree, owner
-    gc.disable()
-    del tree, owner
-    gc.enable()
-    gc.collect()
-    assert outcomes == ["closed"]
+    with pytest.raises(boxbone.ClosedError):
+        finalised_in_a_cycle(searched).query(UNIT)
 
 
 def test_searches_see_whole_edits_only():
