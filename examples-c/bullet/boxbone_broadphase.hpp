@@ -23,9 +23,8 @@ class BoxboneBroadphase : public btBroadphaseInterface {
   static constexpr float DEFAULT_MARGIN = 0.05f;
 
   explicit BoxboneBroadphase(float margin = DEFAULT_MARGIN) {
-    boxbone::TreeOptions options;
-    options.margin = margin;
-    tree_ = boxbone::Tree::create(options).value();
+    options_.margin = margin;
+    tree_ = boxbone::Tree::create(options_).value();
   }
 
   const boxbone::Tree &tree() const {
@@ -109,7 +108,21 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     }
   }
 
+  // As in btDbvtBroadphase, this acts only on an empty world, which then behaves as a new one does.
+  void resetPool(btDispatcher *) override {
+    if (unused_.size() < proxies_.size()) return;
+    tree_ = boxbone::Tree::create(options_).value();
+    // The order of pairs and of their two bodies follows the proxies' numbers.
+    std::sort(unused_.begin(), unused_.end(),
+              [](const Proxy *a, const Proxy *b) { return a->m_uniqueId > b->m_uniqueId; });
+    cache_.unsettled.clear();
+    moved_since_update_ = false;
+  }
+
   // `min` and `max` are zero for a ray, and the box of the moving shape for a sweep.
+  //
+  // Bullet's own broad phases ignore what this callback and that of `aabbTest` return, and callers
+  // rely on that.
   void rayTest(const btVector3 &from, const btVector3 &to, btBroadphaseRayCallback &callback,
                const btVector3 &min = btVector3(0, 0, 0),
                const btVector3 &max = btVector3(0, 0, 0)) override {
@@ -144,10 +157,9 @@ class BoxboneBroadphase : public btBroadphaseInterface {
       high.setMax(to);
       collect(to_box(low + min, high + max), hits);
     }
-    hits.report([&](Proxy *proxy) { return callback.process(proxy); });
+    hits.report([&](Proxy *proxy) { callback.process(proxy); });
   }
 
-  // Bullet's own broad phases ignore what this callback returns, and callers rely on that.
   void aabbTest(const btVector3 &min, const btVector3 &max,
                 btBroadphaseAabbCallback &callback) override {
     apply_moves();
@@ -192,10 +204,10 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     Hits() { hits_.initializeFromBuffer(first_few_, 0, int(std::size(first_few_))); }
     void add(const boxbone::Hit &hit) { hits_.push_back(hit); }
     template <class Function>
-    void report(Function go_on) const {
+    void report(Function visit) const {
       for (int at = 0; at < hits_.size(); ++at) {
         Proxy *proxy = proxy_of(hits_[at].user_data);
-        if (proxy->id == hits_[at].id && !go_on(proxy)) return;
+        if (proxy->id == hits_[at].id) visit(proxy);
       }
     }
 
@@ -321,7 +333,7 @@ class BoxboneBroadphase : public btBroadphaseInterface {
   void for_each_overlap(const boxbone::Box &box, Function visit) const {
     Hits hits;
     collect(box, hits);
-    hits.report([&](Proxy *proxy) { return visit(proxy), true; });
+    hits.report(visit);
   }
 
   void add_pairs_now(Proxy &proxy) {
@@ -331,6 +343,7 @@ class BoxboneBroadphase : public btBroadphaseInterface {
     });
   }
 
+  boxbone::TreeOptions options_;
   PairCache cache_;
   std::deque<Proxy> proxies_;  // A deque, because Bullet and the tree hold pointers to them.
   std::vector<Proxy *> unused_;

@@ -94,6 +94,12 @@ struct Scene {
     return closest.m_collisionObject;
   }
 
+  void empty() {
+    for (btRigidBody &body : bodies)
+      if (body.isInWorld()) world.removeRigidBody(&body);
+    bodies.clear();
+  }
+
   void step(int steps = 1) {
     while (steps-- > 0) world.stepSimulation(STEP_SECONDS, 0);
   }
@@ -335,11 +341,76 @@ void a_crate_lands_at_1e7() {
 }
 #endif
 
+// Drops a pile in which crates come and go, and returns where they end. It leaves the world empty.
+template <class Broadphase>
+std::vector<btVector3> pile_up(Scene<Broadphase> &scene, int count) {
+  uint64_t seed = 0x9113;
+  auto drop = [&] {
+    float x = random_between(&seed, -2, 2), z = random_between(&seed, -2, 2);
+    scene.add(scene.crate, 1, btVector3(x, random_between(&seed, 1, 20), z));
+  };
+  scene.floor = &scene.add(scene.floor_shape, 0, -UP);
+  for (int index = 0; index < count; ++index) drop();
+  for (int round = 1; round <= 10; ++round) {
+    scene.step(12);
+    scene.world.removeRigidBody(&scene.bodies[3 * round]);
+    drop();
+  }
+  std::vector<btVector3> places;
+  for (const btRigidBody &body : scene.bodies) places.push_back(body.getCenterOfMassPosition());
+  scene.empty();
+  return places;
+}
+
+template <class Broadphase>
+void a_reset_world_replays_the_run_of_a_new_one() {
+  Scene<Broadphase> scene;
+  scene.empty();
+  auto reset_and_run = [&](int count) {
+    scene.broadphase.resetPool(&scene.dispatcher);
+    scene.solver.reset();
+    return pile_up(scene, count);
+  };
+  const std::vector<btVector3> first = reset_and_run(80);
+  EXPECT(reset_and_run(80) == first);
+  reset_and_run(200);
+  EXPECT(reset_and_run(80) == first);
+}
+
+template <class Broadphase>
+void a_reset_leaves_a_world_with_bodies_alone() {
+  Scene<Broadphase> scene;
+  btRigidBody &crate = scene.add(scene.crate, 1, UP * 0.5);
+  scene.step();
+  scene.broadphase.resetPool(&scene.dispatcher);
+  scene.step();
+  EXPECT(scene.shoot(UP * 9, -UP) == &crate && scene.cache().getNumOverlappingPairs() == 1);
+}
+
+template <class Broadphase>
+void a_ray_goes_on_whatever_its_callback_returns() {
+  struct Refuser : btBroadphaseRayCallback {
+    bool process(const btBroadphaseProxy *) override { return ++calls < 0; }
+    int calls = 0;
+  } refuser;
+  // A ray down the y axis, as a world describes it to btDbvtBroadphase.
+  refuser.m_rayDirectionInverse.setValue(BT_LARGE_FLOAT, -1, BT_LARGE_FLOAT);
+  refuser.m_signs[0] = refuser.m_signs[2] = 0, refuser.m_signs[1] = 1;
+  refuser.m_lambda_max = 20;
+  Scene<Broadphase> scene;
+  for (int height : {2, 4, 6}) scene.add(scene.crate, 0, UP * height);
+  scene.broadphase.rayTest(UP * 10, UP * -10, refuser);
+  EXPECT(refuser.calls == 4);
+}
+
 template <class Broadphase>
 void check_what_both_must_do() {
   a_crate_stays_on_the_floor_when_its_pairs_are_removed<Broadphase>();
   a_ghost_has_its_overlaps_at_once<Broadphase>();
   a_contact_callback_may_move_a_body_and_cast_a_ray<Broadphase>();
+  a_reset_world_replays_the_run_of_a_new_one<Broadphase>();
+  a_reset_leaves_a_world_with_bodies_alone<Broadphase>();
+  a_ray_goes_on_whatever_its_callback_returns<Broadphase>();
 }
 
 }  // namespace

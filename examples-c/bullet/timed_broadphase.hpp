@@ -97,6 +97,7 @@ class TimedBroadphase : public btBroadphaseInterface {
   void getBroadphaseAabb(btVector3 &min, btVector3 &max) const override {
     inner_.getBroadphaseAabb(min, max);
   }
+  void resetPool(btDispatcher *dispatcher) override { inner_.resetPool(dispatcher); }
   void printStats() override { inner_.printStats(); }
 
  private:
