@@ -5,7 +5,8 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/boxbone")
 
 install(TARGETS ${libraries} EXPORT boxbone)
 install(DIRECTORY include/ TYPE INCLUDE)
-install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/boxbone")
+install(FILES LICENSE THIRD-PARTY-NOTICES.txt
+  DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/boxbone")
 if(BOXBONE_CLI)
   install(PROGRAMS "${program}" TYPE BIN)
 endif()

@@ -50,6 +50,8 @@ def install_and_run(folder: Path, requirement: str) -> Path:
     package = Path(run(folder, python, "-c", "import boxbone; print(boxbone.__path__[0])").strip())
     require(package.is_relative_to(folder), f"the package came from {package}")
     require((package / "py.typed").is_file(), "py.typed is missing")
+    notices = package.parent.glob("boxbone-*.dist-info/licenses/THIRD-PARTY-NOTICES.txt")
+    require(any(notices), "the licence notices are missing")
     print(f"ok: pip install {requirement}", flush=True)
     return python
 
