@@ -64,12 +64,13 @@ impl<T> Handle<T> {
         };
         status(|| {
             pointers::check(handle.as_ptr())?;
-            // SAFETY: the caller's contract; the value is moved out before its block is freed.
+            // SAFETY: the caller's contract. What the value borrows may be gone, as a clip's pack
+            // may be, and moving the value would copy those references. Dropping it where it lies
+            // touches only what it owns.
             unsafe {
-                let owned = handle.read();
-                owned
-                    .allocator
-                    .deallocate(handle.cast(), Layout::new::<Self>());
+                let allocator = (*handle.as_ptr()).allocator;
+                handle.drop_in_place();
+                allocator.deallocate(handle.cast(), Layout::new::<Self>());
             }
             Ok(())
         })
@@ -167,6 +168,25 @@ fn guard(poisoned: &AtomicBool, call: impl FnOnce() -> Result<(), Error>) -> Res
 mod tests {
     use super::*;
     use crate::ffi::{BXB_ERROR_INTERNAL, BXB_ERROR_STALE_ID};
+    use std::{cell::Cell, ptr};
+
+    #[test]
+    fn a_value_is_dropped_where_it_lies_since_its_references_may_dangle() {
+        struct Witness<'a>(&'a Cell<*const ()>);
+        impl Drop for Witness<'_> {
+            fn drop(&mut self) {
+                self.0.set(ptr::from_mut(self).cast());
+            }
+        }
+        let dropped_at = Cell::new(ptr::null());
+        let handle = Handle::create(Allocator::default(), Witness(&dropped_at)).unwrap();
+        // SAFETY: the handle is live until it is destroyed, and is not used after that.
+        unsafe {
+            let place = (&raw const (*handle).value).cast();
+            assert_eq!(Handle::destroy(handle), BXB_OK);
+            assert_eq!(dropped_at.get(), place);
+        }
+    }
 
     #[test]
     fn a_panic_poisons_the_handle_and_an_error_does_not() {
