@@ -160,11 +160,15 @@ impl<'a> Clock<'a> {
 
     /// The take's jumps that `sample` does not show yet, and the next sample does.
     pub(super) fn jumps_after(&self, sample: usize) -> &'a [f64] {
+        self.jumps_between(sample, sample + 1)
+    }
+
+    fn jumps_between(&self, from: usize, to: usize) -> &'a [f64] {
         let jumps = &self.take.keys.jumps[..];
-        if jumps.is_empty() || sample + 1 >= self.count {
+        if jumps.is_empty() || to >= self.count {
             return &[];
         }
-        let [first, end] = [sample, sample + 1].map(|sample| {
+        let [first, end] = [from, to].map(|sample| {
             let time = self.time(sample as f64).seconds();
             jumps.partition_point(|&jump| jump <= time + slack_at(time))
         });
@@ -205,6 +209,18 @@ impl<'a> Clock<'a> {
         }
         let fraction = (position - moved[key]) / (moved[next] - moved[key]);
         Time::exactly(self.keys[key] + fraction * (self.keys[next] - self.keys[key]))
+    }
+
+    /// How many of the keys that trimming leaves have no sample.
+    pub(super) fn keys_between_samples(&self) -> usize {
+        self.keys()
+            .filter(|(_, own_time)| own_time.is_some())
+            .count()
+    }
+
+    /// How many jumps trimming leaves.
+    pub(super) fn jump_count(&self) -> usize {
+        self.jumps_between(0, self.count - 1).len()
     }
 
     /// Each key that trimming leaves: its position, and its own time unless a sample has that.

@@ -1,38 +1,89 @@
 //! Tells a file's format from its contents, and hands it to that reader.
 
 use super::contents::Contents;
+use super::gltf::{BinaryChunk, Container};
 use super::{ImportError, Options, biovision, file, gltf, limits, text};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
 
-/// Too much text is refused from the first bytes, without reading the rest.
+/// A file in the form that its reader takes.
+enum Format<'a> {
+    Gltf(&'a str, Option<BinaryChunk<'a>>),
+    Fbx(&'a [u8]),
+    Biovision(&'a str),
+}
+
 pub(super) fn read_file(path: &Path, options: &Options) -> Result<Contents, ImportError> {
-    let size = limits::FILE.check(file::size(path)?)?;
-    let start = file::read(path, 0..size.min(gltf::JSON_START))?;
-    if let Some(json_length) = gltf::json_length(&start) {
-        let json_length = limits::TEXT.check(json_length.min(size) as u64)?;
-        let container = gltf::Container::open(path, size, json_length)?;
-        return gltf::read_binary(&container, path.parent(), options);
-    }
-    if !start.starts_with(BINARY_FBX) {
-        limits::TEXT.check(size as u64)?;
-    }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    read_bytes(&file::read(path, 0..size)?, &stem, path.parent(), options)
+    with_file(path, |format| format.read(&stem, path.parent(), options))
 }
 
 pub(super) fn read_bytes(
     bytes: &[u8],
-    stem: &str,
     folder: Option<&Path>,
     options: &Options,
 ) -> Result<Contents, ImportError> {
+    with_bytes(bytes, |format| format.read("", folder, options))
+}
+
+pub(super) fn named_files(path: &Path, options: &Options) -> Result<Vec<PathBuf>, ImportError> {
+    with_file(path, |format| match format {
+        Format::Gltf(json, _) => gltf::named_files(json, path.parent(), options),
+        Format::Fbx(_) | Format::Biovision(_) => Ok(Vec::new()),
+    })
+}
+
+impl Format<'_> {
+    fn read(
+        self,
+        stem: &str,
+        folder: Option<&Path>,
+        options: &Options,
+    ) -> Result<Contents, ImportError> {
+        match self {
+            Self::Gltf(json, binary) => gltf::read(json, binary, folder, options),
+            Self::Fbx(bytes) => read_fbx(bytes, options),
+            Self::Biovision(text) => biovision::read(text, stem, options),
+        }
+    }
+}
+
+/// Too much text is refused from the first bytes, without reading the rest.
+fn with_file<T>(
+    path: &Path,
+    work: impl FnOnce(Format) -> Result<T, ImportError>,
+) -> Result<T, ImportError> {
+    let size = limits::FILE.check(file::size(path)?)?;
+    let start = file::read(path, 0..size.min(gltf::JSON_START))?;
+    if let Some(json_length) = gltf::json_length(&start) {
+        let json_length = limits::TEXT.check(json_length.min(size) as u64)?;
+        return with_container(&Container::open(path, size, json_length)?, work);
+    }
+    if !start.starts_with(BINARY_FBX) {
+        limits::TEXT.check(size as u64)?;
+    }
+    with_bytes(&file::read(path, 0..size)?, work)
+}
+
+fn with_container<T>(
+    container: &Container,
+    work: impl FnOnce(Format) -> Result<T, ImportError>,
+) -> Result<T, ImportError> {
+    let (json, data) = container.chunks()?;
+    let binary = data.map(|range| BinaryChunk { container, range });
+    work(Format::Gltf(&text::decode(json)?, binary))
+}
+
+fn with_bytes<T>(
+    bytes: &[u8],
+    work: impl FnOnce(Format) -> Result<T, ImportError>,
+) -> Result<T, ImportError> {
     if bytes.starts_with(gltf::BINARY_MAGIC) {
-        return gltf::read_binary(&gltf::Container::in_memory(bytes), folder, options);
+        return with_container(&Container::in_memory(bytes), work);
     }
     if bytes.starts_with(BINARY_FBX) {
-        return read_fbx(bytes, options);
+        return work(Format::Fbx(bytes));
     }
     if let Some(other) = file::other_format(bytes) {
         let message = format!("this is {other}, not a Biovision, glTF or FBX file");
@@ -46,14 +97,14 @@ pub(super) fn read_bytes(
                 "this is binary data, UTF-32, or UTF-16 without its byte-order mark; save text as UTF-8",
             ))
         }
-        start if start.starts_with('{') => gltf::read_json(&text, None, folder, options),
+        start if start.starts_with('{') => work(Format::Gltf(&text, None)),
         start if start.starts_with("; FBX") || start.starts_with("FBXHeaderExtension") => {
             // The parser ends a comment only at LF.
             let mut bytes = limits::with_room(start.len())?;
             bytes.extend(start.bytes().map(|it| if it == b'\r' { b'\n' } else { it }));
-            read_fbx(&bytes, options)
+            work(Format::Fbx(&bytes))
         }
-        _ => biovision::read(&text, stem, options),
+        _ => work(Format::Biovision(&text)),
     }
 }
 

@@ -22,6 +22,10 @@ pub const MAX_ARRAY_ENTRIES: usize = 1 << 20;
 pub const MAX_KEYS: usize = 1 << 26;
 /// Bytes in all the animations that one file gives. A joint takes 40 for each sample.
 pub const MAX_RESULT_BYTES: usize = 1 << 30;
+/// The work of sampling all of a file's animations: each one's joints, times its samples and the
+/// keys and jumps between those. Ten scalar tracks count as a joint, and so does each property that
+/// an FBX layer above the first animates.
+pub const MAX_EVALUATIONS: usize = 1 << 26;
 /// Vertices in all the meshes that joints carry, counted again for each morph target and each set
 /// of weights. A mesh past this is left out, with a warning.
 pub const MAX_VERTICES: usize = 1 << 26;
@@ -46,6 +50,10 @@ pub(super) const SCALARS: Limit = Limit(MAX_SCALARS, "scalar tracks");
 pub(super) const SAMPLES: Limit = Limit(MAX_SAMPLES, "samples");
 pub(super) const ARRAY_ENTRIES: Limit = Limit(MAX_ARRAY_ENTRIES, "entries in an array");
 pub(super) const KEYS: Limit = Limit(MAX_KEYS, "key times and values");
+pub(super) const EVALUATIONS: Limit = Limit(
+    MAX_EVALUATIONS,
+    "evaluations in one file (samples and keys, times joints and layers)",
+);
 pub(super) const MESH: Limit = Limit(MAX_MESH_VERTICES, "vertices in a mesh");
 pub(super) const VERTICES: Limit = Limit(MAX_VERTICES, "vertices");
 pub(super) const RESULT: Limit = Limit(MAX_RESULT_BYTES, "bytes of sampled animation");

@@ -60,6 +60,7 @@ mod take;
 mod text;
 mod trace;
 mod unit;
+mod work;
 
 pub use animation::{Animation, Skin};
 pub use error::ImportError;
@@ -67,7 +68,7 @@ pub use options::Options;
 pub use source::Source;
 pub use trace::Moment;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Reads every animation in a file. The format is told from the contents, not from the name.
 ///
@@ -85,4 +86,11 @@ pub fn load_bytes(
     options: &Options,
 ) -> Result<Vec<Animation>, ImportError> {
     Source::from_bytes(bytes, folder, options)?.sample_all(options)
+}
+
+/// The other files that importing this one may read, for a build system to watch: the external
+/// buffers of a glTF file. Those that are missing, or that `options` does not allow, are left out.
+pub fn named_files(path: impl AsRef<Path>, options: &Options) -> Result<Vec<PathBuf>, ImportError> {
+    let path = path.as_ref();
+    formats::named_files(path, options).map_err(|error| error.in_file(path))
 }

@@ -34,12 +34,20 @@ struct Trial {
     witnesses: Vec<f64>,
 }
 
-/// Samples a take. `fits` says whether the result may have so many samples.
+/// What the limits leave for raising one take's rate.
+pub(super) struct Room<'r> {
+    /// Whether the take may be sampled at these times.
+    pub fits: &'r dyn Fn(&Clock) -> bool,
+    /// Is told before it is, and fails once the whole file is too much work.
+    pub charge: &'r dyn Fn(&Clock) -> Result<(), ImportError>,
+}
+
+/// Samples a take.
 pub(super) fn sample<'a>(
     sampler: &mut Sampler<'a>,
     start: &Clock<'a>,
     options: &Options,
-    fits: &dyn Fn(usize) -> bool,
+    room: &Room,
 ) -> Result<Box<Animation>, ImportError> {
     let mut animation = sampler.animation(start)?;
     if !options.follows_curves() {
@@ -47,10 +55,7 @@ pub(super) fn sample<'a>(
         return Ok(animation);
     }
     let tracks = (animation.joint_count() + animation.scalar_names.len()) as u64;
-    let keys = start
-        .keys()
-        .filter(|(_, own_time)| own_time.is_some())
-        .count();
+    let keys = start.keys_between_samples();
     let is_measurable =
         |samples: usize| (samples + keys) as u64 * tracks <= limits::MAX_MEASURED as u64;
     if !is_measurable(start.count) && !is_exact(sampler, start) {
@@ -61,11 +66,12 @@ pub(super) fn sample<'a>(
     let fastest = limits::MAX_RAISED_RATE * options.named_between().map_or(1.0, |_| NAMED_RATES);
     let raised = |factor: f64| {
         let clock = start.clone().multiplied(factor, options).ok()?;
-        (clock.rate <= fastest && fits(clock.count) && is_measurable(clock.count)).then_some(clock)
+        (clock.rate <= fastest && is_measurable(clock.count) && (room.fits)(&clock))
+            .then_some(clock)
     };
     let mut trial = Trial::new(sampler, start, animation, options)?;
     if !trial.passes() {
-        trial = search(sampler, trial, &raised, options)?;
+        trial = search(sampler, trial, &raised, room, options)?;
     }
     Ok(trial.finish(start.rate, options))
 }
@@ -83,6 +89,7 @@ fn search<'a>(
     sampler: &mut Sampler<'a>,
     mut first: Trial,
     raised: &dyn Fn(f64) -> Option<Clock<'a>>,
+    room: &Room,
     options: &Options,
 ) -> Result<Trial, ImportError> {
     /// However slow the start, the multiples that are tried stay about this many to each doubling.
@@ -99,7 +106,7 @@ fn search<'a>(
             })?;
         }
         if probe.worst.ratio <= 1.0 {
-            let trial = Trial::at(sampler, &clock, options)?;
+            let trial = Trial::at(sampler, &clock, room, options)?;
             if trial.passes() {
                 return Ok(trial);
             }
@@ -111,7 +118,7 @@ fn search<'a>(
     }
     match fastest {
         Some((clock, ratio)) if ratio < WORTHWHILE * first.deviation.worst.ratio => {
-            Trial::at(sampler, &clock, options)
+            Trial::at(sampler, &clock, room, options)
         }
         _ => Ok(first),
     }
@@ -121,8 +128,10 @@ impl Trial {
     fn at<'a>(
         sampler: &mut Sampler<'a>,
         clock: &Clock<'a>,
+        room: &Room,
         options: &Options,
     ) -> Result<Self, ImportError> {
+        (room.charge)(clock)?;
         let animation = sampler.animation(clock)?;
         Self::new(sampler, clock, animation, options)
     }

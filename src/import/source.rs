@@ -5,6 +5,7 @@ use super::contents::Contents;
 use super::sampler::Sampler;
 use super::take::Take;
 use super::trace::{Moment, Tracer};
+use super::work::{self, Ledger};
 use super::{Animation, ImportError, Options, formats, limits, mapping, refine, rest, seam, unit};
 use crate::Error;
 use std::{fmt, path::Path, path::PathBuf};
@@ -12,12 +13,21 @@ use std::{fmt, path::Path, path::PathBuf};
 /// A file's own curves. [`super::load`] samples them all alike; with a `Source`, each animation
 /// can have options of its own, and be compared with its curves.
 ///
-/// An `index` past the last animation is [`Error::OutOfRange`].
+/// An `index` past the last animation is [`Error::OutOfRange`]. All the animations that are
+/// sampled or traced share one [`limits::MAX_EVALUATIONS`], towards which each counts once.
 pub struct Source {
     contents: Contents,
     path: Option<PathBuf>,
     /// That of the first animation which has a rate of its own.
     usual_rate: Option<f64>,
+    ledger: Ledger,
+}
+
+/// What an animation takes at its starting rate.
+struct Needs {
+    index: usize,
+    bytes: u64,
+    work: u64,
 }
 
 impl Source {
@@ -26,8 +36,9 @@ impl Source {
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self, ImportError> {
         let path = path.as_ref();
         options.check()?;
-        let contents = formats::read_file(path, options).map_err(|error| error.in_file(path))?;
-        Ok(Self::new(contents, Some(path.to_owned())))
+        formats::read_file(path, options)
+            .and_then(|contents| Self::new(contents, Some(path.to_owned())))
+            .map_err(|error| error.in_file(path))
     }
 
     /// Like [`Self::open`], for a file's contents. Without a `folder`, no file is opened.
@@ -38,18 +49,16 @@ impl Source {
     ) -> Result<Self, ImportError> {
         options.check()?;
         limits::FILE.check(bytes.len() as u64)?;
-        Ok(Self::new(
-            formats::read_bytes(bytes, "", folder, options)?,
-            None,
-        ))
+        Self::new(formats::read_bytes(bytes, folder, options)?, None)
     }
 
-    fn new(contents: Contents, path: Option<PathBuf>) -> Self {
-        Self {
+    fn new(contents: Contents, path: Option<PathBuf>) -> Result<Self, ImportError> {
+        Ok(Self {
             usual_rate: contents.takes.iter().find_map(clock::own_rate),
+            ledger: Ledger::new(&contents)?,
             contents,
             path,
-        }
+        })
     }
 
     /// Each animation's name, in the order of the file.
@@ -116,6 +125,15 @@ impl Source {
         self.with_final_clock(index, options, |_, clock| Ok((clock.rate, clock.count)))
     }
 
+    /// Refuses these animations if together they are past the limits of one file, as
+    /// [`super::load`] does before it samples any. One that fails alone is not counted: sampling it
+    /// gives its error at once.
+    pub fn check_limits(&self, indices: &[usize], options: &Options) -> Result<(), ImportError> {
+        options.check()?;
+        let needs = indices.iter().map(|&index| self.needs(index, options));
+        self.admit(&Vec::from_iter(needs.flatten())).map(drop)
+    }
+
     /// One animation.
     pub fn sample(&self, index: usize, options: &Options) -> Result<Animation, ImportError> {
         self.sample_within(index, options, 0)
@@ -131,6 +149,7 @@ impl Source {
         mut visit: impl FnMut(Moment),
     ) -> Result<(), ImportError> {
         self.with_final_clock(index, options, |take, clock| {
+            self.charge(index, clock, options)?;
             let mut sampler = Sampler::new(&self.contents, take, options)?;
             let mut tracer = Tracer::new(&mut sampler, clock);
             (0..clock.count)
@@ -145,8 +164,8 @@ impl Source {
         options: &Options,
         taken: u64,
     ) -> Result<Animation, ImportError> {
-        self.with_clock(index, options, |take, clock| {
-            let mut animation = self.refined(take, clock, options, taken)?;
+        self.with_clock(index, options, |_, clock| {
+            let mut animation = self.refined(index, clock, options, taken)?;
             seam::close(&mut animation, clock.own_rate, options);
             Ok(animation)
         })
@@ -155,41 +174,72 @@ impl Source {
 
     fn refined(
         &self,
-        take: &Take,
+        index: usize,
         clock: &Clock,
         options: &Options,
         taken: u64,
     ) -> Result<Box<Animation>, ImportError> {
         let check = |samples| limits::RESULT.check(taken + self.result_bytes(samples, options));
         check(clock.count)?;
-        let mut sampler = Sampler::new(&self.contents, take, options)?;
-        refine::sample(&mut sampler, clock, options, &|samples| {
-            check(samples).is_ok()
-        })
+        self.charge(index, clock, options)?;
+        let room = refine::Room {
+            fits: &|clock| {
+                check(clock.count).is_ok()
+                    && self.work(index, clock, options) <= limits::MAX_MEASURED as u64
+            },
+            charge: &|clock| self.charge(index, clock, options),
+        };
+        let mut sampler = Sampler::new(&self.contents, &self.contents.takes[index], options)?;
+        refine::sample(&mut sampler, clock, options, &room)
     }
 
-    /// Checks the size of the whole result, before any of it is made.
+    /// Checks the size and the work of the whole result, before any of it is made.
     pub(super) fn sample_all(&self, options: &Options) -> Result<Vec<Animation>, ImportError> {
         if options.skeleton_only {
             return Ok(vec![self.united_skeleton(options)?]);
         }
-        let (count, mut total) = (self.contents.takes.len(), 0);
-        let mut sizes = limits::with_room(count)?;
+        let count = self.contents.takes.len();
+        let mut needs = limits::with_room(count)?;
         for index in 0..count {
-            sizes.push(self.with_clock(index, options, |_, clock| {
-                let bytes = self.result_bytes(clock.count, options);
-                total += bytes;
-                limits::RESULT.check(total).map(|_| bytes)
-            })?);
+            needs.push(self.needs(index, options)?);
         }
-        let mut animations = limits::with_room(count)?;
-        for (index, size) in sizes.into_iter().enumerate() {
-            total -= size;
+        let (mut total, mut animations) = (self.admit(&needs)?, limits::with_room(count)?);
+        for Needs { index, bytes, .. } in needs {
+            total -= bytes;
             let animation = self.sample_within(index, options, total)?;
             total += self.result_bytes(animation.sample_count, options);
             animations.push(animation);
         }
         Ok(animations)
+    }
+
+    /// Fails if the animation alone is past a limit.
+    fn needs(&self, index: usize, options: &Options) -> Result<Needs, ImportError> {
+        self.with_clock(index, options, |_, clock| {
+            let bytes = self.result_bytes(clock.count, options);
+            let work = self.work(index, clock, options);
+            limits::RESULT.check(bytes)?;
+            limits::EVALUATIONS.check(work)?;
+            Ok(Needs { index, bytes, work })
+        })
+    }
+
+    /// Charges the work of all these animations, and returns their bytes.
+    fn admit(&self, needs: &[Needs]) -> Result<u64, ImportError> {
+        let bytes = needs.iter().map(|it| it.bytes).sum();
+        let work = Vec::from_iter(needs.iter().map(|it| (it.index, it.work)));
+        let admitted = (limits::RESULT.check(bytes)).and_then(|_| self.ledger.charge(&work));
+        admitted.map(|()| bytes).map_err(|error| self.locate(error))
+    }
+
+    fn work(&self, index: usize, clock: &Clock, options: &Options) -> u64 {
+        let Contents { rig, takes, .. } = &self.contents;
+        work::of_take(rig, &takes[index], clock, options)
+    }
+
+    fn charge(&self, index: usize, clock: &Clock, options: &Options) -> Result<(), ImportError> {
+        let work = self.work(index, clock, options);
+        self.ledger.charge(&[(index, work)])
     }
 
     fn result_bytes(&self, samples: usize, options: &Options) -> u64 {
@@ -218,7 +268,7 @@ impl Source {
             if !options.follows_curves() {
                 return work(take, clock);
             }
-            let rate = self.refined(take, clock, options, 0)?.sample_rate;
+            let rate = self.refined(index, clock, options, 0)?.sample_rate;
             work(
                 take,
                 &clock

@@ -6,7 +6,7 @@ use crate::Transform;
 
 /// The most keys of a take that are looked at. A movement that falls between them is still played:
 /// its joint only counts as a bone.
-const PROBES: usize = 16;
+pub(super) const PROBES: usize = 16;
 /// A change below this share of a value is the rounding of a baked file.
 const STILL: f64 = 1e-3;
 

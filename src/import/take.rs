@@ -63,6 +63,11 @@ pub(super) trait Curves: Send + Sync {
     /// between two samples. Samples on the keys then leave nothing to measure.
     fn is_straight(&self) -> bool;
 
+    /// The work that a pose takes besides that of its tracks, as a number of joints.
+    fn overhead(&self) -> u64 {
+        0
+    }
+
     /// A function that evaluates the curves. It must be given the same [`Frame`] each time, which
     /// starts as the rest pose. It is fastest when the times rise.
     fn player<'a>(&'a self, rig: &'a Rig, length_scale: f64) -> Player<'a>;

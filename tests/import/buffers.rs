@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use boxbone::Error::{InvalidFile, Io, UnsupportedFile};
-use boxbone::import::{Options, load, load_bytes};
+use boxbone::import::{Options, load, load_bytes, named_files};
 use std::{fs, path::Path, path::PathBuf};
 
 /// A folder with the buffer in a subfolder, and another copy just outside.
@@ -37,6 +37,24 @@ fn a_buffer_inside_the_folder_is_read() {
         read(WAVE)
     );
     assert_refused(read(text), Io, "no folder was given");
+}
+
+#[test]
+fn the_named_files_are_those_that_may_be_read() {
+    let folder = prepare("named");
+    let named = |uri: &str, allow_outside: bool| {
+        let mut options = Options::default();
+        options.allow_outside_buffers = allow_outside;
+        fs::write(folder.join("wave.gltf"), Gltf::wave().naming(Some(uri))).unwrap();
+        let files = named_files(folder.join("wave.gltf"), &options).unwrap();
+        Vec::from_iter(files.iter().map(|it| it.canonicalize().unwrap()))
+    };
+    let real = |name: &str| [folder.join(name).canonicalize().unwrap()];
+    assert_eq!(named("data/key%20é.bin", false), real("data/key é.bin"));
+    assert_eq!(named("../outside.bin", true), real("../outside.bin"));
+    for uri in ["../outside.bin", "absent.bin", "data", "data:;base64,"] {
+        assert!(named(uri, false).is_empty(), "{uri}");
+    }
 }
 
 #[test]

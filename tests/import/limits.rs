@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use boxbone::Error::{InvalidFile, LimitExceeded, NoAnimation};
-use boxbone::import::{Options, limits::*, load};
+use boxbone::import::{Options, Source, limits::*, load};
 use serde_json::{Value, json};
 use std::{fs::File, io::Write};
 
@@ -131,6 +131,62 @@ fn result_size() {
         .next_animation()
         .slide(0, &[0.0, 5000.0]);
     assert_over(twice.text(), "bytes of sampled animation", MIB);
+}
+
+/// Its result is small, but each of its keys would be evaluated for every joint.
+#[test]
+fn work_between_the_samples() {
+    let times = Vec::from_iter((0..20_000).map(|key| (key as f32 / 20_000.0).powi(2)));
+    let dense = |animations: usize| {
+        let file = skinned(1500, 1.0);
+        (0..animations).fold(file, |file, _| file.next_animation().slide(0, &times))
+    };
+    assert_refused(
+        read_at(dense(3).text(), 30.0),
+        LimitExceeded,
+        "evaluations in one file",
+    );
+
+    // One by one, the animations share the limit, and each counts once.
+    let mut options = Options::default();
+    options.sample_rate = Some(30.0);
+    let source = Source::from_bytes(dense(3).text().as_bytes(), None, &options).unwrap();
+    let refusal = source.check_limits(&[1, 2, 3], &options).unwrap_err();
+    assert_eq!(refusal.kind(), LimitExceeded);
+    for index in [1, 2, 1, 2, 0] {
+        assert_eq!(source.sample(index, &options).unwrap().sample_count, 31);
+    }
+    assert_eq!(
+        source.sample(3, &options).unwrap_err().kind(),
+        LimitExceeded
+    );
+    let traced = source.trace(3, &options, |_| ());
+    assert_eq!(traced.unwrap_err().kind(), LimitExceeded);
+}
+
+#[test]
+fn work_on_joints_that_a_skeleton_leaves_out() {
+    let skeleton = skeleton_of(skinned(1, 1.0).text());
+    let imported = read_onto(skinned(1000, 10_000.0).text(), &skeleton);
+    assert_refused(imported, LimitExceeded, "evaluations in one file");
+}
+
+#[test]
+#[cfg(feature = "fbx")]
+fn work_on_layers() {
+    use crate::fbx_writer::{Fbx, LINEAR, SLIDE};
+    let layered = |seconds: f64| {
+        let mut file = Fbx::new(1.0, 30.0);
+        let bone = file.bone("hips", 0, &[]);
+        file.take("t", 0.0, seconds);
+        for _ in 0..500 {
+            file.keys(bone, SLIDE, LINEAR, &[(0.0, [0.0; 3]), (1.0, [1.0; 3])]);
+            file.layer(&[]);
+        }
+        file.binary()
+    };
+    assert_eq!(only(read(layered(2.0))).sample_count, 61);
+    assert_over(layered(30_000.0), "times joints and layers)", 16 * MIB);
 }
 
 #[test]

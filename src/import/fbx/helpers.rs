@@ -7,7 +7,7 @@ use crate::import::keys::Keys;
 use ufbx::{InheritMode, Node, Scene};
 
 /// The most transforms that are evaluated for a file. A loss that this misses shows as error.
-const MOST_EVALUATIONS: usize = 1 << 22;
+const MOST_EVALUATIONS: u64 = 1 << 22;
 
 /// A node of the rig.
 #[derive(Clone, Copy)]
@@ -31,13 +31,11 @@ pub(super) fn find(scene: &Scene, mixes: &[Mix], keys: &[Keys], parts: &mut [Par
     }
     let mut baker = Baker::default();
     let is_stretched = try_pose(scene, parts, &mut baker, |node| node.local_transform);
-    let most_times = (MOST_EVALUATIONS / mixes.len().max(1) / parts.len()).max(1);
     for (mix, keys) in mixes.iter().zip(keys) {
-        if !is_stretched
-            && !mix
-                .curves(scene)
-                .any(|(driven, _)| matches!(driven, Driven::Node(_, TransformPart::Scale)))
-        {
+        let of_pose = parts.len() as u64 + mix.overhead(parts.len(), scene);
+        let most_times = (MOST_EVALUATIONS / mixes.len() as u64 / of_pose) as usize;
+        let scales = |(driven, _)| matches!(driven, Driven::Node(_, TransformPart::Scale));
+        if most_times == 0 || !(is_stretched || mix.curves(scene).any(scales)) {
             continue;
         }
         let [start, end] = mix.range(scene);

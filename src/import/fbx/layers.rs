@@ -24,7 +24,13 @@ pub(super) struct Mix {
     /// Set when some layer does not play.
     own: Option<AnimRoot>,
     wiring: Arc<Wiring>,
+    /// The part of [`Self::overhead`] that the rig does not change.
+    blending: u64,
 }
+
+/// How many of the parser's steps through a list take about as long as one joint does.
+const LAYERS_PER_JOINT: u64 = 16;
+const PROPERTIES_PER_JOINT: u64 = 1024;
 
 impl Mix {
     pub(super) fn new(
@@ -55,11 +61,19 @@ impl Mix {
             };
             ufbx::create_anim(scene, options).map_err(|_| Error::OutOfMemory)
         });
+        let own = own.transpose()?;
         Ok(Self {
             stack: stack.element.typed_id as usize,
-            own: own.transpose()?,
+            blending: blending(own.as_deref().unwrap_or(&stack.anim), &wiring),
+            own,
             wiring,
         })
+    }
+
+    /// As [`crate::import::take::Curves::overhead`]. Each of the `tracks` looks into every layer.
+    pub(super) fn overhead(&self, tracks: usize, scene: &Scene) -> u64 {
+        let upper_layers = self.anim(scene).layers.len().saturating_sub(1);
+        self.blending + (tracks as u64 * upper_layers as u64) / LAYERS_PER_JOINT
     }
 
     pub(super) fn anim<'a>(&'a self, scene: &'a Scene) -> &'a Anim {
@@ -111,4 +125,21 @@ impl Mix {
         };
         [times().reduce(f64::min), times().reduce(f64::max)].map(Option::unwrap_or_default)
     }
+}
+
+/// The work of blending in the layers above the first, and of finding each property among the
+/// others that a layer has on its element.
+fn blending(anim: &Anim, wiring: &Wiring) -> u64 {
+    let (mut blended, mut passed) = (0, 0);
+    for (place, layer) in anim.layers.iter().enumerate() {
+        let is_same_element =
+            |a: &AnimProp, b: &AnimProp| a.element.element_id == b.element.element_id;
+        for properties in layer.anim_props.chunk_by(is_same_element) {
+            let reads = properties.iter().map(|it| wiring.driven(it).len().max(1));
+            let reads = reads.sum::<usize>() as u64;
+            blended += if place == 0 { 0 } else { reads };
+            passed += reads * properties.len() as u64;
+        }
+    }
+    blended + passed / PROPERTIES_PER_JOINT
 }

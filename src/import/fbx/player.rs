@@ -210,6 +210,12 @@ impl Curves for Stack {
                 .all(|&change| change == Change::Never)
     }
 
+    fn overhead(&self) -> u64 {
+        let (scene, parts) = &*self.shared;
+        let tracks = parts.nodes.len() + parts.scalars.all.len();
+        self.mix.overhead(tracks, scene)
+    }
+
     fn player<'a>(&'a self, rig: &'a Rig, length_scale: f64) -> Player<'a> {
         let (scene, parts) = &*self.shared;
         let (anim, (mut nodes, scalar_tracks)) = (self.mix.anim(scene), self.tracks());

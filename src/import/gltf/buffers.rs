@@ -108,6 +108,15 @@ impl<'a> Buffers<'a> {
         }
     }
 
+    /// The file of each buffer that has one, used or not.
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let uris = self.document.buffers.iter();
+        uris.filter_map(|buffer| Some(&*buffer.uri.as_ref()?.0))
+            .filter(|uri| data_of(uri).is_none())
+            .filter_map(|uri| self.resolve(uri).ok())
+            .filter(|path| path.is_file())
+    }
+
     /// A view's bytes, and its stride if it states one.
     pub(super) fn view(&self, index: Whole) -> Result<(Bytes, Option<Whole>), ImportError> {
         let view = self.document.buffer_views.find(index, "buffer view")?;

@@ -51,7 +51,7 @@ impl<'a> Container<'a> {
     }
 
     /// The JSON, and where the buffer data is if there is any.
-    pub(super) fn chunks(&self) -> Result<(&[u8], Option<Range<usize>>), ImportError> {
+    pub(in crate::import) fn chunks(&self) -> Result<(&[u8], Option<Range<usize>>), ImportError> {
         let version = u32::from_le_bytes(self.word(4, self.length)?);
         if version != 2 {
             let message =

@@ -19,6 +19,7 @@ mod skins;
 mod target;
 mod vertices;
 
+pub(super) use buffers::BinaryChunk;
 pub(super) use container::{BINARY_MAGIC, Container, JSON_START, json_length};
 
 use super::contents::Contents;
@@ -30,25 +31,26 @@ use super::take::{Place, Rig, Take};
 use super::{ImportError, Options, limits, rate, text};
 use crate::Error;
 use crate::clip::{Axes, Axis};
-use buffers::{BinaryChunk, Buffers};
+use buffers::Buffers;
 use channel::{Interpolation, Timeline};
 use document::Document;
 use morphs::Morphs;
 use skeleton::Skeleton;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use target::Target;
 
-pub(super) fn read_binary(
-    container: &Container,
+/// The external buffers that exist, and that may be read.
+pub(super) fn named_files(
+    json: &str,
     folder: Option<&Path>,
     options: &Options,
-) -> Result<Contents, ImportError> {
-    let (json, data) = container.chunks()?;
-    let binary = data.map(|range| BinaryChunk { container, range });
-    read_json(&text::decode(json)?, binary, folder, options)
+) -> Result<Vec<PathBuf>, ImportError> {
+    let document = Document::parse(json)?;
+    let buffers = Buffers::new(&document, None, folder, options.allow_outside_buffers);
+    Ok(buffers.files().collect())
 }
 
-pub(super) fn read_json(
+pub(super) fn read(
     json: &str,
     binary: Option<BinaryChunk>,
     folder: Option<&Path>,
