@@ -3,7 +3,7 @@
 use crate::length::Length;
 use std::str::FromStr;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Between {
     Off,
     Within(Length),

@@ -7,12 +7,11 @@ use std::{collections::HashSet, path::Path, path::PathBuf};
 use walkdir::WalkDir;
 
 pub const SOURCE_ENDINGS: &[&str] = &["bvh", "gltf", "glb", "vrm", "vrma", "fbx"];
-/// A folder search once passed these over, so they must not rename or fail the others' clips.
-pub const LATER_ENDINGS: &[&str] = SOURCE_ENDINGS.split_at(3).1;
 pub const CLIP_ENDINGS: &[&str] = &["bxb"];
 pub const PACK_ENDINGS: &[&str] = &["bxp"];
 pub const STORED_ENDINGS: &[&str] = &["bxb", "bxp"];
 
+#[derive(Debug)]
 pub struct Found {
     pub path: PathBuf,
     /// From the folder that was named, or just the file's name.
@@ -26,7 +25,7 @@ impl Found {
     /// animations, so one that a search finds is only worth a warning.
     pub fn check<T>(&self, read: Result<T>, problems: &mut Problems) -> Option<T> {
         let is_model = read.as_ref().is_err_and(is_no_animation);
-        if is_model && self.is_in_folder && has_ending(&self.path, LATER_ENDINGS) {
+        if is_model && self.is_in_folder {
             problems.warn(&self.path, "it holds no animation, and is passed over");
             return None;
         }

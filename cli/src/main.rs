@@ -10,11 +10,13 @@ mod export;
 mod fidelity;
 mod inspect;
 mod length;
+mod listing;
 mod modes;
 mod naming;
 mod output;
 mod pack;
 mod pairing;
+mod record;
 mod report;
 mod source;
 mod stored;
@@ -24,7 +26,7 @@ mod trim;
 mod verify;
 
 use clap::{Parser, Subcommand};
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 /// Compresses skeletal animation with a hard bound on the error.
 #[derive(Parser)]
@@ -61,12 +63,7 @@ fn main() -> ExitCode {
         Command::Export(args) => export::run(&args),
     };
     if let Err(error) = &succeeded {
-        // With standard error gone there is nowhere left to complain.
-        let _ = writeln!(
-            std::io::stderr(),
-            "error: {}",
-            output::printable(&format!("{error:#}"))
-        );
+        output::to_standard_error("error", &format!("{error:#}"));
     }
     if matches!(succeeded, Ok(true)) {
         ExitCode::SUCCESS

@@ -3,7 +3,7 @@
 //! Stems are made distinct before any file is read, and never hold the separator. So the files can
 //! be compressed in any order, and no two clips share a name.
 
-use crate::discover::{Found, LATER_ENDINGS, has_ending};
+use crate::discover::Found;
 use std::{collections::HashMap, path::Path, path::PathBuf};
 
 const SEPARATOR: char = '@';
@@ -12,24 +12,19 @@ const LONGEST_PART: usize = 100;
 
 /// For each source, the relative path that its clips' names start with.
 pub fn stems(sources: &[Found]) -> Vec<PathBuf> {
-    let mut order = Vec::from_iter(0..sources.len());
-    order.sort_by_key(|&index| {
-        sources[index].is_in_folder && has_ending(&sources[index].path, LATER_ENDINGS)
+    let wanted = sources.iter().map(|Found { relative, .. }| {
+        let stem = safe(&relative.file_stem().unwrap_or_default().to_string_lossy());
+        relative.with_file_name(avoid_devices(stem))
     });
-    let wanted = order.iter().map(|&index| {
-        let source = &sources[index];
-        let stem = safe(
-            &source
-                .relative
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy(),
-        );
-        source.relative.with_file_name(avoid_devices(stem))
-    });
-    let mut stems = Vec::from_iter(order.iter().zip(distinct(wanted.collect())));
-    stems.sort_unstable();
-    stems.into_iter().map(|(_, stem)| stem).collect()
+    distinct(wanted.collect())
+}
+
+/// `fox@Run`, or `fox@2` for an animation with no name. It is not made safe for a file's name.
+pub fn qualified(stem: &str, name: &str, index: usize) -> String {
+    match name {
+        "" => format!("{stem}{SEPARATOR}{index}"),
+        name => format!("{stem}{SEPARATOR}{name}"),
+    }
 }
 
 /// The relative path of each animation's clip. `has_several` is whether its format can hold more.

@@ -7,13 +7,13 @@ use crate::trim::Trim;
 use anyhow::{Context, Result, bail, ensure};
 use boxbone::clip::{Info, Looping, Promise};
 use boxbone::import::{self, Animation, Options};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use wildmatch::WildMatch;
 
 /// The options that every command reads a source with.
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct ReadArgs {
     /// The length of one unit in a .bvh file, such as cm, in or 5.6444cm. Other formats state
     /// theirs [default: cm, or the unit of the clip]
@@ -57,7 +57,7 @@ pub struct Source {
     by_ending: HashMap<String, usize>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Units {
     /// Of the numbers in any Biovision file.
     pub biovision: Length,
@@ -249,6 +249,15 @@ impl Source {
             }
             (named, _) => named.to_vec(),
         }
+    }
+
+    /// The indices, in order, of those that any of `wanted` selects. With none, that is all.
+    pub fn select_all(&self, wanted: &[String]) -> Vec<usize> {
+        if wanted.is_empty() {
+            return (0..self.names.len()).collect();
+        }
+        let selected = wanted.iter().flat_map(|wanted| self.select(wanted));
+        BTreeSet::from_iter(selected).into_iter().collect()
     }
 
     /// The one animation that `wanted` selects, or the only one. `option` is the way to choose.

@@ -1,30 +1,15 @@
-//! A clip measured against its source: one row of a table, or one JSON object.
+//! A clip measured against its source, and how that is put into words and JSON.
 
 use crate::fidelity::{Comparison, Fidelity, Finding};
 use crate::length::{Length, rounded, shortest_decimal};
+use crate::listing::{HEADINGS, Listing, ratio};
 use crate::modes::Named;
-use crate::output::{Problems, Table, grouped, printable};
+use crate::output::grouped;
 use crate::stored;
 use crate::subject::Track;
-use anyhow::anyhow;
 use boxbone::clip::{Info, Promise, Report};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-
-/// Of a table of clips, as [`Table::new`] takes them.
-pub const HEADINGS: [&str; 11] = [
-    "clip",
-    ">joints",
-    ">samples",
-    ">Hz",
-    ">bytes",
-    ">ratio",
-    ">mm at samples",
-    ">at keys",
-    ">between keys",
-    ">of bound",
-    "at",
-];
 
 pub struct Summary {
     pub clip: PathBuf,
@@ -75,8 +60,32 @@ impl Summary {
         }
     }
 
-    pub fn is_any_time(&self) -> bool {
-        self.fidelity.promise == Promise::AnyTime
+    pub fn into_listing(self) -> Listing {
+        let Info {
+            joint_count,
+            scalar_count,
+            ..
+        } = self.info;
+        let (samples, rate) = (
+            grouped(self.info.sample_count),
+            rounded(self.info.sample_rate),
+        );
+        Listing {
+            clip: self.clip.display().to_string(),
+            source: self.source.display().to_string(),
+            cells: self.cells(),
+            members: self.members(),
+            bytes: self.bytes,
+            raw_bytes: self.raw_bytes,
+            is_any_time: self.fidelity.promise == Promise::AnyTime,
+            largest_error: self.errors().iter().map(|it| it.meters).fold(0.0, f64::max),
+            miss: self.miss(),
+            raised_rate: self.raised_rate(),
+            counts: format!(
+                "{joint_count} joints and {scalar_count} scalar tracks, {samples} samples at {rate} Hz"
+            ),
+            page: self.page,
+        }
     }
 
     /// The largest error at the samples, at the source's keys, and between those.
@@ -102,12 +111,10 @@ impl Summary {
         Some(finding.describe(name, self.unit))
     }
 
-    /// Why the clip fails, if it does.
-    pub fn fault(&self) -> Option<String> {
+    fn miss(&self) -> Option<String> {
         (!self.fidelity.is_within()).then(|| {
             format!(
-                "it differs from {} by {} of its bound: {}{}",
-                self.source.display(),
+                "{} of its bound: {}{}",
                 self.share_of_bound(),
                 self.describe_worst().unwrap_or_default(),
                 self.hint
@@ -117,8 +124,7 @@ impl Summary {
         })
     }
 
-    /// A sentence, if the clip was just made at a rate that had to be raised.
-    pub fn raised_rate(&self) -> Option<String> {
+    fn raised_rate(&self) -> Option<String> {
         let (start, rate) = (self.starting_rate, self.info.sample_rate);
         (self.encoding.is_some() && rate > start).then(|| {
             let (start, rate) = (rounded(start), rounded(rate));
@@ -126,12 +132,10 @@ impl Summary {
         })
     }
 
-    /// Under [`HEADINGS`].
-    pub fn row(&self) -> [String; HEADINGS.len()] {
+    fn cells(&self) -> [String; HEADINGS.len() - 1] {
         let [at_samples, at_keys, between] = self.errors().map(Length::in_millimeters);
         let place = |(at, name): &(Finding, String)| format!("{name}, {} s", rounded(at.time));
         [
-            self.clip.display().to_string(),
             self.info.joint_count.to_string(),
             grouped(self.info.sample_count),
             rounded(self.info.sample_rate).to_string(),
@@ -145,7 +149,7 @@ impl Summary {
         ]
     }
 
-    pub fn json(&self) -> Value {
+    fn members(&self) -> Value {
         let (info, error) = (&self.info, &self.fidelity.at_samples);
         let (keys, between) = (&self.fidelity.at_keys, &self.fidelity.between_keys);
         let worst = self.worst.as_ref().map(|(finding, name)| {
@@ -163,8 +167,6 @@ impl Summary {
             })
         });
         json!({
-            "clip": self.clip.to_string_lossy(),
-            "source": self.source.to_string_lossy(),
             "animation": self.animation,
             "joint_count": info.joint_count,
             "scalar_count": info.scalar_count,
@@ -197,57 +199,4 @@ impl Summary {
             "max_scalar_error_between_keys": between.scalar_error,
         })
     }
-}
-
-/// Notes an error for each clip that is outside its bound.
-pub fn fail_misses(summaries: &[Summary], problems: &mut Problems) {
-    for summary in summaries {
-        if let Some(fault) = summary.fault() {
-            problems.fail(&summary.clip, &anyhow!(fault));
-        }
-    }
-}
-
-pub fn ratio(raw_bytes: usize, bytes: usize) -> String {
-    format!("{:.1}:1", raw_bytes as f64 / bytes as f64)
-}
-
-pub fn table(summaries: &[Summary]) -> String {
-    if summaries.is_empty() {
-        return String::new();
-    }
-    let (mut table, mut raised) = (Table::new(HEADINGS), String::new());
-    for summary in summaries {
-        table.push(summary.row());
-        if let Some(note) = summary.raised_rate() {
-            raised += &format!("{}: {note}\n", printable(&summary.clip.to_string_lossy()));
-        }
-    }
-    format!("{table}{raised}{}\n", totals(summaries))
-}
-
-/// One sentence on all the clips.
-pub fn totals(summaries: &[Summary]) -> String {
-    let bytes = summaries.iter().map(|summary| summary.bytes).sum();
-    let raw_bytes = summaries.iter().map(|summary| summary.raw_bytes).sum();
-    let count = summaries.len();
-    let failed = summaries.iter().filter(|it| !it.fidelity.is_within());
-    let verdict = match failed.count() {
-        0 if summaries.iter().all(Summary::is_any_time) => {
-            "within the bound at any time".to_owned()
-        }
-        0 => {
-            let errors = summaries.iter().flat_map(Summary::errors);
-            let most = Length::METER.times(errors.map(|it| it.meters).fold(0.0, f64::max));
-            format!("within the precision at every sample; up to {most} off between samples")
-        }
-        failed => format!("{failed} OUTSIDE the bound"),
-    };
-    format!(
-        "{count} clip{}, {} bytes from {} ({}), {verdict}",
-        if count == 1 { "" } else { "s" },
-        grouped(bytes),
-        grouped(raw_bytes),
-        ratio(raw_bytes, bytes),
-    )
 }

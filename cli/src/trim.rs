@@ -3,7 +3,7 @@
 use boxbone::import::Options;
 use std::str::FromStr;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Trim {
     FirstKey,
     /// In seconds.

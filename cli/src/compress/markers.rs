@@ -7,7 +7,7 @@ use boxbone::clip::{Looping, Marker, RawClip, SAMPLE_TOLERANCE};
 use std::str::FromStr;
 
 /// A name, and each time that has it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct NamedTimes {
     name: String,
     times: Vec<f64>,

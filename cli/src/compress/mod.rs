@@ -1,21 +1,29 @@
 //! `boxbone compress`.
 
+pub mod build;
+mod file;
+pub mod maker;
 mod markers;
 mod patterns;
 pub mod recipe;
+pub mod rules;
 pub mod settings;
 mod unit_check;
 
 use crate::discover::{self, CLIP_ENDINGS, Found, SOURCE_ENDINGS, has_ending};
 use crate::naming;
-use crate::output::{Existing, Inputs, Problems, Progress, write_file};
+use crate::output::{Inputs, Problems, Progress, printable};
+use crate::record::{Record, Remarks, prune::Pruner};
 use crate::report::ResultArgs;
-use crate::summary::Summary;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::Result;
+use build::BuildArgs;
 use clap::error::ErrorKind;
+use file::{Job, Run};
+use maker::Maker;
 use rayon::prelude::*;
-use recipe::{Maker, Opened, Order, Recipe};
-use std::{fs, num::NonZeroUsize, path::Path, path::PathBuf};
+use recipe::Recipe;
+use serde_json::json;
+use std::{fs, path::Path, path::PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,76 +33,61 @@ pub struct Args {
     /// The folder for the clips, or FILE.bxb for a single clip
     #[arg(short, long, value_name = "PATH", default_value = ".")]
     output: PathBuf,
-    /// The number of threads [default: one for each processor]
-    #[arg(short, long, value_name = "COUNT")]
-    jobs: Option<NonZeroUsize>,
+    /// Remove the clips that earlier runs made in that folder, if their file or animation has gone
+    #[arg(long)]
+    prune: bool,
+    #[command(flatten)]
+    build: BuildArgs,
     #[command(flatten)]
     results: ResultArgs,
     #[command(flatten)]
     recipe: Recipe,
 }
 
-/// What came of one source file, or of all.
-#[derive(Default)]
-struct Outcome {
-    summaries: Vec<Summary>,
-    problems: Problems,
-    has_biovision: bool,
-}
-
-/// What all of a run's files share.
-struct Run<'a> {
-    args: &'a Args,
-    maker: Maker<'a>,
-    inputs: Inputs,
-    bar: Progress,
-}
-
 pub fn run(args: &Args) -> Result<bool> {
     args.check_usage();
-    let mut all = Outcome::default();
+    let mut all = Remarks::default();
     let files = discover::files(&args.sources, SOURCE_ENDINGS, &mut all.problems);
-    // The time that a file takes goes roughly with its size.
-    let weights = Vec::from_iter(
-        files
-            .iter()
-            .map(|file| fs::metadata(&file.path).map_or(0, |about| about.len())),
-    );
+    let stems = match args.only_clip() {
+        Some(name) => vec![naming::stem_of(name)],
+        None => naming::stems(&files),
+    };
+    let jobs = Vec::from_iter(files.iter().zip(&stems).map(|(file, stem)| Job {
+        file,
+        stem,
+        // The time that a file takes goes roughly with its size.
+        weight: fs::metadata(&file.path).map_or(0.0, |about| about.len() as f64),
+    }));
     let run = Run {
         args,
         maker: Maker::new(&args.recipe)?,
-        inputs: Inputs::new(
-            files
-                .iter()
-                .map(|file| &file.path)
-                .chain(args.recipe.other_inputs()),
-        ),
-        bar: Progress::new(weights.iter().sum())?,
+        inputs: Inputs::new(args.inputs(&files)),
+        bar: Progress::new(jobs.iter().map(|job| job.weight as u64).sum())?,
     };
-
     run.maker.reader.check_patterns(&mut all.problems);
-
-    let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, NonZeroUsize::get));
-    let work = files
-        .par_iter()
-        .zip(naming::stems(&files))
-        .zip(weights)
-        .with_max_len(1);
-    let work = work.map(|((file, stem), weight)| run.compress_file(file, &stem, weight));
-    let outcomes: Vec<Outcome> = threads.build()?.install(|| work.collect());
+    let work = jobs.par_iter().with_max_len(1).map(|job| run.compress(job));
+    let records: Vec<Record> = args.build.on_threads(|| work.collect())?;
     run.bar.clear();
 
-    for outcome in outcomes {
-        all.summaries.extend(outcome.summaries);
-        all.problems.append(outcome.problems);
-        all.has_biovision |= outcome.has_biovision;
+    let mut of_pruning = Problems::default();
+    let removed = args.prune(&files, &stems, &records, &mut of_pruning);
+    let mut listings = Vec::new();
+    for record in records {
+        args.build.tell(&record.clips);
+        all.append(record.remarks);
+        listings.extend(record.clips.into_iter().map(|entry| entry.listing));
     }
-    let notes = match all.summaries.is_empty() {
-        true => String::new(),
-        false => args.recipe.notes(&all.summaries, all.has_biovision),
-    };
-    args.results.finish(&all.summaries, &notes, all.problems)
+    run.maker.check_rules(&mut all);
+    all.problems.append(of_pruning);
+
+    let mut notes = args.recipe.notes(&listings, all.has_biovision);
+    notes.extend(
+        removed
+            .iter()
+            .map(|it| format!("removed {}\n", printable(it))),
+    );
+    let json = json!({"removed": removed});
+    args.results.finish(json, &listings, &notes, all.problems)
 }
 
 impl Args {
@@ -102,94 +95,69 @@ impl Args {
         has_ending(&self.output, CLIP_ENDINGS) && !self.output.is_dir()
     }
 
+    /// The file name that `--output` gives the clip.
+    fn only_clip(&self) -> Option<&Path> {
+        let name = self.output.file_name().filter(|_| self.names_one_clip());
+        name.map(Path::new)
+    }
+
+    /// Where the clips go. It is empty for the working folder.
+    fn folder(&self) -> &Path {
+        match self.output.parent() {
+            Some(folder) if self.names_one_clip() || self.output == Path::new(".") => folder,
+            _ => &self.output,
+        }
+    }
+
+    fn inputs<'a>(&'a self, files: &'a [Found]) -> impl Iterator<Item = &'a PathBuf> {
+        let sources = files.iter().map(|file| &file.path);
+        sources.chain(self.recipe.other_inputs())
+    }
+
     /// What the parser cannot express. Exits as it would.
     fn check_usage(&self) {
         let is_one_file = self.sources.len() == 1 && !self.sources[0].is_dir();
-        let too_many = (self.names_one_clip() && !is_one_file).then_some(
-            "--output names one clip, so it needs one source file; name a folder instead",
-        );
-        if let Some(fault) = self.recipe.usage_fault().or(too_many) {
+        let of_output = match self.names_one_clip() {
+            true if !is_one_file => {
+                Some("--output names one clip, so it needs one source file; name a folder instead")
+            }
+            true if self.prune => Some("--prune needs a folder for --output"),
+            _ => None,
+        };
+        if let Some(fault) = self.recipe.usage_fault().or(of_output) {
             clap::Error::raw(ErrorKind::ArgumentConflict, format!("{fault}\n")).exit()
         }
     }
-}
 
-impl Run<'_> {
-    fn open(&self, file: &Found, problems: &mut Problems) -> Result<Opened> {
-        let opened = self.maker.open(&file.path, problems)?;
-        ensure!(
-            opened.chosen.len() == 1 || !self.args.names_one_clip(),
-            "--output names one clip, but there are {} animations; name a folder, or choose one \
-             with --animation",
-            opened.chosen.len()
-        );
-        self.maker.check_patterns(&opened, problems);
-        Ok(opened)
-    }
-
-    fn compress_file(&self, file: &Found, stem: &Path, weight: u64) -> Outcome {
-        let (args, mut outcome) = (self.args, Outcome::default());
-        let opened = self.open(file, &mut outcome.problems);
-        let opened = file.check(opened, &mut outcome.problems);
-        let is_barred = args.results.strict && !outcome.problems.warnings.is_empty();
-        let Some(opened) = opened.filter(|_| !is_barred) else {
-            self.bar.part(weight as f64, |_| ());
-            return outcome;
-        };
-        let source = &opened.source;
-        outcome.has_biovision = source.is_biovision();
-
-        let paths = naming::clip_paths(stem, &source.names, !source.is_biovision());
-        let share = weight as f64 / opened.chosen.len() as f64;
-        let results = opened.chosen.par_iter().with_max_len(1).map(|&index| {
-            let path = match &args.output {
-                clip if args.names_one_clip() => clip.clone(),
-                here if here == Path::new(".") => paths[index].clone(),
-                folder => folder.join(&paths[index]),
-            };
-            let compress =
-                |advance: &mut dyn FnMut(f64)| self.compress_clip(&opened, index, &path, advance);
-            let result = self.bar.part(share, compress);
-            (index, result)
-        });
-        let mut warnings = Vec::new();
-        for (index, result) in results.collect::<Vec<_>>() {
-            if let Some((summary, own)) = outcome.problems.check(&file.path, result) {
-                outcome.summaries.extend(summary);
-                warnings.push((source.label(index), own));
-            }
-        }
-        outcome.problems.warn_of_animations(&file.path, warnings);
-        outcome
-    }
-
-    /// The summary, if the clip was written, and its warnings.
-    fn compress_clip(
+    /// Returns the clips that were removed. There is a stem and a record for each file.
+    fn prune(
         &self,
-        opened: &Opened,
-        index: usize,
-        path: &Path,
-        advance: &mut dyn FnMut(f64),
-    ) -> Result<(Option<Summary>, Vec<String>)> {
-        self.inputs.protect(path)?;
-        let order = Order {
-            opened,
-            index,
-            settings: &self.args.recipe.settings,
-            path,
-            pack_rest_pose: None,
-            wants_page: self.args.results.wants_report(),
+        files: &[Found],
+        stems: &[PathBuf],
+        records: &[Record],
+        problems: &mut Problems,
+    ) -> Vec<String> {
+        // A folder that is mistyped or not mounted would make every source look gone.
+        if !self.prune || !self.sources.iter().all(|source| source.exists()) {
+            return Vec::new();
+        }
+        // A source that failed keeps the clips that it had.
+        let failed = records.iter().filter(|record| record.key.is_none());
+        let names = failed.flat_map(Record::entries).map(|entry| &entry.name);
+        let names = names.chain(records.iter().flat_map(|it| &it.remarks.clip_names));
+        let clips = Vec::from_iter(names.map(|name| self.folder().join(name)));
+        let compressed = files.iter().zip(stems).zip(records);
+        let compressed = compressed.filter(|(_, record)| record.key.is_some());
+        let pruner = Pruner {
+            output: self.folder(),
+            wanted: Inputs::new(self.inputs(files).chain(&clips)),
+            compressed: compressed
+                .filter_map(|((file, stem), _)| {
+                    Some((file.path.canonicalize().ok()?, stem.parent()?))
+                })
+                .collect(),
         };
-        let made = self.maker.make(&order, advance)?;
-        let warnings = made.animation.warnings;
-        if self.args.results.strict && !warnings.is_empty() {
-            return Ok((None, warnings));
-        }
-        if let Some(fault) = made.summary.fault().filter(|_| self.args.results.strict) {
-            return Err(opened.source.locate(index, anyhow!(fault)));
-        }
-        let written = write_file(path, &made.bytes, Existing::Replace);
-        written.map_err(|error| opened.source.locate(index, error))?;
-        Ok((Some(made.summary), warnings))
+        let removed = pruner.prune(problems);
+        removed.iter().map(|it| it.display().to_string()).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatch;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct ForNames<T> {
     pattern: String,
     value: T,

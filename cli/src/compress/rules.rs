@@ -1,6 +1,6 @@
 //! The TOML file that gives settings to the clips whose names match a pattern.
 
-use crate::compress::settings::Settings;
+use super::settings::Settings;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Parser;
 use std::{fs, path::Path, slice};
@@ -16,6 +16,7 @@ struct Options {
 }
 
 /// One table of the file.
+#[derive(Debug)]
 pub struct Rule {
     pub pattern: String,
     matcher: WildMatch,
@@ -26,6 +27,12 @@ pub struct Rule {
 impl Rule {
     pub fn matches(&self, name: &str) -> bool {
         self.matcher.matches(name)
+    }
+
+    pub fn apply(&self, settings: &mut Settings) {
+        for (option, value) in &self.options {
+            settings.take(option, value);
+        }
     }
 }
 
@@ -90,15 +97,4 @@ fn read_option(name: &str, value: &Value) -> Result<Settings> {
         let cause = text.trim_start_matches("error: ").split("\n\n").next();
         anyhow!(Vec::from_iter(cause.unwrap_or_default().lines().map(str::trim)).join(" "))
     })
-}
-
-/// `shared`, changed by each rule that matches the clip's name.
-pub fn apply(rules: &[Rule], name: &str, shared: &Settings) -> Settings {
-    let mut settings = shared.clone();
-    for rule in rules.iter().filter(|rule| rule.matches(name)) {
-        for (option, value) in &rule.options {
-            settings.take(option, value);
-        }
-    }
-    settings
 }

@@ -14,7 +14,7 @@ use boxbone::{SimdLevel, Transform};
 pub const PRECISION: Length = Length { meters: 1e-4 };
 pub const SHELL: Length = Length { meters: 0.03 };
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Encoder")]
 pub struct Settings {
     /// How far any vertex may move at a sample [default: 0.1mm]
@@ -92,7 +92,7 @@ fn for_scalars(text: &str) -> Result<ForNames<f64>, String> {
 
 impl Settings {
     /// Takes over one option from `other`, by its name on the command line. Patterns and markers
-    /// add to those that are there. Says whether one clip of a pack can have this option to itself.
+    /// add to those that are there. Says whether one clip can have this option to itself.
     pub fn take(&mut self, option: &str, other: &Self) -> bool {
         let other = other.clone();
         match option {
@@ -168,10 +168,8 @@ impl Settings {
         options.estimate = self.estimate;
         options.scale_composition = self.scale_composition;
         options.looping = self.looping;
-        options.rest_pose = match pack_rest_pose {
-            Some(pose) => self.additive.is_none().then_some(pose),
-            None => self.strip_rest_pose.then_some(&animation.rest_pose),
-        };
+        let stripped = self.strip_rest_pose.then_some(&animation.rest_pose[..]);
+        options.rest_pose = (pack_rest_pose.or(stripped)).filter(|_| self.additive.is_none());
         options.store_parents = !self.no_parents && pack_rest_pose.is_none();
         options.meters_per_unit = Some(unit.meters as f32);
         options.simd = self.simd;

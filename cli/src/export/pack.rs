@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 pub fn read(args: &Args, problems: &mut Problems) -> Result<Vec<Decoded>> {
     let pack = stored::read_pack(&args.clip)?;
     let (mut clips, mut raw_bytes, mut has_additive) = (Vec::new(), 0usize, false);
-    for index in names::select(&pack, args.animation.as_deref())? {
+    for index in names::select(&pack, args.animation.as_slice())? {
         let stored = Stored::extract(&pack, &args.clip, index)?;
         let clip = stored.open(None)?;
         let name = clip.name().unwrap_or_default();

@@ -6,7 +6,7 @@ use crate::discover::{self, STORED_ENDINGS};
 use crate::length::{rounded, shortest_decimal};
 use crate::modes::Named;
 use crate::output::{Problems, Table, grouped, printable};
-use crate::{stored, summary};
+use crate::{listing, stored};
 use anyhow::Result;
 use boxbone::Stepped;
 use boxbone::clip::{Axes, Clip, Names};
@@ -241,7 +241,7 @@ fn facts(path: &Path, clip: &Clip) -> String {
         ),
         (
             "ratio",
-            summary::ratio(stored::raw_bytes(clip), clip.bytes().len()),
+            listing::ratio(stored::raw_bytes(clip), clip.bytes().len()),
         ),
     ] {
         table.push([label.to_owned(), value]);

@@ -19,13 +19,15 @@ impl Inputs {
         Self(paths.filter_map(|path| path.canonicalize().ok()).collect())
     }
 
-    /// Fails if `output` is one of them, by whatever path.
+    /// By whatever path.
+    pub fn contains(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| self.0.contains(&path))
+    }
+
+    /// Fails if `output` is one of them.
     pub fn protect(&self, output: &Path) -> Result<()> {
-        let is_input = output
-            .canonicalize()
-            .is_ok_and(|path| self.0.contains(&path));
         ensure!(
-            !is_input,
+            !self.contains(output),
             "{} is an input, and is not replaced",
             output.display()
         );

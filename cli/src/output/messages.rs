@@ -1,11 +1,12 @@
 //! Results on standard output, and problems on standard error.
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::{
     collections::HashMap,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 /// A reader that has gone away, as `head` does, is not a failure.
@@ -46,15 +47,21 @@ pub fn printable(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
+pub fn to_standard_error(label: &str, message: &str) {
+    // With standard error gone there is nowhere left to complain.
+    let _ = writeln!(io::stderr(), "{label}: {}", printable(message));
+}
+
 /// What went wrong or looks wrong in a run that carries on.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Problems {
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
-    file: PathBuf,
+    file: String,
     /// Starts with the file.
     pub message: String,
 }
@@ -63,7 +70,7 @@ impl Problem {
     fn new(file: &Path, cause: &str) -> Self {
         let prefix = format!("{}: ", file.display());
         Self {
-            file: file.to_owned(),
+            file: file.display().to_string(),
             message: format!("{prefix}{}", cause.strip_prefix(&prefix).unwrap_or(cause)),
         }
     }
@@ -118,7 +125,7 @@ impl Problems {
         let listed = |problems: &[Problem]| -> Value {
             let entry = |problem: &Problem| {
                 json!({
-                    "file": problem.file.to_string_lossy(),
+                    "file": problem.file,
                     "message": problem.message,
                 })
             };
@@ -131,8 +138,7 @@ impl Problems {
         }))?;
         for (label, problems) in [("warning", &self.warnings), ("error", &self.errors)] {
             for problem in problems {
-                // With standard error gone there is nowhere left to complain.
-                let _ = writeln!(io::stderr(), "{label}: {}", printable(&problem.message));
+                to_standard_error(label, &problem.message);
             }
         }
         Ok(self.errors.is_empty())

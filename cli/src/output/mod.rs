@@ -7,6 +7,6 @@ mod progress;
 mod table;
 
 pub use atomic::{Existing, Inputs, write_file};
-pub use messages::{Problems, printable};
+pub use messages::{Problems, printable, to_standard_error};
 pub use progress::Progress;
 pub use table::{Table, grouped};

@@ -1,25 +1,25 @@
 //! `boxbone pack`.
 
 pub mod names;
-mod rules;
 pub mod skeleton;
 
-use crate::compress::recipe::{Maker, Opened, Order, Recipe};
-use crate::compress::settings::Settings;
-use crate::discover::{self, SOURCE_ENDINGS};
+use crate::compress::build::BuildArgs;
+use crate::compress::maker::{Maker, Opened, Order, PackRig};
+use crate::compress::{recipe::Recipe, settings::Settings};
+use crate::discover::{self, Found, SOURCE_ENDINGS};
 use crate::output::{Existing, Inputs, Problems, Progress, grouped, printable, write_file};
+use crate::record::{Digest, Entry, Record, Remarks};
 use crate::report::ResultArgs;
 use crate::source::Source;
-use crate::summary::{self, Summary};
-use crate::{inspect, stored};
-use anyhow::{Context, Result, anyhow};
-use boxbone::clip::{Pack, Skeleton};
+use crate::{inspect, listing, stored};
+use anyhow::{Result, anyhow};
+use boxbone::clip::Pack;
 use boxbone::import::Animation;
 use clap::error::ErrorKind;
 use rayon::prelude::*;
-use rules::Rule;
 use serde_json::json;
-use std::{collections::BTreeSet, num::NonZeroUsize, path::PathBuf, sync::Arc};
+use std::collections::{BTreeSet, HashMap};
+use std::{ffi::OsStr, path::Path, path::PathBuf, sync::Arc};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,17 +29,12 @@ pub struct Args {
     /// The pack to write or replace
     #[arg(short, long, value_name = "FILE.bxp", value_parser = pack_path)]
     output: PathBuf,
-    /// Encoder options for some clips: a table for each pattern of names, as in ["*_Loop"], with
-    /// lines such as looping = "wrap"
-    #[arg(long = "settings", value_name = "FILE.toml")]
-    rules: Option<PathBuf>,
     /// The skin whose matrices the pack's skeleton gives, by name or index. Every skin is stored
     /// [default: the first]
     #[arg(long, value_name = "NAME")]
     skin: Option<String>,
-    /// The number of threads [default: one for each processor]
-    #[arg(short, long, value_name = "COUNT")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    build: BuildArgs,
     #[command(flatten)]
     results: ResultArgs,
     #[command(flatten)]
@@ -77,49 +72,110 @@ struct Member<'a> {
 struct Run<'a> {
     args: &'a Args,
     maker: Maker<'a>,
-    problems: Problems,
-    has_biovision: bool,
+    remarks: Remarks,
+    /// The pack that is there already and its record, unless they are not to be used.
+    last: Option<(Pack<'static>, Record)>,
 }
 
 pub fn run(args: &Args) -> Result<bool> {
-    // With a settings file, only the settings of each clip can be judged.
-    if let Some(fault) = args.recipe.usage_fault().filter(|_| args.rules.is_none()) {
+    if let Some(fault) = args.recipe.usage_fault() {
         clap::Error::raw(ErrorKind::ArgumentConflict, format!("{fault}\n")).exit()
     }
-    let mut run = Run {
-        args,
-        maker: Maker::new(&args.recipe)?,
-        problems: Problems::default(),
-        has_biovision: false,
-    };
-    let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, NonZeroUsize::get));
-    let Some((pack, summaries)) = threads.build()?.install(|| run.make())? else {
+    let maker = Maker::new(&args.recipe)?;
+    let mut problems = Problems::default();
+    let files = discover::files(&args.sources, SOURCE_ENDINGS, &mut problems);
+    let inputs = files.iter().map(|file| &file.path);
+    Inputs::new(inputs.chain(args.recipe.other_inputs())).protect(&args.output)?;
+    let updated = args
+        .build
+        .on_threads(|| update(args, maker, &files, problems))?;
+    let (
+        pack,
+        Record {
+            mut remarks, clips, ..
+        },
+    ) = updated?;
+    let Some(pack) = pack else {
         let cause = anyhow!("not written, since a pack holds all of its clips or none");
-        run.problems.fail(&args.output, &cause);
-        return args
-            .results
-            .finish_with(json!({"packs": []}), &[], "", run.problems);
+        remarks.problems.fail(&args.output, &cause);
+        return (args.results).finish(json!({"packs": []}), &[], "", remarks.problems);
     };
-    write_file(&args.output, pack.bytes(), Existing::Replace)?;
+    args.build.tell(&clips);
+    let listings = Vec::from_iter(clips.into_iter().map(|entry| entry.listing));
     let notes = format!(
         "{}{}: {} bytes, with the skeleton and the names\n",
-        args.recipe.notes(&summaries, run.has_biovision),
+        args.recipe.notes(&listings, remarks.has_biovision),
         printable(&args.output.to_string_lossy()),
         grouped(pack.bytes().len())
     );
     let json = json!({"packs": [inspect::pack::object(&args.output, &pack)]});
     args.results
-        .finish_with(json, &summaries, &notes, run.problems)
+        .finish(json, &listings, &notes, remarks.problems)
+}
+
+/// Brings the pack up to date. There is none if the record has errors. `problems` are those of the
+/// search for the `files`.
+fn update(
+    args: &Args,
+    maker: Maker,
+    files: &[Found],
+    problems: Problems,
+) -> Result<(Option<Pack<'static>>, Record)> {
+    let [folder, name] = [args.output.parent(), args.output.file_name().map(Path::new)];
+    let place = Record::path(
+        folder.unwrap_or(Path::new("")),
+        name.unwrap_or(&args.output),
+    );
+    let digests = files.par_iter().map(|it| maker.keys.of_source(&it.path));
+    let digests: Vec<_> = digests.collect();
+    let options = (&args.output, &args.skin, args.results.strict);
+    let inputs = maker.keys.of_run(&(files, &digests, &problems, options));
+    let key_for = |bytes: &[u8]| Digest::of_value(&(&inputs, Digest::of_bytes(bytes)));
+
+    let bytes = stored::read(&args.output)
+        .ok()
+        .filter(|_| !args.build.force);
+    let pack = (bytes.as_ref()).and_then(|it| Pack::open_copy(it, &Default::default()).ok());
+    let last = match (pack.zip(bytes), Record::load(&place)) {
+        (Some((pack, bytes)), record)
+            if record.answers(&key_for(&bytes), args.results.wants_report()) =>
+        {
+            return Ok((Some(pack), record));
+        }
+        (stored, record) => stored.map(|(pack, _)| (pack, record)),
+    };
+    let mut run = Run {
+        args,
+        maker,
+        remarks: Remarks {
+            problems,
+            ..Remarks::default()
+        },
+        last,
+    };
+    let (pack, clips) = run.make(files, &digests)?.unzip();
+    let mut record = Record {
+        remarks: run.remarks,
+        clips: clips.unwrap_or_default(),
+        ..Record::default()
+    };
+    if let Some(pack) = &pack {
+        write_file(&args.output, pack.bytes(), Existing::Replace)?;
+        let is_known = record.clips.iter().all(|entry| entry.key.is_some());
+        record.key = is_known.then(|| key_for(pack.bytes()));
+        record.save(&place);
+    }
+    Ok((pack, record))
 }
 
 impl Run<'_> {
-    /// The pack and a summary of each clip, or nothing once the problems are noted.
-    fn make(&mut self) -> Result<Option<(Pack<'static>, Vec<Summary>)>> {
-        let rules = self.args.rules.as_ref();
-        let rules = rules.map(|path| rules::read(path).context(path.display().to_string()));
-        let rules = rules.transpose()?.unwrap_or_default();
-        let inputs = self.open_sources()?;
+    /// The pack and an entry for each clip, or nothing once the problems are noted.
+    fn make(
+        &mut self,
+        files: &[Found],
+        digests: &[Option<Digest>],
+    ) -> Result<Option<(Pack<'static>, Vec<Entry>)>> {
+        let inputs = self.open_sources(files, digests);
         let sources = Vec::from_iter(inputs.iter().map(Input::source));
         let (reader, recipe) = (&self.maker.reader, &self.args.recipe);
         let Some(units) = sources
@@ -128,9 +184,10 @@ impl Run<'_> {
         else {
             return Ok(None);
         };
-        self.has_biovision = sources.iter().any(|source| source.is_biovision());
-        reader.check_patterns(&mut self.problems);
-        let Some(joints) = skeleton::of_sources(reader, &sources, units, &mut self.problems)?
+        self.remarks.has_biovision = sources.iter().any(|source| source.is_biovision());
+        reader.check_patterns(&mut self.remarks.problems);
+        let Some(joints) =
+            skeleton::of_sources(reader, &sources, units, &mut self.remarks.problems)?
         else {
             return Ok(None);
         };
@@ -139,24 +196,34 @@ impl Run<'_> {
             self.args.skin.as_deref(),
             !recipe.settings.no_names,
         )?;
-        let (joints, mut files) = (Arc::new(joints), Vec::new());
+        let rig = PackRig {
+            digest: Digest::of_value(&(&joints, skeleton.rest_pose())),
+            joints: Arc::new(joints),
+            rest_pose: skeleton.rest_pose(),
+        };
+        let (mut files, problems) = (Vec::new(), &mut self.remarks.problems);
         for input in inputs {
             if let Input::Animated(mut file) = input {
-                (file.units, file.shared_skeleton) = (units, Some(joints.clone()));
+                file.units = units;
+                problems.check(
+                    &file.source.path,
+                    self.maker.check_limits(&file, Some(&rig)),
+                );
                 files.push(file);
             }
         }
-        for warning in recipe.settings.unmatched_patterns(&joints) {
-            self.problems.warn(&self.args.output, &warning);
+        for warning in recipe.settings.unmatched_patterns(&rig.joints) {
+            problems.warn(&self.args.output, &warning);
         }
-        let members = self.members(&files, &rules, &joints);
+        let members = self.members(&files, &rig.joints);
         if self.has_failed() {
             return Ok(None);
         }
-        let (clips, summaries): (Vec<_>, Vec<Summary>) =
-            self.compress(&members, &skeleton)?.into_iter().unzip();
+        let (made, clips): (Vec<Entry>, Vec<_>) =
+            self.compress(&members, &rig)?.into_iter().unzip();
         if self.args.results.strict {
-            summary::fail_misses(&summaries, &mut self.problems);
+            let listings = made.iter().map(|entry| &entry.listing);
+            listing::fail_misses(listings, &mut self.remarks.problems);
         }
         if self.has_failed() {
             return Ok(None);
@@ -164,23 +231,23 @@ impl Run<'_> {
         let clips = clips.iter().map(|bytes| stored::open(bytes, None));
         let clips = clips.collect::<Result<Vec<_>>>()?;
         let entries = Vec::from_iter(members.iter().map(|member| &*member.name).zip(&clips));
-        Ok(Some((Pack::new(&skeleton, &entries)?, summaries)))
+        Ok(Some((Pack::new(&skeleton, &entries)?, made)))
     }
 
     fn has_failed(&self) -> bool {
-        let Problems { errors, warnings } = &self.problems;
+        let Problems { errors, warnings } = &self.remarks.problems;
         !errors.is_empty() || (self.args.results.strict && !warnings.is_empty())
     }
 
     /// The sources that have animations, and in their order among those, the character's models.
-    fn open_sources(&mut self) -> Result<Vec<Input>> {
-        let (args, maker) = (self.args, &self.maker);
-        let found = discover::files(&args.sources, SOURCE_ENDINGS, &mut self.problems);
-        let inputs = found.iter().map(|file| &file.path).chain(&args.rules);
-        Inputs::new(inputs.chain(args.recipe.other_inputs())).protect(&args.output)?;
-        let opened = found.par_iter().map(|file| {
+    fn open_sources(&mut self, found: &[Found], digests: &[Option<Digest>]) -> Vec<Input> {
+        let maker = &self.maker;
+        let opened = found.par_iter().zip(digests).map(|(file, digest)| {
             let mut problems = Problems::default();
-            (maker.open(&file.path, &mut problems), problems)
+            (
+                maker.open(&file.path, digest.as_ref(), &mut problems),
+                problems,
+            )
         });
         let opened = opened.collect::<Vec<_>>();
         let animated = Vec::from_iter(
@@ -194,74 +261,74 @@ impl Run<'_> {
         });
         let (models, mut inputs) = (Vec::from_iter(models), Vec::new());
         for ((file, model), (opened, problems)) in found.iter().zip(models).zip(opened) {
-            self.problems.append(problems);
-            let animated = || file.check(opened, &mut self.problems).map(Input::Animated);
+            self.remarks.problems.append(problems);
+            let animated = || {
+                file.check(opened, &mut self.remarks.problems)
+                    .map(Input::Animated)
+            };
             inputs.extend(model.map(Input::Model).or_else(animated));
         }
-        Ok(inputs)
+        inputs
     }
 
     /// Names the clips, and gives each its settings.
-    fn members<'a>(
-        &mut self,
-        files: &'a [Opened],
-        rules: &[Rule],
-        joints: &Animation,
-    ) -> Vec<Member<'a>> {
+    fn members<'a>(&mut self, files: &'a [Opened], joints: &Animation) -> Vec<Member<'a>> {
         let recipe = &self.args.recipe;
         let chosen = |opened: &'a Opened| opened.chosen.iter().map(move |&index| (opened, index));
         let members = files.iter().flat_map(chosen).zip(names::choose(files));
         let members = Vec::from_iter(members.map(|((opened, index), name)| Member {
-            settings: rules::apply(rules, &name, &recipe.settings),
+            settings: (self.maker).settings(|rule| rule.matches(&name), &mut self.remarks),
             name,
             opened,
             index,
         }));
-        let Some(path) = &self.args.rules else {
+        let Some(path) = &recipe.rules else {
             return members;
         };
+        self.maker.check_rules(&mut self.remarks);
         let mut warnings = BTreeSet::new();
-        for rule in rules {
-            if !members.iter().any(|member| rule.matches(&member.name)) {
-                warnings.insert(format!("no clip matches {:?}", rule.pattern));
-            }
-        }
         // Those of the command line have had their warning.
         let known = recipe.settings.unmatched_patterns(joints);
         for Member { name, settings, .. } in &members {
             let unmatched = settings.unmatched_patterns(joints).into_iter();
             warnings.extend(unmatched.filter(|warning| !known.contains(warning)));
             if let Some(fault) = recipe.fault_in(settings) {
-                self.problems.fail(path, &anyhow!("clip {name:?}: {fault}"));
+                self.remarks
+                    .problems
+                    .fail(path, &anyhow!("clip {name:?}: {fault}"));
             }
         }
-        warnings.iter().for_each(|it| self.problems.warn(path, it));
-        if members.iter().all(|it| it.settings.additive.is_none()) {
-            recipe.base.warn_unused(&mut self.problems);
-        }
+        warnings
+            .iter()
+            .for_each(|it| self.remarks.problems.warn(path, it));
         members
     }
 
-    /// The bytes and the summary of each clip that could be made.
-    fn compress(
-        &mut self,
-        members: &[Member],
-        skeleton: &Skeleton,
-    ) -> Result<Vec<(Vec<u8>, Summary)>> {
+    /// Each clip that could be made, with its bytes.
+    fn compress(&mut self, members: &[Member], rig: &PackRig) -> Result<Vec<(Entry, Vec<u8>)>> {
         /// What each clip counts for in the progress bar.
         const WEIGHT: u32 = 1000;
         let bar = Progress::new(members.len() as u64 * u64::from(WEIGHT))?;
+        let entries = self.last.iter().flat_map(|(_, record)| record.entries());
+        let entries = HashMap::<_, _>::from_iter(entries.map(|entry| (&*entry.name, entry)));
+        let known = |name: &str| {
+            let clip = self.last.as_ref()?.0.clip(name).ok()?;
+            Some((*entries.get(OsStr::new(name))?, clip.bytes().to_vec()))
+        };
         let results = members.par_iter().with_max_len(1).map(|member| {
             let order = Order {
                 opened: member.opened,
                 index: member.index,
                 settings: &member.settings,
+                name: member.name.as_ref(),
                 path: &stored::path_in(&self.args.output, &member.name),
-                pack_rest_pose: Some(skeleton.rest_pose()),
+                pack: Some(rig),
                 wants_page: self.args.results.wants_report(),
             };
-            let made = bar.part(WEIGHT.into(), |advance| self.maker.make(&order, advance))?;
-            Ok(((made.bytes, made.summary), made.animation.warnings))
+            let known = known(&member.name);
+            bar.part(WEIGHT.into(), |advance| {
+                self.maker.update(&order, known, advance)
+            })
         });
         let mut results = results.collect::<Vec<Result<_>>>().into_iter();
         bar.clear();
@@ -269,13 +336,17 @@ impl Run<'_> {
         let mut clips = Vec::new();
         for of_file in members.chunk_by(|a, b| std::ptr::eq(a.opened, b.opened)) {
             let (source, mut warnings) = (&of_file[0].opened.source, Vec::new());
-            for (member, result) in of_file.iter().zip(&mut results) {
-                if let Some((clip, own)) = self.problems.check(&source.path, result) {
+            let total = of_file[0].opened.check_total();
+            let fits = self.remarks.problems.check(&source.path, total).is_some();
+            for (member, result) in of_file.iter().zip(&mut results).filter(|_| fits) {
+                if let Some(clip) = self.remarks.problems.check(&source.path, result) {
+                    warnings.push((source.label(member.index), clip.0.warnings.clone()));
                     clips.push(clip);
-                    warnings.push((source.label(member.index), own));
                 }
             }
-            self.problems.warn_of_animations(&source.path, warnings);
+            self.remarks
+                .problems
+                .warn_of_animations(&source.path, warnings);
         }
         Ok(clips)
     }

@@ -4,7 +4,8 @@
 //! may call its take the same, the clip is named after its file: `walk` if that gives one clip, and
 //! `hero@walk` if it gives several. Names that are still equal get `~2`, `~3` and so on.
 
-use crate::compress::recipe::Opened;
+use crate::compress::maker::Opened;
+use crate::naming;
 use crate::source::Source;
 use anyhow::{Result, ensure};
 use boxbone::clip::Pack;
@@ -17,10 +18,7 @@ fn stem(source: &Source) -> String {
 }
 
 fn with_file(source: &Source, index: usize) -> String {
-    match source.names[index].as_str() {
-        "" => format!("{}@{index}", stem(source)),
-        name => format!("{}@{name}", stem(source)),
-    }
+    naming::qualified(&stem(source), &source.names[index], index)
 }
 
 /// A name for each file's chosen animations, one file after another.
@@ -70,14 +68,20 @@ pub fn spellings(name: &str) -> impl Iterator<Item = &str> {
         .chain(name.rsplit_once('~').map(|(plain, _)| plain))
 }
 
-/// The indices of all the clips, or of the one with this name or index, or else of those that match
-/// it as a pattern. There is at least one.
-pub fn select(pack: &Pack, wanted: Option<&str>) -> Result<Vec<usize>> {
+/// The indices of the clips that any of `wanted` selects, or of all. There is at least one.
+pub fn select(pack: &Pack, wanted: &[String]) -> Result<Vec<usize>> {
     ensure!(pack.clip_count() > 0, "the pack has no clips");
+    if wanted.is_empty() {
+        return Ok((0..pack.clip_count()).collect());
+    }
+    let selected = wanted.iter().map(|wanted| select_by(pack, wanted));
+    let selected = selected.collect::<Result<Vec<_>>>()?.concat();
+    Ok(BTreeSet::from_iter(selected).into_iter().collect())
+}
+
+/// The clip with this name or index, or else those that match it as a pattern.
+fn select_by(pack: &Pack, wanted: &str) -> Result<Vec<usize>> {
     let indices = 0..pack.clip_count();
-    let Some(wanted) = wanted else {
-        return Ok(indices.collect());
-    };
     let index = wanted.parse().ok().filter(|index| indices.contains(index));
     if let Some(index) = pack.find(wanted).or(index) {
         return Ok(vec![index]);

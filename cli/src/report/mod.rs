@@ -6,14 +6,15 @@ mod skeleton;
 
 use crate::discover::has_ending;
 use crate::length::rounded;
+use crate::listing::{self, Listing};
 use crate::output::{Existing, Problems, grouped, write_file};
 use crate::stored;
 use crate::subject::Subject;
-use crate::summary::{self, Summary};
+use crate::summary::Summary;
 use anyhow::Result;
 use boxbone::clip::{self, Clip, Promise};
 use html::Text;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -40,40 +41,35 @@ impl ResultArgs {
         self.report.is_some()
     }
 
-    /// `notes` follow the table. Returns whether the command succeeded, which it has not if a clip
-    /// is outside its bound.
-    pub fn finish(&self, summaries: &[Summary], notes: &str, problems: Problems) -> Result<bool> {
-        self.finish_with(json!({}), summaries, notes, problems)
-    }
-
-    /// The same, with the members that the JSON has besides the clips and the problems.
-    pub fn finish_with(
+    /// `json` has the members besides the clips and the problems, and `notes` follow the table.
+    /// Returns whether the command succeeded, which it has not if a clip is outside its bound.
+    pub fn finish(
         &self,
         mut json: Value,
-        summaries: &[Summary],
+        listings: &[Listing],
         notes: &str,
         mut problems: Problems,
     ) -> Result<bool> {
-        summary::fail_misses(summaries, &mut problems);
+        listing::fail_misses(listings, &mut problems);
         if self.strict {
             problems.fail_warnings();
         }
         if let Some(path) = &self.report {
-            let page = page(summaries, &problems);
+            let page = page(listings, &problems);
             problems.check(path, write_file(path, page.as_bytes(), Existing::Replace));
         }
-        json["clips"] = summaries.iter().map(Summary::json).collect();
+        json["clips"] = listings.iter().map(Listing::json).collect();
         problems.finish(self.json.then_some(json), || {
-            summary::table(summaries) + notes
+            listing::table(listings) + notes
         })
     }
 }
 
-fn page(summaries: &[Summary], problems: &Problems) -> String {
-    let totals = if summaries.is_empty() {
+fn page(listings: &[Listing], problems: &Problems) -> String {
+    let totals = if listings.is_empty() {
         "No clips".to_owned()
     } else {
-        summary::totals(summaries)
+        listing::totals(listings)
     };
     let mut body = format!(
         "<h1>Boxbone report</h1>\n<p class=\"totals\">{}.</p>\n",
@@ -87,29 +83,35 @@ fn page(summaries: &[Summary], problems: &Problems) -> String {
             );
         }
     }
-    if summaries.len() > 1 {
-        body += &overview(summaries);
+    if listings.len() > 1 {
+        body += &overview(listings);
     }
-    for (index, summary) in summaries.iter().enumerate() {
+    for (index, listing) in listings.iter().enumerate() {
         body += &format!(
-            "<section id=\"clip-{index}\">\n{}</section>\n",
-            summary.page
+            "<section id=\"clip-{index}\">\n<h2>{}</h2>\n<p>From {}: {}.</p>\n",
+            Text(&listing.clip),
+            Text(&listing.source),
+            listing.counts,
         );
+        if let Some(note) = &listing.raised_rate {
+            body += &format!("<p class=\"note\">For this clip, {}.</p>\n", Text(note));
+        }
+        body += &format!("{}</section>\n", listing.page);
     }
     html::document(&body)
 }
 
-fn overview(summaries: &[Summary]) -> String {
-    let rows = summaries.iter().enumerate().map(|(index, summary)| {
-        let [clip, cells @ ..] = summary.row().map(Text);
-        let class = match summary.fidelity.is_within() {
+fn overview(listings: &[Listing]) -> String {
+    let rows = listings.iter().enumerate().map(|(index, listing)| {
+        let [clip, cells @ ..] = listing.row().map(Text);
+        let class = match listing.miss.is_none() {
             true => "",
             false => " class=\"error\"",
         };
         let cells = cells.map(|cell| format!("<td>{cell}")).concat();
         format!("<tr{class}><td><a href=\"#clip-{index}\">{clip}</a>{cells}\n")
     });
-    let headings = summary::HEADINGS.map(|it| format!("<th>{}", it.trim_start_matches('>')));
+    let headings = listing::HEADINGS.map(|it| format!("<th>{}", it.trim_start_matches('>')));
     let headings = headings.concat();
     format!(
         "<table>\n<tr>{headings}\n{}</table>\n",
@@ -117,27 +119,15 @@ fn overview(summaries: &[Summary]) -> String {
     )
 }
 
-/// One clip's part of the page.
+/// One clip's part of the page, below its heading. It names no path.
 pub fn clip_page(summary: &Summary, clip: &Clip, subject: &Subject) -> Result<String> {
     let (info, error) = (&summary.info, &summary.fidelity.at_samples);
-    let mut page = format!(
-        "<h2>{}</h2>\n<p>From {}: {} joints and {} scalar tracks, {} samples at {} Hz.</p>\n",
-        Text(summary.clip.display()),
-        Text(summary.source.display()),
-        info.joint_count,
-        info.scalar_count,
-        grouped(info.sample_count),
-        rounded(info.sample_rate),
-    );
-    if let Some(note) = summary.raised_rate() {
-        page += &format!("<p class=\"note\">For this clip, {}.</p>\n", Text(note));
-    }
     let (class, verdict) = match (summary.fidelity.is_within(), summary.fidelity.promise) {
         (true, Promise::AnyTime) => ("pass", "Within the bound at any time"),
         (true, _) => ("pass", "Within the precision at every sample"),
         (false, _) => ("error", "Outside the bound"),
     };
-    page += &format!("<p class=\"{class}\"><b>{verdict}.</b>");
+    let mut page = format!("<p class=\"{class}\"><b>{verdict}.</b>");
     if let Some(worst) = summary.describe_worst() {
         let share = summary.share_of_bound();
         page += &format!(" It uses up to {share} of that: {}.", Text(worst));

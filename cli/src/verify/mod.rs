@@ -1,5 +1,6 @@
 //! `boxbone verify`.
 
+mod missing;
 mod pack;
 
 use crate::additive::{BaseArgs, Bases, Blending};
@@ -16,8 +17,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use boxbone::Aabb;
 use boxbone::clip::Clip;
 use boxbone::import::{Animation, Options};
+use missing::{Expected, Findings};
 use rayon::prelude::*;
-use std::{collections::BTreeMap, path::Path, path::PathBuf, slice};
+use serde_json::json;
+use std::collections::{BTreeMap, HashMap};
+use std::{path::Path, path::PathBuf, slice};
 
 const NO_MESH: &str = "the clip's bound covers a mesh that this source lacks, so only its shell is \
                        checked; give the mesh's file with --skeleton";
@@ -30,9 +34,9 @@ pub struct Args {
     /// The file that they were made from, or the folder that was given to `compress`
     source: PathBuf,
     /// The source's animation, by name, index or pattern [default: the one that the clip names]. For a
-    /// pack, which of its clips to check [default: all]
+    /// pack, or a folder against a folder, which clips to check [default: all]. May be repeated
     #[arg(long, value_name = "NAME")]
-    animation: Option<String>,
+    animation: Vec<String>,
     /// Fail if a clip is further than this from the source at any time, or `off` to check only its
     /// samples [default: the clip's own bound]
     #[arg(long, value_name = "LENGTH")]
@@ -48,7 +52,8 @@ pub struct Args {
 /// A clip measured against one animation.
 pub struct Verdict {
     pub summary: Summary,
-    /// How messages refer to the animation.
+    /// The animation's index in its source, and how messages refer to it.
+    index: usize,
     pub label: String,
     pub warnings: Vec<String>,
     /// The mesh that the source gave.
@@ -60,31 +65,48 @@ pub struct Verifier<'a> {
     args: &'a Args,
     pub reader: Reader<'a>,
     bases: Bases<'a>,
+    /// Whether a folder is checked against a folder, all of whose sources must then have clips.
+    is_whole: bool,
+}
+
+/// The closest that a clip has come to a source so far.
+#[derive(Default)]
+struct Search {
+    best: Option<Result<Verdict>>,
+    /// Whether it is of an animation that `--animation` leaves out.
+    is_left_out: bool,
 }
 
 pub fn run(args: &Args) -> Result<bool> {
     let mut problems = Problems::default();
-    let verifier = Verifier {
-        args,
-        reader: Reader::new(&args.read)?,
-        bases: Bases::new(&args.base),
-    };
     let is_source = |path: &PathBuf| {
         stored::is_pack(&args.clips[0]) && (path.is_dir() || has_ending(path, SOURCE_ENDINGS))
     };
     let (more_sources, stored): (Vec<_>, Vec<_>) = args.clips.iter().cloned().partition(is_source);
+    let verifier = Verifier {
+        args,
+        reader: Reader::new(&args.read)?,
+        bases: Bases::new(&args.base),
+        is_whole: args.source.is_dir() && stored.iter().any(|it| it.is_dir()),
+    };
     let stored = discover::files(&stored, STORED_ENDINGS, &mut problems).into_iter();
     let (packs, clips): (Vec<_>, Vec<_>) = stored.partition(|file| stored::is_pack(&file.path));
-    let sources = match args.source.is_dir() && !clips.is_empty() {
-        true => discover::files(slice::from_ref(&args.source), SOURCE_ENDINGS, &mut problems),
+    // Packs search for their sources again, and report the same problems.
+    let of_search = if packs.is_empty() {
+        &mut problems
+    } else {
+        &mut Problems::default()
+    };
+    let sources = match args.source.is_dir() && (!clips.is_empty() || verifier.is_whole) {
+        true => discover::files(slice::from_ref(&args.source), SOURCE_ENDINGS, of_search),
         false => Vec::new(),
     };
     let folder = pairing::Folder::new(&sources);
     let candidates = clips.iter().map(|clip| match args.source.is_dir() {
-        true => folder.sources_of(clip),
+        true => folder.sources_of(&clip.path),
         false => vec![&*args.source],
     });
-    let results = verifier.verify_all(&clips, &Vec::from_iter(candidates));
+    let (searches, expected) = verifier.verify_all(&clips, &Vec::from_iter(candidates));
 
     let orphan = || {
         Err(anyhow!(
@@ -92,12 +114,33 @@ pub fn run(args: &Args) -> Result<bool> {
             args.source.display()
         ))
     };
-    let results = clips.into_iter().zip(results);
-    let mut results =
-        Vec::from_iter(results.map(|(clip, result)| (clip.path, result.unwrap_or_else(orphan))));
+    let results = clips.iter().zip(searches).filter(|(_, it)| !it.is_left_out);
+    let results = results.map(|(clip, it)| (clip.path.clone(), it.best.unwrap_or_else(orphan)));
+    let mut results = Vec::from_iter(results);
     if !packs.is_empty() {
         let sources = [more_sources, vec![args.source.clone()]].concat();
         results.extend(pack::verify(&verifier, &packs, &sources, &mut problems));
+    }
+    if verifier.is_whole && !(clips.is_empty() && packs.is_empty()) {
+        let findings = Findings {
+            expected,
+            results: &results,
+            has_read_all: !packs.is_empty(),
+        };
+        missing::check(
+            &verifier,
+            (&sources, &folder),
+            &clips,
+            findings,
+            &mut problems,
+        );
+    }
+    if results.is_empty() && problems.errors.is_empty() {
+        let wanted = &args.animation;
+        problems.fail(
+            &args.source,
+            &anyhow!("it has no animation among {wanted:?}"),
+        );
     }
 
     let (mut summaries, mut warnings) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
@@ -115,7 +158,8 @@ pub fn run(args: &Args) -> Result<bool> {
     if !summaries.is_empty() && summaries.iter().all(|it| it.info.additive.is_none()) {
         args.base.warn_unused(&mut problems);
     }
-    args.results.finish(&summaries, "", problems)
+    let listings = Vec::from_iter(summaries.into_iter().map(Summary::into_listing));
+    args.results.finish(json!({}), &listings, "", problems)
 }
 
 fn is_settled(best: &Option<Result<Verdict>>) -> bool {
@@ -140,36 +184,54 @@ fn keep_closer(best: &mut Option<Result<Verdict>>, next: Result<Verdict>) {
 impl Verifier<'_> {
     /// Each round tries the next candidate source of the clips that have not found theirs. Within
     /// a round, a source is read once for all of its clips.
-    fn verify_all(
+    fn verify_all<'s>(
         &self,
         clips: &[Found],
-        candidates: &[Vec<&Path>],
-    ) -> Vec<Option<Result<Verdict>>> {
-        let mut best = Vec::from_iter(clips.iter().map(|_| None));
+        candidates: &[Vec<&'s Path>],
+    ) -> (Vec<Search>, HashMap<&'s Path, Expected>) {
+        let mut searches = Vec::from_iter(clips.iter().map(|_| Search::default()));
+        let mut expected = HashMap::new();
         for round in 0..candidates.iter().map(Vec::len).max().unwrap_or(0) {
             let mut groups = BTreeMap::<_, Vec<_>>::new();
-            for ((clip, best), sources) in clips.iter().zip(&mut best).zip(candidates) {
-                if let Some(source) = sources.get(round).filter(|_| !is_settled(best)) {
-                    groups.entry(*source).or_default().push((&*clip.path, best));
+            for ((clip, search), sources) in clips.iter().zip(&mut searches).zip(candidates) {
+                let is_over = search.is_left_out || is_settled(&search.best);
+                if let Some(source) = sources.get(round).filter(|_| !is_over) {
+                    groups
+                        .entry(*source)
+                        .or_default()
+                        .push((&*clip.path, search));
                 }
             }
-            groups.into_par_iter().for_each(|(source, group)| {
-                let rate = |clip: &Path| -> Result<f64> {
-                    Ok(stored::open(&stored::read(clip)?, None)?.info().sample_rate)
-                };
-                let rate = group.iter().find_map(|(clip, _)| rate(clip).ok());
-                let source = self.reader.open(source, rate);
-                group.into_par_iter().for_each(|(path, best)| {
-                    let verdict = Stored::read(path).and_then(|stored| {
-                        stored.open(None)?;
-                        let source = source.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-                        self.verify(&stored, source)
-                    });
-                    keep_closer(best, verdict);
-                });
-            });
+            let read = groups.into_par_iter();
+            expected.par_extend(
+                read.filter_map(|(path, group)| Some((path, self.try_source(path, group)?))),
+            );
         }
-        best
+        (searches, expected)
+    }
+
+    /// Measures each of the clips against one source. Returns its animations, if it can be read.
+    fn try_source(&self, path: &Path, clips: Vec<(&Path, &mut Search)>) -> Option<Expected> {
+        let rate = |clip: &Path| -> Result<f64> {
+            Ok(stored::open(&stored::read(clip)?, None)?.info().sample_rate)
+        };
+        let rate = clips.iter().find_map(|(clip, _)| rate(clip).ok());
+        let source = self.reader.open(path, rate);
+        let expected = (source.as_ref().ok()).map(|it| Expected::new(it, &self.args.animation));
+        clips.into_par_iter().for_each(|(path, search)| {
+            let is_left_out = expected.as_ref().is_some_and(|it| it.leaves_out(path));
+            search.is_left_out = self.is_whole && search.best.is_none() && is_left_out;
+            if search.is_left_out {
+                return;
+            }
+            let verdict = Stored::read(path).and_then(|stored| {
+                stored.open(None)?;
+                let source = source.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+                self.verify(&stored, source)
+            });
+            keep_closer(&mut search.best, verdict);
+        });
+        expected
     }
 
     /// Names may repeat or be missing. The clip's animation is then the first that it is within
@@ -180,16 +242,13 @@ impl Verifier<'_> {
             .reader
             .options(source, self.reader.units_for_stored(stored::unit(&clip)))?;
         let options = stored.map_sources(options);
-        let selected = self
-            .args
-            .animation
-            .as_ref()
-            .filter(|_| stored.pack.is_none())
-            .map(|wanted| source.select(wanted));
+        let wanted = &self.args.animation;
         let named = clip.name().map(|name| source.named(name));
-        let listed = selected
-            .as_deref()
-            .or(named.filter(|named| !named.is_empty()));
+        let named = named.filter(|named| !named.is_empty());
+        // Among many clips, `--animation` says which to check, and not what each one holds.
+        let is_chosen = stored.pack.is_none() && !wanted.is_empty() && !self.is_whole;
+        let selected = is_chosen.then(|| source.select_all(wanted));
+        let listed = selected.as_deref().or(named);
         let is_listed = |index: &usize| listed.is_none_or(|it| it.binary_search(index).is_ok());
         let likeliest = source.of_clip(&stored.path).filter(is_listed);
         let count = listed.map_or(source.names.len(), <[usize]>::len);
@@ -221,8 +280,8 @@ impl Verifier<'_> {
                 }
             }
         }
-        let wanted = self.args.animation.as_deref().unwrap_or_default();
-        best.with_context(|| format!("{} has no animation {wanted:?}", source.path.display()))?
+        let wanted = Vec::from_iter(wanted.iter().map(|it| format!("{it:?}"))).join(" or ");
+        best.with_context(|| format!("{} has no animation {wanted}", source.path.display()))?
     }
 
     fn measure(
@@ -271,6 +330,7 @@ impl Verifier<'_> {
         }
         Ok(Verdict {
             summary,
+            index,
             label: source.label(index),
             warnings,
             mesh_boxes: animation.mesh_boxes.clone(),

@@ -19,7 +19,7 @@ pub fn verify(
     sources: &[PathBuf],
     problems: &mut Problems,
 ) -> Vec<(PathBuf, Result<Verdict>)> {
-    let wanted = verifier.args.animation.as_deref();
+    let wanted = &verifier.args.animation;
     let read = |file: &Found| {
         let pack = stored::read_pack(&file.path)?;
         Ok((names::select(&pack, wanted)?, pack))

@@ -34,7 +34,7 @@ fn a_folder_keeps_its_shape_and_a_bad_file_does_not_stop_the_rest() {
     folder.write("in/b.BVH", sway(5.0));
     folder.write("in/._b.BVH", "resource fork");
     folder.write("in/notes.txt", "not animation");
-    folder.write("in/props/rock.gltf", r#"{"asset": {"version": "2.0"}}"#);
+    folder.write("in/props/rock.gltf", PROP);
     folder.write("in/hero/moves.gltf", waves(&["Idle", "Run"]));
     let output = folder.run(1, "compress in absent.glb -o out --json");
     assert_eq!(
@@ -43,12 +43,12 @@ fn a_folder_keeps_its_shape_and_a_bad_file_does_not_stop_the_rest() {
     );
     output
         .complains("a.bvh: line 6: expected a whole number of frames")
-        .complains("rock.gltf: the file holds no animation")
+        .complains("rock.gltf: it holds no animation, and is passed over")
         .complains("error: absent.glb: cannot be read");
     let json = output.json();
     assert_eq!(
         [&json["clips"], &json["errors"]].map(|list| list.as_array().unwrap().len()),
-        [3, 3]
+        [3, 2]
     );
 }
 
@@ -57,7 +57,9 @@ fn threads_change_neither_the_clips_nor_their_order() {
     let folder = Folder::new();
     folder.write("many.gltf", waves(&["a", "b", "c", "d", "e"]));
     let [one, four] = [1, 4].map(|jobs| {
-        let table = folder.run(0, &format!("compress . -o out -j {jobs}")).out;
+        let table = folder
+            .run(0, &format!("compress . -o out --force -j {jobs}"))
+            .out;
         (
             table,
             Vec::from_iter(

@@ -7,7 +7,10 @@ mod export;
 #[path = "../../../tests/import/fbx_writer.rs"]
 mod fbx_writer;
 mod fidelity;
+mod folders;
+mod incremental;
 mod inspect;
+mod limits;
 mod names;
 #[cfg(feature = "fbx")]
 mod one_rig;
@@ -16,6 +19,7 @@ mod outputs;
 mod pack;
 mod playback;
 mod preparing;
+mod prune;
 mod report;
 mod support;
 mod verify;

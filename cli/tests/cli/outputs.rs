@@ -7,7 +7,7 @@ use std::time::SystemTime;
 #[test]
 fn a_file_whose_bytes_are_unchanged_keeps_its_date() {
     let folder = Folder::new();
-    let line = "compress sway.bvh --report page.html";
+    let line = "compress sway.bvh --report page.html --force";
     let is_old =
         |name| folder.path(name).metadata().unwrap().modified().unwrap() == SystemTime::UNIX_EPOCH;
     folder.run(0, line);

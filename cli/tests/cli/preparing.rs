@@ -15,12 +15,7 @@ fn a_folder_search_takes_every_format_and_passes_over_a_model_with_a_word() {
     output
         .complains("model.vrm: it holds no animation")
         .complains("b.vrma: it is named more than once");
-    let clips = [
-        "a@Wave.bxb",
-        "a~2@Breathe.bxb",
-        "a~2@Wave.bxb",
-        "b@Wave.bxb",
-    ];
+    let clips = ["a@Breathe.bxb", "a@Wave.bxb", "a~2@Wave.bxb", "b@Wave.bxb"];
     assert_eq!(folder.list("out"), clips);
     folder.run(0, "verify out in").says("4 clips");
     folder.run(1, "compress in/model.vrm");

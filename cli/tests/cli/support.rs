@@ -12,6 +12,9 @@ use tempfile::TempDir;
 /// Three joints with every kind of glTF track, and two morph weights.
 pub const WAVE: &str = include_str!("../../../tests/import/files/wave.gltf");
 
+/// A model with no animation.
+pub const PROP: &str = r#"{"asset": {"version": "2.0"}, "nodes": [{"name": "rock"}]}"#;
+
 /// A chain of three joints, 160 units tall, that sways for 40 frames at 30 Hz.
 pub fn sway(degrees: f64) -> String {
     let frames = (0..40).map(|frame| {
@@ -133,14 +136,18 @@ impl Folder {
         fs::read(self.path(name)).unwrap()
     }
 
-    /// Every file below a subfolder, hidden ones too.
+    /// Every file below a subfolder, hidden ones too, apart from the records of past runs.
     pub fn list(&self, name: &str) -> Vec<String> {
         let root = self.path(name);
         let entries = walkdir::WalkDir::new(&root)
             .sort_by_file_name()
             .into_iter()
             .map(Result::unwrap);
-        let files = entries.filter(|entry| entry.file_type().is_file());
+        let is_record = |path: &Path| {
+            path.parent().unwrap().ends_with(".boxbone")
+                && path.extension() == Some("json".as_ref())
+        };
+        let files = entries.filter(|it| it.file_type().is_file() && !is_record(it.path()));
         let relative = |path: &Path| {
             path.strip_prefix(&root)
                 .unwrap()

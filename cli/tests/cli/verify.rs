@@ -133,7 +133,7 @@ fn a_clip_in_a_subfolder_finds_its_own_source_however_it_is_named() {
         ("out/walk.bxb", "in/walk.bvh"),
         ("out/hero/walk.bxb", "in/hero/walk.bvh"),
         ("out/hero", "in/hero/walk.bvh"),
-        ("moved", "in/orc/run.bvh"),
+        ("moved/run.bxb", "in/orc/run.bvh"),
     ] {
         let found = folder.first(&format!("verify {clip} in"));
         assert_eq!(found["source"].as_str().unwrap().replace('\\', "/"), source);

@@ -22,16 +22,19 @@ const INSPECTED: &str = "name format_version duration looping scale_composition 
     joints/0/name joints/0/parent joints/0/precision joints/0/shell_distance joints/0/stepped \
     scalars/0/name scalars/0/precision scalars/0/stepped";
 
-/// What 1.2 added, to every clip and to one that was measured.
+/// What 1.2 added: to every clip, to one that was measured, and to the commands that make clips.
 const EVERY_CLIP_1_2: &str = "promise between covers_mesh";
 const MEASURED_1_2: &str = "starting_rate worst/kind worst/index worst/name worst/time worst/error \
     worst/allowed";
+const BUILDING_1_2: &str = "--settings --force -v --verbose";
 
 #[test]
 fn every_option_and_value_is_still_offered() {
     let folder = Folder::new();
     for (command, lists) in [
         ("compress", [COMPRESS, READING]),
+        ("compress", [BUILDING_1_2, "--prune"]),
+        ("pack", [BUILDING_1_2, ""]),
         ("inspect", ["--tracks --json", ""]),
         ("verify", ["--json --report", READING]),
         ("export", ["-o --output --source", READING]),
@@ -47,6 +50,7 @@ fn every_option_and_value_is_still_offered() {
 #[test]
 fn every_json_member_is_still_there() {
     let folder = Folder::new();
+    assert!(folder.run(0, "compress sway.bvh --json").json()["removed"].is_array());
     for (line, own) in [
         ("compress wave.gltf -o wave.bxb", [MEASURED, MEASURED_1_2]),
         (
