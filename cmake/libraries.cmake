@@ -36,6 +36,16 @@ function(boxbone_add_dll archive functions source)
   endif()
 endfunction()
 
+# A library for users of boxbone.hpp. The plain ones ask for no standard, since C++11 can use the
+# C header.
+function(boxbone_add_cpp_target name library)
+  add_library(boxbone_${name} INTERFACE)
+  target_link_libraries(boxbone_${name} INTERFACE ${library})
+  target_compile_features(boxbone_${name} INTERFACE cxx_std_17)
+  set_target_properties(boxbone_${name} PROPERTIES EXPORT_NAME ${name})
+  add_library(boxbone::${name} ALIAS boxbone_${name})
+endfunction()
+
 # Gives the names of the targets.
 function(boxbone_add_libraries archive functions result)
   set(source "${PROJECT_BINARY_DIR}/empty.c")
@@ -81,5 +91,10 @@ function(boxbone_add_libraries archive functions result)
       "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
       "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   endforeach()
-  set(${result} "${libraries}" PARENT_SCOPE)
+  if(TARGET boxbone_shared)
+    boxbone_add_cpp_target(cpp boxbone_shared)
+    list(APPEND libraries boxbone_cpp)
+  endif()
+  boxbone_add_cpp_target(cpp_static boxbone_static)
+  set(${result} "${libraries};boxbone_cpp_static" PARENT_SCOPE)
 endfunction()

@@ -16,6 +16,11 @@
 #ifndef BOXBONE_HPP
 #define BOXBONE_HPP
 
+// Microsoft's compiler gives its standard in `_MSVC_LANG` alone, unless it is told otherwise.
+#if !(__cplusplus >= 201703L || (defined(_MSVC_LANG) && _MSVC_LANG >= 201703L))
+#error "boxbone.hpp needs C++17 (in CMake, link boxbone::cpp); boxbone.h serves C and older C++"
+#else
+
 #include "boxbone/clip.hpp"
 #include "boxbone/clip_bounds.hpp"
 #include "boxbone/doubles.hpp"
@@ -36,4 +41,5 @@ inline const char *simd_name(bxb_simd simd) noexcept { return bxb_simd_name(simd
 
 }  // namespace boxbone
 
+#endif
 #endif

@@ -62,6 +62,29 @@ check_exports() {
   nm -g --defined-only "$prefix/lib/libboxbone.a" | awk 'NF == 3 { print $3 }' | sort | diff declared -
 }
 
+# packaging/notices/generate.sh brings the notices up to date.
+check_notices() {
+  notices=$prefix/share/doc/boxbone/THIRD-PARTY-NOTICES.txt
+  grep -F 'Arseny Kapoulkine' "$notices"
+  cargo tree --locked --manifest-path repository/cli/Cargo.toml --all-features --edges normal \
+    --prefix none | awk '$1 !~ /^boxbone/ { print "  " $1, substr($2, 2) }' >crates
+  grep ufbx crates
+  if grep -vxFf "$notices" crates; then fail "these crates have no notice"; fi
+}
+
+nothing_asserts() {
+  nm --undefined-only "$prefix/lib/libboxbone.a" "$prefix/bin/boxbone" >needed
+  grep -w malloc needed
+  if grep assert needed; then fail "a C or C++ assert could abort the host"; fi
+}
+
+old_cpp_is_told() {
+  if c++ -std=c++14 -fsyntax-only -I "$prefix/include" consumers/wrapper.cpp 2>message; then
+    fail "the wrapper compiles as C++14"
+  fi
+  grep -m 1 'error' message | grep -F 'needs C++17'
+}
+
 # Runs the two programs in a folder, and checks which library each one got.
 run_both() {
   "$1/with_shared"
@@ -179,6 +202,10 @@ url=file://$scratch/repository
 step "a repository of the working tree" make_repository
 step "the tarball, unpacked elsewhere" unpack_tarball
 step "both libraries export the header's functions and nothing else" check_exports
+step "every crate that is linked has its licence notice" check_notices
+step "no assert is left in the readers" nothing_asserts
+step "the wrapper says that it needs C++17" old_cpp_is_told
+step "CMake gives the wrapper C++17" with_cmake wrapper -DCMAKE_PREFIX_PATH="$prefix"
 step "find_package, shared and static" with_cmake find_package -DCMAKE_PREFIX_PATH="$prefix"
 step "pkg-config, shared and static" with_pkg_config
 step "beside a second Rust static library, in either order" beside_rust
