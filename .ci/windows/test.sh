@@ -34,7 +34,10 @@ check_command() (
   "$linux/boxbone" compress ./*.bvh wave.gltf meshopt.glb take.fbx --output expected
   # Windows shells expand no pattern, and there ARM.BVH is the same file as arm.bvh.
   wine "$1" compress '*.bvh' ARM.BVH wave.gltf meshopt.glb take.fbx --output found
-  diff --recursive --report-identical-files expected found
+  diff --recursive --exclude=.boxbone --report-identical-files expected found
+  rm slide.bvh
+  wine "$1" compress arm.bvh --output found --prune --verbose 2>&1 | grep -F 'up to date'
+  [ ! -e found/slide.bxb ]
   wine "$1" verify found/arm.bxb arm.bvh
   # The command and the library each keep their own debug information.
   llvm-readobj --coff-debug-directory "$1" | grep -F boxbone-cli.pdb

@@ -28,7 +28,8 @@ def project(tmp_path):
     copy = tmp_path / "project"
     shutil.copytree(ROOT / "python", copy / "python", ignore=shutil.ignore_patterns("tests"))
     (copy / "docs").mkdir()
-    for name in ("pyproject.toml", "Cargo.toml", ".gitignore", "docs/python.md"):
+    licences = ("LICENSE", "THIRD-PARTY-NOTICES.txt")
+    for name in ("pyproject.toml", "Cargo.toml", ".gitignore", "docs/python.md", *licences):
         shutil.copy(ROOT / name, copy / name)
     (copy / "python/boxbone/libboxbone.so").write_text("stale")
     return copy
