@@ -86,15 +86,9 @@ pub fn run(args: &Args) -> Result<bool> {
     let files = discover::files(&args.sources, SOURCE_ENDINGS, &mut problems);
     let inputs = files.iter().map(|file| &file.path);
     Inputs::new(inputs.chain(args.recipe.other_inputs())).protect(&args.output)?;
-    let updated = args
-        .build
-        .on_threads(|| update(args, maker, &files, problems))?;
-    let (
-        pack,
-        Record {
-            mut remarks, clips, ..
-        },
-    ) = updated?;
+    let work = || update(args, maker, &files, problems);
+    let (pack, record) = args.build.on_threads(work)??;
+    let (mut remarks, clips) = (record.remarks, record.clips);
     let Some(pack) = pack else {
         let cause = anyhow!("not written, since a pack holds all of its clips or none");
         remarks.problems.fail(&args.output, &cause);
@@ -121,11 +115,8 @@ fn update(
     files: &[Found],
     problems: Problems,
 ) -> Result<(Option<Pack<'static>>, Record)> {
-    let [folder, name] = [args.output.parent(), args.output.file_name().map(Path::new)];
-    let place = Record::path(
-        folder.unwrap_or(Path::new("")),
-        name.unwrap_or(&args.output),
-    );
+    let name = Path::new(args.output.file_name().unwrap_or_default());
+    let place = Record::path(&args.output.with_file_name(""), name);
     let digests = files.par_iter().map(|it| maker.keys.of_source(&it.path));
     let digests: Vec<_> = digests.collect();
     let options = (&args.output, &args.skin, args.results.strict);
