@@ -53,13 +53,7 @@ fn every_gltf_animation_is_within_the_precision_at_its_keys() {
         conformance.to_str().unwrap(),
         "--json",
     ];
-    let json = folder.run_words(1, &words).json();
-    for error in json["errors"].as_array().unwrap() {
-        assert!(
-            error["message"].as_str().unwrap().contains("no animation"),
-            "{error}"
-        );
-    }
+    let json = folder.run_words(0, &words).json();
     let clips = json["clips"].as_array().unwrap();
     assert!(clips.len() > 200);
     for clip in clips {
