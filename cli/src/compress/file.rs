@@ -1,7 +1,8 @@
 //! One source's clips, each in a file of its own. Only those that are out of date are made.
 
 use super::Args;
-use super::maker::{Maker, Opened, Order};
+use super::maker::Maker;
+use super::order::{Opened, Order};
 use super::rules::Rule;
 use crate::discover::Found;
 use crate::output::{Existing, Inputs, Problems, Progress, write_file};

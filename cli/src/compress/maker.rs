@@ -1,5 +1,6 @@
 //! From a source's animation to a measured clip in memory, for every command that makes clips.
 
+use super::order::{FEWER, Opened, Order, PackRig};
 use super::recipe::Recipe;
 use super::rules::{self, Rule};
 use super::settings::{PRECISION, Settings};
@@ -9,81 +10,23 @@ use crate::between::Between;
 use crate::fidelity::Comparison;
 use crate::output::Problems;
 use crate::record::{Digest, Entry, Keys, Remarks};
-use crate::source::{Reader, Source, Units};
+use crate::source::Reader;
 use crate::subject::Subject;
 use crate::summary::Summary;
 use crate::{report, stored};
 use anyhow::{Context, Result, anyhow, ensure};
-use boxbone::Transform;
 use boxbone::clip::{Promise, ScaleComposition};
 use boxbone::import::{Animation, Options, limits};
-use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// A recipe, with the skeleton, the additive base and the settings file that all of a run's clips share.
+/// A recipe, with the skeleton, the additive base and the settings that a run's clips share.
 pub struct Maker<'a> {
     recipe: &'a Recipe,
     pub reader: Reader<'a>,
     bases: Bases<'a>,
     rules: Vec<Rule>,
     pub keys: Keys<'a>,
-}
-
-/// A source, and the animations that are wanted from it.
-pub struct Opened {
-    pub source: Source,
-    /// Of the bytes that it was read from. Without one, no clip of it counts as up to date.
-    pub digest: Option<Digest>,
-    pub chosen: Vec<usize>,
-    pub units: Units,
-    /// What the default lengths are multiplied by, for a skeleton of no believable size.
-    pub stature: f64,
-    /// The samples of its clips so far, at the rates that they were raised to.
-    raw_bytes: AtomicU64,
-}
-
-/// What follows a refusal of a whole file.
-const FEWER: &str = "take fewer at a time with --animation";
-
-impl Opened {
-    /// Fails once raised rates have taken its clips past the limit of one file. When all have been
-    /// asked for, the answer does not depend on their order, nor on which were up to date.
-    pub fn check_total(&self) -> Result<()> {
-        let most = limits::MAX_RESULT_BYTES;
-        ensure!(
-            self.raw_bytes.load(Relaxed) <= most as u64,
-            "at the rates that follow their curves, its animations are over the limit of {most} \
-             bytes; {FEWER}"
-        );
-        Ok(())
-    }
-}
-
-/// What the clips of a pack share.
-pub struct PackRig<'a> {
-    /// In the clips' unit.
-    pub joints: Arc<Animation>,
-    /// As the pack's skeleton has it.
-    pub rest_pose: &'a [Transform],
-    /// Of those two.
-    pub digest: Digest,
-}
-
-/// Which clip to make.
-pub struct Order<'a> {
-    pub opened: &'a Opened,
-    pub index: usize,
-    /// The recipe's, unless this clip has its own.
-    pub settings: &'a Settings,
-    /// What the record calls the clip.
-    pub name: &'a OsStr,
-    /// What the results call it.
-    pub path: &'a Path,
-    /// Set for a clip that goes into a pack.
-    pub pack: Option<&'a PackRig<'a>>,
-    pub wants_page: bool,
 }
 
 struct Made {

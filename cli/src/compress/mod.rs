@@ -4,6 +4,7 @@ pub mod build;
 mod file;
 pub mod maker;
 mod markers;
+pub mod order;
 mod patterns;
 pub mod recipe;
 pub mod rules;

@@ -4,7 +4,8 @@ pub mod names;
 pub mod skeleton;
 
 use crate::compress::build::BuildArgs;
-use crate::compress::maker::{Maker, Opened, Order, PackRig};
+use crate::compress::maker::Maker;
+use crate::compress::order::{Opened, Order, PackRig};
 use crate::compress::{recipe::Recipe, settings::Settings};
 use crate::discover::{self, Found, SOURCE_ENDINGS};
 use crate::output::{Existing, Inputs, Problems, Progress, grouped, printable, write_file};
@@ -188,7 +189,7 @@ impl Run<'_> {
             !recipe.settings.no_names,
         )?;
         let rig = PackRig {
-            digest: Digest::of_value(&(&joints, skeleton.rest_pose())),
+            digest: Digest::of_value(&joints),
             joints: Arc::new(joints),
             rest_pose: skeleton.rest_pose(),
         };

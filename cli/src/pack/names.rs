@@ -4,7 +4,7 @@
 //! may call its take the same, the clip is named after its file: `walk` if that gives one clip, and
 //! `hero@walk` if it gives several. Names that are still equal get `~2`, `~3` and so on.
 
-use crate::compress::maker::Opened;
+use crate::compress::order::Opened;
 use crate::naming;
 use crate::source::Source;
 use anyhow::{Result, ensure};

@@ -1,7 +1,7 @@
 //! Everything that a result depends on, as one digest. Work whose key is on record is not redone.
 
 use super::Digest;
-use crate::compress::maker::Order;
+use crate::compress::order::Order;
 use crate::compress::recipe::Recipe;
 use crate::compress::rules::Rule;
 use std::{env, fmt::Debug, path::Path, path::PathBuf};
