@@ -77,7 +77,7 @@ pub(crate) fn write_errors(
         "the errors need room for samples × joints values",
     )?;
     let gauge = &mut Gauge::of_checked(clip, source, forest)?;
-    measure(clip, source, gauge, errors, &mut |_| Ok(()))
+    Ok(measure(clip, source, gauge, errors, &mut |_| Ok(()))?)
 }
 
 /// `source` must have been checked and have the clip's shape. `on_sample` can stop the work.
@@ -86,8 +86,8 @@ pub(super) fn measure(
     source: &RawClip,
     gauge: &mut Gauge,
     mut errors: Option<Output<f32>>,
-    on_sample: &mut dyn FnMut(usize) -> Result<(), ClipError>,
-) -> Result<MeasureReport, ClipError> {
+    on_sample: &mut dyn FnMut(usize) -> Result<(), Error>,
+) -> Result<MeasureReport, Error> {
     let (allocator, joints) = (clip.allocator(), source.joint_count());
     let tolerances = Buffer::collect(allocator, clip.joint_tolerances())?;
     let mut pose = Buffer::filled(allocator, joints, Transform::IDENTITY)?;

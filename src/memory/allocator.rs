@@ -45,7 +45,8 @@ impl Allocator {
         }))
     }
 
-    pub(crate) fn allocate(self, layout: Layout) -> Result<NonNull<u8>, Error> {
+    #[inline(never)]
+    pub(crate) fn allocate(&self, layout: Layout) -> Result<NonNull<u8>, Error> {
         assert!(layout.size() > 0);
         let block = match self.0 {
             // SAFETY: the size is not zero.
@@ -67,7 +68,8 @@ impl Allocator {
 
     /// # Safety
     /// `block` must come from `allocate` on this allocator with `layout`, and not be used again.
-    pub(crate) unsafe fn deallocate(self, block: NonNull<u8>, layout: Layout) {
+    #[inline(never)]
+    pub(crate) unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
         let block = block.as_ptr();
         match self.0 {
             // SAFETY: the caller's contract.

@@ -1,10 +1,12 @@
 //! A growable array whose allocations can fail.
 
+use super::block::Block;
 use super::{Allocator, Output};
 use crate::Error;
 use std::{
     alloc::Layout,
     fmt,
+    marker::PhantomData,
     ops::{Deref, DerefMut},
     ptr::NonNull,
     slice,
@@ -12,10 +14,9 @@ use std::{
 
 /// An owned array of plain values on an [`Allocator`]. It reads and writes as a slice.
 pub struct Buffer<T: Copy> {
-    start: NonNull<T>,
+    block: Block,
     len: usize,
-    capacity: usize,
-    allocator: Allocator,
+    element: PhantomData<*const T>,
 }
 
 // SAFETY: a buffer owns its elements, as a `Vec` does, and `Allocator` is `Send`.
@@ -28,10 +29,9 @@ impl<T: Copy> Buffer<T> {
     pub(crate) const fn new(allocator: Allocator) -> Self {
         const { assert!(size_of::<T>() > 0) };
         Self {
-            start: NonNull::dangling(),
+            block: Block::empty(allocator, NonNull::<T>::dangling().cast()),
             len: 0,
-            capacity: 0,
-            allocator,
+            element: PhantomData,
         }
     }
 
@@ -43,7 +43,7 @@ impl<T: Copy> Buffer<T> {
 
     pub(crate) fn filled(allocator: Allocator, len: usize, value: T) -> Result<Self, Error> {
         let mut buffer = Self::with_capacity(allocator, len)?;
-        buffer.resize(len, value)?;
+        buffer.extend_reserved(len, value);
         Ok(buffer)
     }
 
@@ -63,32 +63,38 @@ impl<T: Copy> Buffer<T> {
         Ok(buffer)
     }
 
-    pub(crate) fn allocator(&self) -> Allocator {
-        self.allocator
+    #[inline(always)]
+    fn start(&self) -> NonNull<T> {
+        self.block.start().cast()
     }
 
+    pub(crate) fn allocator(&self) -> Allocator {
+        self.block.allocator()
+    }
+
+    #[inline(always)]
     pub(crate) fn capacity(&self) -> usize {
-        self.capacity
+        self.block.capacity()
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.capacity * size_of::<T>()
+        self.capacity() * size_of::<T>()
     }
 
     /// Makes room for `additional` more elements, growing by at least half.
     #[inline]
     pub(crate) fn reserve(&mut self, additional: usize) -> Result<(), Error> {
-        if additional <= self.capacity - self.len {
+        if additional <= self.capacity() - self.len {
             return Ok(());
         }
-        let growth = self.capacity / 2 + 4;
-        self.reserve_exact(additional.max(self.capacity - self.len + growth))
+        let growth = self.capacity() / 2 + 4;
+        self.reserve_exact(additional.max(self.capacity() - self.len + growth))
     }
 
     /// Makes room for `additional` more elements and no more.
     pub(crate) fn reserve_exact(&mut self, additional: usize) -> Result<(), Error> {
         let needed = self.len.checked_add(additional).ok_or(Error::OutOfMemory)?;
-        if needed <= self.capacity {
+        if needed <= self.capacity() {
             return Ok(());
         }
         self.reallocate(needed)
@@ -98,25 +104,16 @@ impl<T: Copy> Buffer<T> {
     /// for the smaller block, it keeps the one it has.
     pub(crate) fn shrink_to(&mut self, capacity: usize) {
         match capacity.max(self.len) {
-            0 => *self = Self::new(self.allocator),
-            needed if needed < self.capacity => _ = self.reallocate(needed),
+            0 => *self = Self::new(self.allocator()),
+            needed if needed < self.capacity() => _ = self.reallocate(needed),
             _ => {}
         }
     }
 
     /// `needed` must be neither 0 nor less than the length.
     fn reallocate(&mut self, needed: usize) -> Result<(), Error> {
-        let layout = Layout::array::<T>(needed).map_err(|_| Error::OutOfMemory)?;
-        let start = self.allocator.allocate(layout)?.cast::<T>();
-        // SAFETY: the new block is distinct from the old one and holds at least `len` elements.
-        unsafe { start.copy_from_nonoverlapping(self.start, self.len) };
-        *self = Self {
-            start,
-            len: self.len,
-            capacity: needed,
-            allocator: self.allocator,
-        };
-        Ok(())
+        // SAFETY: the block is only ever used for `T`, and the length is within both capacities.
+        unsafe { self.block.reallocate(Layout::new::<T>(), needed, self.len) }
     }
 
     #[inline]
@@ -129,9 +126,9 @@ impl<T: Copy> Buffer<T> {
     /// Appends into room made earlier, for the half of an edit that must not fail.
     #[inline]
     pub(crate) fn push_reserved(&mut self, value: T) {
-        assert!(self.len < self.capacity);
+        assert!(self.len < self.capacity());
         // SAFETY: `len` is inside the allocation.
-        unsafe { self.start.add(self.len).write(value) };
+        unsafe { self.start().add(self.len).write(value) };
         self.len += 1;
     }
 
@@ -140,7 +137,7 @@ impl<T: Copy> Buffer<T> {
         self.reserve(values.len())?;
         // SAFETY: there is room, and `values` cannot overlap a buffer that is borrowed mutably.
         unsafe {
-            let end = self.start.as_ptr().add(self.len);
+            let end = self.start().as_ptr().add(self.len);
             end.copy_from_nonoverlapping(values.as_ptr(), values.len());
         }
         self.len += values.len();
@@ -149,19 +146,25 @@ impl<T: Copy> Buffer<T> {
 
     pub(crate) fn resize(&mut self, len: usize, value: T) -> Result<(), Error> {
         self.reserve(len.saturating_sub(self.len))?;
+        self.extend_reserved(len, value);
+        Ok(())
+    }
+
+    /// [`Self::resize`], within the capacity.
+    fn extend_reserved(&mut self, len: usize, value: T) {
+        assert!(len <= self.capacity());
         for index in self.len..len {
-            // SAFETY: `reserve` made room for `len` elements.
-            unsafe { self.start.add(index).write(value) };
+            // SAFETY: `index` is inside the allocation.
+            unsafe { self.start().add(index).write(value) };
         }
         self.len = len;
-        Ok(())
     }
 
     /// The reserved room for the next `len` elements.
     pub(crate) fn spare_room(&mut self, len: usize) -> Output<'_, T> {
-        assert!(len <= self.capacity - self.len);
+        assert!(len <= self.capacity() - self.len);
         // SAFETY: the room is inside the allocation, and the buffer stays borrowed.
-        unsafe { Output::from_raw_parts(self.start.add(self.len), len) }
+        unsafe { Output::from_raw_parts(self.start().add(self.len), len) }
     }
 
     /// Takes in the first `len` elements of [`Self::spare_room`].
@@ -196,14 +199,8 @@ impl<T: Copy> Buffer<T> {
 
 impl<T: Copy> Drop for Buffer<T> {
     fn drop(&mut self) {
-        if self.capacity > 0 {
-            // SAFETY: `reallocate` allocated the block with this same, checked, layout.
-            unsafe {
-                let layout =
-                    Layout::from_size_align_unchecked(self.allocated_bytes(), align_of::<T>());
-                self.allocator.deallocate(self.start.cast(), layout);
-            }
-        }
+        // SAFETY: `reallocate` is the block's only other user, and gives the same layout.
+        unsafe { self.block.release(Layout::new::<T>()) };
     }
 }
 
@@ -213,7 +210,7 @@ impl<T: Copy> Deref for Buffer<T> {
     #[inline(always)]
     fn deref(&self) -> &[T] {
         // SAFETY: the first `len` elements are initialised.
-        unsafe { slice::from_raw_parts(self.start.as_ptr(), self.len) }
+        unsafe { slice::from_raw_parts(self.start().as_ptr(), self.len) }
     }
 }
 
@@ -221,7 +218,7 @@ impl<T: Copy> DerefMut for Buffer<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: the first `len` elements are initialised, and the borrow is exclusive.
-        unsafe { slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+        unsafe { slice::from_raw_parts_mut(self.start().as_ptr(), self.len) }
     }
 }
 

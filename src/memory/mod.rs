@@ -1,6 +1,7 @@
 //! Fallible containers on the caller's allocator, and the caller's own output arrays.
 
 mod allocator;
+mod block;
 mod boxed;
 mod buffer;
 #[cfg(c_heap)]

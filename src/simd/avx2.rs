@@ -1,7 +1,7 @@
 //! The AVX2 back end.
 
 use super::register::intrinsics;
-use super::sse41::{Sse41, Xmm};
+use super::sse::{Sse41, Xmm};
 use super::{F4, F8, Lanes, Register, Simd};
 use std::arch::x86_64::{_mm256_castps_si256 as int, _mm256_castsi256_ps as float, *};
 use std::mem::{MaybeUninit, transmute};

@@ -23,12 +23,25 @@ pub(crate) trait Simd: Copy {
 
     fn join(self, low: F4<Self>, high: F4<Self>) -> F8<Self>;
     fn halves(self, lanes: F8<Self>) -> [F4<Self>; 2];
+
     /// Eight unsigned bytes, lowest first, as integer lanes.
-    fn widen_u8(self, bytes: u64) -> F8<Self>;
-    /// Four signed 16-bit values, lowest first, as integer lanes.
-    fn widen_i16(self, values: u64) -> F4<Self>;
+    #[inline]
+    fn widen_u8(self, bytes: u64) -> F8<Self> {
+        self.load_ints(&bytes.to_le_bytes().map(u32::from))
+    }
+
     /// `table[nibble]` for each of 32 nibbles, the low one of each byte first.
-    fn look_up_nibbles(self, table: &[u8; 16], nibbles: &[u8; 16]) -> [u8; 32];
+    #[inline]
+    fn look_up_nibbles(self, table: &[u8; 16], nibbles: &[u8; 16]) -> [u8; 32] {
+        std::array::from_fn(|i| table[usize::from(nibbles[i / 2] >> (i % 2 * 4) & 15)])
+    }
+
+    /// Four signed 16-bit values, lowest first, as integer lanes.
+    #[inline]
+    fn widen_i16(self, values: u64) -> F4<Self> {
+        let widen = |shift: u32| f32::from_bits((values >> shift) as i16 as u32);
+        self.load4(&[widen(0), widen(16), widen(32), widen(48)])
+    }
 
     /// Eight such values, as little-endian bytes.
     #[inline(always)]

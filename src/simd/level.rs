@@ -6,7 +6,7 @@ use super::scalar::Scalar;
 #[cfg(target_feature = "simd128")]
 use super::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2::Avx2, sse41::Sse41};
+use super::{avx2::Avx2, sse::Sse41};
 use crate::Error;
 
 /// An instruction set. All levels give the same bits and differ only in speed.
@@ -136,3 +136,22 @@ macro_rules! dispatch {
     };
 }
 pub(crate) use dispatch;
+
+/// As [`dispatch!`], for code whose size matters and that gains nothing from SSE4.1. On x86_64, one
+/// copy in SSE2 serves both levels below AVX2.
+macro_rules! dispatch_large {
+    ($backend:expr, |$simd:ident| $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let result = match $backend {
+            $crate::simd::Backend::Avx2($simd) => $crate::simd::dispatch!(@enter $simd, $body),
+            _ => {
+                let $simd = $crate::simd::Sse2;
+                $crate::simd::dispatch!(@enter $simd, $body)
+            }
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = $crate::simd::dispatch!($backend, |$simd| $body);
+        result
+    }};
+}
+pub(crate) use dispatch_large;

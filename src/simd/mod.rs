@@ -21,15 +21,17 @@ mod scalar;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 #[cfg(target_arch = "x86_64")]
-mod sse41;
+mod sse;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use back_end::{F4, F8, Simd};
 pub(crate) use lanes::{Lanes, order, transpose};
 pub use level::SimdLevel;
-pub(crate) use level::{Backend, dispatch};
+pub(crate) use level::{Backend, dispatch, dispatch_large};
 pub(crate) use register::Register;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use sse::Sse2;
 
 /// Hints that the cache line at `address`, which need not be valid, will be read soon.
 #[inline(always)]

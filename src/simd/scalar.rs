@@ -137,20 +137,4 @@ impl Simd for Scalar {
         }
         self.load_ints(&picked)
     }
-
-    #[inline]
-    fn widen_u8(self, bytes: u64) -> F8<Self> {
-        self.load_ints(&bytes.to_le_bytes().map(u32::from))
-    }
-
-    #[inline]
-    fn widen_i16(self, values: u64) -> F4<Self> {
-        let widen = |shift: u32| f32::from_bits((values >> shift) as i16 as u32);
-        Lanes(Quad([widen(0), widen(16), widen(32), widen(48)]))
-    }
-
-    #[inline]
-    fn look_up_nibbles(self, table: &[u8; 16], nibbles: &[u8; 16]) -> [u8; 32] {
-        std::array::from_fn(|i| table[usize::from(nibbles[i / 2] >> (i % 2 * 4) & 15)])
-    }
 }

@@ -3,6 +3,7 @@
 use super::*;
 
 const AWKWARD: [f32; 8] = [0.0, -0.0, 1.5, -2.5, 1e-40, 3e9, f32::INFINITY, f32::NAN];
+const NEARLY_WHOLE: [f32; 8] = [-1e-40, -0.5, -3.0, 0.999_999_94, 8_388_607.5, -8_388_607.5, -8_388_609.0, -3e9];
 
 fn backends() -> impl Iterator<Item = Backend> {
     SimdLevel::available().map(|level| Backend::new(Some(level)).unwrap())
@@ -49,7 +50,10 @@ fn check_arithmetic<S: Simd>(simd: S, a: [f32; 8], b: f32) {
 fn arithmetic_matches_ieee_on_zeros_denormals_and_nan() {
     for backend in backends() {
         for b in AWKWARD {
-            dispatch!(backend, |simd| check_arithmetic(simd, AWKWARD, b));
+            for a in [AWKWARD, NEARLY_WHOLE] {
+                dispatch!(backend, |simd| check_arithmetic(simd, a, b));
+                dispatch_large!(backend, |simd| check_arithmetic(simd, a, b));
+            }
         }
     }
 }
@@ -117,6 +121,7 @@ fn check_movement<S: Simd>(simd: S) {
 fn lanes_move_and_convert_as_documented() {
     for backend in backends() {
         dispatch!(backend, |simd| check_movement(simd));
+        dispatch_large!(backend, |simd| check_movement(simd));
     }
 }
 

@@ -3,7 +3,6 @@
 //! All errors here are multiples of the precision.
 
 use crate::Error;
-use crate::clip::ClipError;
 
 /// A track that moves the skin by less than this is constant.
 const CONSTANT_TOLERANCE: f32 = 0.15;
@@ -34,18 +33,12 @@ pub(super) enum Setback {
 /// Why an attempt ended without a clip.
 pub(super) enum Stop {
     Retry(Setback),
-    Failed(ClipError),
-}
-
-impl From<ClipError> for Stop {
-    fn from(error: ClipError) -> Self {
-        Self::Failed(error)
-    }
+    Failed(Error),
 }
 
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
-        Self::Failed(error.into())
+        Self::Failed(error)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A clip and its options, checked.
 
+use super::ranking::{self, Ranked};
 use super::{Options, aim};
 use crate::clip::algebra::{Mat3, Vec3};
 use crate::clip::allowance::BLEND_ERROR;
@@ -142,10 +143,10 @@ impl<'a> Job<'a> {
 fn corners(surface: &Surface) -> [Mat3<f32>; 3] {
     let Aabb { min, max } = surface.mesh.unwrap_or_default();
     let corner = |index: usize| Vec3([0, 1, 2].map(|axis| [min, max][index >> axis & 1][axis]));
-    let mut order: [usize; 8] = std::array::from_fn(|index| index);
-    // The bits of floats that are not negative sort as the floats do.
-    order.sort_unstable_by_key(|&index| (!corner(index).length_squared().to_bits(), index));
-    [0, 3, 6].map(|first| Mat3([0, 1, 2].map(|at| corner(order[(first + at).min(7)]))))
+    let mut order: [_; 8] =
+        std::array::from_fn(|index| Ranked::largest_first(corner(index).length_squared(), index));
+    ranking::sort(&mut order);
+    [0, 3, 6].map(|first| Mat3([0, 1, 2].map(|at| corner(order[(first + at).min(7)].index))))
 }
 
 fn check_options(raw: &RawClip, options: &Options) -> Result<(), ClipError> {

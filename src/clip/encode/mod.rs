@@ -27,6 +27,7 @@ mod job;
 mod log2;
 mod options;
 mod progress;
+mod ranking;
 mod scalars;
 mod segments;
 mod source;
@@ -37,8 +38,9 @@ mod write;
 
 pub use options::{Compressed, Effort, Estimate, Mode, Options, Report, SizeWarning};
 
+use super::format::Header;
 use super::{ClipError, RawClip};
-use crate::simd::{Backend, Simd, dispatch};
+use crate::simd::{Backend, Simd, dispatch_large};
 use crate::{Buffer, Error};
 use caution::{Caution, Stop};
 use classify::Plan;
@@ -62,11 +64,11 @@ pub fn compress_with_progress(
     let backend = Backend::new(options.simd)?;
     let job = Job::new(raw, options)?;
     let progress = &mut Progress::new(progress);
-    dispatch!(backend, |simd| encode(simd, &job, progress))
+    dispatch_large!(backend, |simd| encode(simd, &job, progress)).map_err(Header::explain)
 }
 
 #[inline(never)]
-fn encode<S: Simd>(simd: S, job: &Job, progress: &mut Progress) -> Result<Compressed, ClipError> {
+fn encode<S: Simd>(simd: S, job: &Job, progress: &mut Progress) -> Result<Compressed, Error> {
     let high = job.options.effort == Effort::High;
     if high {
         progress.schedule = &progress::BEFORE_HIGH;
@@ -82,7 +84,7 @@ fn encode<S: Simd>(simd: S, job: &Job, progress: &mut Progress) -> Result<Compre
         match attempt(&mut stage, &reach, &caution, &mut report, progress) {
             Ok(compressed) => break compressed,
             Err(Stop::Failed(error)) => return Err(error),
-            Err(Stop::Retry(_)) if caution.stores_in_full() => return Err(Error::Internal.into()),
+            Err(Stop::Retry(_)) if caution.stores_in_full() => return Err(Error::Internal),
             Err(Stop::Retry(setback)) => caution.learn(setback),
         }
     };

@@ -1,7 +1,6 @@
 //! Telling the caller how far the work is, and letting them stop it.
 
 use crate::Error;
-use crate::clip::ClipError;
 
 /// The callback is not called for less progress than this.
 const SMALLEST_REPORT: f64 = 1.0 / 256.0;
@@ -43,12 +42,12 @@ impl<'a> Progress<'a> {
         }
     }
 
-    pub fn count(&mut self, phase: Phase, done: usize, total: usize) -> Result<(), ClipError> {
+    pub fn count(&mut self, phase: Phase, done: usize, total: usize) -> Result<(), Error> {
         self.report(phase, done as f64 / total as f64)
     }
 
     /// `done` is the share of `phase`.
-    pub fn report(&mut self, phase: Phase, done: f64) -> Result<(), ClipError> {
+    pub fn report(&mut self, phase: Phase, done: f64) -> Result<(), Error> {
         let (start, end) = (
             self.schedule[phase as usize],
             self.schedule[phase as usize + 1],
@@ -60,16 +59,16 @@ impl<'a> Progress<'a> {
         self.call(share)
     }
 
-    pub fn finish(&mut self) -> Result<(), ClipError> {
+    pub fn finish(&mut self) -> Result<(), Error> {
         self.call(1.0)
     }
 
-    fn call(&mut self, share: f64) -> Result<(), ClipError> {
+    fn call(&mut self, share: f64) -> Result<(), Error> {
         (self.last, self.highest) = (share, self.highest.max(share));
         if (self.callback)(self.highest) {
             Ok(())
         } else {
-            Err(Error::Cancelled.into())
+            Err(Error::Cancelled)
         }
     }
 }

@@ -5,10 +5,10 @@ use super::progress::{Phase, Progress};
 use super::{Options, aim};
 use crate::clip::decode::Position;
 use crate::clip::measure::measure;
-use crate::clip::{Clip, ClipError, Gauge, MeasureReport, OpenOptions, Promise, steady};
-use crate::{Buffer, Transform};
+use crate::clip::{Clip, Gauge, MeasureReport, OpenOptions, Promise, steady};
+use crate::{Buffer, Error, Transform};
 
-pub(super) fn open<'a>(job: &Job<'a>, bytes: &'a [u8]) -> Result<Clip<'a>, ClipError> {
+pub(super) fn open<'a>(job: &Job<'a>, bytes: &'a [u8]) -> Result<Clip<'a>, Error> {
     let Options {
         rest_pose,
         simd,
@@ -21,7 +21,7 @@ pub(super) fn open<'a>(job: &Job<'a>, bytes: &'a [u8]) -> Result<Clip<'a>, ClipE
         allocator,
         ..OpenOptions::default()
     };
-    Clip::open(bytes, &options)
+    Clip::open(bytes, &options).map_err(|error| error.kind)
 }
 
 pub(super) struct Verified {
@@ -37,7 +37,7 @@ pub(super) fn verify(
     bytes: &[u8],
     is_in_full: bool,
     progress: &mut Progress,
-) -> Result<Verified, ClipError> {
+) -> Result<Verified, Error> {
     let clip = open(job, bytes)?;
     let gauge = &mut Gauge::of_checked(&clip, &job.raw, job.forest)?;
     let has_halves = job.raw.promise == Promise::AnyTime && !is_in_full;
@@ -59,8 +59,8 @@ fn halfway(
     job: &Job,
     clip: &Clip,
     gauge: &mut Gauge,
-    on_sample: &mut dyn FnMut(usize) -> Result<(), ClipError>,
-) -> Result<f64, ClipError> {
+    on_sample: &mut dyn FnMut(usize) -> Result<(), Error>,
+) -> Result<f64, Error> {
     let raw = &job.raw;
     let rooms = (0..job.joints()).map(|joint| aim::room(raw, &job.options, joint));
     let rooms = Buffer::collect(job.allocator, rooms)?;

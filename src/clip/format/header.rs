@@ -229,15 +229,20 @@ impl Header {
     }
 
     /// Fills in the length and appends the checksum.
-    pub fn seal(out: &mut Buffer<u8>) -> Result<(), ClipError> {
-        let length = u32::try_from(out.len() + CHECKSUM_BYTES).map_err(|_| {
-            ClipError::new(
-                Error::LimitExceeded,
-                "the compressed clip would take 4 GiB or more",
-            )
-        })?;
+    pub fn seal(out: &mut Buffer<u8>) -> Result<(), Error> {
+        let length = u32::try_from(out.len() + CHECKSUM_BYTES).map_err(|_| Error::LimitExceeded)?;
         out[LENGTH_AT..][..4].copy_from_slice(&length.to_le_bytes());
-        Ok(out.extend_from_slice(&crc32fast::hash(out).to_le_bytes())?)
+        out.extend_from_slice(&crc32fast::hash(out).to_le_bytes())
+    }
+
+    /// Gives words to a failure in writing a clip, where only [`Self::seal`] has a limit.
+    pub fn explain(error: Error) -> ClipError {
+        match error {
+            Error::LimitExceeded => {
+                ClipError::new(error, "the compressed clip would take 4 GiB or more")
+            }
+            _ => error.into(),
+        }
     }
 
     /// Whether rotations blend at a steady rate. In version 1 they follow a normalised line.

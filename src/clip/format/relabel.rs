@@ -30,6 +30,6 @@ pub(in crate::clip) fn with_sections(
     }
     let padded = layout.scalars.stream.end as usize + OVERREAD - CHECKSUM_BYTES;
     out.resize(out.len().max(padded), 0)?;
-    Header::seal(&mut out)?;
+    Header::seal(&mut out).map_err(Header::explain)?;
     Ok(out)
 }

@@ -16,8 +16,7 @@ use super::channels::{Channels, Clamping};
 use super::job::Job;
 use super::progress::{Phase, Progress};
 use super::source::Reach;
-use crate::Buffer;
-use crate::clip::ClipError;
+use crate::{Buffer, Error};
 use crate::clip::algebra::Vec3;
 use crate::clip::format::{ByPart, Kind, Part};
 use crate::simd::Simd;
@@ -33,7 +32,7 @@ pub(super) fn classify<S: Simd>(
     reach: &[Reach],
     caution: &Caution,
     progress: &mut Progress,
-) -> Result<(Plan, Channels), ClipError> {
+) -> Result<(Plan, Channels), Error> {
     let wide_references = job.samples() >= WIDE_REFERENCES_FROM;
     let mut rotation = RotationTrack::new(simd, job)?;
     let mut joints = Buffer::with_capacity(job.allocator, job.joints())?;

@@ -1,6 +1,5 @@
 //! Measuring even blends of two samples of a finished clip against the same blends of its source.
 
-use crate::clip::ClipError;
 use crate::clip::algebra::{Frame, Local, Vec3};
 use crate::clip::eight::Eight;
 use crate::clip::encode::classify::Plan;
@@ -75,7 +74,7 @@ impl<'a, S: Simd> Blender<'a, S> {
         })
     }
 
-    pub fn load(&mut self, bytes: &[u8]) -> Result<(), ClipError> {
+    pub fn load(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let clip = open(self.job, bytes)?;
         Ok(clip.decode_samples(0, self.job.samples(), &mut self.decoded)?)
     }
@@ -84,8 +83,8 @@ impl<'a, S: Simd> Blender<'a, S> {
     pub fn measure(
         &mut self,
         pairs: &mut dyn Iterator<Item = [usize; 2]>,
-        visit: &mut dyn FnMut([usize; 2], f32) -> Result<(), ClipError>,
-    ) -> Result<(), ClipError> {
+        visit: &mut dyn FnMut([usize; 2], f32) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         loop {
             let (mut batch, mut count) = ([[0; 2]; 8], 0);
             for pair in (&mut *pairs).take(8) {

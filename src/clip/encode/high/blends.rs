@@ -7,10 +7,10 @@
 //! riskiest meet each other.
 
 use super::blender::Blender;
-use crate::clip::ClipError;
 use crate::clip::encode::classify::Plan;
 use crate::clip::encode::job::Job;
 use crate::clip::encode::progress::{Phase, Progress};
+use crate::clip::encode::ranking::{self, Ranked};
 use crate::clip::format::SEGMENT;
 use crate::simd::Simd;
 use crate::{Buffer, Error};
@@ -27,6 +27,7 @@ const PARTNERS: usize = 24;
 /// Two samples then meet if the product of their ranks is at most this many times the number of
 /// samples. That makes about twice as many pairs again.
 const RANK_PRODUCT: usize = 12;
+
 pub(super) struct BlendCheck<'a, S: Simd> {
     job: &'a Job<'a>,
     blender: Blender<'a, S>,
@@ -54,7 +55,7 @@ impl<'a, S: Simd> BlendCheck<'a, S> {
         changed: &[bool],
         failed: &mut [bool],
         progress: &mut Progress,
-    ) -> Result<(), ClipError> {
+    ) -> Result<(), Error> {
         let (job, samples) = (self.job, self.job.samples());
         self.blender.load(bytes)?;
         let is_changed = |sample: usize| changed[sample / SEGMENT];
@@ -96,12 +97,12 @@ impl<'a, S: Simd> BlendCheck<'a, S> {
             advance()
         })?;
 
-        let mut ranked = Buffer::collect(job.allocator, 0..samples)?;
-        // The bits of floats that are not negative sort as the floats do.
-        ranked.sort_unstable_by_key(|&sample| (!self.risks[sample].to_bits(), sample));
-        let rivals = |(rank, &first): (usize, &usize)| {
+        let by_risk = |sample| Ranked::largest_first(self.risks[sample], sample);
+        let mut ranked = Buffer::collect(job.allocator, (0..samples).map(by_risk))?;
+        ranking::sort(&mut ranked);
+        let rivals = |(rank, &first): (usize, &Ranked)| {
             let others = ranked.iter().take(RANK_PRODUCT * samples / (rank + 1));
-            others.skip(rank + 1).map(move |&second| [first, second])
+            others.skip(rank + 1).map(move |second| [first.index, second.index])
         };
         let risky = &mut ranked.iter().enumerate().flat_map(rivals).filter(is_new);
         // One risky sample can fail with many others, so it alone is blamed.

@@ -27,7 +27,7 @@ use super::steps::Simulator;
 use super::verify::verify;
 use super::write::assemble;
 use super::{Compressed, Effort, Mode, Report, scalars};
-use crate::clip::ClipError;
+use crate::Error;
 use crate::simd::Simd;
 use blends::BlendCheck;
 use stream::{JointStream, Planning};
@@ -43,7 +43,7 @@ pub(super) fn improve<S: Simd>(
     caution: &Caution,
     normal: Compressed,
     progress: &mut Progress,
-) -> Result<Compressed, ClipError> {
+) -> Result<Compressed, Error> {
     let plannings: &[Planning] = match stage.job.options.mode {
         Mode::BlendSafe => &[Planning::BySpread, Planning::AsNormal],
         Mode::Smallest => &[Planning::AsNormal],

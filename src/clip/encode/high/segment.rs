@@ -6,6 +6,7 @@ use super::moves::{Codes, Limits, Mender};
 use super::widths::{mend_all, narrow_all};
 use crate::clip::encode::Mode;
 use crate::clip::encode::caution::{Setback, Stop};
+use crate::clip::encode::ranking::Ranked;
 use crate::clip::encode::source::blocks_of;
 use crate::clip::encode::splines::Curves;
 use crate::clip::encode::steps::{Simulator, Spread};
@@ -37,7 +38,7 @@ pub(super) struct Daring {
 pub(super) struct SegmentEncoder<S: Simd> {
     spread: Spread<S>,
     mender: Mender<S>,
-    order: Buffer<(u32, usize)>,
+    order: Buffer<Ranked>,
     rows: usize,
 }
 

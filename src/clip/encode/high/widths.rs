@@ -2,6 +2,7 @@
 
 use super::moves::Mender;
 use crate::clip::encode::channels::middle_code;
+use crate::clip::encode::ranking::{self, Ranked};
 use crate::clip::format::SEGMENT;
 use crate::simd::Simd;
 use crate::{Buffer, Error};
@@ -71,7 +72,7 @@ fn widen<S: Simd>(mender: &mut Mender<S>, rows: usize, channel: usize) {
 pub(super) fn narrow_all<S: Simd>(
     mender: &mut Mender<S>,
     rows: usize,
-    order: &mut Buffer<(u32, usize)>,
+    order: &mut Buffer<Ranked>,
 ) -> Result<(), Error> {
     order.clear();
     for (channel, codes) in mender.codes.iter().enumerate() {
@@ -79,15 +80,14 @@ pub(super) fn narrow_all<S: Simd>(
             let sizes = (0..rows).map(|sample| mender.ideal_level(sample, channel).abs());
             let cut = sizes.fold(0.0, f32::max) - middle_code(codes.nibble - 1);
             if cut < DEEPEST_CUT {
-                // The bits of floats that are not negative sort as the floats do.
-                order.push((cut.max(0.0).to_bits(), channel))?;
+                order.push(Ranked::smallest_first(cut.max(0.0), channel))?;
             }
         }
     }
-    order.sort_unstable();
-    for &(_, channel) in order.iter() {
+    ranking::sort(order);
+    for channel in order.iter() {
         if mender.work_left > 0 {
-            narrow(mender, rows, channel);
+            narrow(mender, rows, channel.index);
         }
     }
     Ok(())
@@ -102,11 +102,11 @@ fn narrow<S: Simd>(mender: &mut Mender<S>, rows: usize, channel: usize) {
         mender.family.influences[channel].groups(),
     );
     // The sample that is cut the most is the likeliest to fail, so it goes first.
-    let mut samples: [usize; SEGMENT] = std::array::from_fn(|sample| sample);
-    samples[..rows].sort_unstable_by_key(|&sample| (!wide.levels[sample].abs().to_bits(), sample));
-    for &sample in samples[..rows]
-        .iter()
-        .take_while(|&&sample| wide.levels[sample].abs() > middle)
+    let mut samples: [_; SEGMENT] =
+        std::array::from_fn(|sample| Ranked::largest_first(wide.levels[sample].abs(), sample));
+    ranking::sort(&mut samples[..rows]);
+    for sample in (samples[..rows].iter().map(|sample| sample.index))
+        .take_while(|&sample| wide.levels[sample].abs() > middle)
     {
         mender.set_level(sample, channel, wide.levels[sample].clamp(-middle, middle));
         if mender.mend(sample, groups.clone()).is_err() {

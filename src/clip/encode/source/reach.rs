@@ -5,7 +5,7 @@ use crate::clip::algebra::{Mat3, Vec3};
 use crate::clip::encode::job::TAME;
 use crate::clip::encode::progress::{Phase, Progress};
 use crate::clip::format::{ByPart, Part};
-use crate::clip::{Additive, ClipError};
+use crate::clip::{Additive};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error};
 
@@ -30,7 +30,7 @@ impl Reach {
 pub(in crate::clip::encode) fn measure_reach<S: Simd>(
     stage: &mut Stage<S>,
     progress: &mut Progress,
-) -> Result<Buffer<Reach>, ClipError> {
+) -> Result<Buffer<Reach>, Error> {
     let job = stage.job;
     let mut meter = Meter::new(stage)?;
     for segment in 0..job.segments() {

@@ -3,7 +3,6 @@
 use super::choice::Choice;
 use super::curves::{Curves, load_group};
 use super::solver::Solver;
-use crate::clip::ClipError;
 use crate::clip::encode::channels::Channels;
 use crate::clip::encode::job::Job;
 use crate::clip::encode::log2::PER_EXPONENT;
@@ -47,8 +46,8 @@ pub(in crate::clip::encode) fn fit_best<S: Simd>(
     simd: S,
     job: &Job,
     channels: &Channels,
-    progress: &mut dyn FnMut(f64) -> Result<(), ClipError>,
-) -> Result<Curves, ClipError> {
+    progress: &mut dyn FnMut(f64) -> Result<(), Error>,
+) -> Result<Curves, Error> {
     let groups = channels.count().div_ceil(8);
     if groups == 0 || job.options.fast_decode {
         return Ok(Curves::new(job, 0, None)?);

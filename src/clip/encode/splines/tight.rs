@@ -8,9 +8,9 @@ use super::minimax::{Row, lower_peaks};
 use super::nudge::Nudger;
 use super::residuals::Residuals;
 use super::solver::Solver;
-use crate::clip::ClipError;
 use crate::clip::encode::channels::Channels;
 use crate::clip::encode::job::Job;
+use crate::clip::encode::ranking::{self, Ranked};
 use crate::clip::format::Spline;
 use crate::clip::format::codes::WIDTHS;
 use crate::simd::{F8, Simd};
@@ -26,7 +26,7 @@ const WITHIN: f64 = 1.03;
 const QUICK_TRIALS: &[i32] = &[0];
 const THOROUGH_TRIALS: &[i32] = &[-1, 0, 1, 2];
 
-type OnProgress<'a> = &'a mut dyn FnMut(f64) -> Result<(), ClipError>;
+type OnProgress<'a> = &'a mut dyn FnMut(f64) -> Result<(), Error>;
 
 /// `scales` has the code of each segment's scale.
 pub(in crate::clip::encode) fn fit_tightly<S: Simd>(
@@ -35,7 +35,7 @@ pub(in crate::clip::encode) fn fit_tightly<S: Simd>(
     channels: &Channels,
     scales: &[u8],
     progress: OnProgress,
-) -> Result<Curves, ClipError> {
+) -> Result<Curves, Error> {
     let mut best = Curves::new(job, 0, None)?;
     if job.options.fast_decode {
         return Ok(best);
@@ -50,16 +50,21 @@ pub(in crate::clip::encode) fn fit_tightly<S: Simd>(
         spacing,
         quadratic: false,
     });
-    let mut ranked = Buffer::new(job.allocator);
+    let mut tried = Buffer::new(job.allocator);
     for spline in CANDIDATES.into_iter().chain(linear) {
-        let bits = fitter.fit(spline, None, &mut |_| progress(0.0))?;
-        ranked.push((bits, spline))?;
+        tried.push((fitter.fit(spline, None, &mut |_| progress(0.0))?, spline))?;
     }
-    ranked.sort_unstable_by_key(|&(bits, spline)| (bits as u64, Spline::to_byte(Some(spline))));
+    let by_bits = |(index, &(bits, spline)): (usize, &(f64, Spline))| {
+        let key = (bits as u64) << 8 | u64::from(Spline::to_byte(Some(spline)));
+        Ranked::new(key, index)
+    };
+    let mut ranked = Buffer::collect(job.allocator, tried.iter().enumerate().map(by_bits))?;
+    ranking::sort(&mut ranked);
 
     let mut fewest = fitter.bits_without_spline();
-    for (index, &(likely, spline)) in ranked[..FINALISTS].iter().enumerate() {
-        if likely > WITHIN * ranked[0].0 {
+    for (index, finalist) in ranked[..FINALISTS].iter().enumerate() {
+        let (likely, spline) = tried[finalist.index];
+        if likely > WITHIN * tried[ranked[0].index].0 {
             break;
         }
         let mut curves = Curves::new(job, fitter.groups(), Some(spline))?;
@@ -109,7 +114,7 @@ impl<S: Simd> Fitter<'_, S> {
         spline: Spline,
         mut curves: Option<&mut Curves>,
         progress: OnProgress,
-    ) -> Result<f64, ClipError> {
+    ) -> Result<f64, Error> {
         let (simd, job) = (self.residuals.simd, self.job);
         let solver = Solver::new(job, spline)?;
         let (count, zero) = (solver.knot_count(), simd.splat(0.0));

@@ -7,6 +7,7 @@
 use super::simulate::Simulator;
 use crate::clip::encode::Estimate;
 use crate::clip::encode::classify::{Plan, RADIANS_PER_PARAMETER};
+use crate::clip::encode::ranking::{self, Ranked};
 use crate::clip::encode::source::Reach;
 use crate::clip::format::codes::STEP;
 use crate::clip::format::{ByPart, Part, SEGMENT};
@@ -151,7 +152,9 @@ fn reweight<S: Simd>(simulator: &mut Simulator<S>) {
         .zip(simulator.plan.joints.iter())
     {
         if let steps @ [_, _, _] = &simulator.channels.steps[tracks.channels(Part::Rotation)] {
-            order.sort_unstable_by_key(|&axis| (!steps[usize::from(axis)], axis));
+            let mut axes = [0, 1, 2].map(|axis| Ranked::new((!steps[axis]).into(), axis));
+            ranking::sort(&mut axes);
+            *order = axes.map(|axis| axis.index as u8);
         }
     }
 }

@@ -2,7 +2,6 @@
 //! this on a few probes, and phase 2 on every segment.
 
 use super::sensitivity::{SHIFT, Sensitivity, TURN, Twist, directions};
-use crate::clip::ClipError;
 use crate::clip::algebra::{Frame, Local, Quat, Real, Vec3};
 use crate::clip::encode::Mode;
 use crate::clip::encode::channels::{Channels, Strip};
@@ -90,7 +89,7 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
     }
 
     /// The largest error over the clip when no channel is quantised, in precisions.
-    pub fn error_of_constants(&mut self, progress: &mut Progress) -> Result<f32, ClipError> {
+    pub fn error_of_constants(&mut self, progress: &mut Progress) -> Result<f32, Error> {
         let segments = self.stage.job.segments();
         let mut worst = 0.0f32;
         for segment in 0..segments {

@@ -11,7 +11,7 @@ use crate::clip::format::{
     Travel, rest_pose_hash, write_names,
 };
 use crate::clip::surface::Shell;
-use crate::clip::{ClipError, FORMAT_VERSION};
+use crate::clip::FORMAT_VERSION;
 use crate::{Buffer, Error, Transform};
 
 /// The part of a clip that holds the scalar tracks.
@@ -26,7 +26,7 @@ pub(in crate::clip::encode) fn assemble(
     plan: &Plan,
     joint_stream: &[u8],
     scalars: &ScalarPart,
-) -> Result<Buffer<u8>, ClipError> {
+) -> Result<Buffer<u8>, Error> {
     let cuts = cut_samples(job, plan)?;
     let header = header(job, plan, !cuts.is_empty());
     let mut tail = Buffer::new(job.allocator);

@@ -1,7 +1,8 @@
-//! The SSE4.1 back end.
+//! The SSE4.1 back end, and one that needs only SSE2, which every x86_64 processor has.
 
 use super::doubled::{Doubled, doubled_back_end};
 use super::register::intrinsics;
+use super::scalar::Quad;
 use super::{F4, F8, Lanes, Register, Simd};
 use std::arch::x86_64::{_mm_castps_si128 as int, _mm_castsi128_ps as float, *};
 use std::mem::transmute;
@@ -15,10 +16,14 @@ impl Sse41 {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Xmm(pub(super) __m128);
+/// It is no level of its own: see `dispatch_large!`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sse2;
 
-impl Register for Xmm {
+#[derive(Clone, Copy)]
+pub(crate) struct Xmm<const SSE41: bool = true>(pub(super) __m128);
+
+impl<const SSE41: bool> Register for Xmm<SSE41> {
     type Array = [f32; 4];
 
     #[inline(always)]
@@ -51,7 +56,7 @@ impl Register for Xmm {
         fn mul(a, b) = _mm_mul_ps(a, b);
         fn div(a, b) = _mm_div_ps(a, b);
         fn sqrt(a) = _mm_sqrt_ps(a);
-        fn floor(a) = _mm_floor_ps(a);
+        fn floor(a) = if SSE41 { _mm_floor_ps(a) } else { floor_by_truncating(a) };
         fn min(a, b) = _mm_min_ps(a, b);
         fn max(a, b) = _mm_max_ps(a, b);
         fn lt(a, b) = _mm_cmplt_ps(a, b);
@@ -59,7 +64,10 @@ impl Register for Xmm {
         fn and(a, b) = _mm_and_ps(a, b);
         fn or(a, b) = _mm_or_ps(a, b);
         fn xor(a, b) = _mm_xor_ps(a, b);
-        fn select(mask, yes, no) = _mm_blendv_ps(no, yes, mask);
+        fn select(mask, yes, no) = match SSE41 {
+            true => _mm_blendv_ps(no, yes, mask),
+            false => _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no)),
+        };
         fn int_add(a, b) = float(_mm_add_epi32(int(a), int(b)));
         fn int_sub(a, b) = float(_mm_sub_epi32(int(a), int(b)));
         fn int_lt(a, b) = float(_mm_cmplt_epi32(int(a), int(b)));
@@ -69,12 +77,44 @@ impl Register for Xmm {
         fn int_to_float(a) = _mm_cvtepi32_ps(int(a));
         fn float_to_int(a) = float(_mm_cvttps_epi32(a));
         fn shuffle<ORDER>(a, b) = _mm_shuffle_ps::<ORDER>(a, b);
-        fn word_picker(offsets) = {
+        fn word_picker(offsets) = if !SSE41 {
+            offsets
+        } else {
             let low_bytes = _mm_setr_epi32(0, 0x0404_0404, 0x0808_0808, 0x0c0c_0c0c);
             let spread = _mm_shuffle_epi8(int(offsets), low_bytes);
             float(_mm_add_epi8(spread, _mm_set1_epi32(0x0302_0100)))
         };
-        fn pick_words(bytes, picker) = float(_mm_shuffle_epi8(int(bytes), int(picker)));
+        fn pick_words(bytes, picker) = match SSE41 {
+            true => float(_mm_shuffle_epi8(int(bytes), int(picker))),
+            false => {
+                let [bytes, picker] = [bytes, picker].map(|it| Quad::load(&Self(it).to_array()));
+                Self::load(&bytes.pick_words(picker).to_array()).0
+            }
+        };
+    }
+}
+
+#[inline]
+#[target_feature(enable = "sse2")]
+fn floor_by_truncating(values: __m128) -> __m128 {
+    /// From here on every float is a whole number.
+    const WHOLE: f32 = (1 << 23) as f32;
+
+    let sign = _mm_set1_ps(-0.0);
+    let truncated = _mm_cvtepi32_ps(_mm_cvttps_epi32(values));
+    let excess = _mm_and_ps(_mm_cmplt_ps(values, truncated), _mm_set1_ps(1.0));
+    // Putting the sign back keeps that of a negative zero.
+    let floor = _mm_or_ps(_mm_sub_ps(truncated, excess), _mm_and_ps(values, sign));
+    let is_small = _mm_cmplt_ps(_mm_andnot_ps(sign, values), _mm_set1_ps(WHOLE));
+    _mm_or_ps(_mm_and_ps(is_small, floor), _mm_andnot_ps(is_small, values))
+}
+
+impl Simd for Sse2 {
+    doubled_back_end!(Xmm<false>);
+
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
     }
 }
 
