@@ -87,6 +87,12 @@ impl<T: Copy> Buffer<T> {
         if additional <= self.capacity() - self.len {
             return Ok(());
         }
+        self.grow(additional)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, additional: usize) -> Result<(), Error> {
         let growth = self.capacity() / 2 + 4;
         self.reserve_exact(additional.max(self.capacity() - self.len + growth))
     }

@@ -3,7 +3,16 @@
 use super::*;
 
 const AWKWARD: [f32; 8] = [0.0, -0.0, 1.5, -2.5, 1e-40, 3e9, f32::INFINITY, f32::NAN];
-const NEARLY_WHOLE: [f32; 8] = [-1e-40, -0.5, -3.0, 0.999_999_94, 8_388_607.5, -8_388_607.5, -8_388_609.0, -3e9];
+const NEARLY_WHOLE: [f32; 8] = [
+    -1e-40,
+    -0.5,
+    -3.0,
+    0.999_999_94,
+    8_388_607.5,
+    -8_388_607.5,
+    -8_388_609.0,
+    -3e9,
+];
 
 fn backends() -> impl Iterator<Item = Backend> {
     SimdLevel::available().map(|level| Backend::new(Some(level)).unwrap())

@@ -22,7 +22,6 @@ mod rotation;
 mod rows;
 #[forbid(unsafe_code)]
 mod scalars;
-mod seeker;
 mod sink;
 #[forbid(unsafe_code)]
 mod some;

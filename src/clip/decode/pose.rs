@@ -4,7 +4,7 @@ use super::preload;
 use super::rotation::{Blend, Hinge, Turn};
 use super::sink::{Packed, Sink};
 use super::tracks::{Tracking, Tracks, eight_shorts, short_translation, xyz};
-use super::window::{Storage, View, Window};
+use super::window::{StorageForAll, View, Window};
 use crate::Transform;
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::eight::{self, each_lane, separate};
@@ -35,7 +35,7 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, which: Tracking, mut sin
     if which == Tracking::All || bytes.len() > preload::CACHED_BYTES {
         preload::rows(bytes, &layout.joint_stream, tracks.position.first);
     }
-    let mut storage = Storage::new();
+    let mut storage = StorageForAll::new();
     let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
 
     let blend = &tracks.blend();

@@ -257,7 +257,8 @@ impl<'a> Rows<'a> {
         values
     }
 
-    /// Fills the first sample's `values`, and with `PAIR` the second's, with the next channels.
+    /// Fills the first sample's `values`, and with `PAIR` the second's, with the channels from
+    /// `cursor` on.
     /// The last group may run past the stream, and is then meaningless but finite there.
     ///
     /// `cursor` must be the default, or have come from rows of the same segment.
@@ -265,7 +266,7 @@ impl<'a> Rows<'a> {
     pub fn read<S: Simd, const PAIR: bool>(
         &self,
         simd: S,
-        cursor: &mut Cursor,
+        cursor: Cursor,
         values: [&mut [MaybeUninit<[f32; 8]>]; 2],
     ) {
         match self.stream.spline {
@@ -278,7 +279,7 @@ impl<'a> Rows<'a> {
     fn read_groups<S: Simd, const PAIR: bool, const SPLINE: bool>(
         &self,
         simd: S,
-        cursor: &mut Cursor,
+        cursor: Cursor,
         [first, second]: [&mut [MaybeUninit<[f32; 8]>]; 2],
     ) {
         let (bytes, stream, groups) = (self.bytes, self.stream, first.len());
@@ -286,7 +287,7 @@ impl<'a> Rows<'a> {
             channel,
             mut bit,
             mut knot_bit,
-        } = *cursor;
+        } = cursor;
         assert!(groups <= BATCH && channel + 8 * groups < stream.channels as usize + 8);
         assert!(!PAIR || second.len() == groups);
         let codes = |table: u32| &bytes[table as usize + channel..].as_chunks::<8>().0[..groups];
@@ -354,11 +355,6 @@ impl<'a> Rows<'a> {
                     (evaluate_spline(knots, weights[sample]) * step + simd.load(values)).to_array();
             }
         }
-        *cursor = Cursor {
-            channel: channel + 8 * groups,
-            bit,
-            knot_bit,
-        };
     }
 }
 

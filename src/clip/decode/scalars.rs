@@ -3,7 +3,7 @@
 use super::Position;
 use super::preload;
 use super::three::three_channels_apart;
-use super::window::{Storage, Window};
+use super::window::{StorageForAll, Window};
 use crate::clip::algebra::lerp;
 use crate::clip::format::codes::{SCALAR_UNIT, half_notch, to_notch};
 use crate::clip::format::{Bitmap, Layout, floats_at};
@@ -87,7 +87,7 @@ pub(super) fn decode_all<S: Simd>(
     let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
     // A constant track is its base. The others are overwritten below.
     let values = values.fill((0..values.len()).map(|scalar| scalars.base_and_precision(scalar)[0]));
-    let mut storage = Storage::new();
+    let mut storage = StorageForAll::new();
     preload::rows(bytes, &table.stream, position.first);
     let mut window = Window::new(bytes, &table.stream, position, &mut storage);
     let mut moving = scalars.bitmap(table.moving).members();
@@ -114,7 +114,7 @@ pub(super) fn mix_all<S: Simd>(
 ) {
     let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
     let (moving, raw) = (scalars.bitmap(table.moving), scalars.bitmap(table.raw));
-    let mut storage = Storage::new();
+    let mut storage = StorageForAll::new();
     preload::rows(bytes, &table.stream, position.first);
     let mut window = Window::new(bytes, &table.stream, position, &mut storage);
     let mut raw_tracks = 0;

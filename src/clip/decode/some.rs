@@ -4,9 +4,9 @@
 //! starts at each wanted one that the run before did not reach.
 
 use super::pose::{ball_rotations, hinge_rotations};
-use super::seeker::Seeker;
 use super::sink::Sink;
 use super::tracks::{Tracks, short_translation, xyz};
+use super::window::{StorageForSome, Window};
 use crate::clip::algebra::Quat;
 use crate::clip::eight::{four, separate};
 use crate::clip::format::{Bitmap, Kind, Layout, floats_at};
@@ -115,14 +115,15 @@ pub(super) fn animated<S: Simd>(simd: S, tracks: &Tracks, set: JointSet, sink: &
     let tracks = &{ *tracks };
     let stream = &tracks.layout.joint_stream;
     if stream.channels > 0 {
-        let seeker = &mut Seeker::new(tracks.bytes, stream, tracks.position);
-        rotations(simd, tracks, Kind::RotationHinge, set, Some(seeker), sink);
-        rotations(simd, tracks, Kind::RotationFramed, set, Some(seeker), sink);
+        let mut storage = StorageForSome::new();
+        let window = &mut Window::new(tracks.bytes, stream, tracks.position, &mut storage);
+        rotations(simd, tracks, Kind::RotationHinge, set, Some(window), sink);
+        rotations(simd, tracks, Kind::RotationFramed, set, Some(window), sink);
         for kind in [Kind::TranslationMoving, Kind::ScaleMoving] {
             let mut picks = Picks::new(tracks, kind, set);
             while let Some((joint, track)) = picks.next() {
                 let channel = tracks.layout.table(kind).first_channel as usize + 3 * track;
-                let [first, second] = seeker.read(simd, channel, 3);
+                let [first, second] = window.read(simd, channel, 3);
                 let channels = [four(simd, first, 0), four(simd, second, 0)];
                 sink.vector(
                     kind,
@@ -178,7 +179,7 @@ fn rotations<S: Simd>(
     tracks: &Tracks,
     kind: Kind,
     set: JointSet,
-    mut seeker: Option<&mut Seeker>,
+    mut window: Option<&mut Window>,
     sink: &mut impl Sink,
 ) {
     let framed = kind == Kind::RotationFramed;
@@ -191,12 +192,12 @@ fn rotations<S: Simd>(
         picks.first_track += before;
         while let Some((joint, track)) = picks.next() {
             if track >= end {
-                let rotations = match &mut seeker {
+                let rotations = match &mut window {
                     None => Quat::unit_from_parameters(tracks.short_rotations().eight(simd, track)),
-                    Some(seeker) => {
+                    Some(window) => {
                         let start = tracks.layout.table(kind).first_channel as usize;
                         let (each, length) = (kind.channels(), (count - track).min(8));
-                        let channels = seeker.read(simd, start + each * track, each * length);
+                        let channels = window.read(simd, start + each * track, each * length);
                         match framed {
                             true => ball_rotations(simd, tracks, &tracks.blend(), track, channels),
                             false => {

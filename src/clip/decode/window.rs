@@ -1,118 +1,97 @@
-//! Reading any number of channels with a fixed amount of stack: a window holds one batch of
-//! them, and is refilled as the decoder takes them in order.
+//! Reading any number of channels with a fixed amount of stack. A window holds a run of them, and
+//! moves on, past those that nobody wants, as the decoder asks for them in rising order.
 
 use super::Position;
 use super::rows::{BATCH, Cursor, Rows};
 use crate::clip::format::{SEGMENT, StreamLayout};
 use crate::simd::Simd;
-use std::mem::MaybeUninit;
+use std::{mem::MaybeUninit, ops::Range};
 
-/// The values that can be read at once: eight tracks of three channels, and room to overread.
-const VIEW: usize = 32;
-/// The groups of eight values in a window: those still unread from the last batch, a new batch,
-/// and zeros to read after the stream's end.
-const GROUPS: usize = VIEW / 8 + 1 + BATCH + VIEW / 8;
+/// The groups of eight values that can be read at once: eight tracks of three channels, and room to
+/// overread.
+const VIEW: usize = 4;
+/// With no more groups than this left in the stream, reading them all costs less than seeking.
+const TAIL: usize = 12;
 
-pub(super) type View = [f32; VIEW];
+pub(super) type View = [f32; 8 * VIEW];
+type Group = MaybeUninit<[f32; 8]>;
 
+/// Room for both samples: the groups that a window holds, and a view's worth of zeros.
 #[repr(align(32))]
-pub(super) struct Storage([[MaybeUninit<[f32; 8]>; GROUPS]; 2]);
+pub(super) struct Storage<const GROUPS: usize>([[Group; GROUPS]; 2]);
 
-impl Storage {
+/// For a decoder that wants every channel. Its window reads as far ahead as it can.
+pub(super) type StorageForAll = Storage<{ BATCH + VIEW }>;
+/// For one that picks some. Its window reads little more than it is asked for.
+pub(super) type StorageForSome = Storage<{ TAIL + VIEW }>;
+
+impl<const GROUPS: usize> Storage<GROUPS> {
     #[inline(always)]
     pub fn new() -> Self {
         Self([[MaybeUninit::uninit(); GROUPS]; 2])
     }
 }
 
-/// Reads the next channels of both samples. With `seek`, it reads from that channel on, and
-/// leaves the cursors there. Leaves the second slice alone when the position is one sample.
-#[inline(always)]
-pub(super) fn read_channels<S: Simd>(
-    simd: S,
-    (bytes, stream, position): (&[u8], &StreamLayout, Position),
-    seek: Option<usize>,
-    cursors: &mut [Cursor; 2],
-    values: [&mut [MaybeUninit<[f32; 8]>]; 2],
-) {
-    let Position { first, second, .. } = position;
-    if second == first + 1 && !second.is_multiple_of(SEGMENT) {
-        let rows = Rows::new(bytes, stream, [first, second]);
-        return seek_and_read::<S, true>(simd, &rows, seek, &mut cursors[0], values);
-    }
-    // One sample, or two across a segment's end or a loop's seam.
-    for index in 0..1 + usize::from(position.is_between()) {
-        let rows = Rows::new(bytes, stream, [[first, second][index]; 2]);
-        let values = [&mut *values[index], &mut []];
-        seek_and_read::<S, false>(simd, &rows, seek, &mut cursors[index], values);
-    }
-}
-
-#[inline(always)]
-fn seek_and_read<S: Simd, const PAIR: bool>(
-    simd: S,
-    rows: &Rows,
-    seek: Option<usize>,
-    cursor: &mut Cursor,
-    values: [&mut [MaybeUninit<[f32; 8]>]; 2],
-) {
-    match seek {
-        Some(channel) => {
-            *cursor = rows.seek(simd, *cursor, channel);
-            rows.read::<S, PAIR>(simd, &mut { *cursor }, values);
-        }
-        None => rows.read::<S, PAIR>(simd, cursor, values),
-    }
-}
-
-/// The channels of a position's two samples, handed out in order.
+/// The channels of a position's two samples.
 pub(super) struct Window<'a> {
-    source: (&'a [u8], &'a StreamLayout, Position),
+    bytes: &'a [u8],
+    stream: &'a StreamLayout,
+    position: Position,
+    /// For each sample, at the start of `held`.
     cursors: [Cursor; 2],
-    groups_left: usize,
-    storage: &'a mut Storage,
-    /// Which half of the storage holds the second sample.
-    second: usize,
-    /// The next value, and the groups that are initialised in the halves that are in use.
+    /// The channels that `values` holds.
+    held: Range<usize>,
+    /// Where [`Self::take`] goes on.
     next: usize,
-    filled: usize,
+    /// The second is unused when the position is one sample.
+    values: [&'a mut [Group]; 2],
+    /// The index in `values` of the second sample.
+    second: usize,
 }
 
 impl<'a> Window<'a> {
     #[inline(always)]
-    pub fn new(
+    pub fn new<const GROUPS: usize>(
         bytes: &'a [u8],
         stream: &'a StreamLayout,
         position: Position,
-        storage: &'a mut Storage,
+        Storage([first, second]): &'a mut Storage<GROUPS>,
     ) -> Self {
         Self {
-            source: (bytes, stream, position),
+            bytes,
+            stream,
+            position,
             cursors: [Cursor::default(); 2],
-            groups_left: (stream.channels as usize).div_ceil(8),
-            storage,
-            second: usize::from(position.is_between()),
+            held: 0..0,
             next: 0,
-            filled: 0,
+            values: [first, second],
+            second: usize::from(position.is_between()),
         }
     }
 
-    /// Both samples' values from the next channel on, and then moves on by `channels`.
+    /// [`Self::read`] from where the last call of this one ended.
     #[inline(always)]
-    pub fn take<S: Simd>(&mut self, simd: S, channels: usize) -> [&View; 2] {
-        if self.next + VIEW > 8 * self.filled {
+    pub fn take<S: Simd>(&mut self, simd: S, count: usize) -> [&View; 2] {
+        self.next += count;
+        self.read(simd, self.next - count, count)
+    }
+
+    /// Both samples' values of `count` channels from `channel` on, and then meaningless ones.
+    #[inline(always)]
+    pub fn read<S: Simd>(&mut self, simd: S, channel: usize, count: usize) -> [&View; 2] {
+        if channel + count > self.held.end {
             simd.enter(
                 #[inline(always)]
-                || self.refill(simd),
+                || self.move_to(simd, channel & !1..channel + count),
             );
         }
-        let at = self.next;
-        self.next += channels.min(VIEW);
+        assert!(self.held.contains(&channel));
+        let at = channel - self.held.start;
         let halves = [
-            self.storage.0[0].as_ptr(),
-            self.storage.0[self.second].as_ptr(),
+            self.values[0].as_ptr(),
+            self.values[self.second & 1].as_ptr(),
         ];
-        // SAFETY: `refill` ends with at least `VIEW` initialised values from `next` on.
+        // SAFETY: in the halves that are in use, the held values and a view more are initialised.
         unsafe {
             [
                 &*halves[0].cast::<f32>().add(at).cast(),
@@ -121,32 +100,45 @@ impl<'a> Window<'a> {
         }
     }
 
+    /// How many groups to read for the channels that are `wanted`.
     #[inline(always)]
-    fn refill<S: Simd>(&mut self, simd: S) {
-        let kept = self.next / 8..self.filled;
-        (self.next, self.filled) = (self.next % 8, kept.len());
-        let [first, second] = &mut self.storage.0;
-        if !kept.is_empty() {
-            first.copy_within(kept.clone(), 0);
-            second.copy_within(kept, 0);
+    fn groups_for(&self, wanted: &Range<usize>) -> usize {
+        let room = self.values[0].len() - VIEW;
+        let left = (self.stream.channels as usize - wanted.start).div_ceil(8);
+        if left <= room || room == BATCH {
+            left.min(room)
+        } else if wanted.start <= self.held.end {
+            // Each move has a fixed cost, so those that follow on from the last grow.
+            (wanted.len().div_ceil(8))
+                .max(self.held.len() / 4)
+                .min(room)
+        } else {
+            wanted.len().div_ceil(8)
         }
-        let batch = self.filled..self.filled + self.groups_left.min(BATCH);
-        (self.filled, self.groups_left) = (batch.end, self.groups_left - batch.len());
-        if !batch.is_empty() {
-            read_channels(
-                simd,
-                self.source,
-                None,
-                &mut self.cursors,
-                [&mut first[batch.clone()], &mut second[batch]],
-            );
-        }
-        if self.groups_left == 0 {
-            for half in [first, second] {
-                half[self.filled..][..VIEW / 8].fill(MaybeUninit::new([0.0; 8]));
+    }
+
+    #[inline(always)]
+    fn move_to<S: Simd>(&mut self, simd: S, wanted: Range<usize>) {
+        let (start, groups) = (wanted.start, self.groups_for(&wanted));
+        let Position { first, second, .. } = self.position;
+        if second == first + 1 && !second.is_multiple_of(SEGMENT) {
+            let rows = Rows::new(self.bytes, self.stream, [first, second]);
+            let [first, second] = &mut self.values;
+            self.cursors[0] = rows.seek(simd, self.cursors[0], start);
+            let values = [&mut first[..groups], &mut second[..groups]];
+            rows.read::<S, true>(simd, self.cursors[0], values);
+        } else {
+            // One sample, or two across a segment's end or a loop's seam.
+            for index in 0..self.second + 1 {
+                let rows = Rows::new(self.bytes, self.stream, [[first, second][index]; 2]);
+                self.cursors[index] = rows.seek(simd, self.cursors[index], start);
+                let values = [&mut self.values[index][..groups], &mut []];
+                rows.read::<S, false>(simd, self.cursors[index], values);
             }
-            self.filled += VIEW / 8;
         }
-        assert!(self.next + VIEW <= 8 * self.filled);
+        for half in &mut self.values {
+            half[groups..][..VIEW].fill(MaybeUninit::new([0.0; 8]));
+        }
+        self.held = start..start + 8 * groups;
     }
 }

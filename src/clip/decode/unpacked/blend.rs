@@ -1,32 +1,19 @@
 //! Reading an unpacked clip at one position.
 
-use super::table::{GAP_STEP, Moving, Passage, Rows, Unpacked};
+use super::table::{GAP_STEP, Moving, Passage, Request, Rows, Unpacked};
 use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::decode::Position;
 use crate::clip::decode::tracks::eight_shorts;
 use crate::clip::eight::{load_rows, select, to_rows};
 use crate::clip::format::{Part, rarely};
-use crate::clip::group::{Group, Roster};
-use crate::clip::group_set::GroupSet;
+use crate::clip::group::Group;
 use crate::clip::series::Series;
 use crate::clip::steady::Pace;
 use crate::simd::{Backend, Simd, dispatch};
 
-/// Which groups are wanted, and where each goes.
-pub(in crate::clip) struct Request<'a> {
-    /// The first group that may be wanted.
-    pub first: usize,
-    /// For each group from there on, its index in the output, or one past the end to leave it out.
-    pub seats: &'a [u16],
-    /// One for each group of the output.
-    pub rosters: &'a [Roster],
-    /// Those that lack the parts that do not move.
-    pub stale: GroupSet,
-}
-
 impl Unpacked {
-    #[inline(never)]
-    pub fn read(
+    /// The one value of [`Unpacked::reader`].
+    pub(super) fn read_at_any_level(
         &self,
         backend: Backend,
         position: &Position,

@@ -55,6 +55,7 @@ impl Clip<'_> {
             rotations: Moving::new(animated, &[Part::Rotation], allocator)?,
             vectors: Moving::new(animated, &[Part::Translation, Part::Scale], allocator)?,
             is_steady: self.header().is_steady(),
+            reader: Unpacked::read_at_any_level,
         };
         let samples = self.header().samples as usize;
         let each = table.rotations.bytes_for_a_sample() + table.vectors.bytes_for_a_sample();

@@ -9,6 +9,5 @@ mod build;
 mod play;
 mod table;
 
-pub(in crate::clip) use blend::Request;
 pub use build::MAX_UNPACKED_BYTES;
-pub(in crate::clip) use table::Unpacked;
+pub(in crate::clip) use table::{Request, Unpacked};

@@ -1,7 +1,6 @@
 //! Decoding from an unpacked clip.
 
-use super::blend::Request;
-use super::table::Unpacked;
+use super::table::{Request, Unpacked};
 use crate::Transform;
 use crate::clip::decode::{CallerLayout, PoseLayout, Position};
 use crate::clip::group::{self, Group, Roster};

@@ -1,8 +1,11 @@
 //! What an unpacked clip holds.
 
 use crate::Buffer;
+use crate::clip::decode::Position;
 use crate::clip::format::Part;
-use crate::clip::group::Group;
+use crate::clip::group::{Group, Roster};
+use crate::clip::group_set::GroupSet;
+use crate::simd::Backend;
 
 /// The unit of [`Passage::gaps`]. Sixteen bits of it reach past the gap of a narrow turn.
 pub(super) const GAP_STEP: f32 = 1.0 / (1 << 20) as f32;
@@ -37,6 +40,18 @@ pub(super) struct Moving<const N: usize, P: Copy> {
     pub passages: Buffer<P>,
 }
 
+/// Which groups are wanted, and where each goes.
+pub(in crate::clip) struct Request<'a> {
+    /// The first group that may be wanted.
+    pub first: usize,
+    /// For each group from there on, its index in the output, or one past the end to leave it out.
+    pub seats: &'a [u16],
+    /// One for each group of the output.
+    pub rosters: &'a [Roster],
+    /// Those that lack the parts that do not move.
+    pub stale: GroupSet,
+}
+
 #[derive(Debug)]
 pub(in crate::clip) struct Unpacked {
     /// The first sample, which stands for every time in the parts that do not move.
@@ -46,6 +61,8 @@ pub(in crate::clip) struct Unpacked {
     pub(super) vectors: Moving<3, u8>,
     /// Format 1 blends rotations in a straight line.
     pub(super) is_steady: bool,
+    /// Only unpacking names this function, so a program that never unpacks links none of its kernels.
+    pub(super) reader: fn(&Self, Backend, &Position, &Request, &mut [Group]),
 }
 
 impl<const N: usize, P: Copy> Moving<N, P> {
@@ -55,6 +72,17 @@ impl<const N: usize, P: Copy> Moving<N, P> {
 }
 
 impl Unpacked {
+    #[inline(always)]
+    pub fn read(
+        &self,
+        backend: Backend,
+        position: &Position,
+        request: &Request,
+        groups: &mut [Group],
+    ) {
+        (self.reader)(self, backend, position, request, groups);
+    }
+
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.still.allocated_bytes()

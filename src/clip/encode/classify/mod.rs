@@ -16,10 +16,10 @@ use super::channels::{Channels, Clamping};
 use super::job::Job;
 use super::progress::{Phase, Progress};
 use super::source::Reach;
-use crate::{Buffer, Error};
 use crate::clip::algebra::Vec3;
 use crate::clip::format::{ByPart, Kind, Part};
 use crate::simd::Simd;
+use crate::{Buffer, Error};
 use rotations::RotationTrack;
 
 /// From this many samples on, float references pay for themselves by finding more hinges.

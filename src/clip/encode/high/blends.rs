@@ -102,7 +102,9 @@ impl<'a, S: Simd> BlendCheck<'a, S> {
         ranking::sort(&mut ranked);
         let rivals = |(rank, &first): (usize, &Ranked)| {
             let others = ranked.iter().take(RANK_PRODUCT * samples / (rank + 1));
-            others.skip(rank + 1).map(move |second| [first.index, second.index])
+            others
+                .skip(rank + 1)
+                .map(move |second| [first.index, second.index])
         };
         let risky = &mut ranked.iter().enumerate().flat_map(rivals).filter(is_new);
         // One risky sample can fail with many others, so it alone is blamed.

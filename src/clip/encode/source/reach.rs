@@ -1,11 +1,11 @@
 //! How far each joint's tracks can move the skin.
 
 use super::stage::{Stage, blocks_of};
+use crate::clip::Additive;
 use crate::clip::algebra::{Mat3, Vec3};
 use crate::clip::encode::job::TAME;
 use crate::clip::encode::progress::{Phase, Progress};
 use crate::clip::format::{ByPart, Part};
-use crate::clip::{Additive};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error};
 

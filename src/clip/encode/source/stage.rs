@@ -21,6 +21,13 @@ pub(in crate::clip::encode) struct Source<T> {
     pub frame: Frame<T>,
 }
 
+#[derive(Clone, Copy)]
+struct OnBase<T> {
+    base: Local<T>,
+    /// The input on top of it.
+    local: Local<T>,
+}
+
 pub(in crate::clip::encode) struct Stage<'a, S: Simd> {
     pub simd: S,
     pub job: &'a Job<'a>,
@@ -28,7 +35,7 @@ pub(in crate::clip::encode) struct Stage<'a, S: Simd> {
     /// For each joint and block. One more entry, the origin, is the parent of every root.
     pub sources: Buffer<[Source<F8<S>>; 2]>,
     /// Empty unless the clip is additive.
-    bases: Buffer<[Local<F8<S>>; 2]>,
+    bases: Buffer<[OnBase<F8<S>>; 2]>,
 }
 
 impl<'a, S: Simd> Stage<'a, S> {
@@ -41,12 +48,17 @@ impl<'a, S: Simd> Stage<'a, S> {
                     input,
                     frame: Frame::identity(simd.splat(0.0)),
                 };
+                let on_base = OnBase {
+                    base: input,
+                    local: input,
+                };
                 Ok(Self {
                     simd,
                     job,
                     composition: job.options.scale_composition,
                     sources: job.filled(job.joints() + 1, [origin; 2])?,
-                    bases: job.filled(job.raw.additive.map_or(0, |_| job.joints()), [input; 2])?,
+                    bases: job
+                        .filled(job.raw.additive.map_or(0, |_| job.joints()), [on_base; 2])?,
                 })
             },
         )
@@ -60,14 +72,16 @@ impl<'a, S: Simd> Stage<'a, S> {
                 for &joint in job.order.iter() {
                     for (half, block) in blocks.into_iter().enumerate() {
                         self.sources[joint][half].input = gather(simd, job, joint, block);
-                        if job.raw.additive.is_some() {
+                        if let Some(mode) = job.raw.additive {
                             let bases =
                                 samples_of(job, block).map(|sample| job.raw.base(sample, joint));
-                            self.bases[joint][half] = Eight::first_of(&bases).locals(simd);
+                            let base = Eight::first_of(&bases).locals(simd);
+                            let local = base.with_additive(&self.sources[joint][half].input, mode);
+                            self.bases[joint][half] = OnBase { base, local };
                         }
                         let parent = &self.sources[self.parent(joint)][half].frame;
                         self.sources[joint][half].frame =
-                            parent.child(&self.local(joint, half), self.composition);
+                            parent.child(self.local(joint, half), self.composition);
                     }
                 }
             },
@@ -118,7 +132,7 @@ impl<'a, S: Simd> Stage<'a, S> {
         self.job
             .raw
             .additive
-            .map(|mode| (&self.bases[joint][half], mode))
+            .map(|mode| (&self.bases[joint][half].base, mode))
     }
 
     /// `input` on top of the additive base, if there is one.
@@ -141,8 +155,11 @@ impl<'a, S: Simd> Stage<'a, S> {
 
     /// The source's local transform.
     #[inline(always)]
-    pub fn local(&self, joint: usize, half: usize) -> Local<F8<S>> {
-        self.on_base(joint, half, &self.sources[joint][half].input)
+    pub fn local(&self, joint: usize, half: usize) -> &Local<F8<S>> {
+        match self.bases.get(joint) {
+            Some(halves) => &halves[half].local,
+            None => &self.sources[joint][half].input,
+        }
     }
 }
 

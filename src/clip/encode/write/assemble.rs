@@ -2,6 +2,7 @@
 
 use super::fields::{write_bitmap, write_floats};
 use super::holds::{cut_samples, stepped_tracks, write_cuts};
+use crate::clip::FORMAT_VERSION;
 use crate::clip::algebra::Vec3;
 use crate::clip::encode::classify::{Plan, short_parameter};
 use crate::clip::encode::job::Job;
@@ -11,7 +12,6 @@ use crate::clip::format::{
     Travel, rest_pose_hash, write_names,
 };
 use crate::clip::surface::Shell;
-use crate::clip::FORMAT_VERSION;
 use crate::{Buffer, Error, Transform};
 
 /// The part of a clip that holds the scalar tracks.
