@@ -1,9 +1,9 @@
-# Builds Boxbone with Cargo and offers it as boxbone::boxbone (shared) and boxbone::static.
-# docs/install.md describes the options.
+# Builds Boxbone with Cargo and offers it as boxbone::boxbone (shared) and boxbone::static, and
+# with C++17 as boxbone::cpp and boxbone::cpp_static. docs/install.md describes the options.
 cmake_minimum_required(VERSION 3.21)
 
 include(cmake/read-header.cmake)
-boxbone_read_header("${CMAKE_CURRENT_LIST_DIR}/include/boxbone.h" version functions)
+boxbone_read_header("${CMAKE_CURRENT_LIST_DIR}/include" version functions)
 project(boxbone VERSION ${version} LANGUAGES C
   DESCRIPTION "A dynamic AABB tree and error-bounded skeletal clip compression")
 

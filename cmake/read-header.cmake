@@ -1,7 +1,12 @@
-# Reads the version and the names of all functions from the C header.
-function(boxbone_read_header header version_result functions_result)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
-  file(READ "${header}" text)
+# Reads the version and the names of all functions from the C headers in a folder.
+function(boxbone_read_header folder version_result functions_result)
+  set(text "")
+  foreach(part base tree clip character import)
+    set(header "${folder}/boxbone/${part}.h")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+    file(READ "${header}" part_text)
+    string(APPEND text "${part_text}")
+  endforeach()
 
   set(version "")
   foreach(part MAJOR MINOR PATCH)

@@ -1,4 +1,4 @@
-//! Writes `boxbone/_abi.py`, the header's declarations for `ctypes`. `build.rs` runs it.
+//! Writes `python/boxbone/_abi.py`, the header's declarations for `ctypes`.
 
 use std::{error::Error, fmt::Write};
 use syn::{

@@ -1,17 +1,19 @@
 //! No two files under `src` import each other.
 //!
 //! A file imports the file that declares a name, whichever re-exports lie on the way. Re-exporting
-//! is not importing. The source is read as text, and rustfmt's layout is taken for granted.
+//! is not importing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fs, path::Path};
+use syn::punctuated::Punctuated;
+use syn::visit::{self, Visit};
+use syn::{Expr, Item, Token, UseTree, Visibility};
 
 /// A path, as its segments. A module's starts below `crate`.
 type Segments = Vec<String>;
 
 #[derive(Default)]
 struct File {
-    words: BTreeSet<String>,
     declared: BTreeSet<String>,
     /// What its `use` items name, re-exports included.
     in_scope: Vec<Segments>,
@@ -19,61 +21,66 @@ struct File {
     imported: Vec<Segments>,
 }
 
-fn is_in_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+/// Adds a path for each name in `tree`.
+fn flatten(tree: &UseTree, above: &[String], paths: &mut Vec<Segments>) {
+    let with = |segment: &dyn ToString| [above, &[segment.to_string()]].concat();
+    match tree {
+        UseTree::Path(path) => flatten(&path.tree, &with(&path.ident), paths),
+        UseTree::Group(group) => group.items.iter().for_each(|it| flatten(it, above, paths)),
+        UseTree::Name(name) => paths.push(with(&name.ident)),
+        UseTree::Rename(rename) => paths.push(with(&rename.ident)),
+        UseTree::Glob(_) => paths.push(with(&"*")),
+    }
 }
 
-/// Takes one path off `text`, and adds it to `paths` once for each name in its braces.
-fn take_path(text: &mut &str, mut path: Segments, paths: &mut Vec<Segments>) {
-    if let Some(list) = text.strip_prefix('{') {
-        *text = list.trim_start();
-        while !text.starts_with('}') {
-            take_path(text, path.clone(), paths);
-            *text = text[text.find([',', '}']).unwrap()..].trim_start_matches([',', ' ', '\n']);
-        }
-        *text = &text[1..];
-        return;
+impl Visit<'_> for File {
+    fn visit_item(&mut self, item: &Item) {
+        let name = match item {
+            Item::Mod(module) if module.ident == "tests" => return,
+            Item::Use(item) => {
+                let before = self.in_scope.len();
+                flatten(&item.tree, &[], &mut self.in_scope);
+                if matches!(item.vis, Visibility::Inherited) {
+                    self.imported.extend_from_slice(&self.in_scope[before..]);
+                }
+                return;
+            }
+            Item::Const(item) => Some(&item.ident),
+            Item::Enum(item) => Some(&item.ident),
+            Item::Fn(item) => Some(&item.sig.ident),
+            Item::Macro(item) => item.ident.as_ref(),
+            Item::Static(item) => Some(&item.ident),
+            Item::Struct(item) => Some(&item.ident),
+            Item::Trait(item) => Some(&item.ident),
+            Item::Type(item) => Some(&item.ident),
+            _ => None,
+        };
+        self.declared.extend(name.map(ToString::to_string));
+        visit::visit_item(self, item);
     }
-    let end = text.find(|letter| !is_in_word(letter) && letter != '*');
-    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
-    path.push(word.to_owned());
-    *text = rest.strip_prefix("::").unwrap_or(rest);
-    match rest.starts_with("::") {
-        true => take_path(text, path, paths),
-        false => paths.push(path),
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        let segments = path.segments.iter().map(|it| it.ident.to_string());
+        self.imported.push(segments.collect());
+        visit::visit_path(self, path);
+    }
+
+    /// Looks inside the macros that take expressions or items.
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        visit::visit_macro(self, call);
+        if let Ok(arguments) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
+        {
+            arguments.iter().for_each(|it| self.visit_expr(it));
+        } else if let Ok(items) = call.parse_body::<syn::File>() {
+            self.visit_file(&items);
+        }
     }
 }
 
 impl File {
     fn parse(source: &str) -> Self {
-        const ITEMS: &str = "const enum fn macro_rules static struct trait type";
-        let source = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        let lines = source.lines().map(|line| line.split("//").next().unwrap());
-        let code = Vec::from_iter(lines).join("\n");
-        let (mut file, mut rest, mut previous) = (Self::default(), &code[..], String::new());
-        while let Some(start) = rest.find(is_in_word) {
-            let before = &code[..code.len() - rest.len() + start];
-            let is_public = before.rsplit('\n').next().unwrap().starts_with("pub");
-            let mut paths = Vec::new();
-            rest = &rest[start..];
-            take_path(&mut rest, Vec::new(), &mut paths);
-            let word = paths[0][0].clone();
-            if previous == "use" {
-                file.in_scope.extend(paths.clone());
-            } else if ITEMS.split(' ').any(|item| item == previous) {
-                file.declared.insert(word.clone());
-            }
-            if previous != "use" || !is_public {
-                file.imported.extend(paths);
-            }
-            file.words.insert(word.clone());
-            // `*const T` and `'static T` declare nothing.
-            previous = if before.ends_with(['*', '\'']) {
-                String::new()
-            } else {
-                word
-            };
-        }
+        let mut file = Self::default();
+        file.visit_file(&syn::parse_file(source).unwrap());
         file
     }
 }
@@ -127,8 +134,11 @@ impl Crate {
                 .iter()
                 .filter(|path| path.ends_with(&["*".into()]));
             let globbed = globbed.flat_map(|glob| {
-                let words = file.words.difference(&file.declared).cloned();
-                words.map(|word| [&glob[..glob.len() - 1], &[word]].concat())
+                let paths = file
+                    .imported
+                    .iter()
+                    .filter(|path| !file.declared.contains(&path[0]));
+                paths.map(|path| [&glob[..glob.len() - 1], &path[..1]].concat())
             });
             let paths = file.imported.iter().filter(|path| path.len() > 1).cloned();
             let targets = paths.chain(globbed).filter_map(|path| {
@@ -168,6 +178,7 @@ fn a_pair_is_found_however_it_is_spelled() {
         "use super::*; pub struct B(A);",
         "use super::a; pub struct B(a::A);",
         "pub struct B(crate::A);",
+        "pub struct B; fn f() { assert!(crate::A::is_ok()); }",
     ] {
         assert_eq!(pairs(b), [["a", "b"]], "{b}");
     }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "random.hpp"
+
 namespace {
 
 // A prime, so that the searches spread over the bodies.
@@ -9,11 +11,11 @@ constexpr size_t body_stride = 7919;
 // A ray starts up to this far from its body on each axis, and ends as far beyond it.
 constexpr float ray_reach = 20;
 
-Segment ray_past(const bxb_box &box, Dice &dice) {
+Segment ray_past(const bxb_box &box, Random &random) {
   Segment ray;
   for (int axis = 0; axis < 3; ++axis) {
-    const float half = dice.around(ray_reach);
-    ray.origin[axis] = center(box, axis) + dice.around(1) - half;
+    const float half = random.around(ray_reach);
+    ray.origin[axis] = center(box, axis) + random.around(1) - half;
     ray.direction[axis] = 2 * half;
   }
   return ray;
@@ -31,11 +33,6 @@ bxb_box grown(bxb_box box, float margin, std::array<float, 3> displacement = {})
 }
 
 }  // namespace
-
-bxb_box Dice::cube_inside(Extent space, float half) {
-  const float x = space.size[0] * unit(), y = space.size[1] * unit(), z = space.size[2] * unit();
-  return cube(x, y, z, half);
-}
 
 void Game::add(const bxb_box &box, bool fixed) {
   boxes.push_back(box);
@@ -83,11 +80,11 @@ Still Game::still(size_t searches) const {
                         : !step.added.empty() ? step.added
                                               : present;
   Still still{boxes, {}, {}};
-  Dice ray_dice;
+  Random random(4);
   for (size_t at = 0; at < searches; ++at) {
     const auto &bodies = at % 2 ? changed : present;
     still.queries.push_back(boxes[bodies[at * body_stride % bodies.size()]]);
-    still.rays.push_back(ray_past(still.queries.back(), ray_dice));
+    still.rays.push_back(ray_past(still.queries.back(), random));
   }
   return still;
 }

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <functional>
-#include <random>
 
 #include "workload.hpp"
 
@@ -13,22 +12,9 @@ struct Step {
   std::vector<uint32_t> removed, added, moved;
 };
 
-struct Extent {
-  float size[3];
-};
-
-// These draws are the same with every standard library, which its distributions are not.
-struct Dice {
-  float unit() { return float(bits() >> 8) / (1 << 24); }
-  float around(float reach) { return reach * (2 * unit() - 1); }
-  bxb_box cube_inside(Extent space, float half);
-
-  std::mt19937 bits;
-};
-
 // A copy plays on by itself, and gives the same frames.
 struct Game {
-  Game(const char *name, int frames, bool one_by_one = false)
+  Game(const std::string &name, int frames, bool one_by_one)
       : name(name), frames(frames), one_by_one(one_by_one) {}
 
   void add(const bxb_box &box, bool fixed = false);
@@ -53,7 +39,6 @@ struct Game {
   std::vector<std::array<float, 3>> displacements;
   // Changes `boxes` and fills `step`.
   std::function<void(Game &)> rule;
-  Dice dice;
   int frame = 0;
   Step step;
 
@@ -64,14 +49,5 @@ struct Game {
 // The same game, with the boxes that Boxbone stores for its margin. A body moves only when its
 // stored box is replaced.
 Game stored_boxes_of(const Game &game);
-
-inline bxb_box cube(float x, float y, float z, float half) {
-  return {{x - half, y - half, z - half}, {x + half, y + half, z + half}};
-}
-
-inline void shift(bxb_box &box, int axis, float by) {
-  box.min[axis] += by;
-  box.max[axis] += by;
-}
 
 inline float center(const bxb_box &box, int axis) { return (box.min[axis] + box.max[axis]) / 2; }

@@ -6,7 +6,7 @@
 
 #include "measure.hpp"
 #include "tree_handle.hpp"
-#include "usual_games.hpp"
+#include "scripted_games.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-// parry's Bvh, through the functions in src/.
+// parry's Bvh, through the functions in src/parry.rs.
 #include <algorithm>
 #include <stdexcept>
 

@@ -5,7 +5,7 @@
 #include "embree.hpp"
 #include "measure.hpp"
 #include "tree_handle.hpp"
-#include "usual_games.hpp"
+#include "scripted_games.hpp"
 
 namespace {
 

@@ -5,29 +5,12 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "random.hpp"
+
 namespace {
 
 constexpr size_t search_count = 10000;
 constexpr uint32_t bodies_per_cluster = 250;
-
-// SplitMix64.
-class Random {
- public:
-  explicit Random(uint64_t seed) : state(seed) {}
-
-  size_t below(size_t bound) { return next() % bound; }
-  float unit() { return std::ldexp(float(next() >> 40), -24); }
-
- private:
-  uint64_t next() {
-    uint64_t bits = state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return bits ^ (bits >> 31);
-  }
-
-  uint64_t state;
-};
 
 bxb_box box_of(const Body &body) {
   bxb_box box;

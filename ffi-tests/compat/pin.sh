@@ -1,5 +1,6 @@
 #!/bin/sh
-# Records the current header in a folder, with its constants, layouts and function types.
+# Records the current headers in a folder, as one file, with their constants,
+# layouts and function types.
 # Run it again after adding to the header, until that folder's version is released.
 #
 # Usage: pin.sh OUTPUT_FOLDER
@@ -11,8 +12,9 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
 mkdir -p "$output"
-cp "$include/boxbone.h" "$output/boxbone.h"
+sed -n 's/^#include "\(.*\)"$/\1/p' "$include/boxbone.h" |
+  (cd "$include" && xargs sed '/^#include "/d' boxbone.h) >"$output/boxbone.h"
 
-awk -f "$here/list_layout.awk" "$include/boxbone.h" >"$scratch/layout.c"
+awk -f "$here/list_layout.awk" "$output/boxbone.h" >"$scratch/layout.c"
 "${CC:-cc}" -std=c99 -I "$include" "$scratch/layout.c" -o "$scratch/layout"
 "$scratch/layout" >"$output/layout.h"

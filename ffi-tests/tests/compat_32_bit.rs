@@ -16,6 +16,16 @@ fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
+/// The parts that `boxbone.h` includes, as one text.
+fn current_header() -> String {
+    let whole = read("../include/boxbone.h");
+    let parts = whole
+        .lines()
+        .filter_map(|line| line.strip_prefix("#include \""));
+    let parts = parts.map(|file| read(format!("../include/{}", file.trim_end_matches('"'))));
+    parts.collect::<String>().replace("\n#include \"", "\n// ")
+}
+
 /// The name and the field declarations of each struct that starts with its size.
 fn growable_structs(header: &str) -> Vec<(String, Vec<String>)> {
     let lines = header
@@ -103,7 +113,7 @@ fn compat_no_field_lies_in_a_released_structs_padding() {
     let headers = Vec::from_iter(headers.filter(|path| path.exists()).map(read));
     assert!(!headers.is_empty());
     for (released, layout) in headers.iter().flat_map(|h| LAYOUTS.map(|l| (h, l))) {
-        if let Err(faults) = check_growth(released, &read("../include/boxbone.h"), layout) {
+        if let Err(faults) = check_growth(released, &current_header(), layout) {
             panic!("with {layout}: {faults}");
         }
     }

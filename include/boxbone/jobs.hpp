@@ -20,11 +20,11 @@ class Jobs {
   void *jobs_;
 };
 
-/// A value for `TreeOptions::job_system`. `parallel_for(uint32_t count, Jobs jobs)` must run each
-/// job below `count` and wait for them all.
+/// A value for `TreeOptions::job_system`. `parallel_for(uint32_t count, Jobs jobs)` runs the jobs
+/// below `count`, and waits for those that it started.
 ///
-/// It is not copied, so it must outlive the tree and its clones. If it throws, the program ends,
-/// because a tree cannot go on with some of its jobs undone.
+/// It is not copied, so it must outlive the tree and its clones. If it throws, the program ends. To
+/// cancel, return instead: the tree runs the jobs that were skipped.
 template <class Function>
 bxb_job_system job_system(Function &parallel_for) noexcept {
   auto relay = [](void *context, uint32_t count, bxb_job job, void *jobs) noexcept {

@@ -37,7 +37,7 @@ _NOT_ARGUMENTS = (
 class Animation:
     """One animation of a file, in the file's unit.
 
-    boxbone.h describes each field under the same name, and the axes under `bxb_axes`.
+    import.h describes each field under the same name, and the axes under `bxb_axes`.
     """
 
     name: str

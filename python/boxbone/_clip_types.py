@@ -1,4 +1,4 @@
-"""What clips report. boxbone.h describes each field under the same name."""
+"""What clips report. clip.h describes each field under the same name."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -120,7 +120,7 @@ def compress(
     `effort="high"` takes several times as long, for a clip that is about a tenth smaller.
     `progress` gets the share that is done, and may return False to cancel.
     `markers` are named times, for `Clip.markers_between` and `advance`.
-    The arguments from `cuts` on are those of `Animation`, and boxbone.h describes them.
+    The arguments from `cuts` on are those of `Animation`, and import.h describes them.
     """
     poses = numbers(poses, "poses", np.float32)
     if poses.ndim == 3 and poses.shape[2] == 4:

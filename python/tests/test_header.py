@@ -11,7 +11,8 @@ from support import ROOT
 
 from boxbone import _abi, _codes, _errors, _library, _records
 
-HEADER = re.sub(r"/\*.*?\*/|//[^\n]*", "", (ROOT / "include/boxbone.h").read_text(), flags=re.S)
+PARTS = "".join(path.read_text() for path in (ROOT / "include/boxbone").glob("*.h"))
+HEADER = re.sub(r"/\*.*?\*/|//[^\n]*", "", PARTS, flags=re.S)
 STRUCTS = {name: kind for name, kind in vars(_abi).items() if hasattr(kind, "_fields_")}
 C_NAMES = {
     None: "void",

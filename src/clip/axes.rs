@@ -1,6 +1,6 @@
 //! Which way is up in object space, and which way a character faces.
 
-use super::algebra::Vec3;
+use super::math::algebra::Vec3;
 use std::fmt;
 
 /// A direction along one axis of object space.

@@ -21,17 +21,11 @@
 //! ```
 
 #[forbid(unsafe_code)]
-mod algebra;
-#[forbid(unsafe_code)]
-pub(crate) mod allowance;
-#[forbid(unsafe_code)]
 mod axes;
 #[forbid(unsafe_code)]
 mod bounds;
 mod character;
-mod compose;
 mod decode;
-mod eight;
 #[forbid(unsafe_code)]
 mod encode;
 #[forbid(unsafe_code)]
@@ -40,15 +34,11 @@ mod error;
 mod forest;
 #[forbid(unsafe_code)]
 mod format;
+mod lanes;
 #[forbid(unsafe_code)]
-mod gauge;
-mod group;
+pub(crate) mod math;
 #[forbid(unsafe_code)]
-mod group_set;
-#[forbid(unsafe_code)]
-mod matrix;
-#[forbid(unsafe_code)]
-mod measure;
+pub(crate) mod measure;
 #[forbid(unsafe_code)]
 mod mix;
 #[forbid(unsafe_code)]
@@ -59,13 +49,6 @@ mod pack;
 pub mod pose;
 #[forbid(unsafe_code)]
 mod raw;
-#[forbid(unsafe_code)]
-mod series;
-#[forbid(unsafe_code)]
-pub(crate) mod steady;
-#[forbid(unsafe_code)]
-pub(crate) mod surface;
-mod transforms;
 
 pub use axes::{Axes, Axis};
 pub use bounds::{BoundsOptions, ClipBounds, transform_box, transform_box_by_matrix};
@@ -85,9 +68,8 @@ pub use error::ClipError;
 pub use format::{
     ByteCounts, FORMAT_VERSION, MAX_JOINTS, MAX_MARKERS, MAX_SAMPLES, MAX_SCALARS, Marker, Names,
 };
-pub use gauge::Gauge;
 pub(crate) use measure::write_errors;
-pub use measure::{MeasureReport, measure_error};
+pub use measure::{Gauge, MeasureReport, measure_error};
 pub use modes::{Additive, Looping, Promise, ScaleComposition};
 pub use pack::{PACK_FORMAT_VERSION, Pack};
 pub use raw::RawClip;

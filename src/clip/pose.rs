@@ -3,15 +3,16 @@
 //! None of these allocates, and a call that fails changes nothing. They do not check the
 //! transforms' values: a NaN or a zero quaternion gives NaN.
 
-use super::algebra::{Local, Quat, Vec3};
 use super::error::require;
 use super::forest::Forest;
-use super::{Additive, ClipError, compose, mix};
+use super::lanes::compose;
+use super::math::algebra::{Local, Quat, Vec3};
+use super::{Additive, ClipError, mix};
 use crate::memory::Output;
 use crate::simd::{Backend, dispatch};
 use crate::{Error, Transform};
 
-pub use super::matrix::Matrix;
+pub use super::math::matrix::Matrix;
 
 fn same_length(a: usize, b: usize) -> Result<(), ClipError> {
     require(

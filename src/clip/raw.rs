@@ -1,9 +1,9 @@
 //! A clip before compression, and its checks.
 
-use super::algebra::Local;
 use super::error::require;
 use super::forest::Forest;
 use super::format::{is_sample_rate, is_tolerance};
+use super::math::algebra::Local;
 use super::{
     Additive, Axes, ClipError, Looping, MAX_MARKERS, MAX_SAMPLES, MAX_SCALARS, Marker, Promise,
     SAMPLE_TOLERANCE, pose,
@@ -170,7 +170,7 @@ impl<'a> RawClip<'a> {
         check_counts(self.joint_count(), self.scalar_count, self.sample_count)?;
         check_marker_count(self.markers.len())?;
         let forest = Forest::new(self.parents)?;
-        self.check_shape()?;
+        self.check_sizes()?;
         self.check_promise()?;
         check_transforms(self.poses, self.joint_count(), Role::Pose)?;
         check_transforms(self.additive_base, self.joint_count(), Role::AdditiveBase)?;
@@ -232,7 +232,7 @@ impl<'a> RawClip<'a> {
         Ok(())
     }
 
-    fn check_shape(&self) -> Result<(), ClipError> {
+    fn check_sizes(&self) -> Result<(), ClipError> {
         let valid = |holds, detail| require(holds, Error::InvalidArgument, detail);
         let (joints, scalars, samples) = (self.joint_count(), self.scalar_count, self.sample_count);
         let rows = |length: usize, row: usize| length as u64 == samples as u64 * row as u64;

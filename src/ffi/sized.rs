@@ -13,8 +13,8 @@ pub(super) unsafe trait Growable: Copy {
     /// The size in the first version that had the struct. A smaller one is refused. When a field
     /// is appended, this becomes the offset of that field.
     ///
-    /// `bxb_raw_clip`, `bxb_clip_info` and `bxb_animation` end in padding on some 32-bit targets.
-    /// Append a `reserved: usize` to them first, and never read it; see `docs/compatibility.md`.
+    /// A struct that ends in padding on some 32-bit target needs a `reserved: usize` first, which
+    /// is never read; see `docs/compatibility.md`.
     const FIRST_SIZE: usize = size_of::<Self>();
 }
 

@@ -1,8 +1,9 @@
 //! What a reader returns.
 
 use super::unit;
+use crate::clip::math::steady;
 use crate::clip::pose::Matrix;
-use crate::clip::{self, Axes, Looping, Promise, RawClip, steady};
+use crate::clip::{self, Axes, Looping, Promise, RawClip};
 use crate::{Aabb, Stepped, Transform};
 
 /// A skeleton's local transforms at a fixed rate. Sample `i` is at `i / sample_rate` seconds.

@@ -3,9 +3,10 @@
 use super::error::quoted;
 use super::trace::{Interval, Moment};
 use super::{Animation, ImportError, Options};
-use crate::clip::allowance::{self, SCALAR_PRECISION};
-use crate::clip::surface::Shell;
-use crate::clip::{Gauge, steady};
+use crate::clip::Gauge;
+use crate::clip::math::steady;
+use crate::clip::measure::allowance::{self, SCALAR_PRECISION};
+use crate::clip::measure::surface::Shell;
 use crate::{Error, Transform};
 
 /// Between the times that are traced, an error can be this much larger. An arch plus an S of any

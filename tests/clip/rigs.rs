@@ -1,38 +1,16 @@
 //! Seeded rigs and motion, with the same bits on every platform.
 
+#[path = "../support/random.rs"]
+mod random;
+
+pub use random::Random;
+
 use boxbone::clip::{Additive, Estimate, Looping, Mode, Options, RawClip, ScaleComposition};
 use boxbone::{Stepped, Transform};
 use glam::{DQuat, DVec3};
 use std::f64::consts::PI;
 
-pub struct Random(pub u64);
-
 impl Random {
-    pub fn unit(&mut self) -> f64 {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        ((self.0 ^ self.0 >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 11) as f64
-            / (1u64 << 53) as f64
-    }
-
-    pub fn signed(&mut self) -> f64 {
-        2.0 * self.unit() - 1.0
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.unit() * count as f64) as usize
-    }
-
-    pub fn chance(&mut self, probability: f64) -> bool {
-        self.unit() < probability
-    }
-
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
     pub fn vector(&mut self) -> DVec3 {
         DVec3::new(self.signed(), self.signed(), self.signed())
     }

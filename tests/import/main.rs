@@ -24,6 +24,8 @@ mod mutation;
 #[cfg(feature = "fbx")]
 mod one_rig;
 #[cfg(feature = "fbx")]
+#[path = "../support/random.rs"]
+mod random;
 mod random_rigs;
 mod rates;
 mod resaved;

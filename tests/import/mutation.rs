@@ -2,10 +2,8 @@
 //!
 //! `BOXBONE_MUTATIONS` sets how many files each test tries.
 
-use crate::support::*;
+use crate::{random::Random, support::*};
 use boxbone::import::{Animation, limits::MAX_SAMPLES};
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
 const WORDS: [&str; 16] = [
@@ -27,38 +25,30 @@ const WORDS: [&str; 16] = [
     "CHANNELS 0",
 ];
 
-struct Dice(TestRng);
-
-impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0.next_u32() as usize % bound
-    }
-}
-
-fn damage_bytes(mut bytes: Vec<u8>, dice: &mut Dice) -> Vec<u8> {
-    for _ in 0..=dice.below(3) {
-        let at = dice.below(bytes.len());
-        let span = at..bytes.len().min(at + dice.below(12));
-        match dice.below(4) {
-            0 => bytes[at] ^= 1 << dice.below(8),
+fn damage_bytes(mut bytes: Vec<u8>, random: &mut Random) -> Vec<u8> {
+    for _ in 0..=random.below(3) {
+        let at = random.below(bytes.len());
+        let span = at..bytes.len().min(at + random.below(12));
+        match random.below(4) {
+            0 => bytes[at] ^= 1 << random.below(8),
             1 => drop(bytes.drain(span)),
             2 => drop(bytes.splice(at..at, bytes[span].to_vec())),
-            _ => drop(bytes.splice(span, WORDS[dice.below(WORDS.len())].bytes())),
+            _ => drop(bytes.splice(span, WORDS[random.below(WORDS.len())].bytes())),
         }
     }
     bytes
 }
 
 /// Changes one value somewhere, so that the text is still JSON.
-fn damage_value(value: &mut Value, dice: &mut Dice) {
+fn damage_value(value: &mut Value, random: &mut Random) {
     let mut members: Vec<&mut Value> = match value {
         Value::Array(entries) => entries.iter_mut().collect(),
         Value::Object(members) => members.values_mut().collect(),
         _ => Vec::new(),
     };
-    if !members.is_empty() && dice.below(12) > 0 {
-        let member = dice.below(members.len());
-        return damage_value(members[member], dice);
+    if !members.is_empty() && random.below(12) > 0 {
+        let member = random.below(members.len());
+        return damage_value(members[member], random);
     }
     let odd = [
         json!(null),
@@ -68,7 +58,7 @@ fn damage_value(value: &mut Value, dice: &mut Dice) {
         json!(5121),
         json!("STEP"),
     ];
-    let choice = dice.below(3 * odd.len());
+    let choice = random.below(3 * odd.len());
     *value = odd.get(choice).cloned().unwrap_or(json!(choice % 9));
 }
 
@@ -95,12 +85,12 @@ fn assert_sound(animation: &Animation) {
     }
 }
 
-fn survive(most_bytes: usize, mut damaged: impl FnMut(&mut Dice) -> Vec<u8>) {
+fn survive(most_bytes: usize, mut damaged: impl FnMut(&mut Random) -> Vec<u8>) {
     let rounds = std::env::var("BOXBONE_MUTATIONS").map_or(2000, |count| count.parse().unwrap());
-    let mut dice = Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &[5; 32]));
+    let mut random = Random(5);
     let mut accepted = 0;
     for round in 0..rounds {
-        let file = damaged(&mut dice);
+        let file = damaged(&mut random);
         let (imported, largest) = largest_allocation(|| read(&file));
         assert!(
             largest <= most_bytes,
@@ -120,24 +110,24 @@ const LONGEST_GLTF: usize = MAX_SAMPLES * 4 * size_of::<boxbone::Transform>();
 
 #[test]
 fn biovision_text() {
-    survive(1 << 16, |dice| damage_bytes(ARM.into(), dice));
+    survive(1 << 16, |random| damage_bytes(ARM.into(), random));
 }
 
 #[test]
 fn gltf_text_and_container() {
     let binary = Gltf::wave().binary();
-    survive(LONGEST_GLTF, |dice| {
-        let file = [WAVE.as_bytes(), &binary][dice.below(2)];
-        damage_bytes(file.into(), dice)
+    survive(LONGEST_GLTF, |random| {
+        let file = [WAVE.as_bytes(), &binary][random.below(2)];
+        damage_bytes(file.into(), random)
     });
 }
 
 #[test]
 fn gltf_structure() {
     let wave = Gltf::wave().json;
-    survive(LONGEST_GLTF, |dice| {
+    survive(LONGEST_GLTF, |random| {
         let mut json = wave.clone();
-        (0..=dice.below(2)).for_each(|_| damage_value(&mut json, dice));
+        (0..=random.below(2)).for_each(|_| damage_value(&mut json, random));
         json.to_string().into()
     });
 }

@@ -1,8 +1,7 @@
 //! Kinds of failure that are known from other broad phases, each as a small input.
 
-use crate::scene::{
-    Random, build, bytes_of, cast, cube, every_tree, hits, ids_in, pairs, translated,
-};
+use crate::games::translated;
+use crate::scene::{Random, build, bytes_of, cast, cube, every_tree, hits, ids_in, pairs};
 use boxbone::{
     Error,
     tree::{

@@ -1,8 +1,9 @@
 //! A batch that lies apart from the other bodies goes in whole, and no other batch does.
 
+use crate::games::translated;
 use crate::{
     allowance::tree_with_allowance,
-    scene::{Random, build, ids_in, new_tree, sorted, translated},
+    scene::{Random, build, ids_in, new_tree, sorted},
 };
 use boxbone::tree::{Aabb, Filter, Id, Layout, NewBodies, Region, Tree};
 use std::sync::atomic::Ordering::Relaxed;

@@ -1,6 +1,7 @@
 //! Hits, their order and snapshots have the same bits at every SIMD level, on every platform.
 
-use crate::scene::{Random, build, bytes_of, cast, every_tree, hits, pairs, translated};
+use crate::games::translated;
+use crate::scene::{Random, build, bytes_of, cast, every_tree, hits, pairs};
 use boxbone::tree::{
     Aabb, CastMode, Layout, Neighbor, Pair, PairSearch, Plane, Ray, Region, Sweep, Tree,
 };

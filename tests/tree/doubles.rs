@@ -26,7 +26,7 @@ fn no_true_hit_is_lost_far_from_the_origin() {
         for mut tree in every_tree(0.0) {
             let mut random = Random(8);
             let mut near = |around: Point, reach: f64| -> Point {
-                around.map(|value| value + reach * (random.next() as i64 as f64 / i64::MAX as f64))
+                around.map(|value| value + reach * (random.bits() as i64 as f64 / i64::MAX as f64))
             };
             let centre = [distance, -distance, distance / 3.0];
             let exact: Vec<[Point; 2]> = (0..200)

@@ -1,6 +1,7 @@
 //! Begin and end events: their order, and their truth as the share of moving bodies changes.
 
-use crate::scene::{Random, build, bytes_of, new_tree, pairs, translated};
+use crate::games::translated;
+use crate::scene::{Random, build, bytes_of, new_tree, pairs};
 use boxbone::tree::{Aabb, Layout, Pair, PairSearch, Tree};
 use std::collections::BTreeSet;
 

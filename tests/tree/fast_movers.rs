@@ -1,11 +1,12 @@
 //! Bodies that stray in batch after batch get a subtree of their own, for as long as they do.
 
+use crate::games::translated;
 use crate::{
     allowance::tree_with_allowance,
     determinism::digest_of_searches,
     jobs::{tree_on, workers},
     model::overlap,
-    scene::{Random, build, bytes_of, ids_in, new_tree, sorted, translated},
+    scene::{Random, build, bytes_of, ids_in, new_tree, sorted},
 };
 use boxbone::{
     SimdLevel,

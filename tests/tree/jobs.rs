@@ -1,8 +1,9 @@
 //! A job system changes no result, however many workers it has and in whatever order they go.
 
+use crate::games::translated;
 use crate::{
     determinism::digest_of_searches,
-    scene::{Random, bytes_of, cube, pairs, sorted, translated},
+    scene::{Random, bytes_of, cube, pairs, sorted},
 };
 use boxbone::{
     Error, SimdLevel,

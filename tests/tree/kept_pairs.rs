@@ -1,10 +1,11 @@
 //! Events in a scene large enough for jobs match brute force, through every kind of change.
 
+use crate::games::translated;
 use crate::{
     allowance::tree_with_allowance,
     jobs::{tree_on, workers},
     model::{overlap, see_each_other},
-    scene::{Random, bytes_of, translated},
+    scene::{Random, bytes_of},
 };
 use boxbone::{
     Error, SimdLevel,

@@ -25,3 +25,6 @@ mod shape;
 mod snapshots;
 mod threads;
 mod upkeep;
+
+// What `games` takes from the program that it is part of.
+use {boxbone::Aabb, scene::Random};

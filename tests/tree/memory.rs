@@ -1,8 +1,9 @@
 //! Memory that has long gone unused comes back, and no result depends on that.
 
+use crate::games::translated;
 use crate::{
     determinism::digest_of_searches,
-    scene::{LAYOUTS, Random, build, bytes_of, cube, new_tree, translated},
+    scene::{LAYOUTS, Random, build, bytes_of, cube, new_tree},
 };
 use boxbone::tree::{Aabb, Filter, Id, Layout, Strided, Tree};
 

@@ -1,6 +1,7 @@
 //! A tree beside a plain list of what it should hold, and random edits to both.
 
-use crate::scene::{Random, bytes_of, sorted, translated};
+use crate::games::translated;
+use crate::scene::{Random, bytes_of, sorted};
 use boxbone::{
     Error,
     tree::{Aabb, Filter, Id, NewBodies, Pair, Tree},
@@ -115,7 +116,7 @@ impl Model {
 
     pub fn add(&mut self, count: usize) -> usize {
         let boxes: Vec<_> = (0..count).map(|_| self.random.grid_box()).collect();
-        let user_data: Vec<_> = (0..count).map(|_| self.random.next()).collect();
+        let user_data: Vec<_> = (0..count).map(|_| self.random.bits()).collect();
         let filters: Vec<_> = (0..count).map(|_| self.new_filter()).collect();
         let is_static: Vec<_> = (0..count).map(|_| self.random.one_in(3)).collect();
         let mut new = NewBodies::new(&boxes);
@@ -205,7 +206,7 @@ impl Model {
     fn change(&mut self, count: usize) -> usize {
         let ids = self.choose(count);
         let filters: Vec<_> = ids.iter().map(|_| self.new_filter()).collect();
-        let numbers: Vec<_> = ids.iter().map(|_| self.random.next()).collect();
+        let numbers: Vec<_> = ids.iter().map(|_| self.random.bits()).collect();
         let flags: Vec<_> = numbers.iter().map(|number| number % 3 == 0).collect();
         let kind = self.random.below(4);
         for (at, body) in self.bodies[..ids.len()].iter_mut().enumerate() {

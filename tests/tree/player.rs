@@ -1,8 +1,8 @@
 //! Plays a game on a tree, in each of the ways that engines drive one.
 
 use crate::{
-    games::{Change, Game},
-    scene::{Random, build, new_tree, translated},
+    games::{Change, Game, translated},
+    scene::{Random, build, new_tree},
 };
 use boxbone::tree::{Aabb, Id, Layout, Region, Strided, Tree};
 

@@ -239,6 +239,7 @@ fn game_of(world: World, crowds: Vec<Crowd>, mut random: Random) -> Game {
     Game {
         name: "random",
         frames: FRAMES,
+        first_static: boxes.len(),
         boxes,
         rule: Box::new(rule),
     }

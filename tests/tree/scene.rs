@@ -1,4 +1,9 @@
-//! Seeded numbers, boxes and trees, and searches that return vectors.
+//! Seeded boxes and trees, and searches that return vectors.
+
+#[path = "../support/random.rs"]
+mod random;
+
+pub use random::Random;
 
 use boxbone::{
     SimdLevel,
@@ -11,38 +16,7 @@ use std::array::from_fn;
 
 pub const LAYOUTS: [Layout; 3] = [Layout::Wide, Layout::BinaryVolume, Layout::BinaryHeight];
 
-/// SplitMix64.
-pub struct Random(pub u64);
-
 impl Random {
-    pub fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mut bits = self.0;
-        bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        bits ^ bits >> 31
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        (self.next() % bound as u64) as usize
-    }
-
-    pub fn one_in(&mut self, times: usize) -> bool {
-        self.below(times) == 0
-    }
-
-    pub fn pick<T: Copy>(&mut self, values: &[T]) -> T {
-        values[self.below(values.len())]
-    }
-
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * (self.next() >> 40) as f32 / (1 << 24) as f32
-    }
-
-    pub fn point(&mut self, low: f32, high: f32) -> [f32; 3] {
-        from_fn(|_| self.between(low, high))
-    }
-
     /// A box of about unit size in a world of this width.
     pub fn unit_box(&mut self, world: f32) -> Aabb {
         let min = self.point(0.0, world);
@@ -75,11 +49,6 @@ impl Random {
 
 pub fn cube(min: f32, max: f32) -> Aabb {
     Aabb::new([min; 3], [max; 3])
-}
-
-pub fn translated(bounds: &Aabb, by: [f32; 3]) -> Aabb {
-    let add = |corner: [f32; 3]| -> [f32; 3] { from_fn(|axis| corner[axis] + by[axis]) };
-    Aabb::new(add(bounds.min), add(bounds.max))
 }
 
 pub fn new_tree(layout: Layout, simd: Option<SimdLevel>, margin: f32) -> Tree {

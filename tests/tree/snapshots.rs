@@ -413,7 +413,7 @@ fn load_mutants(count: usize) {
         let mut bytes = put_together(&sections);
         if random.one_in(8) {
             let at = 24 + random.below(bytes.len() - 24);
-            bytes[at] = random.next() as u8;
+            bytes[at] = random.bits() as u8;
             bytes = seal(bytes);
         }
         match load(&bytes) {

@@ -1,9 +1,9 @@
 //! What upkeep may cost, measured in nodes and bytes and never in time.
 
 use crate::{
-    games::{Game, Games},
+    games::{Game, Games, translated},
     player::{Calls, Ending, Player},
-    scene::{Random, build, bytes_of, new_tree, translated},
+    scene::{Random, build, bytes_of, new_tree},
 };
 use boxbone::tree::{Aabb, Id, Layout, Tree};
 use std::{collections::HashSet, ops::ControlFlow};

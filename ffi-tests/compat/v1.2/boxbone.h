@@ -1,8 +1,9 @@
 /*
  * Boxbone: a dynamic AABB tree and skeletal clip compression. MIT licence.
  *
- * The file goes from statuses and shared types to the tree, clips, poses, packs, clip bounds and import.
- * These rules hold for every function, and are not repeated below.
+ * This file includes the five parts of the API, each of which may also be included alone. What
+ * version 1.0 lacks is marked with the first version that has it. These rules hold for every
+ * function, and the parts do not repeat them.
  *
  * Statuses. A call that can fail returns a `bxb_status`, which is `BXB_OK` (0) on success. A
  * failed call leaves its object as it was, and leaves its outputs untouched unless it says
@@ -44,6 +45,26 @@
 
 #ifndef BOXBONE_H
 #define BOXBONE_H
+
+/* Statuses, allocators, and the types that the other parts share. */
+
+/* The dynamic AABB tree. */
+
+/* Compressing and decoding clips, and blending poses. */
+
+/* Skeletons, root motion, layers, inverse kinematics, packs and clip bounds. */
+
+/* Reading Biovision, glTF and FBX files. */
+
+#endif
+/*
+ * Boxbone: statuses, allocators, and the types that the other parts share.
+ *
+ * boxbone.h states the rules that every function follows.
+ */
+
+#ifndef BOXBONE_BASE_H
+#define BOXBONE_BASE_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -138,7 +159,7 @@ typedef int32_t bxb_status;
 /// The file holds no animation.
 #define BXB_ERROR_NO_ANIMATION 26
 
-/// Nothing has this name.
+/// Nothing has this name. Since 1.1.
 #define BXB_ERROR_NOT_FOUND 27
 
 /// A static sentence for any status, never null.
@@ -199,7 +220,7 @@ typedef uint32_t bxb_simd;
 /// aarch64.
 #define BXB_SIMD_NEON 4
 
-/// WebAssembly, when the library is compiled with its SIMD instructions.
+/// WebAssembly, when the library is compiled with its SIMD instructions. Since 1.1.
 #define BXB_SIMD_SIMD128 5
 
 /// The level that `BXB_SIMD_AUTO` picks on this processor.
@@ -263,6 +284,25 @@ typedef struct bxb_matrix {
   float translation[3];
 } bxb_matrix;
 
+#ifdef __cplusplus
+}
+#endif
+
+#endif
+/*
+ * Boxbone: the dynamic AABB tree.
+ *
+ * boxbone.h states the rules that every function follows.
+ */
+
+#ifndef BOXBONE_TREE_H
+#define BOXBONE_TREE_H
+
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* ---- The tree -------------------------------------------------------------------------------- */
 
 /// A dynamic AABB tree: a set of bodies, each a box with an id, user data and a filter.
@@ -278,7 +318,7 @@ typedef uint64_t bxb_id;
 
 /// A small number for indexing arrays of your own. It is the id's low 32 bits. No two living bodies
 /// share one. A removed body's is reused, but not before any end events that name it are out. So it
-/// stays below about the most bodies that the tree has held at once.
+/// stays below about the most bodies that the tree has held at once. Since 1.1.
 uint32_t bxb_id_index(bxb_id id);
 
 /// The largest magnitude of a coordinate, direction, radius, margin or plane coefficient. A
@@ -315,12 +355,14 @@ typedef struct bxb_visits {
 /* ---- Job systems ----------------------------------------------------------------------------- */
 
 /// One job of a tree's. `job_context` and `index` are those of `bxb_job_system`'s `parallel_for`.
+/// Since 1.1.
 typedef void (*bxb_job)(void *job_context, uint32_t index);
 
 /// Where a tree runs its batches of moves, its builds, its upkeep and `bxb_tree_update_pairs`, when
 /// they involve some thousands of bodies. Leave `parallel_for` null for the calling thread.
 ///
 /// It changes no result: ids, orders, events and snapshots are the same with any, or with none.
+/// Since 1.1.
 typedef struct bxb_job_system {
   /// Passed to `parallel_for`.
   void *context;
@@ -360,7 +402,7 @@ typedef struct bxb_tree_options {
   float margin;
   /// The default is the process's heap.
   struct bxb_allocator allocator;
-  /// The default is the calling thread.
+  /// The default is the calling thread. Since 1.1.
   struct bxb_job_system job_system;
 } bxb_tree_options;
 
@@ -377,6 +419,7 @@ bxb_status bxb_tree_clone(const struct bxb_tree *tree, struct bxb_tree **copy);
 /// Makes `tree` what a clone of `source` would be, at the speed of copying memory. This is the
 /// quickest rollback. It keeps its own allocator, SIMD level and job system, and needs memory only if
 /// it lacks room, or if only one of the two is wide. Copying a tree onto itself does nothing.
+/// Since 1.1.
 bxb_status bxb_tree_copy_from(struct bxb_tree *tree,
                               const struct bxb_tree *source);
 
@@ -414,7 +457,7 @@ bxb_status bxb_tree_insert_batch(struct bxb_tree *tree,
 /// As `bxb_tree_insert_batch`. Each of `margins` is used for its box in place of the tree's
 /// margin, and is not remembered: pass it with each move too. `groups` are as in
 /// `bxb_tree_set_group`. Either may be null. A large batch into a wide tree is as quick as
-/// `bxb_tree_build`.
+/// `bxb_tree_build`. Since 1.1.
 bxb_status bxb_tree_insert_batch_with(struct bxb_tree *tree,
                                       const struct bxb_box *boxes,
                                       size_t count,
@@ -464,10 +507,10 @@ bxb_status bxb_tree_set_filter_batch(struct bxb_tree *tree,
 /// Puts a body into a group, and marks it as moved. Two bodies with the same group never pair, in
 /// one tree or between two, unless that group is 0, which is the default. Give the colliders of
 /// one rigid body its address or its number plus one. Only `bxb_tree_search` can leave a group
-/// out of a search.
+/// out of a search. Since 1.1.
 bxb_status bxb_tree_set_group(struct bxb_tree *tree, bxb_id id, uint64_t group);
 
-/// Changes the groups of `count` different bodies, and marks them as moved.
+/// Changes the groups of `count` different bodies, and marks them as moved. Since 1.1.
 bxb_status bxb_tree_set_group_batch(struct bxb_tree *tree,
                                     const bxb_id *ids,
                                     size_t count,
@@ -517,6 +560,7 @@ bxb_status bxb_tree_move(struct bxb_tree *tree,
 
 /// As `bxb_tree_move`. `margin` is used for this move in place of the tree's. `replaced` gets 1 if
 /// the stored box was replaced, and so the body marked, and 0 if nothing happened. Either may be null.
+/// Since 1.1.
 bxb_status bxb_tree_move_with(struct bxb_tree *tree,
                               bxb_id id,
                               const struct bxb_box *bounds,
@@ -535,7 +579,7 @@ bxb_status bxb_tree_move_batch(struct bxb_tree *tree,
                                size_t displacement_stride);
 
 /// As `bxb_tree_move_batch`, with packed arrays of what `bxb_tree_move_with` takes and gives. Either
-/// may be null.
+/// may be null. Since 1.1.
 bxb_status bxb_tree_move_batch_with(struct bxb_tree *tree,
                                     const bxb_id *ids,
                                     size_t count,
@@ -796,7 +840,7 @@ bxb_status bxb_tree_cast_box_batch(const struct bxb_tree *tree,
 /* ---- Casts and nearest searches that leave out a group --------------------------------------- */
 
 /// The rows for `bxb_tree_search`. Start from zeros, set `size`, and give one of `rays`, `sweeps`
-/// and `points`.
+/// and `points`. Since 1.2.
 typedef struct bxb_search {
   /// Your `sizeof(bxb_search)`.
   uint32_t size;
@@ -828,7 +872,7 @@ typedef struct bxb_search {
 ///
 /// The hits of row `i` are those from `offsets[i]` up to `offsets[i + 1]`, so `offsets` has one
 /// element more than there are rows. It is filled even when `hits` is too small, and may be null
-/// for a single row.
+/// for a single row. Since 1.2.
 bxb_status bxb_tree_search(const struct bxb_tree *tree,
                            const struct bxb_search *search,
                            struct bxb_cast_hit *hits,
@@ -839,7 +883,7 @@ bxb_status bxb_tree_search(const struct bxb_tree *tree,
 
 /* ---- Boxes and paths in double precision ----------------------------------------------------- */
 
-/// A closed axis-aligned box in double precision.
+/// A closed axis-aligned box in double precision. Since 1.1.
 typedef struct bxb_double_box {
   /// The corner with the smallest x, y and z.
   double min[3];
@@ -847,7 +891,7 @@ typedef struct bxb_double_box {
   double max[3];
 } bxb_double_box;
 
-/// As `bxb_sweep`, in double precision. A ray has its origin as both corners.
+/// As `bxb_sweep`, in double precision. A ray has its origin as both corners. Since 1.1.
 typedef struct bxb_double_sweep {
   /// The box where `t` is 0.
   struct bxb_double_box bounds;
@@ -858,7 +902,7 @@ typedef struct bxb_double_sweep {
 } bxb_double_sweep;
 
 /// Rounds `count` boxes outward, so that those which overlap still do. `stride` is that of `given`.
-/// A box that a tree would refuse gets the same status here.
+/// A box that a tree would refuse gets the same status here. Since 1.1.
 bxb_status bxb_boxes_from_doubles(const struct bxb_double_box *given,
                                   size_t count,
                                   size_t stride,
@@ -868,7 +912,7 @@ bxb_status bxb_boxes_from_doubles(const struct bxb_double_box *given,
 /// would have hit. `stride` is that of `given`.
 ///
 /// Far from the origin, a ray whose start is merely rounded to `float` passes beside the true one.
-/// So a ray becomes the sweep of the smallest box around its true start.
+/// So a ray becomes the sweep of the smallest box around its true start. Since 1.1.
 bxb_status bxb_sweeps_from_doubles(const struct bxb_double_sweep *given,
                                    size_t count,
                                    size_t stride,
@@ -1041,12 +1085,12 @@ bxb_status bxb_tree_get_body_batch(const struct bxb_tree *tree,
                                    size_t count,
                                    struct bxb_body *bodies);
 
-/// A body's group, or 0 if it is in none.
+/// A body's group, or 0 if it is in none. Since 1.1.
 bxb_status bxb_tree_get_group(const struct bxb_tree *tree, bxb_id id, uint64_t *group);
 
 /// After a call on many bodies or searches has refused a box, a number, a flag or an id: the row
 /// at fault, counted from 0. It is -1 if no row of that call was at fault. Where several threads
-/// search in batches at once, the last such call may be another thread's.
+/// search in batches at once, the last such call may be another thread's. Since 1.1.
 bxb_status bxb_tree_get_bad_row(const struct bxb_tree *tree, int64_t *row);
 
 /// Lists every body, in an order that does not depend on the layout.
@@ -1096,7 +1140,7 @@ bxb_status bxb_tree_load(const void *bytes,
                          struct bxb_tree **tree);
 
 /// As `bxb_tree_load`, with a diagnostic that says what is wrong with a refused snapshot. It refuses
-/// the same bytes as `bxb_tree_restore`, so it can explain that call's failure too.
+/// the same bytes as `bxb_tree_restore`, so it can explain that call's failure too. Since 1.1.
 bxb_status bxb_tree_load_with(const void *bytes,
                               size_t byte_count,
                               const struct bxb_tree_options *options,
@@ -1106,6 +1150,25 @@ bxb_status bxb_tree_load_with(const void *bytes,
 /// As `bxb_tree_load`, into a tree that exists, which keeps its SIMD level, allocator and job
 /// system. Ids that were given out after the snapshot will be given out again, so forget them.
 bxb_status bxb_tree_restore(struct bxb_tree *tree, const void *bytes, size_t byte_count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
+/*
+ * Boxbone: compressing and decoding clips, and blending poses.
+ *
+ * boxbone.h states the rules that every function follows.
+ */
+
+#ifndef BOXBONE_CLIP_H
+#define BOXBONE_CLIP_H
+
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* ---- Clips ----------------------------------------------------------------------------------- */
 
@@ -1122,10 +1185,10 @@ typedef struct bxb_clip bxb_clip;
 /// The most samples in a clip.
 #define BXB_MAX_SAMPLES 16777216
 
-/// The most markers in a clip.
+/// The most markers in a clip. Since 1.2.
 #define BXB_MAX_MARKERS 65535
 
-/// The most memory that `bxb_skeleton_unpack_clip` adds to one clip: 256 MiB.
+/// The most memory that `bxb_skeleton_unpack_clip` adds to one clip: 256 MiB. Since 1.2.
 #define BXB_MAX_UNPACKED_BYTES 268435456
 
 /// Frees a clip.
@@ -1144,13 +1207,14 @@ typedef uint32_t bxb_compress_mode;
 #define BXB_MODE_SMALLEST 1
 
 /// One of the `BXB_EFFORT_` values: how long the encoder looks for a smaller clip. The bound and
-/// the format are the same.
+/// the format are the same. Since 1.1.
 typedef uint32_t bxb_effort;
 
-/// Quick enough to run on every save.
+/// Quick enough to run on every save. Since 1.1.
 #define BXB_EFFORT_NORMAL 0
 
 /// Takes several times as long, for clips that are about a tenth smaller and never larger.
+/// Since 1.1.
 #define BXB_EFFORT_HIGH 1
 
 /// One of the `BXB_ESTIMATE_` values: how phase 1 guesses the steps. The bound holds under all.
@@ -1202,13 +1266,13 @@ typedef uint32_t bxb_additive;
 /// Translations add, and the scale is `base * (1 + additive)`.
 #define BXB_ADDITIVE_ONE_PLUS_SCALE 3
 
-/// One of the `BXB_PROMISE_` values: when a clip is within a bound of its source.
+/// One of the `BXB_PROMISE_` values: when a clip is within a bound of its source. Since 1.2.
 typedef uint32_t bxb_promise;
 
-/// At its samples, where the bound is its precision.
+/// At its samples, where the bound is its precision. Since 1.2.
 #define BXB_PROMISE_SAMPLES 0
 
-/// Between them too, where the bound is ten precisions unless a distance is named.
+/// Between them too, where the bound is ten precisions unless a distance is named. Since 1.2.
 #define BXB_PROMISE_ANY_TIME 1
 
 /// In a joint's stepped bits: the rotation holds each sample until the next.
@@ -1238,31 +1302,31 @@ typedef uint32_t bxb_rounding;
 
 /* ---- Axes ------------------------------------------------------------------------------------ */
 
-/// One of the `BXB_AXIS_` values: a direction in object space.
+/// One of the `BXB_AXIS_` values: a direction in object space. Since 1.2.
 typedef uint32_t bxb_axis;
 
-/// Not stated.
+/// Not stated. Since 1.2.
 #define BXB_AXIS_NONE 0
 
-/// Along x.
+/// Along x. Since 1.2.
 #define BXB_AXIS_X 1
 
-/// Along y.
+/// Along y. Since 1.2.
 #define BXB_AXIS_Y 2
 
-/// Along z.
+/// Along z. Since 1.2.
 #define BXB_AXIS_Z 3
 
-/// Against x.
+/// Against x. Since 1.2.
 #define BXB_AXIS_NEGATIVE_X 4
 
-/// Against y.
+/// Against y. Since 1.2.
 #define BXB_AXIS_NEGATIVE_Y 5
 
-/// Against z.
+/// Against z. Since 1.2.
 #define BXB_AXIS_NEGATIVE_Z 6
 
-/// How object space lies round a character. All zeros means that it is not stated.
+/// How object space lies round a character. All zeros means that it is not stated. Since 1.2.
 typedef struct bxb_axes {
   /// From its feet to its head.
   bxb_axis up;
@@ -1312,39 +1376,40 @@ typedef struct bxb_raw_clip {
   const char *const *joint_names;
   /// Optional, and stored when given: one for each scalar track.
   const char *const *scalar_names;
-  /// Unused.
+  /// Unused. Since 1.2.
   size_t reserved;
   /// Optional, and laid out as `poses` are: the `BXB_STEP_` bits of the tracks that hold this
-  /// sample and then jump to the next.
+  /// sample and then jump to the next. Since 1.2.
   const uint8_t *cuts;
-  /// Optional, and laid out as `scalars` are: a flag for the same.
+  /// Optional, and laid out as `scalars` are: a flag for the same. Since 1.2.
   const uint8_t *scalar_cuts;
   /// Optional: for each joint, a box in its own space round the vertices that it carries. The
-  /// bound then covers them too. A joint that carries none has a box of zeros.
+  /// bound then covers them too. A joint that carries none has a box of zeros. Since 1.2.
   const struct bxb_box *mesh_boxes;
   /// Optional: for each joint, how far the blend of two samples gets from the motion that they
   /// were taken from. If that leaves no room for compression, the clip states the larger
-  /// distance that it does keep.
+  /// distance that it does keep. Since 1.2.
   const float *sampling_errors;
   /// Optional: for each scalar track, what the options' `scalar_precision` is multiplied by.
+  /// Since 1.2.
   const float *scalar_spans;
   /// Optional: the pose one interval after the last sample, where the next loop starts. Root
-  /// motion takes a loop's length from it.
+  /// motion takes a loop's length from it. Since 1.2.
   const struct bxb_transform *loop_end;
   /// Unless it is 0, this replaces the default shell with one of this size in object space,
-  /// whatever a joint's scale.
+  /// whatever a joint's scale. Since 1.2.
   float object_shell;
-  /// `BXB_PROMISE_ANY_TIME` has the clip follow that motion between samples too.
+  /// `BXB_PROMISE_ANY_TIME` has the clip follow that motion between samples too. Since 1.2.
   bxb_promise promise;
-  /// How closely. 0 is ten precisions.
+  /// How closely. 0 is ten precisions. Since 1.2.
   float between;
-  /// Stored when given.
+  /// Stored when given. Since 1.2.
   struct bxb_axes axes;
-  /// Stored when given: a name for each marker. Several may have one name.
+  /// Stored when given: a name for each marker. Several may have one name. Since 1.2.
   const char *const *marker_names;
-  /// Each marker's time, from 0 to the clip's duration, in any order.
+  /// Each marker's time, from 0 to the clip's duration, in any order. Since 1.2.
   const double *marker_times;
-  /// At most `BXB_MAX_MARKERS`.
+  /// At most `BXB_MAX_MARKERS`. Since 1.2.
   size_t marker_count;
 } bxb_raw_clip;
 
@@ -1388,7 +1453,8 @@ typedef struct bxb_compress_options {
   bxb_simd simd;
   /// Replaces `precision`.
   const float *joint_precisions;
-  /// Names a shell for each joint, even one of 0.03.
+  /// Names a shell for each joint, even one of 0.03. If the raw clip has an `object_shell`, 0
+  /// leaves a joint that shell and its mesh.
   const float *joint_shell_distances;
   /// Replaces `scalar_precision`.
   const float *scalar_precisions;
@@ -1400,9 +1466,9 @@ typedef struct bxb_compress_options {
   void *progress_context;
   /// For the new clip and all scratch memory.
   struct bxb_allocator allocator;
-  /// Default `BXB_EFFORT_NORMAL`.
+  /// Default `BXB_EFFORT_NORMAL`. Since 1.1.
   bxb_effort effort;
-  /// Must be 0.
+  /// Must be 0. Since 1.1.
   uint32_t reserved;
 } bxb_compress_options;
 
@@ -1430,12 +1496,12 @@ typedef struct bxb_compress_report {
   uint64_t raw_bytes;
   /// The size of the clip.
   uint64_t bytes;
-  /// With a warning: the joint that it names.
+  /// With a warning: the joint that it names. Since 1.1.
   uint32_t warning_joint;
-  /// With a warning: the sample that it names.
+  /// With a warning: the sample that it names. Since 1.1.
   uint32_t warning_sample;
   /// Empty, or a NUL-terminated sentence that says which joint and sample force tracks to be
-  /// stored in full, which makes the clip large.
+  /// stored in full, which makes the clip large. Since 1.1.
   char warning[256];
 } bxb_compress_report;
 
@@ -1646,17 +1712,17 @@ typedef struct bxb_clip_info {
   uint32_t metadata_bytes;
   /// The clip's name, or null when none is stored. It lives as long as the clip.
   const char *name;
-  /// Unused.
+  /// Unused. Since 1.2.
   size_t reserved;
-  /// When the clip is within a bound of its source.
+  /// When the clip is within a bound of its source. Since 1.2.
   bxb_promise promise;
-  /// Under `BXB_PROMISE_ANY_TIME`, the bound between samples. 0 is ten precisions.
+  /// Under `BXB_PROMISE_ANY_TIME`, the bound between samples. 0 is ten precisions. Since 1.2.
   float between;
-  /// A flag: the bound covers the vertices of the source's meshes.
+  /// A flag: the bound covers the vertices of the source's meshes. Since 1.2.
   uint32_t covers_mesh;
-  /// Those of its object space, when the encoder was told.
+  /// Those of its object space, when the encoder was told. Since 1.2.
   struct bxb_axes axes;
-  /// The memory that `bxb_skeleton_unpack_clip` added to the stored bytes, or else 0.
+  /// The memory that `bxb_skeleton_unpack_clip` added to the stored bytes, or else 0. Since 1.2.
   size_t unpacked_bytes;
 } bxb_clip_info;
 
@@ -1699,7 +1765,7 @@ bxb_status bxb_clip_get_scalar_infos(const struct bxb_clip *clip,
 
 /* ---- Markers: named times in a clip ---------------------------------------------------------- */
 
-/// A marker that playing a clip has met.
+/// A marker that playing a clip has met. Since 1.2.
 typedef struct bxb_marker {
   /// When it is met, with the loops before it counted in.
   double time;
@@ -1714,7 +1780,7 @@ typedef struct bxb_marker {
 /// clip stops there. So steps that follow on from each other meet each marker once in each loop,
 /// and one from 0 to the duration lists them all. `repeat` is a flag that loops a clamped clip, as
 /// in `bxb_root_motion_options`. More than 1,048,576 is `BXB_ERROR_LIMIT_EXCEEDED`. This does not
-/// allocate.
+/// allocate. Since 1.2.
 bxb_status bxb_clip_markers_between(const struct bxb_clip *clip,
                                     double start,
                                     double end,
@@ -1794,12 +1860,32 @@ bxb_status bxb_pose_to_object_transforms(struct bxb_transform *pose,
                                          const int32_t *parents,
                                          size_t count);
 
+#ifdef __cplusplus
+}
+#endif
+
+#endif
+/*
+ * Boxbone: skeletons, root motion, layers, inverse kinematics, packs and clip bounds.
+ *
+ * boxbone.h states the rules that every function follows.
+ */
+
+#ifndef BOXBONE_CHARACTER_H
+#define BOXBONE_CHARACTER_H
+
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* ---- Skeletons ------------------------------------------------------------------------------- */
 
 /// A hierarchy of joints that is ready to evaluate. It never changes, so threads may share it.
+/// Since 1.1.
 typedef struct bxb_skeleton bxb_skeleton;
 
-/// What one mesh's vertices are bound to.
+/// What one mesh's vertices are bound to. Since 1.1.
 typedef struct bxb_skin {
   /// It may be empty, but is never null.
   const char *name;
@@ -1813,6 +1899,7 @@ typedef struct bxb_skin {
 } bxb_skin;
 
 /// What a skeleton has besides its parents. Every pointer may be null, and everything is copied.
+/// Since 1.1.
 typedef struct bxb_skeleton_options {
   /// Set by `bxb_skeleton_options_init`.
   uint32_t size;
@@ -1832,29 +1919,30 @@ typedef struct bxb_skeleton_options {
   const struct bxb_matrix *inverse_binds;
   /// For the skeleton and its subsets.
   struct bxb_allocator allocator;
-  /// Every skin of the character, for `bxb_skeleton_create_for_skins`.
+  /// Every skin of the character, for `bxb_skeleton_create_for_skins`. Since 1.2.
   const struct bxb_skin *skins;
-  /// The length of `skins`.
+  /// The length of `skins`. Since 1.2.
   size_t skin_count;
   /// The number of scalar tracks, and so the length of the next three. At most `BXB_MAX_SCALARS`.
-  /// With 0, the skeleton takes whatever tracks its clips have.
+  /// With 0, the skeleton takes whatever tracks its clips have. Since 1.2.
   size_t scalar_count;
-  /// A clip that names other tracks is refused.
+  /// A clip that names other tracks is refused. Since 1.2.
   const char *const *scalar_names;
-  /// What each track takes when no blend layer gives it weight. Null is 0.
+  /// What each track takes when no blend layer gives it weight. Null is 0. Since 1.2.
   const float *rest_scalars;
-  /// The joint through which masks apply to each track, or -1 for none, as with null.
+  /// The joint through which masks apply to each track, or -1 for none, as with null. Since 1.2.
   const int32_t *scalar_joints;
-  /// Those of object space. A clip that states others is refused.
+  /// Those of object space. A clip that states others is refused. Since 1.2.
   struct bxb_axes axes;
-  /// Unused.
+  /// Unused. Since 1.2.
   uint32_t reserved;
 } bxb_skeleton_options;
 
-/// Fills in the defaults. `size` is your `sizeof(bxb_skeleton_options)`.
+/// Fills in the defaults. `size` is your `sizeof(bxb_skeleton_options)`. Since 1.1.
 bxb_status bxb_skeleton_options_init(struct bxb_skeleton_options *options, size_t size);
 
 /// Makes a skeleton from each joint's parent, or -1 for a root. Joints may come in any order.
+/// Since 1.1.
 bxb_status bxb_skeleton_create(const int32_t *parents,
                                size_t joint_count,
                                const struct bxb_skeleton_options *options,
@@ -1865,7 +1953,7 @@ bxb_status bxb_skeleton_create(const int32_t *parents,
 /// of detail or a socket. Joints keep their numbers, so it takes the same layers and arrays, and
 /// gives the same bits. In the skinning output, each other joint follows its nearest evaluated
 /// ancestor, as it lies in the rest pose. Its other outputs are left alone. The subset does not
-/// refer to `skeleton`, and is destroyed as any other.
+/// refer to `skeleton`, and is destroyed as any other. Since 1.1.
 bxb_status bxb_skeleton_create_subset(const struct bxb_skeleton *skeleton,
                                       const uint32_t *joints,
                                       size_t count,
@@ -1873,7 +1961,7 @@ bxb_status bxb_skeleton_create_subset(const struct bxb_skeleton *skeleton,
 
 /// Makes the same skeleton, but one whose skinning output has the matrices of the skins with these
 /// indices, one skin after another. So a character of several meshes is still evaluated once. It
-/// does not refer to `skeleton`, and is destroyed as any other.
+/// does not refer to `skeleton`, and is destroyed as any other. Since 1.2.
 bxb_status bxb_skeleton_create_for_skins(const struct bxb_skeleton *skeleton,
                                          const uint32_t *skins,
                                          size_t count,
@@ -1885,18 +1973,18 @@ bxb_status bxb_skeleton_create_for_skins(const struct bxb_skeleton *skeleton,
 /// differs only by rounding between them. It uses the skeleton's allocator, does not refer to
 /// `skeleton` or `clip`, and is freed with `bxb_clip_destroy`. `bxb_clip_get_info` gives its
 /// `unpacked_bytes`; a clip that would need more than `BXB_MAX_UNPACKED_BYTES` gets
-/// `BXB_ERROR_LIMIT_EXCEEDED`.
+/// `BXB_ERROR_LIMIT_EXCEEDED`. Since 1.2.
 bxb_status bxb_skeleton_unpack_clip(const struct bxb_skeleton *skeleton,
                                     const struct bxb_clip *clip,
                                     struct bxb_clip **unpacked,
                                     struct bxb_diagnostic *diagnostic);
 
-/// Frees a skeleton.
+/// Frees a skeleton. Since 1.1.
 bxb_status bxb_skeleton_destroy(struct bxb_skeleton *skeleton);
 
 /* ---- What a skeleton holds ------------------------------------------------------------------- */
 
-/// What a skeleton holds. The arrays live as long as it does.
+/// What a skeleton holds. The arrays live as long as it does. Since 1.1.
 typedef struct bxb_skeleton_info {
   /// Your `sizeof(bxb_skeleton_info)`.
   uint32_t size;
@@ -1921,46 +2009,47 @@ typedef struct bxb_skeleton_info {
   const uint32_t *skin_joints;
   /// The inverse bind matrix of each skinning matrix.
   const struct bxb_matrix *inverse_binds;
-  /// The number of skins that `bxb_skeleton_get_skin` has.
+  /// The number of skins that `bxb_skeleton_get_skin` has. Since 1.2.
   size_t skin_count;
-  /// The number of scalar tracks that it was given. With none, it takes its clips'.
+  /// The number of scalar tracks that it was given. With none, it takes its clips'. Since 1.2.
   size_t scalar_count;
-  /// What each track takes when no blend layer gives it weight.
+  /// What each track takes when no blend layer gives it weight. Since 1.2.
   const float *rest_scalars;
-  /// The joint through which masks apply to each track, or -1.
+  /// The joint through which masks apply to each track, or -1. Since 1.2.
   const int32_t *scalar_joints;
-  /// Those of object space, when they were given.
+  /// Those of object space, when they were given. Since 1.2.
   struct bxb_axes axes;
-  /// Unused.
+  /// Unused. Since 1.2.
   uint32_t reserved;
 } bxb_skeleton_info;
 
-/// Describes a skeleton.
+/// Describes a skeleton. Since 1.1.
 bxb_status bxb_skeleton_get_info(const struct bxb_skeleton *skeleton,
                                  struct bxb_skeleton_info *info);
 
 /// Each joint's name, or null for each when there are none. They live as long as the skeleton.
+/// Since 1.1.
 bxb_status bxb_skeleton_get_joint_names(const struct bxb_skeleton *skeleton,
                                         const char **names,
                                         size_t capacity);
 
-/// The same for each scalar track, in the order that the clips and the output have them.
+/// The same for each scalar track, in the order that the clips and the output have them. Since 1.2.
 bxb_status bxb_skeleton_get_scalar_names(const struct bxb_skeleton *skeleton,
                                          const char **names,
                                          size_t capacity);
 
 /// One of the skins, whose name and arrays live as long as the skeleton. Past the last,
-/// `BXB_ERROR_OUT_OF_RANGE`.
+/// `BXB_ERROR_OUT_OF_RANGE`. Since 1.2.
 bxb_status bxb_skeleton_get_skin(const struct bxb_skeleton *skeleton,
                                  size_t index,
                                  struct bxb_skin *skin);
 
-/// The index of the first joint with this name, or `BXB_ERROR_NOT_FOUND`.
+/// The index of the first joint with this name, or `BXB_ERROR_NOT_FOUND`. Since 1.2.
 bxb_status bxb_skeleton_find_joint(const struct bxb_skeleton *skeleton,
                                    const char *name,
                                    uint32_t *joint);
 
-/// A layer's mask that is 1 for `joint` and all below it, and 0 for the other joints.
+/// A layer's mask that is 1 for `joint` and all below it, and 0 for the other joints. Since 1.2.
 bxb_status bxb_skeleton_get_mask(const struct bxb_skeleton *skeleton,
                                  size_t joint,
                                  float *mask,
@@ -1970,43 +2059,44 @@ bxb_status bxb_skeleton_get_mask(const struct bxb_skeleton *skeleton,
 
 /// One joint's motion through a clip, split into the character's path and a pose that stays in
 /// place, where the rest pose stands. It never changes, and refers to neither the clip nor the
-/// skeleton.
+/// skeleton. Since 1.1.
 typedef struct bxb_root_motion bxb_root_motion;
 
-/// In the `along` bits: movement along the x axis of object space.
+/// In the `along` bits: movement along the x axis of object space. Since 1.1.
 #define BXB_ALONG_X 1
 
-/// In the `along` bits: movement along y.
+/// In the `along` bits: movement along y. Since 1.1.
 #define BXB_ALONG_Y 2
 
-/// In the `along` bits: movement along z.
+/// In the `along` bits: movement along z. Since 1.1.
 #define BXB_ALONG_Z 4
 
-/// In place of the `along` bits: movement along the two axes that are not up.
+/// In place of the `along` bits: movement along the two axes that are not up. Since 1.2.
 #define BXB_ALONG_GROUND 8
 
 /// One of the `BXB_TURN_` values: which part of a joint's turning belongs to the character.
+/// Since 1.1.
 typedef uint32_t bxb_turning;
 
-/// None of it.
+/// None of it. Since 1.1.
 #define BXB_TURN_NONE 0
 
-/// Its heading about the x axis of object space, which is up if no axes are stated.
+/// Its heading about the x axis of object space, which is up if no axes are stated. Since 1.1.
 #define BXB_TURN_X 1
 
-/// The same about y.
+/// The same about y. Since 1.1.
 #define BXB_TURN_Y 2
 
-/// The same about z.
+/// The same about z. Since 1.1.
 #define BXB_TURN_Z 3
 
-/// All of it.
+/// All of it. Since 1.1.
 #define BXB_TURN_ALL 4
 
-/// Its heading about the up axis: the skeleton's, or else the clip's, or else y.
+/// Its heading about the up axis: the skeleton's, or else the clip's, or else y. Since 1.2.
 #define BXB_TURN_UP 5
 
-/// Which motion is taken out of a clip. The defaults suit a walk.
+/// Which motion is taken out of a clip. The defaults suit a walk. Since 1.1.
 typedef struct bxb_root_motion_options {
   /// Set by `bxb_root_motion_options_init`.
   uint32_t size;
@@ -2020,18 +2110,18 @@ typedef struct bxb_root_motion_options {
   /// For the result.
   struct bxb_allocator allocator;
   /// A flag that turns the pose in place so that it starts facing as the rest pose does. By
-  /// default it faces as it does in the clip.
+  /// default it faces as it does in the clip. Since 1.2.
   uint32_t face_forward;
-  /// Unused.
+  /// Unused. Since 1.2.
   uint32_t reserved;
 } bxb_root_motion_options;
 
-/// Fills in the defaults. `size` is your `sizeof(bxb_root_motion_options)`.
+/// Fills in the defaults. `size` is your `sizeof(bxb_root_motion_options)`. Since 1.1.
 bxb_status bxb_root_motion_options_init(struct bxb_root_motion_options *options, size_t size);
 
 /// Decodes `joint` and its ancestors at every sample of a plain clip. A wrapped clip that was given
 /// its `loop_end` knows how far the joint goes from its last sample to the next loop's first. In any
-/// other, that step is taken to be the mean of the two steps beside it.
+/// other, that step is taken to be the mean of the two steps beside it. Since 1.1.
 bxb_status bxb_root_motion_create(const struct bxb_skeleton *skeleton,
                                   const struct bxb_clip *clip,
                                   size_t joint,
@@ -2039,62 +2129,64 @@ bxb_status bxb_root_motion_create(const struct bxb_skeleton *skeleton,
                                   struct bxb_root_motion **root_motion,
                                   struct bxb_diagnostic *diagnostic);
 
-/// Frees the root motion.
+/// Frees the root motion. Since 1.1.
 bxb_status bxb_root_motion_destroy(struct bxb_root_motion *root_motion);
 
 /// How the character moves from one time to another, through any number of loops, and backward
 /// too. It is in the character's space at `start`, so the new world transform is `world * motion`.
-/// This does not allocate.
+/// This does not allocate. Since 1.1.
 bxb_status bxb_root_motion_between(const struct bxb_root_motion *root_motion,
                                    double start,
                                    double end,
                                    struct bxb_transform *motion);
 
 /// Where the character stands at `time` in the clip's own space. This times the pose in place is
-/// the clip. It does not allocate.
+/// the clip. It does not allocate. Since 1.2.
 bxb_status bxb_root_motion_at(const struct bxb_root_motion *root_motion,
                               double time,
                               struct bxb_transform *place);
 
 /* ---- Characters: from layers of clips to skinning matrices ----------------------------------- */
 
-/// One of the `BXB_LAYER_` values: how a layer joins the others.
+/// One of the `BXB_LAYER_` values: how a layer joins the others. Since 1.1.
 typedef uint32_t bxb_layer_mode;
 
 /// Averaged with the other blend layers, in any order, with the weights normalised for each joint.
-/// A joint with no weight takes the rest pose.
+/// A joint with no weight takes the rest pose. Since 1.1.
 #define BXB_LAYER_BLEND 0
 
 /// Then, in the order given: moves the pose toward its own by its weight, as `bxb_pose_blend` does.
+/// Since 1.1.
 #define BXB_LAYER_OVERRIDE 1
 
 /// In that same order: is put on top of the pose. Its weight scales its angles and its other
 /// differences from neutral, also above 1 and below 0. Additive clips and poses go in these layers
-/// and no others.
+/// and no others. Since 1.1.
 #define BXB_LAYER_ADDITIVE 2
 
 /// As `BXB_LAYER_OVERRIDE`, but rotations move toward the layer's in object space, so that an aim
 /// stays level whatever the joints above it do. It reads those joints too, even where its mask is
-/// 0.
+/// 0. Since 1.2.
 #define BXB_LAYER_OVERRIDE_OBJECT 3
 
 /// One of the `BXB_MATRIX_` values: the order of a skinning matrix's floats. The translation is
-/// the last column.
+/// the last column. Since 1.1.
 typedef uint32_t bxb_matrix_layout;
 
-/// Four columns of three, as in `bxb_matrix`.
+/// Four columns of three, as in `bxb_matrix`. Since 1.1.
 #define BXB_MATRIX_COLUMNS_3X4 0
 
-/// Three rows of four.
+/// Three rows of four. Since 1.1.
 #define BXB_MATRIX_ROWS_3X4 1
 
-/// Four columns of four, as in glTF and OpenGL.
+/// Four columns of four, as in glTF and OpenGL. Since 1.1.
 #define BXB_MATRIX_COLUMNS_4X4 2
 
-/// Four rows of four.
+/// Four rows of four. Since 1.1.
 #define BXB_MATRIX_ROWS_4X4 3
 
 /// A clip or a pose, and how much of it each joint takes. Start from zeros, and set the weight.
+/// Since 1.1.
 typedef struct bxb_layer {
   /// A clip with the skeleton's joints, or null when there is a `pose`.
   const struct bxb_clip *clip;
@@ -2125,7 +2217,7 @@ typedef struct bxb_layer {
 } bxb_layer;
 
 /// One character's layers and outputs. Start from zeros: an output that is null is not wanted.
-/// Each needs room for all the skeleton's joints, or all of its skin, even for a subset.
+/// Each needs room for all the skeleton's joints, or all of its skin, even for a subset. Since 1.1.
 typedef struct bxb_character {
   /// With none, the character takes the rest pose.
   const struct bxb_layer *layers;
@@ -2169,7 +2261,7 @@ typedef struct bxb_character {
 /// `scratch_bytes` of `bxb_skeleton_get_info`, at any address, and each thread needs its own. This
 /// keeps no state and does not allocate. Every character is checked first, so a call that fails
 /// writes nothing; the diagnostic's message names the character and the layer. Several characters
-/// in one call take less time than each alone, and get the same bits.
+/// in one call take less time than each alone, and get the same bits. Since 1.1.
 bxb_status bxb_skeleton_evaluate(const struct bxb_skeleton *skeleton,
                                  const struct bxb_character *characters,
                                  size_t count,
@@ -2181,6 +2273,7 @@ bxb_status bxb_skeleton_evaluate(const struct bxb_skeleton *skeleton,
 /// layers that loop move together, at their weighted speed: from marker to marker where their names
 /// agree, and over the whole loop otherwise. One that is out of step is first brought to the
 /// heaviest one's phase, also if it has no weight. There may be 32 of them. This does not allocate.
+/// Since 1.2.
 bxb_status bxb_layers_advance(struct bxb_layer *layers,
                               size_t count,
                               double seconds,
@@ -2189,6 +2282,7 @@ bxb_status bxb_layers_advance(struct bxb_layer *layers,
 /// How a character moves while each layer goes from its `previous_time` to its `time`, in the form
 /// of `bxb_root_motion_between`. The layers' motions are blended and overridden as the joint that
 /// carries them is. A layer with no root motion stands still, and additive layers are left out.
+/// Since 1.1.
 bxb_status bxb_root_motion_of_layers(const struct bxb_layer *layers,
                                      size_t count,
                                      struct bxb_transform *motion,
@@ -2196,7 +2290,7 @@ bxb_status bxb_root_motion_of_layers(const struct bxb_layer *layers,
 
 /* ---- Correcting a pose: inverse kinematics, and the ways to and from object space ------------ */
 
-/// Where the end of a limb is to go.
+/// Where the end of a limb is to go. Since 1.2.
 typedef struct bxb_reach_goal {
   /// Set by `bxb_reach_goal_init`.
   uint32_t size;
@@ -2221,10 +2315,10 @@ typedef struct bxb_reach_goal {
   uint32_t reserved;
 } bxb_reach_goal;
 
-/// Fills in the defaults. `size` is your `sizeof(bxb_reach_goal)`.
+/// Fills in the defaults. `size` is your `sizeof(bxb_reach_goal)`. Since 1.2.
 bxb_status bxb_reach_goal_init(struct bxb_reach_goal *goal, size_t size);
 
-/// What a joint is to point at.
+/// What a joint is to point at. Since 1.2.
 typedef struct bxb_aim_goal {
   /// Set by `bxb_aim_goal_init`.
   uint32_t size;
@@ -2239,14 +2333,14 @@ typedef struct bxb_aim_goal {
   float weight;
 } bxb_aim_goal;
 
-/// Fills in the defaults. `size` is your `sizeof(bxb_aim_goal)`.
+/// Fills in the defaults. `size` is your `sizeof(bxb_aim_goal)`. Since 1.2.
 bxb_status bxb_aim_goal_init(struct bxb_aim_goal *goal, size_t size);
 
 /// Two-bone inverse kinematics. It turns two joints of the `local` pose, so that the end of their
 /// limb comes as near to the target as it can. Bones keep their lengths. `count` is the skeleton's
 /// joint count. `object` may be null; if you have the pose's current matrices, they save composing
 /// the joints above. Joints that are not a chain get `BXB_ERROR_INVALID_PARENTS`, and a NaN gets
-/// `BXB_ERROR_NOT_FINITE`. This does not allocate, and nor do the three below.
+/// `BXB_ERROR_NOT_FINITE`. This does not allocate, and nor do the three below. Since 1.2.
 bxb_status bxb_skeleton_reach(const struct bxb_skeleton *skeleton,
                               const struct bxb_reach_goal *goal,
                               struct bxb_transform *local,
@@ -2255,7 +2349,7 @@ bxb_status bxb_skeleton_reach(const struct bxb_skeleton *skeleton,
                               struct bxb_diagnostic *diagnostic);
 
 /// Turns one joint of the `local` pose toward the target, by the least turn. A target at the joint
-/// leaves it as it is. The other arguments are those of `bxb_skeleton_reach`.
+/// leaves it as it is. The other arguments are those of `bxb_skeleton_reach`. Since 1.2.
 bxb_status bxb_skeleton_aim(const struct bxb_skeleton *skeleton,
                             const struct bxb_aim_goal *goal,
                             struct bxb_transform *local,
@@ -2266,6 +2360,7 @@ bxb_status bxb_skeleton_aim(const struct bxb_skeleton *skeleton,
 /// Brings object space up to date for `joint` and all below it, once their `local` transforms have
 /// changed. They get the bits of a whole pass. Either form of object space may be null, and each
 /// array has the skeleton's joint count. A subset updates only the joints that it evaluates.
+/// Since 1.2.
 bxb_status bxb_skeleton_update_object(const struct bxb_skeleton *skeleton,
                                       size_t joint,
                                       const struct bxb_transform *local,
@@ -2276,7 +2371,7 @@ bxb_status bxb_skeleton_update_object(const struct bxb_skeleton *skeleton,
 /// Turns `object_transforms` into the local pose that gives them, in place, as for a ragdoll.
 /// `count` is the skeleton's joint count. A subset converts only the joints that it evaluates. On
 /// an axis where a parent's scale is 0, a joint takes the rest pose's translation and scale. A NaN
-/// or a zero quaternion gets `BXB_ERROR_NOT_FINITE`.
+/// or a zero quaternion gets `BXB_ERROR_NOT_FINITE`. Since 1.2.
 bxb_status bxb_skeleton_to_local(const struct bxb_skeleton *skeleton,
                                  struct bxb_transform *object_transforms,
                                  size_t count,
@@ -2285,14 +2380,14 @@ bxb_status bxb_skeleton_to_local(const struct bxb_skeleton *skeleton,
 /* ---- Packs: one file for a character --------------------------------------------------------- */
 
 /// A character's skeleton, stored once, and its named clips. It never changes, so threads may
-/// share it.
+/// share it. Since 1.1.
 typedef struct bxb_pack bxb_pack;
 
 /// Stores a skeleton and `count` clips of its joints, in the order given. `names` must differ, and
 /// may be null when the clips store theirs. The clips lose their own names, parents and axes,
 /// which the pack holds; compress them with the skeleton's rest pose to leave that out too. The
 /// pack has the clips' unit, their axes if the skeleton has none, and the skeleton's allocator. It
-/// borrows nothing.
+/// borrows nothing. Since 1.1.
 bxb_status bxb_pack_create(const struct bxb_skeleton *skeleton,
                            const struct bxb_clip *const *clips,
                            const char *const *names,
@@ -2303,39 +2398,41 @@ bxb_status bxb_pack_create(const struct bxb_skeleton *skeleton,
 /// Checks a stored pack's skeleton and its list of clips. No clip's own bytes are read until that
 /// clip is opened. The options also apply to its skeletons and clips, except that `rest_pose` is
 /// not used. Without `copy`, the bytes must stay alive and unchanged until the pack is destroyed.
+/// Since 1.1.
 bxb_status bxb_pack_open(const void *bytes,
                          size_t byte_count,
                          const struct bxb_open_options *options,
                          struct bxb_pack **pack,
                          struct bxb_diagnostic *diagnostic);
 
-/// Frees a pack. Clips that were opened from it can then only be destroyed.
+/// Frees a pack. Clips that were opened from it can then only be destroyed. Since 1.1.
 bxb_status bxb_pack_destroy(struct bxb_pack *pack);
 
 /// Makes the pack's skeleton, ready to evaluate its clips. It does not refer to the pack, and is
-/// destroyed as any other.
+/// destroyed as any other. Since 1.1.
 bxb_status bxb_pack_create_skeleton(const struct bxb_pack *pack, struct bxb_skeleton **skeleton);
 
 /// Finds a clip by its name, or gives `BXB_ERROR_NOT_FOUND`, and checks that clip alone. The clip
-/// borrows from the pack, which must outlive its use, and is destroyed as any other.
+/// borrows from the pack, which must outlive its use, and is destroyed as any other. Since 1.1.
 bxb_status bxb_pack_open_clip(const struct bxb_pack *pack,
                               const char *name,
                               struct bxb_clip **clip,
                               struct bxb_diagnostic *diagnostic);
 
-/// As `bxb_pack_open_clip`, for the clip with this index.
+/// As `bxb_pack_open_clip`, for the clip with this index. Since 1.1.
 bxb_status bxb_pack_open_clip_at(const struct bxb_pack *pack,
                                  size_t index,
                                  struct bxb_clip **clip,
                                  struct bxb_diagnostic *diagnostic);
 
 /// Makes a copy of one clip that outlives the pack, and has its names, parents and axes again.
+/// Since 1.1.
 bxb_status bxb_pack_extract_clip(const struct bxb_pack *pack,
                                  size_t index,
                                  struct bxb_clip **clip,
                                  struct bxb_diagnostic *diagnostic);
 
-/// What a pack holds. Set `size` first.
+/// What a pack holds. Set `size` first. Since 1.1.
 typedef struct bxb_pack_info {
   /// Your `sizeof(bxb_pack_info)`.
   uint32_t size;
@@ -2353,10 +2450,10 @@ typedef struct bxb_pack_info {
   size_t byte_count;
 } bxb_pack_info;
 
-/// Describes a pack.
+/// Describes a pack. Since 1.1.
 bxb_status bxb_pack_get_info(const struct bxb_pack *pack, struct bxb_pack_info *info);
 
-/// The name of the clip with this index. It lives as long as the pack.
+/// The name of the clip with this index. It lives as long as the pack. Since 1.1.
 bxb_status bxb_pack_get_clip_name(const struct bxb_pack *pack, size_t index, const char **name);
 
 /* ---- Clip bounds: boxes that hold a character over a span of time ---------------------------- */
@@ -2376,7 +2473,7 @@ typedef struct bxb_clip_bounds_options {
   /// For the bounds and for scratch memory.
   struct bxb_allocator allocator;
   /// Optional: the clip's own root motion, to bound it as it plays in place. The bounds loop if
-  /// this does.
+  /// this does. Since 1.2.
   const struct bxb_root_motion *root_motion;
 } bxb_clip_bounds_options;
 
@@ -2417,6 +2514,25 @@ bxb_status bxb_box_transform_matrix(const struct bxb_box *bounds,
                                     const struct bxb_matrix *world,
                                     struct bxb_box *result);
 
+#ifdef __cplusplus
+}
+#endif
+
+#endif
+/*
+ * Boxbone: reading Biovision, glTF and FBX files.
+ *
+ * boxbone.h states the rules that every function follows.
+ */
+
+#ifndef BOXBONE_IMPORT_H
+#define BOXBONE_IMPORT_H
+
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* ---- Imported animations --------------------------------------------------------------------- */
 
 /// A skeleton's local transforms at a fixed rate; sample `i` is at `i / sample_rate` seconds. Set
@@ -2453,55 +2569,56 @@ typedef struct bxb_animation {
   const float *scalars;
   /// For each scalar track, 1 when the file holds it from key to key, otherwise 0.
   const uint8_t *stepped_scalars;
-  /// Unused.
+  /// Unused. Since 1.1.
   size_t reserved;
-  /// The file's skins, in its order.
+  /// The file's skins, in its order. Since 1.1.
   const struct bxb_skin *skins;
-  /// A sentence for each thing that was irregular, left out or guessed.
+  /// A sentence for each thing that was irregular, left out or guessed. Since 1.1.
   const char *const *warnings;
-  /// The length of `skins`.
+  /// The length of `skins`. Since 1.1.
   uint32_t skin_count;
-  /// The length of `warnings`.
+  /// The length of `warnings`. Since 1.1.
   uint32_t warning_count;
   /// Null, or laid out as `poses` are: the `BXB_STEP_` bits of the tracks that hold this sample
-  /// and then jump to the next.
+  /// and then jump to the next. Since 1.2.
   const uint8_t *cuts;
-  /// Null, or a flag for the same, laid out as `scalars` are.
+  /// Null, or a flag for the same, laid out as `scalars` are. Since 1.2.
   const uint8_t *scalar_cuts;
   /// For each joint, a box in its own space round the vertices that it carries, or a box of
-  /// zeros. Null when no joint carries any.
+  /// zeros. Null when no joint carries any. Since 1.2.
   const struct bxb_box *mesh_boxes;
   /// For each joint, how far the blend of two samples gets from the file's curves. Null when
-  /// that was not measured.
+  /// that was not measured. Since 1.2.
   const float *sampling_errors;
-  /// The rate before it was raised to follow the curves.
+  /// The rate before it was raised to follow the curves. Since 1.2.
   double starting_rate;
   /// The precision that the rate was chosen for: by default, 0.1 mm in this unit. Give it to
-  /// `bxb_compress_options`.
+  /// `bxb_compress_options`. Since 1.2.
   float precision;
-  /// 3 cm in this unit.
+  /// 3 cm in this unit. Since 1.2.
   float object_shell;
-  /// `BXB_PROMISE_ANY_TIME`, unless the rate was named or its measuring was turned off.
+  /// `BXB_PROMISE_ANY_TIME`, unless the rate was named or its measuring was turned off. Since 1.2.
   bxb_promise promise;
-  /// The distance that was named in place of ten precisions, or 0.
+  /// The distance that was named in place of ten precisions, or 0. Since 1.2.
   float between;
   /// A flag: these poses are further from the file than the promise allows, because the rate
-  /// reached a limit or shear was lost. A warning says where.
+  /// reached a limit or shear was lost. A warning says where. Since 1.2.
   uint32_t misses_promise;
-  /// What it was imported for. Give it to `bxb_compress_options`.
+  /// What it was imported for. Give it to `bxb_compress_options`. Since 1.2.
   bxb_looping looping;
-  /// Each scalar track's value when nothing animates it.
+  /// Each scalar track's value when nothing animates it. Since 1.2.
   const float *rest_scalars;
-  /// For each scalar track, the joint that it belongs to, or -1.
+  /// For each scalar track, the joint that it belongs to, or -1. Since 1.2.
   const int32_t *scalar_joints;
   /// For each scalar track, what its precision is a share of: 1 for a morph weight, and for any
-  /// other the distance from its least key to its greatest, if that is more.
+  /// other the distance from its least key to its greatest, if that is more. Since 1.2.
   const float *scalar_spans;
   /// The pose at which the next loop starts, when a repeated end was dropped. Otherwise null.
+  /// Since 1.2.
   const struct bxb_transform *loop_end;
-  /// Those of these poses, unless the file does not say.
+  /// Those of these poses, unless the file does not say. Since 1.2.
   struct bxb_axes axes;
-  /// Unused.
+  /// Unused. Since 1.2.
   uint32_t reserved_2;
 } bxb_animation;
 
@@ -2524,43 +2641,47 @@ typedef struct bxb_import_options {
   /// Multiplies every translation before it is rounded to a float. Above zero; default 1.
   double length_scale;
   /// A slower rate is raised to the first multiple of itself that reaches this. Default 0.
+  /// Since 1.1.
   double min_sample_rate;
-  /// Starts each animation at the sample nearest to this many seconds. Default 0.
+  /// Starts each animation at the sample nearest to this many seconds. Default 0. Since 1.1.
   double trim_start;
-  /// Ends it at the sample nearest to this many seconds. The default, 0, keeps the end.
+  /// Ends it at the sample nearest to this many seconds. The default, 0, keeps the end. Since 1.1.
   double trim_end;
-  /// A flag that first moves time 0 to each animation's first key. Default 0.
+  /// A flag that first moves time 0 to each animation's first key. Default 0. Since 1.1.
   uint32_t trim_to_first_key;
   /// How the clips will be played. `BXB_LOOP_WRAP` makes a seamless loop: it starts at the first
-  /// key unless `trim_start` is set, and drops a repeated end.
+  /// key unless `trim_start` is set, and drops a repeated end. Since 1.1.
   bxb_looping looping;
   /// A flag that drops a last sample which repeats the first, even without `BXB_LOOP_WRAP`.
+  /// Since 1.1.
   uint32_t drop_repeated_end;
   /// A flag that gives one animation of one sample, the rest pose, even if the file has no
-  /// animation. With `skeleton`, it is that one with what this file adds. Default 0.
+  /// animation. With `skeleton`, it is that one with what this file adds. Default 0. Since 1.1.
   uint32_t skeleton_only;
   /// Brings every animation to this one's joints, axes, bone lengths and scalar tracks, by name.
   /// They get its rest pose, skins and mesh too. Its samples are not read, and the rest only
   /// during the call. Without `rest_scalars`, each file keeps its own tracks. Default null.
+  /// Since 1.1.
   const struct bxb_animation *skeleton;
-  /// Unused.
+  /// Unused. Since 1.1.
   size_t reserved;
   /// The precision that the clips will have, in the unit of the result. The default, 0, is
-  /// 0.1 mm.
+  /// 0.1 mm. Since 1.2.
   double precision;
   /// How far a clip may be from the curves between samples, in the same unit. The default, 0, is
-  /// ten precisions, and no bound with a named rate. `INFINITY` is no bound.
+  /// ten precisions, and no bound with a named rate. `INFINITY` is no bound. Since 1.2.
   double between;
   /// Keeps only the joints whose names match one of these patterns, and their ancestors. `*` is
   /// any text, and `?` one character. An animation that is brought to `skeleton` has all of that
-  /// one's. Default null.
+  /// one's. Default null. Since 1.2.
   const char *const *keep_joints;
-  /// The length of `keep_joints`.
+  /// The length of `keep_joints`. Since 1.2.
   size_t keep_joint_count;
   /// A flag for the same with the joints that carry a mesh or a socket. With both, either will do.
+  /// Since 1.2.
   uint32_t keep_carrying_joints;
   /// A flag that plays the file's own bone lengths on `skeleton`, even where they differ from
-  /// that one's. Default 0.
+  /// that one's. Default 0. Since 1.2.
   uint32_t keep_bone_lengths;
 } bxb_import_options;
 
@@ -2606,7 +2727,7 @@ bxb_status bxb_raw_clip_from_animation(const struct bxb_animation *animation,
 
 /// Makes the options of a skeleton that plays the clips which are imported onto this animation.
 /// They point at its rest pose, names, skins and scalar tracks, and have its axes. `size` is your
-/// `sizeof(bxb_skeleton_options)`.
+/// `sizeof(bxb_skeleton_options)`. Since 1.2.
 bxb_status bxb_skeleton_options_from_animation(const struct bxb_animation *animation,
                                                struct bxb_skeleton_options *options,
                                                size_t size);

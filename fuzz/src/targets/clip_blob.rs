@@ -100,7 +100,7 @@ fn transform_bits(transform: &Transform) -> [u32; 10] {
 
 fn pick_time(clip: &Clip, random: &mut Random) -> f64 {
     let info = clip.info();
-    let inside = info.duration * f64::from(random.signed().abs());
+    let inside = info.duration * f64::from(random.between(-1.0, 1.0).abs());
     let near_end = info.duration - 0.5 / info.sample_rate;
     let outside = random.pick(&[-inside, 3.0 * inside, f64::MAX, f64::MIN, 1e-320]);
     random.pick(&[inside, inside, inside, near_end, info.duration, outside])

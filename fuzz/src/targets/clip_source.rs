@@ -182,7 +182,7 @@ fn read_parents(input: &mut Input, joints: usize) -> Vec<i32> {
 /// Values from -1 to 1: constant, a ramp, a wave, a jump or noise.
 fn read_curve(input: &mut Input, samples: usize) -> Vec<f32> {
     let (shape, level, mut random) = (input.below(6), input.signed(), input.random());
-    let (jump, pace) = (random.below(samples), 0.2 * random.signed());
+    let (jump, pace) = (random.below(samples), 0.2 * random.between(-1.0, 1.0));
     let value = |sample: usize| match shape {
         0 => level,
         1 => level * sample as f32 / samples as f32,
@@ -192,7 +192,7 @@ fn read_curve(input: &mut Input, samples: usize) -> Vec<f32> {
         }
         4 if sample < jump => level,
         4 => 1.0,
-        _ => level * random.signed(),
+        _ => level * random.between(-1.0, 1.0),
     };
     (0..samples).map(value).collect()
 }

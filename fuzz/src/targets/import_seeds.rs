@@ -15,7 +15,7 @@ pub fn biovision(random: &mut Random) -> Vec<u8> {
     let frame_time = random.pick(&["0.0333333", ".00833333", "1e-1"]);
     text += &format!("MOTION\nFrames: {frames}\nFrame Time: {frame_time}\n");
     for _ in 0..frames {
-        (0..channels).for_each(|_| text += &format!("{:.2} ", 200.0 * random.signed()));
+        (0..channels).for_each(|_| text += &format!("{:.2} ", 200.0 * random.between(-1.0, 1.0)));
         text += random.pick(&["\n", "\r\n"]);
     }
     let file = match random.below(8) {
@@ -81,7 +81,7 @@ fn binary_gltf(random: &mut Random) -> Vec<u8> {
     let keys = 2 + random.below(2);
     let count = keys * per_key;
     let times = (0..keys).map(|key| key as f32 * 0.1);
-    let values = (0..count * width).map(|_| random.signed() + 1.0 / 3.0);
+    let values = (0..count * width).map(|_| random.between(-1.0, 1.0) + 1.0 / 3.0);
     let data: Vec<u8> = times.chain(values).flat_map(f32::to_le_bytes).collect();
     let (length, values_at, stride) = (data.len(), 4 * keys, 4 * width);
     let values_length = length - values_at;

@@ -1,39 +1,11 @@
-//! Turning bytes into choices, and a seed into bytes.
+//! Turning bytes into choices.
+
+#[path = "../../../tests/support/random.rs"]
+mod random;
+
+pub use random::Random;
 
 use boxbone::SimdLevel;
-
-/// SplitMix64, which gives the same numbers on every platform.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        (self.bits() % bound as u64) as usize
-    }
-
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
-    /// From -1 to 1.
-    pub fn signed(&mut self) -> f32 {
-        f32::from(self.bits() as i16) / 32768.0
-    }
-
-    /// A multiple of eight bytes, at least `count`.
-    pub fn bytes(&mut self, count: usize) -> Vec<u8> {
-        let words: Vec<_> = (0..count.div_ceil(8))
-            .map(|_| self.bits().to_le_bytes())
-            .collect();
-        words.into_flattened()
-    }
-}
 
 const EDGES: [f32; 12] = [
     0.0,

@@ -11,7 +11,7 @@
 //! A held track jumps at the end, so the last of those points is the limit from the left, and
 //! the next sample is added too. Every rounding mode gives one of the two samples, and a loop's
 //! seam is an interval like any other. The decoder leaves the ideal curve only by `f32` rounding,
-//! for which [`Sweeper::rounding`] grows every box at the end.
+//! for which [`Enclosure::rounding`] grows every box at the end.
 //!
 //! Root motion's path is a line and a turn in each interval too, so a clip that plays in place has
 //! one more link in its chain.
@@ -19,12 +19,13 @@
 use super::motion::{Jet, Motion};
 use super::options::BoundsOptions;
 use super::rounding::{is_finite, round_outward};
-use crate::clip::algebra::{Frame, Local, Vec3};
 use crate::clip::decode::Position;
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
+use crate::clip::math::algebra::{Frame, Local, Vec3};
+use crate::clip::math::steady;
 use crate::clip::pose::blend_one;
-use crate::clip::{Clip, ClipError, Info, RootMotion, steady};
+use crate::clip::{Clip, ClipError, Info, RootMotion};
 use crate::{Aabb, Buffer, Error, Stepped, Transform};
 
 /// An interval is cut until the allowance for curvature is this share of the pose's size.
@@ -41,7 +42,7 @@ struct Joint {
     position: Vec3<f64>,
     motion: Motion,
     /// The radius, plus the allowance for curvature.
-    reach: f64,
+    padded_radius: f64,
     /// The largest local scale and translation in any interval.
     largest: [f64; 2],
     depth: f64,
@@ -50,7 +51,7 @@ struct Joint {
 type Corners = [[f64; 3]; 2];
 const EMPTY: Corners = [[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]];
 
-pub(super) struct Sweeper<'a> {
+pub(super) struct Enclosure<'a> {
     clip: &'a Clip<'a>,
     info: Info,
     forest: Forest<'a>,
@@ -63,7 +64,7 @@ pub(super) struct Sweeper<'a> {
     pose: Buffer<Transform>,
 }
 
-impl<'a> Sweeper<'a> {
+impl<'a> Enclosure<'a> {
     pub fn new(
         clip: &'a Clip,
         forest: Forest<'a>,
@@ -75,7 +76,7 @@ impl<'a> Sweeper<'a> {
             frame: Frame::identity(0.0),
             position: Vec3([0.0; 3]),
             motion: Motion::STILL,
-            reach: 0.0,
+            padded_radius: 0.0,
             largest: [0.0; 2],
             depth: 0.0,
         };
@@ -94,7 +95,7 @@ impl<'a> Sweeper<'a> {
         })
     }
 
-    pub fn sweep(mut self, boxes: &mut [Aabb]) -> Result<(), ClipError> {
+    pub fn fill(mut self, boxes: &mut [Aabb]) -> Result<(), ClipError> {
         for (first, bounds) in boxes.iter_mut().enumerate() {
             let [min, max] = self.interval(first, (first + 1) % self.info.sample_count)?;
             *bounds = round_outward(min, max, 0.0);
@@ -113,7 +114,7 @@ impl<'a> Sweeper<'a> {
 
     fn interval(&mut self, first: usize, second: usize) -> Result<Corners, ClipError> {
         let bend = self.bound_motion(first, second)?;
-        self.set_reach(f64::INFINITY);
+        self.pad_radii(f64::INFINITY);
         let [min, max] = self.include(Position::at_sample(second), EMPTY)?;
         let size = (Vec3(max) - Vec3(min)).length();
         let allowance = 8.0 * TIGHTNESS * size;
@@ -124,7 +125,7 @@ impl<'a> Sweeper<'a> {
         };
         let parts = wanted.min(MOST_PARTS);
 
-        self.set_reach(parts);
+        self.pad_radii(parts);
         let mut corners = self.include(Position::at_sample(first), [min, max])?;
         // A clamped clip that repeats ends in its first sample.
         if second + 1 == self.info.sample_count && self.root_motion.is_some_and(RootMotion::repeats)
@@ -181,9 +182,10 @@ impl<'a> Sweeper<'a> {
         Ok(bend)
     }
 
-    fn set_reach(&mut self, parts: f64) {
+    fn pad_radii(&mut self, parts: f64) {
         for (joint, &radius) in self.joints.iter_mut().zip(self.radii) {
-            joint.reach = f64::from(radius) + joint.motion.position.bend / (8.0 * parts * parts);
+            joint.padded_radius =
+                f64::from(radius) + joint.motion.position.bend / (8.0 * parts * parts);
         }
     }
 
@@ -219,8 +221,8 @@ impl<'a> Sweeper<'a> {
             let joint = &mut self.joints[joint];
             (joint.frame, joint.position) = (frame, centre);
             for axis in 0..3 {
-                min[axis] = min[axis].min(centre.0[axis] - joint.reach);
-                max[axis] = max[axis].max(centre.0[axis] + joint.reach);
+                min[axis] = min[axis].min(centre.0[axis] - joint.padded_radius);
+                max[axis] = max[axis].max(centre.0[axis] + joint.padded_radius);
             }
         }
         Ok([min, max])

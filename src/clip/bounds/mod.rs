@@ -14,7 +14,7 @@ use super::forest::Forest;
 use super::raw::{Role, check_transforms};
 use super::{Clip, ClipError, Looping, RootMotion};
 use crate::{Aabb, Buffer, Error, Transform};
-use interval::Sweeper;
+use interval::Enclosure;
 
 /// A clip's object-space boxes over time. It does not refer to the clip once it is made.
 ///
@@ -49,7 +49,7 @@ impl ClipBounds {
         let intervals = info.looping.intervals(info.sample_count).max(1);
         let mut boxes = Buffer::filled(options.allocator, 2 * intervals, Aabb::default())?;
         if info.joint_count > 0 {
-            Sweeper::new(clip, forest, radii, options)?.sweep(&mut boxes[intervals..])?;
+            Enclosure::new(clip, forest, radii, options)?.fill(&mut boxes[intervals..])?;
         }
         for index in (1..intervals).rev() {
             boxes[index] = boxes[2 * index].union(&boxes[2 * index + 1]);

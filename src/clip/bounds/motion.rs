@@ -2,7 +2,7 @@
 
 use crate::Transform;
 use crate::clip::Additive;
-use crate::clip::algebra::{Local, Quat, Vec3};
+use crate::clip::math::algebra::{Local, Quat, Vec3};
 use std::ops::{Add, Mul};
 
 /// Bounds on the size of a vector or matrix function of `α`, and of its first two derivatives.

@@ -1,7 +1,7 @@
 //! Moving a box from object space into the world.
 
 use super::rounding::{is_finite, round_outward};
-use crate::clip::algebra::{Local, Mat3, Vec3};
+use crate::clip::math::algebra::{Local, Mat3, Vec3};
 use crate::clip::pose::Matrix;
 use crate::{Aabb, Error, Transform};
 

@@ -1,25 +1,25 @@
 //! Object space and skinning for eight characters, a lane each. Every sum and product is the one
 //! that `outputs` has for a character alone, so the bits are the same.
 
-use super::plan::Plan;
 use super::scratch::CROWD;
-use super::skin_plan::SkinGroup;
+use super::seating::Seating;
+use super::skin_groups::SkinGroup;
 use super::spread::Spread;
 use super::targets::MatrixLayout;
 use super::transposed::Transposed;
 use crate::Transform;
 use crate::clip::Additive;
-use crate::clip::algebra::{Local, Mat3, Quat, Vec3};
-use crate::clip::eight::{Affine, MatrixRows, load_rows, to_rows};
-use crate::clip::group::Group;
-use crate::clip::group_set::GroupSet;
-use crate::clip::matrix::Matrix;
+use crate::clip::lanes::eight::{Affine, MatrixRows, load_rows, to_rows};
+use crate::clip::lanes::group::Group;
+use crate::clip::lanes::group_set::GroupSet;
+use crate::clip::math::algebra::{Local, Mat3, Quat, Vec3};
+use crate::clip::math::matrix::Matrix;
 use crate::simd::{Backend, F8, Simd, dispatch};
 use std::{convert::identity, hint::black_box};
 
 /// The local poses of eight characters, which need not all differ.
 pub(super) struct Abreast<'a> {
-    pub plan: &'a Plan,
+    pub seating: &'a Seating,
     pub backend: Backend,
     pub poses: [&'a [Group]; CROWD],
     pub scaled: GroupSet,
@@ -34,7 +34,7 @@ pub(super) struct Skinner<'a> {
 }
 
 impl Abreast<'_> {
-    /// Both of these take the plan's slots.
+    /// Both of these take the seating's slots.
     #[inline(never)]
     pub fn write_transforms(&self, transforms: &Spread<Transform>, slots: &mut [MatrixRows]) {
         dispatch!(self.backend, |simd| self
@@ -50,7 +50,7 @@ impl Abreast<'_> {
         slots: &mut [MatrixRows],
     ) {
         let mut window = Transposed::new(&self.poses, self.scaled);
-        for link in self.plan.links() {
+        for link in self.seating.links() {
             let ([own, parent], mut object) = (
                 link.slots.map(usize::from),
                 window
@@ -98,9 +98,9 @@ impl Abreast<'_> {
     ) {
         // A local copy is not loaded again after each store.
         let (scaled, skinner, matrices) = (self.scaled, *skinner, *matrices);
-        let (skin, mut seats) = (self.plan.skin(), self.plan.skin_order());
+        let (skin, mut seats) = (self.seating.skin(), self.seating.skin_order());
         let mut window = Transposed::new(&self.poses, scaled);
-        for link in self.plan.links() {
+        for link in self.seating.links() {
             let (joint, factor) = window.joint(simd, link);
             let local = joint.local(simd, true);
             let mut axes = local.rotation.to_matrix_with(factor);
@@ -121,7 +121,7 @@ impl Abreast<'_> {
             if let Some(skinner) = &skinner {
                 for &seat in seats
                     .split_off(..link.skinned.into())
-                    .expect("the plan counted them")
+                    .expect("the seating counted them")
                 {
                     skinner.write(simd, skin, seat, object);
                 }

@@ -1,13 +1,13 @@
 //! Finding the characters that want the same outputs, and giving each a lane.
 
 use super::abreast::{Abreast, Skinner};
-use super::plan::Plan;
 use super::scratch::{CROWD, ObjectRoom};
+use super::seating::Seating;
 use super::spread::Spread;
 use super::targets::{MatrixLayout, ObjectTargets};
-use crate::clip::eight::MatrixRows;
-use crate::clip::group::Group;
-use crate::clip::group_set::GroupSet;
+use crate::clip::lanes::eight::MatrixRows;
+use crate::clip::lanes::group::Group;
+use crate::clip::lanes::group_set::GroupSet;
 use crate::memory::Output;
 use crate::simd::Backend;
 
@@ -17,7 +17,7 @@ pub(super) const FEWEST_ABREAST: usize = 6;
 /// The local poses of up to eight characters, one after another. Its calls take each output that
 /// they write out of its targets.
 pub(super) struct Batch<'a> {
-    pub plan: &'a Plan,
+    pub seating: &'a Seating,
     pub backend: Backend,
     pub poses: &'a [Group],
     pub scaled: GroupSet,
@@ -74,14 +74,14 @@ impl Lanes {
 impl<'a> Batch<'a> {
     #[inline(always)]
     fn pose(&self, character: usize) -> &'a [Group] {
-        let groups = self.plan.rosters().len();
+        let groups = self.seating.rosters().len();
         &self.poses[character * groups..][..groups]
     }
 
     #[inline(always)]
     fn abreast(&self, lanes: &Lanes, first: usize) -> Abreast<'a> {
         Abreast {
-            plan: self.plan,
+            seating: self.seating,
             backend: self.backend,
             poses: lanes
                 .characters
@@ -95,9 +95,9 @@ impl<'a> Batch<'a> {
         let Some(lanes) = Lanes::of(targets, |one| one.transforms.is_some()) else {
             return;
         };
-        let len = self.plan.joint_count();
+        let len = self.seating.joint_count();
         if let Some(transforms) = lanes.spread(targets, (None, len), |one| one.transforms.take()) {
-            let slots = room.rows.afresh(self.plan.slot_count());
+            let slots = room.rows.afresh(self.seating.slot_count());
             self.abreast(&lanes, 0).write_transforms(&transforms, slots);
         }
     }
@@ -116,7 +116,7 @@ impl<'a> Batch<'a> {
         let Some(lanes) = Lanes::of(targets, |one| Style::of(one) == style) else {
             return;
         };
-        let (joints, skinned) = (self.plan.joint_count(), self.plan.skin_order().len());
+        let (joints, skinned) = (self.seating.joint_count(), self.seating.skin_order().len());
         let (layout, has_world) = skinning.unwrap_or_default();
         let worlds = has_world.then(|| worlds(targets, &lanes));
         let matrices = lanes.spread(targets, (room.matrices.part(0, joints), joints), |one| {
@@ -130,7 +130,7 @@ impl<'a> Batch<'a> {
             layout,
             worlds: worlds.as_ref(),
         });
-        let slots = room.rows.afresh(self.plan.slot_count());
+        let slots = room.rows.afresh(self.seating.slot_count());
         self.abreast(&lanes, first)
             .write_matrices(&matrices, &skinner, slots);
     }

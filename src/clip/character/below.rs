@@ -1,10 +1,11 @@
 //! A joint and all below it: their mask, and their part of object space.
 
 use super::skeleton::Skeleton;
+use crate::clip::ClipError;
 use crate::clip::error::require;
-use crate::clip::matrix::Matrix;
+use crate::clip::lanes::compose;
+use crate::clip::math::matrix::Matrix;
 use crate::clip::pose::child_in_object_space;
-use crate::clip::{ClipError, compose};
 use crate::memory::Output;
 use crate::simd::dispatch;
 use crate::{Error, Transform};
@@ -37,7 +38,7 @@ impl Skeleton {
         self.check_arrays(&[local.len(), object.len()])?;
         self.check_joint(joint)?;
         let (below, parents) = (self.descendants.from(joint), self.parents());
-        let runs = below.split(|&joint| !self.plan.has(joint.into()));
+        let runs = below.split(|&joint| !self.seating.has(joint.into()));
         for joints in runs.filter(|run| !run.is_empty()) {
             dispatch!(self.backend, |simd| compose::again(
                 simd, local, parents, joints, object
@@ -56,7 +57,7 @@ impl Skeleton {
         self.check_arrays(&[local.len(), object.len()])?;
         self.check_joint(joint)?;
         let below = self.descendants.from(joint).iter().map(|&it| it.into());
-        for joint in below.filter(|&joint| self.plan.has(joint)) {
+        for joint in below.filter(|&joint| self.seating.has(joint)) {
             object[joint] = match self.parent(joint) {
                 Some(parent) => child_in_object_space(&object[parent], &local[joint]),
                 None => local[joint],

@@ -9,8 +9,8 @@
 
 use super::layers::Layers;
 use crate::Error;
-use crate::clip::algebra::{Quat, Real};
-use crate::clip::group::{Group, Roster};
+use crate::clip::lanes::group::{Group, Roster};
+use crate::clip::math::algebra::{Quat, Real};
 
 /// Only so many of the heaviest layers propose. All of them are summed.
 const MOST_PROPOSALS: usize = 16;

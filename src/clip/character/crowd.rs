@@ -5,17 +5,17 @@
 
 use super::batch::{Batch, FEWEST_ABREAST};
 use super::outputs::Pose;
-use super::plan::Plan;
 use super::scratch::{CROWD, ObjectRoom};
+use super::seating::Seating;
 use super::targets::ObjectTargets;
-use crate::clip::group::Group;
-use crate::clip::group_set::GroupSet;
+use crate::clip::lanes::group::Group;
+use crate::clip::lanes::group_set::GroupSet;
 use crate::memory::Filling;
 use crate::simd::Backend;
 use std::mem::take;
 
 pub(super) struct Crowd<'a, 'b> {
-    plan: &'a Plan,
+    seating: &'a Seating,
     backend: Backend,
     /// The local pose of each waiting character, one after another.
     poses: Filling<'a, Group>,
@@ -29,13 +29,13 @@ pub(super) struct Crowd<'a, 'b> {
 impl<'a, 'b> Crowd<'a, 'b> {
     #[inline]
     pub fn new(
-        plan: &'a Plan,
+        seating: &'a Seating,
         backend: Backend,
         poses: Filling<'a, Group>,
         room: ObjectRoom<'a>,
     ) -> Self {
         Self {
-            plan,
+            seating,
             backend,
             poses,
             room,
@@ -48,7 +48,7 @@ impl<'a, 'b> Crowd<'a, 'b> {
     /// Where the next character's local pose goes.
     #[inline]
     pub fn next_pose(&mut self) -> &mut [Group] {
-        let groups = self.plan.rosters().len();
+        let groups = self.seating.rosters().len();
         &mut self.poses.first((self.waiting + 1) * groups)[self.waiting * groups..]
     }
 
@@ -71,11 +71,11 @@ impl<'a, 'b> Crowd<'a, 'b> {
         if self.waiting >= FEWEST_ABREAST {
             self.write_abreast();
         }
-        let (plan, backend, groups) = (self.plan, self.backend, self.plan.rosters().len());
+        let (seating, backend, groups) = (self.seating, self.backend, self.seating.rosters().len());
         for character in 0..take(&mut self.waiting) {
             let pose = Pose {
                 backend,
-                plan,
+                seating,
                 groups: &self.poses.first((character + 1) * groups)[character * groups..],
                 scaled: self.scaled[character],
             };
@@ -86,15 +86,15 @@ impl<'a, 'b> Crowd<'a, 'b> {
     /// Writes the outputs that enough of them want alike, and leaves the others in the targets.
     #[inline(never)]
     fn write_abreast(&mut self) {
-        let groups = self.plan.rosters().len();
+        let groups = self.seating.rosters().len();
         let waiting = self.waiting;
         let (poses, targets) = (
             self.poses.first(waiting * groups),
             &mut self.targets[..waiting],
         );
-        let scaled = share_scales(self.plan, poses, &self.scaled[..waiting]);
+        let scaled = share_scales(self.seating, poses, &self.scaled[..waiting]);
         let batch = Batch {
-            plan: self.plan,
+            seating: self.seating,
             backend: self.backend,
             poses,
             scaled,
@@ -108,12 +108,12 @@ impl<'a, 'b> Crowd<'a, 'b> {
 
 /// Gives each of `poses` scales wherever any has them, and returns where that is.
 #[inline]
-fn share_scales(plan: &Plan, poses: &mut [Group], each: &[GroupSet]) -> GroupSet {
+fn share_scales(seating: &Seating, poses: &mut [Group], each: &[GroupSet]) -> GroupSet {
     let mut all = GroupSet::default();
     each.iter().for_each(|&own| all |= own);
     for (character, own) in each.iter().enumerate().filter(|&(_, &own)| own != all) {
-        let pose = &mut poses[character * plan.rosters().len()..];
-        for (group, roster) in pose.iter_mut().zip(plan.rosters()) {
+        let pose = &mut poses[character * seating.rosters().len()..];
+        for (group, roster) in pose.iter_mut().zip(seating.rosters()) {
             if !own.has(roster.group()) {
                 group.scale = [[1.0; 8]; 3];
             }

@@ -2,33 +2,33 @@
 
 use super::kept::{Claim, KEPT_POSES};
 use super::layer::{Layer, LayerMode};
-use super::plan::Plan;
+use super::seating::Seating;
 use crate::clip::Clip;
 use crate::clip::decode::{Position, Tracking, is_worth_picking};
-use crate::clip::transforms::Transforms;
+use crate::clip::lanes::transforms::Transforms;
 use crate::memory::Output;
 use crate::simd::{Backend, Simd, dispatch};
 use crate::{Error, Transform};
 
 pub(super) struct Decoder<'a> {
-    plan: &'a Plan,
+    seating: &'a Seating,
     backend: Backend,
     poses: Output<'a, Transform>,
     wanted: Output<'a, u64>,
-    /// Whether every joint of the plan is initialised in each pose.
+    /// Whether every joint of the seating is initialised in each pose.
     is_written: [bool; KEPT_POSES + 1],
 }
 
 impl<'a> Decoder<'a> {
     #[inline]
     pub fn new(
-        plan: &'a Plan,
+        seating: &'a Seating,
         backend: Backend,
         poses: Output<'a, Transform>,
         wanted: Output<'a, u64>,
     ) -> Self {
         Self {
-            plan,
+            seating,
             backend,
             poses,
             wanted,
@@ -46,24 +46,24 @@ impl<'a> Decoder<'a> {
         position: Position,
         claim: Claim,
     ) -> Result<Transforms<'_>, Error> {
-        let (plan, joints) = (self.plan, self.plan.joint_count());
+        let (seating, joints) = (self.seating, self.seating.joint_count());
         assert_eq!(usize::from(clip.header().joints), joints);
         assert!(self.is_written[claim.pose()] || !matches!(claim, Claim::Again(_)));
         let mut pose = (self.poses.part(claim.pose() * joints, joints)).expect("the pose fits");
         let start = pose.as_mut_ptr();
         let (wanted, count) = match layer.mask {
             Some(mask) if layer.mode != LayerMode::OverrideObject => {
-                let words = self.wanted.fill(plan.set().iter().copied());
+                let words = self.wanted.fill(seating.set().iter().copied());
                 let count = dispatch!(self.backend, |simd| keep_weighted(simd, words, mask));
                 (&*words, count)
             }
-            _ => (plan.set(), plan.joints().len()),
+            _ => (seating.set(), seating.joints().len()),
         };
         if is_worth_picking(count, joints) {
             let (written, constant) = match claim {
                 Claim::Again(_) => (&[][..], &[][..]),
-                Claim::First(_) => (plan.set(), plan.set()),
-                Claim::Spare => (plan.set(), wanted),
+                Claim::First(_) => (seating.set(), seating.set()),
+                Claim::Spare => (seating.set(), wanted),
             };
             clip.decode_some(position, [written, constant, wanted], pose)?;
         } else {
@@ -74,8 +74,8 @@ impl<'a> Decoder<'a> {
             clip.decode_tracks(position, which, pose)?;
         }
         self.is_written[claim.pose()] = true;
-        // SAFETY: every joint of the plan was written, now or before, and `self` stays borrowed.
-        Ok(unsafe { Transforms::from_raw_parts(start, plan.rosters()) })
+        // SAFETY: every joint of the seating was written, now or before, and `self` stays borrowed.
+        Ok(unsafe { Transforms::from_raw_parts(start, seating.rosters()) })
     }
 }
 

@@ -50,14 +50,14 @@ impl Skeleton {
         characters: impl ExactSizeIterator<Item = (L, Targets<'b>)>,
         scratch: &mut Output<u8>,
     ) -> Result<(), ClipError> {
-        let (plan, backend, count) = (&self.plan, self.backend, characters.len());
+        let (seating, backend, count) = (&self.seating, self.backend, characters.len());
         let mut scratch = self.needs.split(scratch);
         let mut mixer = Mixer {
             skeleton: self,
-            sampler: Sampler::new(plan, backend, scratch.sampling),
+            sampler: Sampler::new(seating, backend, scratch.sampling),
             room: scratch.mixing,
         };
-        let mut crowd = Crowd::new(plan, backend, scratch.poses, scratch.objects);
+        let mut crowd = Crowd::new(seating, backend, scratch.poses, scratch.objects);
         for (index, (layers, mut targets)) in characters.enumerate() {
             if let Some(values) = &mut targets.scalars {
                 scalars::mix(&self.scalars, &layers, values, &mut scratch.scalars);
@@ -73,7 +73,7 @@ impl Skeleton {
             let scaled = mixer.mix(&layers, groups)?;
             let pose = Pose {
                 backend,
-                plan,
+                seating,
                 groups,
                 scaled,
             };
@@ -115,18 +115,21 @@ impl Skeleton {
         layer: &Layer,
         local: &mut Output<Transform>,
     ) -> Result<bool, ClipError> {
-        let (plan, position) = (&self.plan, layer.position(clip));
-        let (count, joints) = (plan.joints().len(), plan.joint_count());
+        let (seating, position) = (&self.seating, layer.position(clip));
+        let (count, joints) = (seating.joints().len(), seating.joint_count());
         let room = local.part(0, joints).ok_or(Error::BufferTooSmall)?;
         if count == joints {
             clip.decode_position(position, room)?;
         } else if is_worth_picking(count, joints) && clip.unpacked.is_none() {
-            clip.decode_some(position, [plan.set(); 3], room)?;
+            clip.decode_some(position, [seating.set(); 3], room)?;
         } else {
             return Ok(false);
         }
-        if let Some(motion) = layer.root_motion.filter(|motion| plan.has(motion.joint())) {
-            // SAFETY: a joint of the plan is inside the pose, and was just written.
+        if let Some(motion) = layer
+            .root_motion
+            .filter(|motion| seating.has(motion.joint()))
+        {
+            // SAFETY: a joint of the seating is inside the pose, and was just written.
             let transform = unsafe { &mut *local.as_mut_ptr().add(motion.joint()) };
             motion.keep_in_place(clip, position, transform)?;
         }

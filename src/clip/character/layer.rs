@@ -2,8 +2,8 @@
 
 use super::root_motion::RootMotion;
 use crate::clip::decode::Position;
-use crate::clip::eight::floats;
 use crate::clip::error::require;
+use crate::clip::lanes::eight::floats;
 use crate::clip::{Additive, Clip, ClipError, Rounding};
 use crate::{Error, Transform};
 use std::cmp::Ordering;

@@ -5,7 +5,7 @@ use super::layers::Layers;
 use super::root_motion::RootMotion;
 use super::root_motion::rigid::Rigid;
 use crate::clip::ClipError;
-use crate::clip::algebra::Quat;
+use crate::clip::math::algebra::Quat;
 use crate::simd::{Backend, dispatch};
 use crate::{Error, Transform};
 

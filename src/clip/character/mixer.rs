@@ -2,14 +2,14 @@
 
 use super::layer::{Layer, LayerMode};
 use super::layers::Layers;
-use super::plan::Plan;
 use super::sampler::Sampler;
 use super::scratch::MixingRoom;
+use super::seating::Seating;
 use super::skeleton::Skeleton;
 use super::{consensus, object_override};
 use crate::Error;
-use crate::clip::group::Group;
-use crate::clip::group_set::GroupSet;
+use crate::clip::lanes::group::Group;
+use crate::clip::lanes::group_set::GroupSet;
 use crate::clip::mix::{self, Input, Shares};
 
 pub(super) struct Mixer<'a> {
@@ -37,7 +37,7 @@ impl Mixer<'_> {
     ) -> Result<GroupSet, Error> {
         let survey = self.survey(layers);
         match survey.blends {
-            0 => pose.copy_from_slice(self.skeleton.plan.rest()),
+            0 => pose.copy_from_slice(self.skeleton.seating.rest()),
             _ => self.average(layers, survey, pose)?,
         }
         for index in 0..layers.count() {
@@ -76,7 +76,7 @@ impl Mixer<'_> {
         survey: Survey,
         pose: &mut [Group],
     ) -> Result<(), Error> {
-        let (plan, backend) = (&self.skeleton.plan, self.skeleton.backend);
+        let (seating, backend) = (&self.skeleton.seating, self.skeleton.backend);
         let mut blends = layers.blends();
         let mut shares = if survey.is_masked {
             pose.fill(Group::default());
@@ -95,13 +95,13 @@ impl Mixer<'_> {
         let far_apart = self.room.far_apart.afresh(pose.len());
         for index in &mut blends {
             let layer = layers.again(index);
-            let input = input(&mut self.sampler, plan, &layer, survey.scaled)?;
+            let input = input(&mut self.sampler, seating, &layer, survey.scaled)?;
             mix::accumulate(backend, pose, &input, &mut shares, far_apart);
         }
-        mix::finish_average(backend, pose, &shares, plan.rest());
+        mix::finish_average(backend, pose, &shares, seating.rest());
         // Two rotations always agree on the shorter way round.
         if survey.blends > 2 && far_apart.iter().any(|&lanes| lanes != 0) {
-            consensus::settle(layers, plan.rosters(), far_apart, pose)?;
+            consensus::settle(layers, seating.rosters(), far_apart, pose)?;
         }
         Ok(())
     }
@@ -114,12 +114,12 @@ impl Mixer<'_> {
         scaled: GroupSet,
         pose: &mut [Group],
     ) -> Result<(), Error> {
-        let (plan, backend) = (&self.skeleton.plan, self.skeleton.backend);
-        let input = input(&mut self.sampler, plan, layer, scaled)?;
+        let (seating, backend) = (&self.skeleton.seating, self.skeleton.backend);
+        let input = input(&mut self.sampler, seating, layer, scaled)?;
         match (layer.additive(), layer.mode) {
             (Some(mode), _) => mix::add(backend, pose, &input, mode),
             (_, LayerMode::OverrideObject) => {
-                object_override::turn(plan, pose, layer, input.groups, &mut self.room.rotations);
+                object_override::turn(seating, pose, layer, input.groups, &mut self.room.rotations);
                 mix::move_toward(backend, pose, &input, false);
             }
             _ => mix::move_toward(backend, pose, &input, true),
@@ -131,12 +131,12 @@ impl Mixer<'_> {
 #[inline(always)]
 fn input<'a>(
     sampler: &'a mut Sampler,
-    plan: &'a Plan,
+    seating: &'a Seating,
     layer: &Layer<'a>,
     scaled: GroupSet,
 ) -> Result<Input<'a>, Error> {
     Ok(Input {
-        rosters: plan.rosters(),
+        rosters: seating.rosters(),
         groups: sampler.sample(layer, scaled)?,
         weight: layer.weight,
         mask: layer.mask,

@@ -1,6 +1,6 @@
 //! From layers of clips to a character's pose, object space and skinning matrices.
 //!
-//! A [`Skeleton`] holds a `Plan`: its joints in groups of eight, and their order from the roots
+//! A [`Skeleton`] holds a `Seating`: its joints in groups of eight, and their order from the roots
 //! down. `evaluate` has the stages. After `check`, the `mixer` joins a character's layers into a
 //! pose that stays in lanes, from the `sampler` and its `decoder`. Characters then wait in a
 //! `crowd`, and go to object space `abreast`, or if they are few, one by one through `outputs`.
@@ -43,8 +43,6 @@ mod mixer;
 mod object_override;
 mod outputs;
 #[forbid(unsafe_code)]
-mod plan;
-#[forbid(unsafe_code)]
 mod root_motion;
 #[forbid(unsafe_code)]
 mod sampler;
@@ -54,9 +52,11 @@ mod scalar_table;
 mod scalars;
 mod scratch;
 #[forbid(unsafe_code)]
+mod seating;
+#[forbid(unsafe_code)]
 mod skeleton;
 #[forbid(unsafe_code)]
-mod skin_plan;
+mod skin_groups;
 #[forbid(unsafe_code)]
 mod skins;
 mod spread;

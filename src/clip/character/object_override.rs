@@ -9,11 +9,11 @@
 //! Until the weight falls, `E` is the identity, and a joint need not wait for its parent's result.
 
 use super::layer::Layer;
-use super::plan::{Link, Plan};
 use super::scratch::InObjectSpace;
+use super::seating::{Link, Seating};
 use crate::Transform;
-use crate::clip::algebra::Quat;
-use crate::clip::group::Group;
+use crate::clip::lanes::group::Group;
+use crate::clip::math::algebra::Quat;
 use crate::memory::Output;
 
 const ABOVE_A_ROOT: InObjectSpace = InObjectSpace {
@@ -28,7 +28,7 @@ const ABOVE_A_ROOT: InObjectSpace = InObjectSpace {
 /// pose.
 #[inline(never)]
 pub(super) fn turn(
-    plan: &Plan,
+    seating: &Seating,
     groups: &mut [Group],
     layer: &Layer,
     aim: &[Group],
@@ -40,13 +40,13 @@ pub(super) fn turn(
     };
     let seat = |link: &Link| (usize::from(link.seat) / 8, usize::from(link.seat) % 8);
     // In three short loops, more joints are under way at once.
-    for link in plan.links() {
+    for link in seating.links() {
         let (above, (group, lane)) = (above(objects, link), seat(link));
         let own = &mut objects[usize::from(link.joint)];
         own.base = (Quat(above.base) * groups[group].rotation_of(lane)).0;
         own.wanted = (Quat(above.wanted) * aim[group].rotation_of(lane)).0;
     }
-    for link in plan.links() {
+    for link in seating.links() {
         let (above, (group, lane), joint) =
             (above(objects, link), seat(link), usize::from(link.joint));
         let (own, weight) = (
@@ -75,7 +75,7 @@ pub(super) fn turn(
         };
         (own.result, own.weight, own.is_carried) = (result.0, weight, is_carried.into());
     }
-    for link in plan.links() {
+    for link in seating.links() {
         let (own, (group, lane)) = (&objects[usize::from(link.joint)], seat(link));
         if own.weight > 0.0 {
             groups[group].set_rotation(

@@ -1,16 +1,16 @@
-//! From one character's pose in lanes to the caller's arrays. Only the plan's joints are written,
-//! but the whole skin.
+//! From one character's pose in lanes to the caller's arrays. Only the seating's joints are
+//! written, but the whole skin.
 
-use super::plan::Plan;
 use super::scratch::ObjectRoom;
+use super::seating::Seating;
 use super::targets::{MatrixLayout, ObjectTargets};
 use crate::clip::PoseLayout;
-use crate::clip::compose::Objects;
 use crate::clip::decode::CallerLayout;
-use crate::clip::eight::{Affine, MatrixRows, each_lane, separate};
-use crate::clip::group::{self, Group};
-use crate::clip::group_set::GroupSet;
-use crate::clip::matrix::Matrix;
+use crate::clip::lanes::compose::Objects;
+use crate::clip::lanes::eight::{Affine, MatrixRows, each_lane, separate};
+use crate::clip::lanes::group::{self, Group};
+use crate::clip::lanes::group_set::GroupSet;
+use crate::clip::math::matrix::Matrix;
 use crate::clip::pose::child_in_object_space;
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch};
@@ -19,8 +19,8 @@ use crate::{Error, Transform};
 /// A finished local pose.
 pub(super) struct Pose<'a> {
     pub backend: Backend,
-    pub plan: &'a Plan,
-    /// One for each of the plan's rosters.
+    pub seating: &'a Seating,
+    /// One for each of the seating's rosters.
     pub groups: &'a [Group],
     pub scaled: GroupSet,
 }
@@ -36,8 +36,13 @@ impl Pose<'_> {
             self.write_local(&mut local);
         }
         if let Some((layout, bytes)) = fields {
-            let (mut fields, _) = CallerLayout::new(&layout, self.plan.joint_count(), bytes)?;
-            fields.write_groups(self.backend, self.plan.rosters(), self.groups, self.scaled);
+            let (mut fields, _) = CallerLayout::new(&layout, self.seating.joint_count(), bytes)?;
+            fields.write_groups(
+                self.backend,
+                self.seating.rosters(),
+                self.groups,
+                self.scaled,
+            );
         }
         Ok(())
     }
@@ -50,14 +55,14 @@ impl Pose<'_> {
         if targets.matrices.is_none() && targets.skinning.is_none() {
             return;
         }
-        let joints = self.plan.joint_count();
+        let joints = self.seating.joint_count();
         let matrices = match &mut targets.matrices {
             Some(matrices) => matrices.part(0, joints),
             None => room.matrices.part(0, joints),
         };
         let objects = self.write_matrices(matrices.expect("every joint fits"), &mut room.rows);
         if let Some((layout, floats)) = &mut targets.skinning {
-            // SAFETY: `write_matrices` has set every joint of the plan.
+            // SAFETY: `write_matrices` has set every joint of the seating.
             unsafe { self.write_skinning(&objects, targets.world, *layout, floats) };
         }
     }
@@ -66,7 +71,7 @@ impl Pose<'_> {
     fn write_local(&self, local: &mut Output<Transform>) {
         group::write(
             self.backend,
-            self.plan.rosters(),
+            self.seating.rosters(),
             self.groups,
             self.scaled,
             local,
@@ -75,14 +80,14 @@ impl Pose<'_> {
 
     fn write_transforms(&self, object: &mut Output<Transform>) {
         assert!(
-            self.groups.len() == self.plan.rosters().len()
-                && object.len() >= self.plan.joint_count()
+            self.groups.len() == self.seating.rosters().len()
+                && object.len() >= self.seating.joint_count()
         );
         self.write_local(object);
         let start = object.as_mut_ptr();
-        for link in self.plan.links() {
+        for link in self.seating.links() {
             if let Ok(parent) = usize::try_from(link.parent) {
-                // SAFETY: both are joints of the plan, which `write_local` has just written.
+                // SAFETY: both are joints of the seating, which `write_local` has just written.
                 unsafe {
                     let joint = start.add(link.joint.into());
                     joint.write(child_in_object_space(&*start.add(parent), &*joint));
@@ -97,20 +102,20 @@ impl Pose<'_> {
         object: Output<'b, Matrix>,
         locals: &mut Output<MatrixRows>,
     ) -> Objects<'b> {
-        let (plan, groups, scaled) = (self.plan, self.groups, self.scaled);
-        assert!(groups.len() == plan.rosters().len() && object.len() >= plan.joint_count());
+        let (seating, groups, scaled) = (self.seating, self.groups, self.scaled);
+        assert!(groups.len() == seating.rosters().len() && object.len() >= seating.joint_count());
         let mut objects = Objects::new(object);
         dispatch!(self.backend, |simd| {
-            for (index, (group, roster)) in groups.iter().zip(plan.rosters()).enumerate() {
+            for (index, (group, roster)) in groups.iter().zip(seating.rosters()).enumerate() {
                 locals.set(
                     index,
                     MatrixRows::of_locals(simd, &group.local(simd, scaled.has(roster.group()))),
                 );
             }
             let (locals, mut chain) = (locals.as_mut_ptr(), objects.chain(simd));
-            for link in plan.links() {
+            for link in seating.links() {
                 let seat = usize::from(link.seat);
-                // SAFETY: the loop above wrote each roster's group. The plan's joints are inside
+                // SAFETY: the loop above wrote each roster's group. The seating's joints are inside
                 // the room, and parents come first.
                 unsafe {
                     chain.add(
@@ -126,7 +131,7 @@ impl Pose<'_> {
     }
 
     /// # Safety
-    /// Every joint of the plan must have been set in `objects`.
+    /// Every joint of the seating must have been set in `objects`.
     #[inline(never)]
     unsafe fn write_skinning(
         &self,
@@ -139,9 +144,9 @@ impl Pose<'_> {
             // Local copies are not loaded again after each store.
             let (world, layout, len) = (world, layout, floats.len());
             let floats = &mut floats.part(0, len).expect("it is all of them");
-            for group in self.plan.skin() {
+            for group in self.seating.skin() {
                 let object = match &group.joints {
-                    // SAFETY: the skin names only joints of the plan.
+                    // SAFETY: the skin names only joints of the seating.
                     Some(joints) => unsafe { objects.eight(simd, joints) },
                     None => MatrixRows::IDENTITY.load(simd),
                 };

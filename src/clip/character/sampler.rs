@@ -3,16 +3,16 @@
 use super::decoder::Decoder;
 use super::kept::{Claim, Kept, Progress};
 use super::layer::Layer;
-use super::plan::Plan;
 use super::root_motion::RootMotion;
 use super::scratch::SamplingRoom;
+use super::seating::Seating;
 use crate::Error;
 use crate::clip::Clip;
-use crate::clip::algebra::Quat;
 use crate::clip::decode::Request;
-use crate::clip::group::{self, Group};
-use crate::clip::group_set::GroupSet;
-use crate::clip::transforms::Transforms;
+use crate::clip::lanes::group::{self, Group};
+use crate::clip::lanes::group_set::GroupSet;
+use crate::clip::lanes::transforms::Transforms;
+use crate::clip::math::algebra::Quat;
 use crate::memory::Filling;
 use crate::simd::Backend;
 
@@ -29,22 +29,22 @@ pub(super) struct Sampler<'a> {
 
 /// All but the room for the result.
 struct Reader<'a> {
-    plan: &'a Plan,
+    seating: &'a Seating,
     backend: Backend,
     decoder: Decoder<'a>,
 }
 
 impl<'a> Sampler<'a> {
     #[inline]
-    pub fn new(plan: &'a Plan, backend: Backend, room: SamplingRoom<'a>) -> Self {
+    pub fn new(seating: &'a Seating, backend: Backend, room: SamplingRoom<'a>) -> Self {
         Self {
             reader: Reader {
-                plan,
+                seating,
                 backend,
-                decoder: Decoder::new(plan, backend, room.decoded, room.wanted),
+                decoder: Decoder::new(seating, backend, room.decoded, room.wanted),
             },
             poses: room.poses,
-            kept: Kept::new(plan.joint_count()),
+            kept: Kept::new(seating.joint_count()),
             progress: Progress::default(),
         }
     }
@@ -90,7 +90,7 @@ impl<'a> Sampler<'a> {
 
     #[inline(always)]
     fn read(&mut self, layer: &Layer, scaled: GroupSet, claim: Claim) -> Result<&[Group], Error> {
-        let (index, count) = (claim.pose(), self.reader.plan.rosters().len());
+        let (index, count) = (claim.pose(), self.reader.seating.rosters().len());
         let pose = &mut self.poses.first((index + 1) * count)[index * count..];
         self.reader.read(layer, scaled, claim, pose)?;
         Ok(pose)
@@ -109,13 +109,13 @@ impl Reader<'_> {
         match layer.clip() {
             Some(clip) => self.read_clip(clip, layer, (scaled, claim), pose)?,
             None => {
-                let given = Transforms::new(layer.pose(), self.plan.rosters());
+                let given = Transforms::new(layer.pose(), self.seating.rosters());
                 given.gather(self.backend, pose, [GroupSet::ALL, GroupSet::ALL, scaled]);
             }
         }
         let loose = layer.clip().map_or(GroupSet::ALL, |clip| clip.unnormalized);
         if !loose.is_empty() {
-            group::normalize_some(self.backend, self.plan.rosters(), pose, loose);
+            group::normalize_some(self.backend, self.seating.rosters(), pose, loose);
         }
         Ok(())
     }
@@ -128,16 +128,16 @@ impl Reader<'_> {
         (scaled, claim): (GroupSet, Claim),
         pose: &mut [Group],
     ) -> Result<(), Error> {
-        let (plan, backend, position) = (self.plan, self.backend, layer.position(clip));
-        let root = (layer.root_motion).and_then(|it| Some((it, plan.roster_of(it.joint())?)));
+        let (seating, backend, position) = (self.seating, self.backend, layer.position(clip));
+        let root = (layer.root_motion).and_then(|it| Some((it, seating.roster_of(it.joint())?)));
         // Root motion and normalising change constants too.
         let moved = GroupSet::of(root.map(|(motion, _)| motion.joint()));
         let turned = moved | clip.unnormalized;
         if let Some(unpacked) = &clip.unpacked {
             let request = Request {
                 first: 0,
-                seats: plan.ranks(),
-                rosters: plan.rosters(),
+                seats: seating.ranks(),
+                rosters: seating.rosters(),
                 stale: match claim {
                     Claim::Again(_) => turned,
                     _ => GroupSet::ALL,

@@ -2,9 +2,9 @@
 
 use super::kept::kept_poses;
 use crate::Transform;
-use crate::clip::eight::MatrixRows;
-use crate::clip::group::Group;
-use crate::clip::matrix::Matrix;
+use crate::clip::lanes::eight::MatrixRows;
+use crate::clip::lanes::group::Group;
+use crate::clip::math::matrix::Matrix;
 use crate::clip::mix::Totals;
 use crate::memory::{Filling, Output};
 use std::{marker::PhantomData, ptr::NonNull};

@@ -1,14 +1,14 @@
 //! What all of a character's clips share: its joints, axes, skins and scalar tracks.
 
 use super::descendants::Descendants;
-use super::plan::Plan;
 use super::scalar_table::ScalarTable;
 use super::scratch::Needs;
+use super::seating::Seating;
 use super::skins::{self, Skin, Skins};
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
-use crate::clip::group_set::GroupSet;
-use crate::clip::matrix::Matrix;
+use crate::clip::lanes::group_set::GroupSet;
+use crate::clip::math::matrix::Matrix;
 use crate::clip::raw::{Role, check_transforms, is_optional};
 use crate::clip::{Axes, Clip, ClipError, Names};
 use crate::simd::Backend;
@@ -64,7 +64,7 @@ pub struct SkeletonOptions<'a> {
 /// ```
 #[derive(Debug)]
 pub struct Skeleton {
-    pub(super) plan: Plan,
+    pub(super) seating: Seating,
     pub(super) needs: Needs,
     pub(super) descendants: Descendants,
     pub(super) backend: Backend,
@@ -122,7 +122,7 @@ impl Skeleton {
         for &parent in parents {
             hasher.update(&(parent as u16).to_le_bytes());
         }
-        let plan = Plan::new(forest, 0..joints, &rest_pose, &skinning, allocator)?;
+        let seating = Seating::new(forest, 0..joints, &rest_pose, &skinning, allocator)?;
         let scalars = ScalarTable::new(
             options.scalar_names,
             options.rest_scalars,
@@ -131,8 +131,8 @@ impl Skeleton {
             allocator,
         )?;
         Ok(Self {
-            needs: Needs::new(joints, plan.slot_count(), scalars.count()),
-            plan,
+            needs: Needs::new(joints, seating.slot_count(), scalars.count()),
+            seating,
             descendants: Descendants::new(forest, joints, allocator)?,
             backend,
             scaled: GroupSet::of((0..joints).filter(|&joint| rest_pose[joint].scale != [1.0; 3])),
@@ -204,7 +204,7 @@ impl Skeleton {
         let skinning = Skins::new(skinned, parents, rest_pose, allocator)?;
         let forest = Forest::new(parents)?;
         Ok(Self {
-            plan: Plan::new(forest, wanted, rest_pose, &skinning, allocator)?,
+            seating: Seating::new(forest, wanted, rest_pose, &skinning, allocator)?,
             descendants: Descendants::new(forest, parents.len(), allocator)?,
             parents: Buffer::from_slice(allocator, parents)?,
             rest_pose: Buffer::from_slice(allocator, rest_pose)?,
@@ -224,7 +224,7 @@ impl Skeleton {
 
     /// The joints that are evaluated, each after its parent.
     pub fn evaluated_joints(&self) -> &[u16] {
-        self.plan.joints()
+        self.seating.joints()
     }
 
     /// Each joint's parent, or -1.

@@ -1,7 +1,7 @@
 //! The skins that a skeleton holds.
 
 use crate::clip::error::require;
-use crate::clip::matrix::Matrix;
+use crate::clip::math::matrix::Matrix;
 use crate::clip::raw::is_optional;
 use crate::clip::{ClipError, MAX_JOINTS, pose};
 use crate::{Allocator, Buffer, Error, Transform};

@@ -3,9 +3,9 @@
 use super::scratch::CROWD;
 use super::targets::MatrixLayout;
 use crate::Transform;
-use crate::clip::algebra::Local;
-use crate::clip::eight::{MatrixRows, Separated, each_lane, load_rows, separate};
-use crate::clip::matrix::Matrix;
+use crate::clip::lanes::eight::{MatrixRows, Separated, each_lane, load_rows, separate};
+use crate::clip::math::algebra::Local;
+use crate::clip::math::matrix::Matrix;
 use crate::memory::Output;
 use crate::simd::{F8, Simd};
 use std::{marker::PhantomData, ptr::NonNull};

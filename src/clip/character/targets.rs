@@ -3,7 +3,7 @@
 use super::layer::Layer;
 use crate::Transform;
 use crate::clip::PoseLayout;
-use crate::clip::matrix::Matrix;
+use crate::clip::math::matrix::Matrix;
 use crate::memory::Output;
 use crate::simd::{F8, Simd};
 

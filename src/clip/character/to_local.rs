@@ -2,7 +2,7 @@
 
 use super::skeleton::Skeleton;
 use crate::clip::ClipError;
-use crate::clip::algebra::{Local, Vec3};
+use crate::clip::math::algebra::{Local, Vec3};
 use crate::{Error, Transform};
 
 impl Skeleton {

@@ -1,10 +1,10 @@
 //! From eight poses with joints in the lanes to joints with characters in the lanes.
 
-use super::plan::Link;
 use super::scratch::CROWD;
-use crate::clip::eight::gather;
-use crate::clip::group::Group;
-use crate::clip::group_set::GroupSet;
+use super::seating::Link;
+use crate::clip::lanes::eight::gather;
+use crate::clip::lanes::group::Group;
+use crate::clip::lanes::group_set::GroupSet;
 use crate::simd::{F8, Simd};
 
 /// The joints that one transposition yields.

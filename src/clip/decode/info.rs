@@ -2,11 +2,12 @@
 
 use super::Clip;
 use super::unpacked::Unpacked;
-use crate::clip::algebra::Local;
 use crate::clip::format::{Bitmap, Kind, NO_PARENT, Section, Travel, floats_at};
-use crate::clip::surface::Shell;
+use crate::clip::math::algebra::Local;
+use crate::clip::measure::allowance;
+use crate::clip::measure::surface::Shell;
 use crate::clip::{
-    Additive, Axes, ByteCounts, Looping, MAX_SAMPLES, Names, Promise, ScaleComposition, allowance,
+    Additive, Axes, ByteCounts, Looping, MAX_SAMPLES, Names, Promise, ScaleComposition,
 };
 use crate::{SimdLevel, Stepped, Transform};
 

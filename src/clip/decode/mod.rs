@@ -50,7 +50,7 @@ pub(super) use unpacked::{Request, Unpacked};
 
 use super::format::Layout;
 use super::{Axes, Looping};
-use crate::clip::group_set::GroupSet;
+use crate::clip::lanes::group_set::GroupSet;
 use crate::memory::{Boxed, Output};
 use crate::simd::{Backend, dispatch, prefetch};
 use crate::{Allocator, Error, Transform};

@@ -2,10 +2,10 @@
 
 use super::Clip;
 use super::held::Held;
-use crate::clip::algebra::Quat;
 use crate::clip::error::require;
 use crate::clip::format::{Header, Kind, Layout, Part, Section, floats_at, rest_pose_hash};
-use crate::clip::group_set::GroupSet;
+use crate::clip::lanes::group_set::GroupSet;
+use crate::clip::math::algebra::Quat;
 use crate::clip::modes::neutral;
 use crate::clip::{Axes, ClipError, Looping};
 use crate::simd::Backend;

@@ -6,9 +6,9 @@ use super::sink::{Packed, Sink};
 use super::tracks::{Tracking, Tracks, eight_shorts, short_translation, xyz};
 use super::window::{StorageForAll, View, Window};
 use crate::Transform;
-use crate::clip::algebra::{Quat, Vec3};
-use crate::clip::eight::{self, each_lane, separate};
 use crate::clip::format::{Kind, Members, floats_at};
+use crate::clip::lanes::eight::{self, each_lane, separate};
+use crate::clip::math::algebra::{Quat, Vec3};
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch, order};
 

@@ -3,8 +3,8 @@
 //! A rotation is `reference * turn * basis`. The channels give the turn, and the other two are
 //! stored once for the track. A hinge is a track that turns about x alone.
 
-use crate::clip::algebra::{Quat, Real, Vec3};
-use crate::clip::steady::Pace;
+use crate::clip::math::algebra::{Quat, Real, Vec3};
+use crate::clip::math::steady::Pace;
 
 /// How a clip blends its rotations at one position.
 #[derive(Clone, Copy)]

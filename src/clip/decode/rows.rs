@@ -1,8 +1,8 @@
 //! From a stream's packed rows to channel values, eight channels at a time.
 
-use crate::clip::algebra::Real;
 use crate::clip::format::codes::{SCALE, STEP, WIDTHS};
 use crate::clip::format::{OVERREAD, SEGMENT, StreamLayout, bytes_at};
+use crate::clip::math::algebra::Real;
 use crate::simd::{F4, F8, Simd};
 use std::{convert::identity, mem::MaybeUninit};
 

@@ -4,9 +4,9 @@ use super::Position;
 use super::preload;
 use super::three::three_channels_apart;
 use super::window::{StorageForAll, Window};
-use crate::clip::algebra::lerp;
 use crate::clip::format::codes::{SCALAR_UNIT, half_notch, to_notch};
 use crate::clip::format::{Bitmap, Layout, floats_at};
+use crate::clip::math::algebra::lerp;
 use crate::memory::Output;
 use crate::simd::Simd;
 

@@ -2,8 +2,8 @@
 
 use super::tracks::Tracks;
 use crate::Transform;
-use crate::clip::eight::load_rows;
 use crate::clip::format::{Kind, Part};
+use crate::clip::lanes::eight::load_rows;
 use crate::memory::Output;
 use crate::simd::Simd;
 use std::mem::MaybeUninit;

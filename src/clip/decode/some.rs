@@ -7,9 +7,9 @@ use super::pose::{ball_rotations, hinge_rotations};
 use super::sink::Sink;
 use super::tracks::{Tracks, short_translation, xyz};
 use super::window::{StorageForSome, Window};
-use crate::clip::algebra::Quat;
-use crate::clip::eight::{four, separate};
 use crate::clip::format::{Bitmap, Kind, Layout, floats_at};
+use crate::clip::lanes::eight::{four, separate};
+use crate::clip::math::algebra::Quat;
 use crate::simd::Simd;
 
 /// Whether picking out `wanted` of a clip's joints is faster than decoding them all.

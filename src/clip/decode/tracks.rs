@@ -3,11 +3,11 @@
 use super::Position;
 use super::rotation::Blend;
 use crate::Transform;
-use crate::clip::algebra::{Quat, Vec3, lerp};
 use crate::clip::format::codes::{SHORT_PARAMETER_STEP, power_of_two};
 use crate::clip::format::{Bitmap, Kind, Layout, Part, bytes_at, floats_at};
+use crate::clip::math::algebra::{Quat, Vec3, lerp};
+use crate::clip::math::steady::{self, Pace};
 use crate::clip::modes::neutral;
-use crate::clip::steady::{self, Pace};
 use crate::simd::{F4, F8, Simd};
 
 /// A checked clip at one position.

@@ -1,8 +1,8 @@
 //! What the encoder holds each joint to, from the raw clip and the options together.
 
 use super::Options;
-use crate::clip::allowance::{self, BLEND_ERROR};
-use crate::clip::surface::Shell;
+use crate::clip::measure::allowance::{self, BLEND_ERROR};
+use crate::clip::measure::surface::Shell;
 use crate::clip::{Promise, RawClip};
 
 /// With less room than this for compression, in precisions, a promise is not worth its bytes.

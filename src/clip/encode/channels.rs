@@ -62,7 +62,7 @@ impl Channels {
     }
 
     /// Coarsens the steps at which the widest code could not hold a channel's largest value.
-    pub fn make_steps_reach(&mut self) {
+    pub fn coarsen_steps_to_fit(&mut self) {
         for channel in 0..self.count() {
             let values = self.values(channel).as_flattened().iter();
             let largest = values.fold(0.0, |largest, value| value.abs().max(largest));

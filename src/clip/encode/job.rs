@@ -2,13 +2,13 @@
 
 use super::ranking::{self, Ranked};
 use super::{Options, aim};
-use crate::clip::algebra::{Mat3, Vec3};
-use crate::clip::allowance::BLEND_ERROR;
 use crate::clip::error::require;
 use crate::clip::forest::Forest;
 use crate::clip::format::{SEGMENT, is_tolerance};
+use crate::clip::math::algebra::{Mat3, Vec3};
+use crate::clip::measure::allowance::BLEND_ERROR;
+use crate::clip::measure::surface::{Shell, Surface, surfaces};
 use crate::clip::raw::{Role, check_transforms, is_optional};
-use crate::clip::surface::{Shell, Surface, surfaces};
 use crate::clip::{ClipError, RawClip, modes};
 use crate::{Aabb, Allocator, Buffer, Error, Transform};
 

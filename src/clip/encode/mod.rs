@@ -2,7 +2,7 @@
 //!
 //! | folder | what it does |
 //! |---|---|
-//! | `source` | measures each track's reach: how far an error in it moves the skin |
+//! | `source` | measures each track's leverage: how far an error in it moves the skin |
 //! | `classify` | finds the constant tracks, and turns the moving ones into channels |
 //! | `steps` | phase 1: guesses each channel's step from its effect on the skin |
 //! | `splines` | fits a spline to each channel |
@@ -43,10 +43,10 @@ use super::{ClipError, RawClip};
 use crate::simd::{Backend, Simd, dispatch_large};
 use crate::{Buffer, Error};
 use caution::{Caution, Stop};
-use classify::Plan;
+use classify::Scheme;
 use job::Job;
 use progress::{Phase, Progress};
-use source::{Reach, Stage};
+use source::{Leverage, Stage};
 use steps::Simulator;
 
 /// Compresses a clip. The result has been decoded and found to be within the precision.
@@ -74,14 +74,14 @@ fn encode<S: Simd>(simd: S, job: &Job, progress: &mut Progress) -> Result<Compre
         progress.schedule = &progress::BEFORE_HIGH;
     }
     let mut stage = Stage::new(simd, job)?;
-    let reach = source::measure_reach(&mut stage, progress)?;
+    let leverage = source::measure_leverage(&mut stage, progress)?;
     let mut caution = Caution::default();
     let mut report = Report {
         raw_bytes: size_of_val(job.raw.poses) + size_of_val(job.raw.scalars),
         ..Report::default()
     };
     let mut best = loop {
-        match attempt(&mut stage, &reach, &caution, &mut report, progress) {
+        match attempt(&mut stage, &leverage, &caution, &mut report, progress) {
             Ok(compressed) => break compressed,
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Retry(_)) if caution.stores_in_full() => return Err(Error::Internal),
@@ -90,24 +90,24 @@ fn encode<S: Simd>(simd: S, job: &Job, progress: &mut Progress) -> Result<Compre
     };
     if high && !caution.stores_in_full() {
         progress.schedule = &progress::HIGH;
-        best = high::improve(&mut stage, &reach, &caution, best, progress)?;
+        best = high::improve(&mut stage, &leverage, &caution, best, progress)?;
     }
     progress.finish().map(|()| best)
 }
 
 fn attempt<S: Simd>(
     stage: &mut Stage<S>,
-    reach: &[Reach],
+    leverage: &[Leverage],
     caution: &Caution,
     report: &mut Report,
     progress: &mut Progress,
 ) -> Result<Compressed, Stop> {
-    let (plan, bytes) = make_bytes(stage, reach, caution, report, progress)?;
+    let (scheme, bytes) = make_bytes(stage, leverage, caution, report, progress)?;
     report.bytes = bytes.len();
     let verified = verify::verify(stage.job, &bytes, caution.stores_in_full(), progress)?;
     caution::check_verified(verified.ratio)?;
     report.error = verified.at_samples;
-    report.warning = classify::explain_raw_tracks(stage, &plan)?;
+    report.warning = classify::explain_raw_tracks(stage, &scheme)?;
     Ok(Compressed {
         bytes,
         report: *report,
@@ -118,31 +118,31 @@ fn attempt<S: Simd>(
 #[inline(never)]
 fn make_bytes<S: Simd>(
     stage: &mut Stage<S>,
-    reach: &[Reach],
+    leverage: &[Leverage],
     caution: &Caution,
     report: &mut Report,
     progress: &mut Progress,
-) -> Result<(Plan, Buffer<u8>), Stop> {
+) -> Result<(Scheme, Buffer<u8>), Stop> {
     let (simd, job) = (stage.simd, stage.job);
     let scalars = scalars::encode(simd, job, caution, Effort::Normal, progress)?;
-    let (plan, channels) = classify::classify(simd, job, reach, caution, progress)?;
-    let mut simulator = Simulator::new(stage, &plan, channels)?;
+    let (scheme, channels) = classify::classify(simd, job, leverage, caution, progress)?;
+    let mut simulator = Simulator::new(stage, &scheme, channels)?;
     let mut joints = Buffer::new(job.allocator);
     if !caution.stores_in_full() {
-        let lever = segments::rounded_lever(&plan, reach);
+        let lever = segments::rounded_lever(&scheme, leverage);
         caution.check_constants(simulator.error_of_constants(progress)?, lever)?;
-        steps::choose_steps(&mut simulator, reach);
+        steps::choose_steps(&mut simulator, leverage);
         if caution.fears_clamping {
-            simulator.channels.make_steps_reach();
+            simulator.channels.coarsen_steps_to_fit();
         }
         let curves = splines::fit_best(simd, job, &simulator.channels, &mut |done| {
             progress.report(Phase::Splines, done)
         })?;
         joints =
-            segments::encode_joints(&mut simulator, &curves, reach, caution, report, progress)?;
+            segments::encode_joints(&mut simulator, &curves, leverage, caution, report, progress)?;
     }
     drop(simulator);
 
-    let bytes = write::assemble(job, &plan, &joints, &scalars)?;
-    Ok((plan, bytes))
+    let bytes = write::assemble(job, &scheme, &joints, &scalars)?;
+    Ok((scheme, bytes))
 }

@@ -1,6 +1,6 @@
 //! The encoder's settings and its report.
 
-use crate::clip::allowance::SCALAR_PRECISION;
+use crate::clip::measure::allowance::SCALAR_PRECISION;
 use crate::clip::{Looping, MeasureReport, ScaleComposition};
 use crate::{Allocator, Buffer, SimdLevel, Transform};
 use std::fmt;

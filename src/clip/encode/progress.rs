@@ -7,7 +7,7 @@ const SMALLEST_REPORT: f64 = 1.0 / 256.0;
 
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
-    Reach,
+    Leverage,
     Scalars,
     Tracks,
     Constants,

@@ -4,8 +4,9 @@ use super::job::Job;
 use super::progress::{Phase, Progress};
 use super::{Options, aim};
 use crate::clip::decode::Position;
+use crate::clip::math::steady;
 use crate::clip::measure::measure;
-use crate::clip::{Clip, Gauge, MeasureReport, OpenOptions, Promise, steady};
+use crate::clip::{Clip, Gauge, MeasureReport, OpenOptions, Promise};
 use crate::{Buffer, Error, Transform};
 
 pub(super) fn open<'a>(job: &Job<'a>, bytes: &'a [u8]) -> Result<Clip<'a>, Error> {

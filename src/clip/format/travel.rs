@@ -1,7 +1,7 @@
 //! How far a loop carries its roots, as [`super::Section::Travel`] stores it.
 
 use super::reader::{bytes_at, floats_at};
-use crate::clip::algebra::{Local, Quat, Vec3};
+use crate::clip::math::algebra::{Local, Quat, Vec3};
 use crate::{Buffer, Error, Transform};
 
 /// A joint, a rotation and a translation.

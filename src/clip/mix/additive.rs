@@ -3,9 +3,9 @@
 use super::angle::with_angle_scaled;
 use super::input::{Input, Side};
 use crate::clip::Additive;
-use crate::clip::algebra::{Quat, Vec3};
-use crate::clip::eight::load_rows;
-use crate::clip::group::Group;
+use crate::clip::lanes::eight::load_rows;
+use crate::clip::lanes::group::Group;
+use crate::clip::math::algebra::{Quat, Vec3};
 use crate::clip::modes::neutral;
 use crate::simd::{Backend, F8, Simd, dispatch};
 

@@ -4,10 +4,10 @@
 //! a unit quaternion `(v, w)` that turns by `4φ` has `tan φ = |v| / (1 + w)`. With `s` and `c` in
 //! the ratio of `sin kφ` to `cos kφ`, the turn by `4kφ` is `(2sc · v/|v|, c² − s²)`.
 
-use crate::clip::algebra::Quat;
-use crate::clip::eight::select;
-use crate::clip::series::Series;
-use crate::clip::steady::NARROW;
+use crate::clip::lanes::eight::select;
+use crate::clip::math::algebra::Quat;
+use crate::clip::math::series::Series;
+use crate::clip::math::steady::NARROW;
 use crate::simd::{F8, Simd};
 use std::f32::consts::{FRAC_2_PI, FRAC_PI_2};
 

@@ -5,9 +5,11 @@ use super::input::{Side, Weighted};
 use super::toward::turned;
 use crate::Transform;
 use crate::clip::Additive;
-use crate::clip::algebra::{Quat, lerp};
-use crate::clip::eight::{Eight, Separated, each_lane, floats, floats_mut, separate, to_rows};
-use crate::clip::group::Group;
+use crate::clip::lanes::eight::{
+    Eight, Separated, each_lane, floats, floats_mut, separate, to_rows,
+};
+use crate::clip::lanes::group::Group;
+use crate::clip::math::algebra::{Quat, lerp};
 use crate::simd::{Backend, F8, Simd, dispatch};
 
 /// The groups that are normalised in one short loop, so that their square roots and divisions

@@ -6,9 +6,9 @@
 
 use super::input::{Input, Side};
 use super::toward::move_vectors;
-use crate::clip::algebra::Quat;
-use crate::clip::eight::{load_rows, select, to_rows};
-use crate::clip::group::{Group, normalize};
+use crate::clip::lanes::eight::{load_rows, select, to_rows};
+use crate::clip::lanes::group::{Group, normalize};
+use crate::clip::math::algebra::Quat;
 use crate::simd::{Backend, F8, Simd, dispatch};
 
 /// A layer lies far from a sum when their dot product is below this share of the sum's weight. That

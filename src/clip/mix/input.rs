@@ -1,8 +1,8 @@
 //! A layer that is ready to mix, and the joints at which it has weight.
 
-use crate::clip::eight::{load_rows, select, to_rows};
-use crate::clip::group::{Group, Roster};
-use crate::clip::group_set::GroupSet;
+use crate::clip::lanes::eight::{load_rows, select, to_rows};
+use crate::clip::lanes::group::{Group, Roster};
+use crate::clip::lanes::group_set::GroupSet;
 use crate::simd::{F8, Simd};
 use std::convert::identity;
 

@@ -1,9 +1,9 @@
 //! Moving a pose toward a layer's.
 
 use super::input::{Input, Side, Weighted};
-use crate::clip::algebra::{Quat, Vec3};
-use crate::clip::eight::load_rows;
-use crate::clip::group::Group;
+use crate::clip::lanes::eight::load_rows;
+use crate::clip::lanes::group::Group;
+use crate::clip::math::algebra::{Quat, Vec3};
 use crate::simd::{Backend, F8, Simd, dispatch};
 
 /// Moves each joint by its weight. Unless the layer `turns`, rotations are only normalised.

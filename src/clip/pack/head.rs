@@ -3,7 +3,7 @@
 use super::rig::{self, Sections};
 use crate::clip::error::require;
 use crate::clip::format::{CHECKSUM_BYTES, Reader, bytes_at, holds_names, intact, is_tolerance};
-use crate::clip::matrix::Matrix;
+use crate::clip::math::matrix::Matrix;
 use crate::clip::{ClipError, OpenOptions, Skeleton};
 use crate::{Error, Transform};
 use std::ops::Range;

@@ -3,7 +3,7 @@
 use crate::clip::format::{
     NO_PARENT, Reader, floats_at, holds_names, intact, next_section, write_names, write_section,
 };
-use crate::clip::matrix::Matrix;
+use crate::clip::math::matrix::Matrix;
 use crate::clip::{Axes, ClipError, Names, OpenOptions, Skeleton, SkeletonOptions, Skin};
 use crate::{Allocator, Buffer, Error, Transform};
 use std::{ffi::CStr, ops::Range};

@@ -58,7 +58,8 @@ pub struct bxb_compress_options {
     pub simd: bxb_simd,
     /// Replaces `precision`.
     pub joint_precisions: *const f32,
-    /// Names a shell for each joint, even one of 0.03.
+    /// Names a shell for each joint, even one of 0.03. If the raw clip has an `object_shell`, 0
+    /// leaves a joint that shell and its mesh.
     pub joint_shell_distances: *const f32,
     /// Replaces `scalar_precision`.
     pub scalar_precisions: *const f32,

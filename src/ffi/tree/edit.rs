@@ -4,7 +4,7 @@ use super::{arguments::*, bxb_filter, bxb_id, bxb_tree, handle::*};
 use crate::{
     Error,
     ffi::{bxb_box, bxb_status, pointers},
-    tree::{Aabb, Id, NewBodies, Strided, Tree},
+    tree::{Aabb, Id, NewBodies, Tree},
 };
 use std::ptr;
 
@@ -16,14 +16,14 @@ fn flags_of<'a>(tree: &Tree, bytes: &'a [u8]) -> Result<&'a [bool], Error> {
 
 unsafe fn new_bodies<'a>(
     tree: &Tree,
-    boxes: Strided<'a, Aabb>,
+    (boxes, count, stride): (*const bxb_box, usize, usize),
     user_data: *const u64,
     filters: *const bxb_filter,
     is_static: *const u8,
 ) -> Result<NewBodies<'a>, Error> {
-    let count = boxes.len();
     // SAFETY: the conventions.
     unsafe {
+        let boxes = strided(boxes.cast::<Aabb>(), count, stride)?;
         Ok(NewBodies {
             user_data: pointers::optional_array(user_data, count)?,
             filters: pointers::optional_array(filters.cast(), count)?,
@@ -120,11 +120,10 @@ pub unsafe extern "C" fn bxb_tree_insert_batch_with(
     // SAFETY: the conventions.
     unsafe {
         write_batch(tree, |tree| {
-            let boxes = strided(boxes.cast(), count, stride)?;
             let bodies = NewBodies {
                 margins: pointers::optional_array(margins, count)?,
                 groups: pointers::optional_array(groups, count)?,
-                ..new_bodies(tree, boxes, user_data, filters, is_static)?
+                ..new_bodies(tree, (boxes, count, stride), user_data, filters, is_static)?
             };
             tree.add_many(&bodies, results(ids, count)?, false)
         })
@@ -147,8 +146,7 @@ pub unsafe extern "C" fn bxb_tree_build(
     // SAFETY: the conventions.
     unsafe {
         write_batch(tree, |tree| {
-            let boxes = strided(boxes.cast(), count, stride)?;
-            let bodies = new_bodies(tree, boxes, user_data, filters, is_static)?;
+            let bodies = new_bodies(tree, (boxes, count, stride), user_data, filters, is_static)?;
             tree.add_many(&bodies, results(ids, count)?, true)
         })
     }

@@ -12,7 +12,7 @@ use crate::{
         sized::{Growable, Report},
     },
     float_traps::Host,
-    tree::{Body, Id, NodeInfo},
+    tree::{Body, Id, NodeInfo, Tree},
 };
 use std::ops::ControlFlow;
 
@@ -116,6 +116,22 @@ impl From<&NodeInfo> for bxb_node {
     }
 }
 
+/// The body of a call that reports one value.
+#[inline(always)]
+unsafe fn get<T>(
+    tree: *const bxb_tree,
+    out: *mut T,
+    value: impl FnOnce(&Tree) -> Result<T, Error>,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        read(tree, |tree| {
+            pointers::output(out)?.write(value(tree)?);
+            Ok(())
+        })
+    }
+}
+
 /// The number of bodies.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bxb_tree_get_count(
@@ -123,12 +139,7 @@ pub unsafe extern "C" fn bxb_tree_get_count(
     count: *mut usize,
 ) -> bxb_status {
     // SAFETY: the conventions.
-    unsafe {
-        read(tree, |tree| {
-            pointers::output(count)?.write(tree.len());
-            Ok(())
-        })
-    }
+    unsafe { get(tree, count, |tree| Ok(tree.len())) }
 }
 
 /// The union of all stored boxes. For an empty tree, it is all zeros.
@@ -139,9 +150,8 @@ pub unsafe extern "C" fn bxb_tree_get_bounds(
 ) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        read(tree, |tree| {
-            pointers::output(bounds)?.write(tree.bounds().unwrap_or_default().into());
-            Ok(())
+        get(tree, bounds, |tree| {
+            Ok(tree.bounds().unwrap_or_default().into())
         })
     }
 }
@@ -154,12 +164,7 @@ pub unsafe extern "C" fn bxb_tree_get_body(
     body: *mut bxb_body,
 ) -> bxb_status {
     // SAFETY: the conventions.
-    unsafe {
-        read(tree, |tree| {
-            pointers::output(body)?.write(tree.get(Id(id))?.into());
-            Ok(())
-        })
-    }
+    unsafe { get(tree, body, |tree| Ok(tree.get(Id(id))?.into())) }
 }
 
 /// Reads `count` bodies. Ids may repeat.
@@ -191,12 +196,7 @@ pub unsafe extern "C" fn bxb_tree_get_group(
     group: *mut u64,
 ) -> bxb_status {
     // SAFETY: the conventions.
-    unsafe {
-        read(tree, |tree| {
-            pointers::output(group)?.write(tree.get(Id(id))?.group);
-            Ok(())
-        })
-    }
+    unsafe { get(tree, group, |tree| Ok(tree.get(Id(id))?.group)) }
 }
 
 /// After a call on many bodies or searches has refused a box, a number, a flag or an id: the row
@@ -206,9 +206,8 @@ pub unsafe extern "C" fn bxb_tree_get_group(
 pub unsafe extern "C" fn bxb_tree_get_bad_row(tree: *const bxb_tree, row: *mut i64) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        read(tree, |tree| {
-            pointers::output(row)?.write(tree.bad_row().map_or(-1, |row| row as i64));
-            Ok(())
+        get(tree, row, |tree| {
+            Ok(tree.bad_row().map_or(-1, |row| row as i64))
         })
     }
 }

@@ -6,9 +6,9 @@ use crate::{
     Error,
     ffi::{boundary::result_of, bxb_status, callback::flow, pointers},
     float_traps::Host,
-    tree::{Pair, PairSearch},
+    tree::{Pair, PairSearch, Tree},
 };
-use std::{ops::ControlFlow, ptr};
+use std::ptr;
 
 /// Two bodies whose stored boxes overlap, whose filters match, and that are not both static.
 /// Within one tree, the same two always come in the same order.
@@ -45,31 +45,67 @@ fn search_from_c(mode: bxb_pair_mode, part: u32, parts: u32) -> Result<PairSearc
     }
 }
 
-unsafe fn visitor(
-    callback: bxb_pair_callback,
-    context: *mut c_void,
-) -> Result<impl FnMut(&Pair) -> ControlFlow<()>, Error> {
-    let callback = callback.ok_or(Error::NullPointer)?;
-    let host = Host::current();
-    Ok(move |pair: &Pair| {
-        // SAFETY: the conventions.
-        flow(host.call(|| unsafe { callback(context, ptr::from_ref(pair).cast()) }))
-    })
+/// Searches `tree` against `other`, or else against itself.
+unsafe fn find(
+    tree: *const bxb_tree,
+    other: Option<*const bxb_tree>,
+    search: Result<PairSearch, Error>,
+    output: (*mut bxb_pair, usize, *mut usize),
+    visits: *mut bxb_visits,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        read(tree, |tree| {
+            let search = search?;
+            let collect = |other: Option<&Tree>| {
+                filling(output, visits, |pairs| {
+                    tree.collect_pairs(other, search, pairs)
+                })
+            };
+            match other {
+                Some(other) => result_of(read(other, |other| collect(Some(other)))),
+                None => collect(None),
+            }
+        })
+    }
+}
+
+/// As [`find`], with a callback.
+unsafe fn find_each(
+    tree: *const bxb_tree,
+    other: Option<*const bxb_tree>,
+    search: Result<PairSearch, Error>,
+    (callback, context): (bxb_pair_callback, *mut c_void),
+    visits: *mut bxb_visits,
+) -> bxb_status {
+    // SAFETY: the conventions.
+    unsafe {
+        read_guarded(tree, |tree| {
+            let (search, callback) = (search?, callback.ok_or(Error::NullPointer)?);
+            let host = Host::current();
+            let visit =
+                |pair: &Pair| flow(host.call(|| callback(context, ptr::from_ref(pair).cast())));
+            match other {
+                Some(other) => result_of(read_guarded(other, |other| {
+                    reporting(visits, || tree.find_pairs_with_each(other, search, visit))
+                })),
+                None => reporting(visits, || tree.find_pairs_each(search, visit)),
+            }
+        })
+    }
 }
 
 unsafe fn copy_events(
-    events: &[Pair],
-    pairs: *mut bxb_pair,
-    capacity: usize,
-    count: *mut usize,
-) -> Result<(), Error> {
+    tree: *const bxb_tree,
+    events_of: fn(&Tree) -> &[Pair],
+    (pairs, capacity, count): (*mut bxb_pair, usize, *mut usize),
+) -> bxb_status {
     // SAFETY: the conventions.
     unsafe {
-        listing(
-            (pairs.cast(), capacity, count),
-            events.len(),
-            |mut pairs| pairs.copy_from(0, events),
-        )
+        read(tree, |tree| {
+            let (events, output) = (events_of(tree), (pairs.cast(), capacity, count));
+            listing(output, events.len(), |mut pairs| pairs.copy_from(0, events))
+        })
     }
 }
 
@@ -88,15 +124,12 @@ pub unsafe extern "C" fn bxb_tree_find_pairs(
     count: *mut usize,
     visits: *mut bxb_visits,
 ) -> bxb_status {
+    let (search, output) = (
+        search_from_c(mode, part, part_count),
+        (pairs, capacity, count),
+    );
     // SAFETY: the conventions.
-    unsafe {
-        read(tree, |tree| {
-            let search = search_from_c(mode, part, part_count)?;
-            filling((pairs, capacity, count), visits, |pairs| {
-                tree.collect_pairs(None, search, pairs)
-            })
-        })
-    }
+    unsafe { find(tree, None, search, output, visits) }
 }
 
 /// As `bxb_tree_find_pairs`, with a callback.
@@ -110,15 +143,9 @@ pub unsafe extern "C" fn bxb_tree_find_pairs_each(
     context: *mut c_void,
     visits: *mut bxb_visits,
 ) -> bxb_status {
+    let (search, output) = (search_from_c(mode, part, part_count), (callback, context));
     // SAFETY: the conventions.
-    unsafe {
-        read_guarded(tree, |tree| {
-            let search = search_from_c(mode, part, part_count)?;
-            reporting(visits, || {
-                tree.find_pairs_each(search, visitor(callback, context)?)
-            })
-        })
-    }
+    unsafe { find_each(tree, None, search, output, visits) }
 }
 
 /// As `bxb_tree_find_pairs`, for pairs of a body of `tree`, which comes first, and a body of
@@ -135,17 +162,12 @@ pub unsafe extern "C" fn bxb_tree_find_pairs_with(
     count: *mut usize,
     visits: *mut bxb_visits,
 ) -> bxb_status {
+    let (search, output) = (
+        search_from_c(mode, part, part_count),
+        (pairs, capacity, count),
+    );
     // SAFETY: the conventions.
-    unsafe {
-        read(tree, |tree| {
-            let search = search_from_c(mode, part, part_count)?;
-            result_of(read(other, |other| {
-                filling((pairs, capacity, count), visits, |pairs| {
-                    tree.collect_pairs(Some(other), search, pairs)
-                })
-            }))
-        })
-    }
+    unsafe { find(tree, Some(other), search, output, visits) }
 }
 
 /// As `bxb_tree_find_pairs_with`, with a callback, inside which neither tree can be changed.
@@ -160,16 +182,9 @@ pub unsafe extern "C" fn bxb_tree_find_pairs_with_each(
     context: *mut c_void,
     visits: *mut bxb_visits,
 ) -> bxb_status {
+    let (search, output) = (search_from_c(mode, part, part_count), (callback, context));
     // SAFETY: the conventions.
-    unsafe {
-        read_guarded(tree, |tree| {
-            let search = search_from_c(mode, part, part_count)?;
-            let visit = visitor(callback, context)?;
-            result_of(read_guarded(other, |other| {
-                reporting(visits, || tree.find_pairs_with_each(other, search, visit))
-            }))
-        })
-    }
+    unsafe { find_each(tree, Some(other), search, output, visits) }
 }
 
 /// Commits a step without keeping pairs: it clears the moved marks. A later `bxb_tree_update_pairs`
@@ -219,11 +234,7 @@ pub unsafe extern "C" fn bxb_tree_get_began_pairs(
     count: *mut usize,
 ) -> bxb_status {
     // SAFETY: the conventions.
-    unsafe {
-        read(tree, |tree| {
-            copy_events(tree.began_pairs(), pairs, capacity, count)
-        })
-    }
+    unsafe { copy_events(tree, Tree::began_pairs, (pairs, capacity, count)) }
 }
 
 /// Copies the pairs that ended in the last update, sorted likewise. A removed member has its old id
@@ -236,9 +247,5 @@ pub unsafe extern "C" fn bxb_tree_get_ended_pairs(
     count: *mut usize,
 ) -> bxb_status {
     // SAFETY: the conventions.
-    unsafe {
-        read(tree, |tree| {
-            copy_events(tree.ended_pairs(), pairs, capacity, count)
-        })
-    }
+    unsafe { copy_events(tree, Tree::ended_pairs, (pairs, capacity, count)) }
 }

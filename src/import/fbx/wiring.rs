@@ -64,7 +64,7 @@ impl Wiring {
     /// Warns of whatever changes and drives nothing.
     pub(super) fn new(scene: &Scene, warnings: &mut Warnings) -> Self {
         let (keyed, feeds) = (keyed(scene), feeds(scene));
-        let shapes = Shapes::new(scene);
+        let shapes = BlendShapes::new(scene);
         let (mut wiring, mut seen, mut used) = (Self::default(), BTreeSet::new(), BTreeSet::new());
         for target in BTreeSet::from_iter(keyed.keys().chain(feeds.keys()).copied()) {
             let chain = std::iter::successors(Some(target), |it| feeds.get(it).copied());
@@ -258,14 +258,14 @@ fn node_of(scene: &Scene, element: &Element) -> Option<usize> {
 }
 
 /// The blend shapes of the meshes that are in the scene.
-struct Shapes<'a> {
+struct BlendShapes<'a> {
     /// For each blend channel.
     is_on_mesh: Vec<bool>,
     /// Each channel's name, with its mesh and with that one's node.
     names: BTreeSet<Property<'a>>,
 }
 
-impl<'a> Shapes<'a> {
+impl<'a> BlendShapes<'a> {
     fn new(scene: &'a Scene) -> Self {
         let mut shapes = Self {
             is_on_mesh: vec![false; scene.blend_channels.len()],

@@ -10,13 +10,13 @@ mod lengths;
 mod mirror;
 mod names;
 mod pairs;
-mod plan;
 mod prune;
 mod scalars;
 mod spaces;
+mod transfer;
 mod union;
 mod warnings;
 
-pub(super) use plan::Mapping;
 pub(super) use prune::prune;
+pub(super) use transfer::Mapping;
 pub(super) use union::{missing_bones, unite};

@@ -1,9 +1,9 @@
 //! A skeleton with what one more file adds to it: joints, skins, meshes and scalar tracks.
 
 use super::pairs::Pairs;
-use super::plan::{Mapping, mesh_box};
 use super::scalars;
 use super::spaces::Space;
+use super::transfer::{Mapping, mesh_box};
 use crate::import::anatomy::{self, parent};
 use crate::import::contents::Contents;
 use crate::import::pose::Exact;

@@ -97,10 +97,10 @@ pub(crate) fn check_coordinates(values: &[f32]) -> Result<(), Error> {
 
 /// Checks how far a search may reach, which may be infinite.
 #[inline(always)]
-pub(crate) fn check_reach(reach: f32) -> Result<(), Error> {
-    if reach >= 0.0 {
+pub(crate) fn check_distance(distance: f32) -> Result<(), Error> {
+    if distance >= 0.0 {
         Ok(())
-    } else if reach.is_nan() {
+    } else if distance.is_nan() {
         Err(Error::NotFinite)
     } else {
         Err(Error::InvalidArgument)

@@ -1,7 +1,7 @@
 //! From the box that a caller gives to the box that the tree stores.
 
 use super::{
-    coordinates::{MAX_COORDINATE, check_coordinates, check_reach},
+    coordinates::{MAX_COORDINATE, check_coordinates, check_distance},
     corners::{Corners, vector},
 };
 use crate::{
@@ -21,7 +21,7 @@ pub(crate) struct Margin(f32);
 impl Margin {
     pub(crate) fn new(width: f32) -> Result<Self, Error> {
         check_coordinates(&[width])?;
-        check_reach(width)?;
+        check_distance(width)?;
         Ok(Self(width.abs()))
     }
 

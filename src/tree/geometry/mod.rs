@@ -10,7 +10,7 @@ mod shifted;
 mod strided;
 
 pub use coordinates::MAX_COORDINATE;
-pub(super) use coordinates::{check_boxes, check_coordinates, check_reach};
+pub(super) use coordinates::{check_boxes, check_coordinates, check_distance};
 pub(super) use corners::{Corners, turns, vector};
 pub(super) use margin::{Margin, check_margins};
 pub(super) use shifted::shift_box;

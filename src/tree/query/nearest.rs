@@ -14,7 +14,7 @@ use crate::{
     simd::{F8, Simd, dispatch},
     tree::{
         bodies::{Filter, Id, Records},
-        geometry::{check_coordinates, check_reach},
+        geometry::{check_coordinates, check_distance},
         handle::{Tree, on_layout},
         nodes::{Node, Width},
     },
@@ -101,7 +101,7 @@ impl Tree {
     ) -> Result<Found, Error> {
         let point = point.into();
         check_coordinates(&point)?;
-        check_reach(max_distance)?;
+        check_distance(max_distance)?;
         Ok(self.collect_nearest(point, max_distance, filter.into(), neighbors))
     }
 
@@ -119,7 +119,7 @@ impl Tree {
             ..Found::default()
         };
         if room.len() < k {
-            let (reach, mut count) = (squared_reach(max_distance), 0);
+            let (reach, mut count) = (squared_limit(max_distance), 0);
             counted.visits = self.search_around(point, reach, sight, &mut |_, _| {
                 count += 1;
                 if count < k { reach } else { -1.0 }
@@ -143,7 +143,7 @@ impl Tree {
         }
         // Distances stay squared until the end. Once full, the buffer is a heap, furthest on top.
         let records = self.records();
-        let reach = squared_reach(max_distance);
+        let reach = squared_limit(max_distance);
         let mut found = Tally::new(room);
         let visits = self.search_around(point, reach, sight, &mut |index, distance| {
             let neighbor = T::new(records, index, distance);
@@ -177,7 +177,7 @@ impl Tree {
     }
 }
 
-fn squared_reach(max_distance: f32) -> f32 {
+fn squared_limit(max_distance: f32) -> f32 {
     lesser(generous_square(max_distance), f32::MAX)
 }
 

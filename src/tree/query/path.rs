@@ -6,7 +6,7 @@ use crate::{
     aabb::lesser,
     simd::{F4, F8, Simd, order},
     tree::{
-        geometry::{Corners, check_coordinates, check_reach, vector},
+        geometry::{Corners, check_coordinates, check_distance, vector},
         nodes::{Node, Width},
     },
 };
@@ -67,7 +67,7 @@ impl Sweep {
     pub(super) fn check(&self) -> Result<(), Error> {
         self.bounds.check()?;
         check_coordinates(&self.direction)?;
-        check_reach(self.max_t)
+        check_distance(self.max_t)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::{
     Aabb, Error,
     simd::{F8, Simd},
     tree::{
-        geometry::{check_coordinates, check_reach},
+        geometry::{check_coordinates, check_distance},
         nodes::{BoxLanes, Node, Width, splat3},
     },
 };
@@ -50,7 +50,7 @@ impl Region<'_> {
             Self::Point(point) => check_coordinates(&point),
             Self::Sphere { center, radius } => {
                 check_coordinates(&[center[0], center[1], center[2], radius])?;
-                check_reach(radius)
+                check_distance(radius)
             }
             Self::Frustum(planes) => planes.iter().try_for_each(|plane| {
                 check_coordinates(&plane.normal)?;

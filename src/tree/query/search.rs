@@ -14,7 +14,7 @@ use crate::{
     tree::{
         bad_row::{Refusal, check_rows},
         bodies::Filter,
-        geometry::{Strided, check_coordinates, check_reach},
+        geometry::{Strided, check_coordinates, check_distance},
         handle::{Tree, on_layout},
     },
 };
@@ -131,7 +131,7 @@ impl Tree {
                 max_distance,
             } => {
                 let checked = sights.check(points.len(), &offsets).and_then(|()| {
-                    check_reach(max_distance)?;
+                    check_distance(max_distance)?;
                     check_rows(points.iter(), |point| check_coordinates(point))
                 });
                 self.bad_row.note(checked)?;

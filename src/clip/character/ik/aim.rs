@@ -7,10 +7,11 @@
 use super::space::{
     Entry, Vector, across, check_goal, check_pose, least_turn, sum, turned, vector,
 };
-use crate::clip::algebra::{Local, Quat};
 use crate::clip::error::require;
-use crate::clip::matrix::Matrix;
-use crate::clip::{ClipError, Skeleton, steady};
+use crate::clip::math::algebra::{Local, Quat};
+use crate::clip::math::matrix::Matrix;
+use crate::clip::math::steady;
+use crate::clip::{ClipError, Skeleton};
 use crate::{Error, Transform};
 
 /// What a joint is to point at.

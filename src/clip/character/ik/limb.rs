@@ -1,7 +1,7 @@
 //! The two bones of a limb, and the plane in which they bend.
 
 use super::space::{Entry, Vector, across, axes_of, unit, vector};
-use crate::clip::algebra::{Local, Mat3};
+use crate::clip::math::algebra::{Local, Mat3};
 use crate::clip::{ClipError, Skeleton};
 use crate::{Error, Transform};
 

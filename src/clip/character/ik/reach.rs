@@ -16,9 +16,9 @@ use super::limb::Limb;
 use super::space::{
     Entry, Vector, across, check_goal, check_pose, least_turn, sum, turned, unit, vector,
 };
-use crate::clip::algebra::Quat;
 use crate::clip::error::require;
-use crate::clip::matrix::Matrix;
+use crate::clip::math::algebra::Quat;
+use crate::clip::math::matrix::Matrix;
 use crate::clip::{ClipError, Skeleton};
 use crate::{Error, Transform};
 

@@ -1,9 +1,9 @@
 //! The geometry and the checks that the solvers share.
 
-use crate::clip::algebra::{Local, Mat3, Quat, Vec3};
 use crate::clip::character::layer::WEIGHT_SLACK;
 use crate::clip::error::require;
-use crate::clip::matrix::Matrix;
+use crate::clip::math::algebra::{Local, Mat3, Quat, Vec3};
+use crate::clip::math::matrix::Matrix;
 use crate::clip::{ClipError, Skeleton};
 use crate::{Error, Transform};
 

@@ -1,7 +1,7 @@
 //! The joints above the one that carries a character.
 
-use crate::clip::algebra::Local;
 use crate::clip::decode::Position;
+use crate::clip::math::algebra::Local;
 use crate::clip::{Additive, Clip};
 use crate::{Buffer, Error, Transform};
 

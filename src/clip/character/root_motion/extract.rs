@@ -6,10 +6,11 @@ use super::options::{RootMotionOptions, Taken, Turning};
 use super::parent::{Parent, UnderFixedParent};
 use super::rigid::Rigid;
 use super::{RootMotion, Sample};
-use crate::clip::algebra::{Local, Quat};
 use crate::clip::decode::Position;
 use crate::clip::error::require;
-use crate::clip::{Additive, Clip, ClipError, Looping, Skeleton, series, steady};
+use crate::clip::math::algebra::{Local, Quat};
+use crate::clip::math::{series, steady};
+use crate::clip::{Additive, Clip, ClipError, Looping, Skeleton};
 use crate::{Allocator, Buffer, Error, Stepped};
 
 /// A tilt above this many radians, which is 1.5°, is never put down to compression. Hips sway more.

@@ -13,7 +13,7 @@
 //!
 //! Whatever the heading leaves out stays in the pose.
 
-use crate::clip::algebra::{Quat, Vec3};
+use crate::clip::math::algebra::{Quat, Vec3};
 use crate::{Allocator, Buffer, Error};
 use std::f64::consts::TAU;
 

@@ -15,9 +15,10 @@ pub(super) mod rigid;
 
 pub use options::{RootMotionOptions, Turning};
 
-use crate::clip::algebra::Vec3;
 use crate::clip::decode::{Position, check_loop_time};
-use crate::clip::{Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE, series, steady};
+use crate::clip::math::algebra::Vec3;
+use crate::clip::math::{series, steady};
+use crate::clip::{Clip, ClipError, Looping, Rounding, SAMPLE_TOLERANCE};
 use crate::{Buffer, Error, Stepped, Transform};
 use ancestors::Ancestors;
 use parent::{Parent, UnderFixedParent};

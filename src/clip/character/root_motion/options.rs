@@ -1,7 +1,7 @@
 //! Which motion is taken out of a clip.
 
 use crate::Allocator;
-use crate::clip::algebra::{Quat, Vec3};
+use crate::clip::math::algebra::{Quat, Vec3};
 use crate::clip::{Axes, Axis};
 
 /// The ground, when y is up.

@@ -1,9 +1,9 @@
 //! A character's path as the parent of the joint that carries it sees it.
 
 use super::rigid::Rigid;
-use crate::clip::algebra::{Local, Quat, Vec3};
 use crate::clip::decode::Position;
-use crate::clip::series;
+use crate::clip::math::algebra::{Local, Quat, Vec3};
+use crate::clip::math::series;
 use crate::{Allocator, Buffer, Error, Transform};
 
 /// The parent in object space.

@@ -1,7 +1,7 @@
 //! A turn and a move, in `f64`, for root motion.
 
 use crate::Transform;
-use crate::clip::algebra::{Local, Quat, Vec3};
+use crate::clip::math::algebra::{Local, Quat, Vec3};
 use std::ops::Mul;
 
 /// Takes `p` to `translation + rotation * p`. The rotation has unit length.

@@ -1,14 +1,14 @@
 //! Reading an unpacked clip at one position.
 
 use super::table::{GAP_STEP, Moving, Passage, Request, Rows, Unpacked};
-use crate::clip::algebra::{Quat, Vec3};
 use crate::clip::decode::Position;
 use crate::clip::decode::tracks::eight_shorts;
-use crate::clip::eight::{load_rows, select, to_rows};
 use crate::clip::format::{Part, rarely};
-use crate::clip::group::Group;
-use crate::clip::series::Series;
-use crate::clip::steady::Pace;
+use crate::clip::lanes::eight::{load_rows, select, to_rows};
+use crate::clip::lanes::group::Group;
+use crate::clip::math::algebra::{Quat, Vec3};
+use crate::clip::math::series::Series;
+use crate::clip::math::steady::Pace;
 use crate::simd::{Backend, Simd, dispatch};
 
 impl Unpacked {

@@ -1,12 +1,13 @@
 //! Unpacking a clip.
 
 use super::table::{GAP_STEP, Moving, Passage, Rows, Unpacked};
-use crate::clip::algebra::Quat;
+use crate::clip::ClipError;
 use crate::clip::decode::{Clip, Position, Tracking};
 use crate::clip::error::require;
 use crate::clip::format::{Bitmap, Kind, Part};
-use crate::clip::group::Group;
-use crate::clip::{ClipError, series, steady};
+use crate::clip::lanes::group::Group;
+use crate::clip::math::algebra::Quat;
+use crate::clip::math::{series, steady};
 use crate::memory::Boxed;
 use crate::{Allocator, Buffer, Error, Transform};
 

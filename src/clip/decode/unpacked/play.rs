@@ -3,8 +3,8 @@
 use super::table::{Request, Unpacked};
 use crate::Transform;
 use crate::clip::decode::{CallerLayout, PoseLayout, Position};
-use crate::clip::group::{self, Group, Roster};
-use crate::clip::group_set::GroupSet;
+use crate::clip::lanes::group::{self, Group, Roster};
+use crate::clip::lanes::group_set::GroupSet;
 use crate::memory::Output;
 use crate::simd::Backend;
 

@@ -3,8 +3,8 @@
 use crate::Buffer;
 use crate::clip::decode::Position;
 use crate::clip::format::Part;
-use crate::clip::group::{Group, Roster};
-use crate::clip::group_set::GroupSet;
+use crate::clip::lanes::group::{Group, Roster};
+use crate::clip::lanes::group_set::GroupSet;
 use crate::simd::Backend;
 
 /// The unit of [`Passage::gaps`]. Sixteen bits of it reach past the gap of a narrow turn.
@@ -61,7 +61,7 @@ pub(in crate::clip) struct Unpacked {
     pub(super) vectors: Moving<3, u8>,
     /// Format 1 blends rotations in a straight line.
     pub(super) is_steady: bool,
-    /// Only unpacking names this function, so a program that never unpacks links none of its kernels.
+    /// Only unpacking names this function, so a program that never unpacks does not link it.
     pub(super) reader: fn(&Self, Backend, &Position, &Request, &mut [Group]),
 }
 

@@ -1,13 +1,13 @@
 //! The axes along which a rotation track is cheapest to store.
 
-use crate::clip::algebra::{Mat3, Quat, Vec3};
 use crate::clip::encode::log2::log2;
+use crate::clip::math::algebra::{Mat3, Quat, Vec3};
 use crate::simd::{F8, Simd};
 
 /// A spline removes slow motion, so what costs bits is acceleration, plus this much of velocity.
 const VELOCITY_WEIGHT: f32 = 0.1;
-/// Sweeps over the three axis pairs. Convergence is quadratic, and five reach `f32` rounding.
-const JACOBI_SWEEPS: usize = 5;
+/// Passes over the three axis pairs. Convergence is quadratic, and five leave only rounding.
+const JACOBI_PASSES: usize = 5;
 
 pub(super) struct PrincipalAxes {
     /// Takes x to the axis with the most motion.
@@ -87,7 +87,7 @@ fn motion<S: Simd>(simd: S, planes: [&[f32]; 3], block: usize, differences: usiz
 fn eigenvectors(matrix: Mat3<f32>) -> Quat<f32> {
     let form = |a: Vec3<f32>, b: Vec3<f32>| f64::from(a.dot(matrix.apply(b)));
     let mut rotation = Quat([0.0, 0.0, 0.0, 1.0]);
-    for about in (0..3).cycle().take(3 * JACOBI_SWEEPS) {
+    for about in (0..3).cycle().take(3 * JACOBI_PASSES) {
         let axes = rotation.to_matrix().0;
         let (a, b) = (axes[(about + 1) % 3], axes[(about + 2) % 3]);
         let (sine, cosine) = (2.0 * form(a, b), form(a, a) - form(b, b));

@@ -1,6 +1,6 @@
 //! Finding the joint and the sample that force tracks to be stored in full.
 
-use super::plan::{JointPlan, Plan};
+use super::scheme::{JointScheme, Scheme};
 use crate::clip::encode::SizeWarning;
 use crate::clip::encode::source::{Stage, blocks_of, largest_factor, longest_column, samples_of};
 use crate::clip::format::{Kind, Part};
@@ -11,16 +11,16 @@ use crate::simd::Simd;
 /// that have such a track or hang under one.
 pub(in crate::clip::encode) fn explain_raw_tracks<S: Simd>(
     stage: &mut Stage<S>,
-    plan: &Plan,
+    scheme: &Scheme,
 ) -> Result<Option<SizeWarning>, crate::Error> {
     let job = stage.job;
-    let tracks = plan.joints.iter().map(forced_tracks).sum();
+    let tracks = scheme.joints.iter().map(forced_tracks).sum();
     if tracks == 0 {
         return Ok(None);
     }
     let mut suspects = job.filled(job.joints() + 1, false)?;
     for &joint in job.order.iter() {
-        suspects[joint] = suspects[stage.parent(joint)] || forced_tracks(&plan.joints[joint]) > 0;
+        suspects[joint] = suspects[stage.parent(joint)] || forced_tracks(&scheme.joints[joint]) > 0;
     }
     let (mut longest, mut culprit) = (0.0, (0, 0));
     for segment in 0..job.segments() {
@@ -45,7 +45,7 @@ pub(in crate::clip::encode) fn explain_raw_tracks<S: Simd>(
 }
 
 /// How many of a joint's tracks are stored in full for want of precision.
-fn forced_tracks(joint: &JointPlan) -> usize {
+fn forced_tracks(joint: &JointScheme) -> usize {
     let is = |kind: Kind| joint.kinds[kind.part()] == Some(kind);
     let scale = joint.kinds[Part::Scale] == Some(Kind::ScaleRaw) && !joint.hides;
     usize::from(is(Kind::RotationRaw)) + usize::from(is(Kind::TranslationRaw)) + usize::from(scale)

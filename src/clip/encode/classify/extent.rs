@@ -1,6 +1,6 @@
 //! The range of a track's values.
 
-use crate::clip::algebra::Vec3;
+use crate::clip::math::algebra::Vec3;
 use crate::simd::{F8, Lanes, Register, Simd};
 
 /// The smallest and largest of many vectors.

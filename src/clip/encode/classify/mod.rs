@@ -3,21 +3,21 @@
 mod basis;
 mod explain;
 mod extent;
-mod plan;
 mod rotations;
+mod scheme;
 mod vectors;
 
 pub(super) use explain::explain_raw_tracks;
-pub(super) use plan::{JointPlan, Plan};
 pub(super) use rotations::{RADIANS_PER_PARAMETER, short_parameter};
+pub(super) use scheme::{JointScheme, Scheme};
 
 use super::caution::Caution;
 use super::channels::{Channels, Clamping};
 use super::job::Job;
 use super::progress::{Phase, Progress};
-use super::source::Reach;
-use crate::clip::algebra::Vec3;
+use super::source::Leverage;
 use crate::clip::format::{ByPart, Kind, Part};
+use crate::clip::math::algebra::Vec3;
 use crate::simd::Simd;
 use crate::{Buffer, Error};
 use rotations::RotationTrack;
@@ -25,42 +25,42 @@ use rotations::RotationTrack;
 /// From this many samples on, float references pay for themselves by finding more hinges.
 const WIDE_REFERENCES_FROM: usize = 400;
 
-/// Returns the plan, and the values of the moving tracks' channels, in their stored order.
+/// Returns the scheme, and the values of the moving tracks' channels, in their stored order.
 pub(super) fn classify<S: Simd>(
     simd: S,
     job: &Job,
-    reach: &[Reach],
+    leverage: &[Leverage],
     caution: &Caution,
     progress: &mut Progress,
-) -> Result<(Plan, Channels), Error> {
+) -> Result<(Scheme, Channels), Error> {
     let wide_references = job.samples() >= WIDE_REFERENCES_FROM;
     let mut rotation = RotationTrack::new(simd, job)?;
     let mut joints = Buffer::with_capacity(job.allocator, job.joints())?;
-    for (joint, reach) in reach.iter().enumerate() {
+    for (joint, leverage) in leverage.iter().enumerate() {
         progress.count(Phase::Tracks, joint, job.joints())?;
-        let mut plan = JointPlan {
+        let mut scheme = JointScheme {
             kinds: ByPart::default(),
             value: job.default_transform(joint),
             reference: Vec3([0.0; 3]),
             basis: Vec3([0.0; 3]),
             first_channels: ByPart::default(),
-            verbatim: reach.is_infinite(),
+            verbatim: leverage.is_infinite(),
             hides: false,
         };
         rotation.classify(
             joint,
-            reach.furthest[Part::Rotation],
+            leverage.furthest[Part::Rotation],
             caution,
             wide_references,
-            &mut plan,
+            &mut scheme,
         );
-        vectors::classify(simd, job, joint, reach, caution, &mut plan);
-        joints.push_reserved(plan);
+        vectors::classify(simd, job, joint, leverage, caution, &mut scheme);
+        joints.push_reserved(scheme);
     }
-    let shorts = vectors::shorten_translations(&mut joints, reach, caution);
-    let channel_exponent = vectors::channel_exponent(&joints, reach);
+    let shorts = vectors::shorten_translations(&mut joints, leverage, caution);
+    let channel_exponent = vectors::channel_exponent(&joints, leverage);
     let channel_count = number_channels(&mut joints);
-    let plan = Plan {
+    let scheme = Scheme {
         joints,
         wide_references,
         shorts,
@@ -68,15 +68,15 @@ pub(super) fn classify<S: Simd>(
     };
 
     let mut channels = Channels::new(job, channel_count, Clamping::Allowed)?;
-    for (joint, tracks) in plan.joints.iter().enumerate() {
+    for (joint, tracks) in scheme.joints.iter().enumerate() {
         rotation.fill_channels(joint, tracks, &mut channels);
-        vectors::fill_channels(simd, job, &plan, joint, &mut channels);
+        vectors::fill_channels(simd, job, &scheme, joint, &mut channels);
     }
-    Ok((plan, channels))
+    Ok((scheme, channels))
 }
 
 /// Gives each moving track its place among the channels, and returns how many those are.
-fn number_channels(joints: &mut [JointPlan]) -> usize {
+fn number_channels(joints: &mut [JointScheme]) -> usize {
     let mut next = 0;
     for kind in Kind::ANIMATED {
         for joint in joints

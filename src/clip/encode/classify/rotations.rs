@@ -6,14 +6,14 @@
 
 use super::basis;
 use super::extent::Extent;
-use super::plan::JointPlan;
-use crate::clip::algebra::{Quat, Vec3};
+use super::scheme::JointScheme;
 use crate::clip::encode::caution::{Caution, ROTATION_ROUNDING};
 use crate::clip::encode::channels::Channels;
 use crate::clip::encode::job::Job;
 use crate::clip::encode::source::gather;
 use crate::clip::format::codes::SHORT_PARAMETER_STEP;
 use crate::clip::format::{Kind, Part};
+use crate::clip::math::algebra::{Quat, Vec3};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error, Transform};
 
@@ -53,47 +53,47 @@ impl<'a, S: Simd> RotationTrack<'a, S> {
         })
     }
 
-    /// Sets the rotation of `plan`, which holds the joint's default. `lever` is the error that one
-    /// radian causes, in precisions, and `wide` is [`super::Plan::wide_references`].
+    /// Sets the rotation of `scheme`, which holds the joint's default. `lever` is the error that
+    /// one radian causes, in precisions, and `wide` is [`super::Scheme::wide_references`].
     pub fn classify(
         &mut self,
         joint: usize,
         lever: f32,
         caution: &Caution,
         wide: bool,
-        plan: &mut JointPlan,
+        scheme: &mut JointScheme,
     ) {
         let job = self.job;
         let first = job.raw.transform(0, joint).rotation;
         let unchanging =
             (1..job.samples()).all(|sample| job.raw.transform(sample, joint).rotation == first);
-        if unchanging && first == plan.value.rotation {
+        if unchanging && first == scheme.value.rotation {
             return;
         }
         if caution.needs_exact(lever * ROTATION_ROUNDING) {
-            plan.kinds[Part::Rotation] = Some(if unchanging {
+            scheme.kinds[Part::Rotation] = Some(if unchanging {
                 Kind::RotationExact
             } else {
                 Kind::RotationRaw
             });
-            plan.value.rotation = first;
+            scheme.value.rotation = first;
             return;
         }
 
         let mean = self.load(joint);
         let tolerance = caution.constant_tolerance / lever;
         if self.deviation(mean) > tolerance {
-            self.classify_moving(mean, lever, tolerance, wide, plan);
-        } else if self.deviation(Quat(plan.value.rotation).normalized()) > tolerance {
-            plan.reference = stored(mean, false);
-            let short = Quat::unit_from_parameters(plan.reference);
+            self.classify_moving(mean, lever, tolerance, wide, scheme);
+        } else if self.deviation(Quat(scheme.value.rotation).normalized()) > tolerance {
+            scheme.reference = stored(mean, false);
+            let short = Quat::unit_from_parameters(scheme.reference);
             let fits = !wide && self.deviation(short) <= ROUNDING_ALLOWANCE * tolerance;
-            plan.kinds[Part::Rotation] = Some(if fits {
+            scheme.kinds[Part::Rotation] = Some(if fits {
                 Kind::RotationShort
             } else {
                 Kind::RotationExact
             });
-            plan.value.rotation = if fits { short.0 } else { mean.0 };
+            scheme.value.rotation = if fits { short.0 } else { mean.0 };
         }
     }
 
@@ -103,7 +103,7 @@ impl<'a, S: Simd> RotationTrack<'a, S> {
         lever: f32,
         tolerance: f32,
         wide: bool,
-        plan: &mut JointPlan,
+        scheme: &mut JointScheme,
     ) {
         let extent = self.parametrise(mean, Quat(Transform::IDENTITY.rotation));
         let finest = 1.0 / (RADIANS_PER_PARAMETER * lever);
@@ -120,7 +120,7 @@ impl<'a, S: Simd> RotationTrack<'a, S> {
             .parametrise(Quat::unit_from_parameters(framed), unit_basis)
             .magnitudes();
 
-        (plan.kinds[Part::Rotation], plan.reference, plan.basis) =
+        (scheme.kinds[Part::Rotation], scheme.reference, scheme.basis) =
             if y.max(z) * RADIANS_PER_PARAMETER <= ROUNDING_ALLOWANCE * tolerance {
                 (Some(Kind::RotationHinge), framed, basis)
             } else if axes.bits_saved > BASIS_BITS {
@@ -131,20 +131,20 @@ impl<'a, S: Simd> RotationTrack<'a, S> {
     }
 
     /// Encodes against the reference and basis as they are stored, so that each is rounded once.
-    pub fn fill_channels(&mut self, joint: usize, plan: &JointPlan, channels: &mut Channels) {
-        if !plan.moves(Part::Rotation) {
+    pub fn fill_channels(&mut self, joint: usize, scheme: &JointScheme, channels: &mut Channels) {
+        if !scheme.moves(Part::Rotation) {
             return;
         }
         self.load(joint);
         self.parametrise(
-            Quat::unit_from_parameters(plan.reference),
-            Quat::unit_from_parameters(plan.basis),
+            Quat::unit_from_parameters(scheme.reference),
+            Quat::unit_from_parameters(scheme.basis),
         );
         let blocks = self.rotations.len();
         for (plane, channel) in self
             .parameters
             .chunks(blocks + 1)
-            .zip(plan.channels(Part::Rotation))
+            .zip(scheme.channels(Part::Rotation))
         {
             channels
                 .values_mut(channel)

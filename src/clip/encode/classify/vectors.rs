@@ -1,16 +1,16 @@
 //! Classifying translations and scales.
 
 use super::extent::Extent;
-use super::plan::{JointPlan, Plan, Shorts};
+use super::scheme::{JointScheme, Scheme, Shorts};
 use crate::Stepped;
 use crate::clip::Additive;
-use crate::clip::algebra::Vec3;
 use crate::clip::encode::caution::Caution;
 use crate::clip::encode::channels::Channels;
 use crate::clip::encode::job::Job;
-use crate::clip::encode::source::{Reach, gather};
+use crate::clip::encode::source::{Leverage, gather};
 use crate::clip::format::codes::{EXPONENTS, power_of_two};
 use crate::clip::format::{Kind, Part};
+use crate::clip::math::algebra::Vec3;
 use crate::simd::Simd;
 
 /// The share of a constant's tolerance that snapping it to a default or to an axis may use.
@@ -23,14 +23,14 @@ fn largest(values: [f32; 3]) -> f32 {
     values.into_iter().map(f32::abs).fold(0.0, f32::max)
 }
 
-/// Sets the translation and scale of `plan`, which holds the joint's defaults.
+/// Sets the translation and scale of `scheme`, which holds the joint's defaults.
 pub(super) fn classify<S: Simd>(
     simd: S,
     job: &Job,
     joint: usize,
-    reach: &Reach,
+    leverage: &Leverage,
     caution: &Caution,
-    plan: &mut JointPlan,
+    scheme: &mut JointScheme,
 ) {
     let [translations, scales] = simd.enter(
         #[inline(always)]
@@ -52,23 +52,23 @@ pub(super) fn classify<S: Simd>(
         Kind::TranslationMoving,
         Kind::TranslationRaw,
     ];
-    plan.kinds[Part::Translation] = classify_one(
+    scheme.kinds[Part::Translation] = classify_one(
         &translations,
-        reach.furthest[Part::Translation],
+        leverage.furthest[Part::Translation],
         caution,
         false,
         kinds,
-        &mut plan.value.translation,
+        &mut scheme.value.translation,
     );
-    plan.hides = hides(job, joint, &scales);
+    scheme.hides = hides(job, joint, &scales);
     let kinds = [Kind::ScaleExact, Kind::ScaleMoving, Kind::ScaleRaw];
-    plan.kinds[Part::Scale] = classify_one(
+    scheme.kinds[Part::Scale] = classify_one(
         &scales,
-        reach.furthest[Part::Scale],
+        leverage.furthest[Part::Scale],
         caution,
-        plan.hides,
+        scheme.hides,
         kinds,
-        &mut plan.value.scale,
+        &mut scheme.value.scale,
     );
 }
 
@@ -126,8 +126,8 @@ fn classify_one(
 
 /// Turns constant translations into 16-bit ones, with the step and the axis that suit the most.
 pub(super) fn shorten_translations(
-    joints: &mut [JointPlan],
-    reach: &[Reach],
+    joints: &mut [JointScheme],
+    leverage: &[Leverage],
     caution: &Caution,
 ) -> Shorts {
     if caution.stores_in_full() {
@@ -137,9 +137,9 @@ pub(super) fn shorten_translations(
         };
     }
     let tolerance =
-        |joint: usize| caution.constant_tolerance / reach[joint].furthest[Part::Translation];
+        |joint: usize| caution.constant_tolerance / leverage[joint].furthest[Part::Translation];
     let is_constant =
-        |joint: &JointPlan| joint.kinds[Part::Translation] == Some(Kind::TranslationExact);
+        |joint: &JointScheme| joint.kinds[Part::Translation] == Some(Kind::TranslationExact);
     let is_along = |joint: usize, value: [f32; 3], axis: usize| {
         (0..3).all(|other| other == axis || value[other].abs() <= SNAP * tolerance(joint))
     };
@@ -150,12 +150,12 @@ pub(super) fn shorten_translations(
     };
 
     let (mut exponent_votes, mut axis_votes) = ([0u32; 256], [0u32; 3]);
-    for (joint, plan) in joints
+    for (joint, scheme) in joints
         .iter()
         .enumerate()
-        .filter(|(_, plan)| is_constant(plan))
+        .filter(|(_, scheme)| is_constant(scheme))
     {
-        let value = plan.value.translation;
+        let value = scheme.value.translation;
         exponents(joint, value).for_each(|exponent| exponent_votes[(exponent + 128) as usize] += 1);
         (0..3).for_each(|axis| axis_votes[axis] += u32::from(is_along(joint, value, axis)));
     }
@@ -163,12 +163,12 @@ pub(super) fn shorten_translations(
     let bone_axis = winner(&axis_votes).unwrap_or(0);
 
     let step = power_of_two(exponent as i8);
-    for (joint, plan) in joints
+    for (joint, scheme) in joints
         .iter_mut()
         .enumerate()
-        .filter(|(_, plan)| is_constant(plan))
+        .filter(|(_, scheme)| is_constant(scheme))
     {
-        let value = plan.value.translation;
+        let value = scheme.value.translation;
         if exponents(joint, value).contains(&exponent) {
             let along = is_along(joint, value, bone_axis);
             let round = |axis: usize| {
@@ -178,8 +178,8 @@ pub(super) fn shorten_translations(
                     libm::roundf(value[axis] / step) * step
                 }
             };
-            plan.value.translation = [0, 1, 2].map(round);
-            plan.kinds[Part::Translation] = Some(if along {
+            scheme.value.translation = [0, 1, 2].map(round);
+            scheme.kinds[Part::Translation] = Some(if along {
                 Kind::TranslationAlong
             } else {
                 Kind::TranslationShort
@@ -204,13 +204,13 @@ fn octave(value: f32) -> i32 {
 }
 
 /// The power of two that translation channels count in.
-pub(super) fn channel_exponent(joints: &[JointPlan], reach: &[Reach]) -> i8 {
+pub(super) fn channel_exponent(joints: &[JointScheme], leverage: &[Leverage]) -> i8 {
     let moving = joints
         .iter()
-        .zip(reach)
+        .zip(leverage)
         .filter(|(joint, _)| joint.kinds[Part::Translation] == Some(Kind::TranslationMoving));
     let lever = moving
-        .map(|(_, reach)| reach.furthest[Part::Translation])
+        .map(|(_, leverage)| leverage.furthest[Part::Translation])
         .reduce(f32::max);
     let exponent = lever.map_or(0, |lever| UNIT_OCTAVES - octave(lever));
     exponent.clamp((*EXPONENTS.start()).into(), (*EXPONENTS.end()).into()) as i8
@@ -220,11 +220,11 @@ pub(super) fn channel_exponent(joints: &[JointPlan], reach: &[Reach]) -> i8 {
 pub(super) fn fill_channels<S: Simd>(
     simd: S,
     job: &Job,
-    plan: &Plan,
+    scheme: &Scheme,
     joint: usize,
     channels: &mut Channels,
 ) {
-    let tracks = &plan.joints[joint];
+    let tracks = &scheme.joints[joint];
     if !tracks.moves(Part::Translation) && !tracks.moves(Part::Scale) {
         return;
     }
@@ -244,7 +244,7 @@ pub(super) fn fill_channels<S: Simd>(
                     for (axis, channel) in tracks.channels(part).enumerate() {
                         let offset = values.0[axis] - base[axis];
                         channels.values_mut(channel)[block] =
-                            (offset * (1.0 / plan.unit(part))).to_array();
+                            (offset * (1.0 / scheme.unit(part))).to_array();
                     }
                 }
             }

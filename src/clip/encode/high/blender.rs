@@ -1,11 +1,11 @@
 //! Measuring even blends of two samples of a finished clip against the same blends of its source.
 
-use crate::clip::algebra::{Frame, Local, Vec3};
-use crate::clip::eight::Eight;
-use crate::clip::encode::classify::Plan;
+use crate::clip::encode::classify::Scheme;
 use crate::clip::encode::job::Job;
 use crate::clip::encode::verify::open;
 use crate::clip::format::Part;
+use crate::clip::lanes::eight::Eight;
+use crate::clip::math::algebra::{Frame, Local, Vec3};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error, Transform};
 
@@ -31,8 +31,8 @@ struct Still {
 }
 
 impl Still {
-    fn of(job: &Job, plan: &Plan, joint: usize) -> Self {
-        let (first, tracks) = (job.raw.transform(0, joint), &plan.joints[joint]);
+    fn of(job: &Job, scheme: &Scheme, joint: usize) -> Self {
+        let (first, tracks) = (job.raw.transform(0, joint), &scheme.joints[joint]);
         let all = || (0..job.samples()).map(|sample| job.raw.transform(sample, joint));
         Self {
             rotation: !tracks.moves(Part::Rotation)
@@ -47,7 +47,7 @@ impl Still {
 pub(super) struct Blender<'a, S: Simd> {
     simd: S,
     job: &'a Job<'a>,
-    plan: &'a Plan,
+    scheme: &'a Scheme,
     /// The clip's own poses.
     decoded: Buffer<Transform>,
     stills: Buffer<Still>,
@@ -56,17 +56,17 @@ pub(super) struct Blender<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> Blender<'a, S> {
-    pub fn new(simd: S, job: &'a Job<'a>, plan: &'a Plan) -> Result<Self, Error> {
+    pub fn new(simd: S, job: &'a Job<'a>, scheme: &'a Scheme) -> Result<Self, Error> {
         let zero = simd.splat(0.0);
         let origin = Placed {
             frames: [Frame::identity(zero); 2],
             offset: Vec3([zero; 3]),
         };
-        let still = |joint| Still::of(job, plan, joint);
+        let still = |joint| Still::of(job, scheme, joint);
         Ok(Self {
             simd,
             job,
-            plan,
+            scheme,
             decoded: job.filled(job.raw.poses.len(), Transform::IDENTITY)?,
             stills: Buffer::collect(job.allocator, (0..job.joints()).map(still))?,
             object: job.filled(job.joints() + 1, origin)?,
@@ -75,7 +75,7 @@ impl<'a, S: Simd> Blender<'a, S> {
 
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let clip = open(self.job, bytes)?;
-        Ok(clip.decode_samples(0, self.job.samples(), &mut self.decoded)?)
+        clip.decode_samples(0, self.job.samples(), &mut self.decoded)
     }
 
     /// Gives `visit` each pair of samples and its squared error, in precisions.
@@ -117,7 +117,7 @@ impl<'a, S: Simd> Blender<'a, S> {
                     let (source, decoded) = (locals[0].translation, locals[1].translation);
                     placed.offset =
                         above.offset + drift.apply(source) + axes.apply(decoded - source);
-                    if self.plan.joints[joint].verbatim {
+                    if self.scheme.joints[joint].verbatim {
                         placed.offset = Vec3([simd.splat(0.0); 3]);
                     }
 

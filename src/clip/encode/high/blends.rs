@@ -7,7 +7,7 @@
 //! riskiest meet each other.
 
 use super::blender::Blender;
-use crate::clip::encode::classify::Plan;
+use crate::clip::encode::classify::Scheme;
 use crate::clip::encode::job::Job;
 use crate::clip::encode::progress::{Phase, Progress};
 use crate::clip::encode::ranking::{self, Ranked};
@@ -37,10 +37,10 @@ pub(super) struct BlendCheck<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> BlendCheck<'a, S> {
-    pub fn new(simd: S, job: &'a Job<'a>, plan: &'a Plan) -> Result<Self, Error> {
+    pub fn new(simd: S, job: &'a Job<'a>, scheme: &'a Scheme) -> Result<Self, Error> {
         Ok(Self {
             job,
-            blender: Blender::new(simd, job, plan)?,
+            blender: Blender::new(simd, job, scheme)?,
             risks: job.filled(job.samples(), 0.0)?,
         })
     }

@@ -1,7 +1,7 @@
 //! The joints in depth-first order, in which a joint's descendants follow it without a gap. A
 //! joint's index in that order is its *place*.
 
-use crate::clip::encode::classify::Plan;
+use crate::clip::encode::classify::Scheme;
 use crate::clip::encode::job::Job;
 use crate::clip::format::Part;
 use crate::{Buffer, Error};
@@ -37,7 +37,7 @@ pub(super) struct Family {
 }
 
 impl Family {
-    pub fn new(job: &Job, plan: &Plan, channels: usize) -> Result<Self, Error> {
+    pub fn new(job: &Job, scheme: &Scheme, channels: usize) -> Result<Self, Error> {
         let count = job.joints();
         let parent = |joint| job.forest.parent(joint).unwrap_or(count);
         let mut sizes = job.filled(count + 1, 1)?;
@@ -55,7 +55,7 @@ impl Family {
             let (start, mut above) = handed_down[parent(joint)];
             let end = start + sizes[joint];
             for part in [Part::Translation, Part::Rotation] {
-                for channel in plan.joints[joint].channels(part) {
+                for channel in scheme.joints[joint].channels(part) {
                     family.influences[channel] = Influence {
                         joint,
                         turns: part == Part::Rotation,

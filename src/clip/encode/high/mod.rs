@@ -2,7 +2,7 @@
 //! only if it is smaller and passes every check.
 //!
 //! The normal effort makes a whole segment's steps fine enough for its unluckiest sample. This one
-//! plans coarser steps (`steps/refine.rs`), fits the knots to them (`splines/tight.rs`), and then
+//! chooses coarser steps (`steps/refine.rs`), fits the knots to them (`splines/tight.rs`), and then
 //! mends each sample that breaks the bound by moving a few of its codes by one (`moves`). The same
 //! moves let some channels do with a bit less (`widths`).
 //!
@@ -22,7 +22,7 @@ mod widths;
 use super::caution::{Caution, Stop};
 use super::classify::classify;
 use super::progress::Progress;
-use super::source::{Reach, Stage};
+use super::source::{Leverage, Stage};
 use super::steps::Simulator;
 use super::verify::verify;
 use super::write::assemble;
@@ -30,7 +30,7 @@ use super::{Compressed, Effort, Mode, Report, scalars};
 use crate::Error;
 use crate::simd::Simd;
 use blends::BlendCheck;
-use stream::{JointStream, Planning};
+use stream::{JointStream, Strategy};
 
 /// How often the failed segments are encoded again. Few segments are left after the second time.
 const MOST_ROUNDS: usize = 8;
@@ -39,17 +39,17 @@ const MOST_ROUNDS: usize = 8;
 #[inline(never)]
 pub(super) fn improve<S: Simd>(
     stage: &mut Stage<S>,
-    reach: &[Reach],
+    leverage: &[Leverage],
     caution: &Caution,
     normal: Compressed,
     progress: &mut Progress,
 ) -> Result<Compressed, Error> {
-    let plannings: &[Planning] = match stage.job.options.mode {
-        Mode::BlendSafe => &[Planning::BySpread, Planning::AsNormal],
-        Mode::Smallest => &[Planning::AsNormal],
+    let strategies: &[Strategy] = match stage.job.options.mode {
+        Mode::BlendSafe => &[Strategy::BySpread, Strategy::AsNormal],
+        Mode::Smallest => &[Strategy::AsNormal],
     };
-    for &planning in plannings {
-        match attempt(stage, reach, caution, planning, &normal.report, progress) {
+    for &strategy in strategies {
+        match attempt(stage, leverage, caution, strategy, &normal.report, progress) {
             Ok(Outcome::Smaller(smaller)) => return Ok(smaller),
             Ok(Outcome::NoSmaller) | Err(Stop::Retry(_)) => {}
             Ok(Outcome::FailedChecks) => break,
@@ -62,30 +62,30 @@ pub(super) fn improve<S: Simd>(
 enum Outcome {
     Smaller(Compressed),
     NoSmaller,
-    /// It was smaller at first, so another plan would only fail in the same way.
+    /// It was smaller at first, so other steps would only fail in the same way.
     FailedChecks,
 }
 
 fn attempt<S: Simd>(
     stage: &mut Stage<S>,
-    reach: &[Reach],
+    leverage: &[Leverage],
     caution: &Caution,
-    planning: Planning,
+    strategy: Strategy,
     normal: &Report,
     progress: &mut Progress,
 ) -> Result<Outcome, Stop> {
     let (simd, job) = (stage.simd, stage.job);
     let scalars = scalars::encode(simd, job, caution, Effort::High, progress)?;
-    let (plan, channels) = classify(simd, job, reach, caution, progress)?;
-    let simulator = Simulator::new(stage, &plan, channels)?;
-    let mut stream = JointStream::plan(simulator, reach, caution, planning, progress)?;
+    let (scheme, channels) = classify(simd, job, leverage, caution, progress)?;
+    let simulator = Simulator::new(stage, &scheme, channels)?;
+    let mut stream = JointStream::new(simulator, leverage, caution, strategy, progress)?;
     let blend_safe = job.options.mode == Mode::BlendSafe;
-    let blends = blend_safe.then(|| BlendCheck::new(simd, job, &plan));
+    let blends = blend_safe.then(|| BlendCheck::new(simd, job, &scheme));
     let mut blends = blends.transpose()?;
     let mut to_encode = job.filled(job.segments(), true)?;
     let mut failed = job.filled(job.segments(), false)?;
     for round in 0..MOST_ROUNDS {
-        let bytes = assemble(job, &plan, stream.encode(&to_encode, progress)?, &scalars)?;
+        let bytes = assemble(job, &scheme, stream.encode(&to_encode, progress)?, &scalars)?;
         if bytes.len() >= normal.bytes {
             return Ok(if round == 0 {
                 Outcome::NoSmaller

@@ -4,10 +4,10 @@
 //! effect is a twist: one unit of it moves the point at `p` by `turn × p + shift`.
 
 use super::family::{Family, Influence};
-use crate::clip::algebra::Vec3;
 use crate::clip::encode::splines::transpose_eight;
 use crate::clip::encode::steps::{Simulator, Spread};
 use crate::clip::format::SEGMENT;
+use crate::clip::math::algebra::Vec3;
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error};
 use std::ops::Range;
@@ -95,7 +95,7 @@ impl<S: Simd> Model<S> {
             .iter_mut()
             .zip(&*family.joints)
         {
-            if !simulator.plan.joints[joint].verbatim {
+            if !simulator.scheme.joints[joint].verbatim {
                 *strictness = 1.0 / job.precision(joint);
             }
         }

@@ -53,7 +53,7 @@ enum Outcome {
 impl<S: Simd> SegmentEncoder<S> {
     pub fn new(simulator: &Simulator<S>, spread: Spread<S>) -> Result<Self, Error> {
         let (simd, job) = (simulator.stage.simd, simulator.stage.job);
-        let family = Family::new(job, simulator.plan, simulator.channels.count())?;
+        let family = Family::new(job, simulator.scheme, simulator.channels.count())?;
         let model = Model::new(simulator, &family)?;
         Ok(Self {
             spread,

@@ -5,14 +5,14 @@ use crate::Buffer;
 use crate::clip::encode::caution::{Caution, Stop};
 use crate::clip::encode::progress::{Phase, Progress};
 use crate::clip::encode::segments::{find_scale, rounded_lever};
-use crate::clip::encode::source::{Reach, blocks_of};
+use crate::clip::encode::source::{Leverage, blocks_of};
 use crate::clip::encode::splines::{Curves, fit_best, fit_tightly};
-use crate::clip::encode::steps::{Simulator, Spread, choose_steps, plan_scale, refine_steps};
+use crate::clip::encode::steps::{Simulator, Spread, choose_steps, refine_steps, scale_by_spread};
 use crate::clip::encode::write::StreamWriter;
 use crate::simd::Simd;
 
 /// For a segment that has failed in blends this many times: its guard, and how many codes below
-/// the plan its scale starts.
+/// the chosen one its scale starts.
 const RETREATS: [(f32, u8); 4] = [(1.1, 0), (0.85, 4), (0.6, 12), (0.35, 24)];
 /// See [`crate::clip::encode::channels::Channels::overhang`]. Narrowing clamps more where it can.
 const OVERHANG: f32 = 0.3;
@@ -21,7 +21,7 @@ const STEERED_LEAP: u8 = 5;
 
 /// Where the steps and the scales come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Planning {
+pub(super) enum Strategy {
     /// From the spread of the errors. It counts on moves, so it needs chains of channels, and says
     /// nothing about errors that are steered to cancel.
     BySpread,
@@ -42,7 +42,7 @@ pub(super) struct JointStream<'s, 'a, S: Simd> {
     simulator: Simulator<'s, 'a, S>,
     encoder: SegmentEncoder<S>,
     curves: Curves,
-    /// The code of each segment's planned scale.
+    /// The code of each segment's chosen scale.
     scales: Buffer<u8>,
     segments: Buffer<Segment>,
     /// On every point's error, in precisions.
@@ -52,28 +52,35 @@ pub(super) struct JointStream<'s, 'a, S: Simd> {
 
 impl<'s, 'a, S: Simd> JointStream<'s, 'a, S> {
     /// Chooses the steps, the scales and the splines.
-    pub fn plan(
+    pub fn new(
         mut simulator: Simulator<'s, 'a, S>,
-        reach: &[Reach],
+        leverage: &[Leverage],
         caution: &Caution,
-        planning: Planning,
+        strategy: Strategy,
         progress: &mut Progress,
     ) -> Result<Self, Stop> {
         let (simd, job) = (simulator.stage.simd, simulator.stage.job);
-        let limit = caution.limit(rounded_lever(simulator.plan, reach));
+        let limit = caution.limit(rounded_lever(simulator.scheme, leverage));
         let mut spread = Spread::new(&simulator)?;
         let mut scales = job.filled(job.segments(), 0)?;
         let mut curves = Curves::new(job, 0, None)?;
         simulator.channels.overhang = OVERHANG;
         if simulator.channels.count() > 0 {
-            if planning == Planning::AsNormal {
-                plan_as_normal(&mut simulator, reach, caution, limit, &mut scales, progress)?;
+            if strategy == Strategy::AsNormal {
+                choose_as_normal(
+                    &mut simulator,
+                    leverage,
+                    caution,
+                    limit,
+                    &mut scales,
+                    progress,
+                )?;
             } else {
-                refine_steps(&mut simulator, &mut spread, reach)?;
+                refine_steps(&mut simulator, &mut spread, leverage)?;
                 for (segment, scale) in scales.iter_mut().enumerate() {
                     progress.count(Phase::Constants, segment, job.segments())?;
                     simulator.load(blocks_of(segment), None);
-                    *scale = plan_scale(&simulator, &mut spread);
+                    *scale = scale_by_spread(&simulator, &mut spread);
                 }
             }
             curves = fit_tightly(simd, job, &simulator.channels, &scales, &mut |done| {
@@ -141,18 +148,18 @@ impl<'s, 'a, S: Simd> JointStream<'s, 'a, S> {
     }
 }
 
-fn plan_as_normal<S: Simd>(
+fn choose_as_normal<S: Simd>(
     simulator: &mut Simulator<S>,
-    reach: &[Reach],
+    leverage: &[Leverage],
     caution: &Caution,
     limit: f32,
     scales: &mut [u8],
     progress: &mut Progress,
 ) -> Result<(), Stop> {
     let (simd, job) = (simulator.stage.simd, simulator.stage.job);
-    choose_steps(simulator, reach);
+    choose_steps(simulator, leverage);
     if caution.fears_clamping {
-        simulator.channels.make_steps_reach();
+        simulator.channels.coarsen_steps_to_fit();
     }
     let curves = fit_best(simd, job, &simulator.channels, &mut |_| Ok(()))?;
     for (segment, scale) in scales.iter_mut().enumerate() {

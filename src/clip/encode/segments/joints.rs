@@ -3,9 +3,9 @@
 use super::search::find_scale;
 use crate::Buffer;
 use crate::clip::encode::caution::{Caution, Stop};
-use crate::clip::encode::classify::Plan;
+use crate::clip::encode::classify::Scheme;
 use crate::clip::encode::progress::{Phase, Progress};
-use crate::clip::encode::source::{Meter, Reach, blocks_of};
+use crate::clip::encode::source::{Leverage, Meter, blocks_of};
 use crate::clip::encode::splines::Curves;
 use crate::clip::encode::steps::Simulator;
 use crate::clip::encode::write::StreamWriter;
@@ -17,7 +17,7 @@ use crate::simd::Simd;
 pub(in crate::clip::encode) fn encode_joints<S: Simd>(
     simulator: &mut Simulator<S>,
     curves: &Curves,
-    reach: &[Reach],
+    leverage: &[Leverage],
     caution: &Caution,
     report: &mut Report,
     progress: &mut Progress,
@@ -26,7 +26,7 @@ pub(in crate::clip::encode) fn encode_joints<S: Simd>(
     if simulator.channels.count() == 0 {
         return Ok(Buffer::new(job.allocator));
     }
-    let limit = caution.limit(rounded_lever(simulator.plan, reach));
+    let limit = caution.limit(rounded_lever(simulator.scheme, leverage));
     let mut writer = StreamWriter::new(job, &simulator.channels, curves)?;
     let by_segment = job.options.estimate == Estimate::FurthestDescendant;
     let mut meter = by_segment
@@ -41,7 +41,7 @@ pub(in crate::clip::encode) fn encode_joints<S: Simd>(
         }
         let guess = meter
             .as_mut()
-            .map_or(1.0, |meter| shorter_reach(simulator, meter, reach));
+            .map_or(1.0, |meter| scale_by_leverage(simulator, meter, leverage));
         simulator.evaluations = 0;
         let mut run = |scale, give_up| simulator.run(scale, give_up);
         // The limit allows for the worst that rounding can do. Where that leaves no room, going
@@ -56,31 +56,31 @@ pub(in crate::clip::encode) fn encode_joints<S: Simd>(
     Ok(writer.finish())
 }
 
-/// A first guess at the staged segment's scale. The steps suit the longest reach in the whole clip,
-/// so they can grow by the smallest ratio of that to the reach in this segment.
-fn shorter_reach<S: Simd>(
+/// A first guess at the staged segment's scale. The steps suit the greatest leverage in the whole
+/// clip, so they can grow by the smallest ratio of that to the leverage in this segment.
+fn scale_by_leverage<S: Simd>(
     simulator: &Simulator<S>,
     meter: &mut Meter<S>,
-    over_clip: &[Reach],
+    over_clip: &[Leverage],
 ) -> f32 {
-    meter.reach.fill(Reach::default());
+    meter.leverage.fill(Leverage::default());
     meter.include(simulator.stage);
     let tracks = (0..over_clip.len()).flat_map(|joint| Part::ALL.map(|part| (joint, part)));
     tracks
-        .filter(|&(joint, part)| simulator.plan.joints[joint].moves(part))
-        .map(|(joint, part)| over_clip[joint].furthest[part] / meter.reach[joint].furthest[part])
+        .filter(|&(joint, part)| simulator.scheme.joints[joint].moves(part))
+        .map(|(joint, part)| over_clip[joint].furthest[part] / meter.leverage[joint].furthest[part])
         .fold(f32::INFINITY, f32::min)
 }
 
 /// The most that one radian moves the skin, among the rotations that decoding rounds.
-pub(in crate::clip::encode) fn rounded_lever(plan: &Plan, reach: &[Reach]) -> f32 {
+pub(in crate::clip::encode) fn rounded_lever(scheme: &Scheme, leverage: &[Leverage]) -> f32 {
     let exact = [None, Some(Kind::RotationExact), Some(Kind::RotationRaw)];
-    let rounded = plan
+    let rounded = scheme
         .joints
         .iter()
-        .zip(reach)
+        .zip(leverage)
         .filter(|(joint, _)| !exact.contains(&joint.kinds[Part::Rotation]));
     rounded
-        .map(|(_, reach)| reach.furthest[Part::Rotation])
+        .map(|(_, leverage)| leverage.furthest[Part::Rotation])
         .fold(0.0, f32::max)
 }

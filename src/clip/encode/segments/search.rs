@@ -74,7 +74,7 @@ impl Search<'_> {
         error
     }
 
-    /// The code whose error should just reach the limit, given the `error` of the last measured.
+    /// The code whose error should just meet the limit, given the `error` of the last measured.
     ///
     /// If error were proportional to scale, that would be `scale · limit / error`. This holds only
     /// nearby, because a channel that has no bits left stops following the scale. So while that

@@ -1,9 +1,9 @@
 //! The stage holds the two blocks of the source that are being worked on, in lanes and in object
 //! space. `half` picks one of the two.
 
-use crate::clip::algebra::{Frame, Local, Mat3, Vec3};
-use crate::clip::eight::Eight;
 use crate::clip::encode::job::Job;
+use crate::clip::lanes::eight::Eight;
+use crate::clip::math::algebra::{Frame, Local, Mat3, Vec3};
 use crate::clip::{Additive, ScaleComposition};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error, Transform};

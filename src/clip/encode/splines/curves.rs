@@ -1,12 +1,12 @@
 //! A stream's fitted splines, and what they predict.
 
 use super::choice::Choice;
-use crate::clip::algebra::Real;
 use crate::clip::decode::evaluate_spline;
 use crate::clip::encode::channels::{Channels, Strip, middle_code};
 use crate::clip::encode::job::Job;
 use crate::clip::format::codes::STEP;
 use crate::clip::format::{SEGMENT, Spline};
+use crate::clip::math::algebra::Real;
 use crate::simd::{F8, Simd, transpose};
 use crate::{Buffer, Error};
 

@@ -50,7 +50,7 @@ pub(in crate::clip::encode) fn fit_best<S: Simd>(
 ) -> Result<Curves, Error> {
     let groups = channels.count().div_ceil(8);
     if groups == 0 || job.options.fast_decode {
-        return Ok(Curves::new(job, 0, None)?);
+        return Curves::new(job, 0, None);
     }
     let mut fitter = Fitter::new(simd, job, channels)?;
     let mut best = (None, fitter.bits_without_spline());

@@ -12,7 +12,7 @@ use crate::{Buffer, Error};
 use std::ops::Range;
 
 /// Passes of [`Nudger::descend`] over the knots.
-const SWEEPS: usize = 2;
+const PASSES: usize = 2;
 /// A smaller saving, in bits, is rounding noise.
 const LEAST_SAVING: f32 = 1e-3;
 /// Passes over a segment's knots before [`Nudger::squeeze`] gives up on it.
@@ -31,9 +31,9 @@ pub(super) struct Nudger<S: Simd> {
     step: F8<S>,
     /// The largest level.
     middle: F8<S>,
-    /// A knot's share in each of the samples that it shapes.
-    shape: Buffer<f32>,
-    /// How many samples before its own span a knot's shape starts.
+    /// A knot's share in each of the samples that it moves.
+    shares: Buffer<f32>,
+    /// How many samples before its own span a knot's shares start.
     lead: usize,
     spacing: usize,
     /// One over the largest residual that each segment's width holds.
@@ -50,13 +50,13 @@ impl<S: Simd> Nudger<S> {
         let rising = rising.filter(|_| solver.spline.quadratic);
         let middle = weights.iter().map(|&[first, third]| 1.0 - first - third);
         let falling = weights.iter().map(|&[first, _]| first);
-        let shape = Buffer::collect(job.allocator, rising.chain(middle).chain(falling))?;
+        let shares = Buffer::collect(job.allocator, rising.chain(middle).chain(falling))?;
         Ok(Self {
             levels: job.filled(solver.knot_count() + 1, zero)?,
             step: zero,
             middle: zero,
-            lead: shape.len() - spacing,
-            shape,
+            lead: shares.len() - spacing,
+            shares,
             spacing,
             per_room: job.filled(job.segments(), zero)?,
             saved_levels: Buffer::with_capacity(job.allocator, 2 * SEGMENT)?,
@@ -84,13 +84,13 @@ impl<S: Simd> Nudger<S> {
         residuals.subtract(solver, &self.levels, &steps);
     }
 
-    /// The samples that a knot shapes, and its share in each.
+    /// The samples that a knot moves, and its share in each.
     #[inline(always)]
-    fn reach(&self, knot: usize, samples: usize) -> (Range<usize>, &[f32]) {
+    fn moved_by(&self, knot: usize, samples: usize) -> (Range<usize>, &[f32]) {
         let own = knot * self.spacing;
         let start = own.saturating_sub(self.lead);
-        let shape = &self.shape[self.lead - (own - start)..];
-        (start..(start + shape.len()).min(samples), shape)
+        let shares = &self.shares[self.lead - (own - start)..];
+        (start..(start + shares.len()).min(samples), shares)
     }
 
     /// Moves a knot by one in the lanes where that costs less than nothing and is in its range.
@@ -104,23 +104,23 @@ impl<S: Simd> Nudger<S> {
         if moves.bits() != 0 {
             let by = down.lt(up).select(-one, one) & moves;
             self.levels[knot] = level + by;
-            let (samples, shape) = self.reach(knot, residuals.samples);
-            for (left, &share) in residuals.left[samples].iter_mut().zip(shape) {
+            let (samples, shares) = self.moved_by(knot, residuals.samples);
+            for (left, &share) in residuals.left[samples].iter_mut().zip(shares) {
                 *left = *left - by * self.step * share;
             }
         }
         moves.bits()
     }
 
-    /// Moves each knot while that lowers the likely bits of the segments that it shapes.
+    /// Moves each knot while that lowers the likely bits of the segments that it moves.
     pub fn descend(&mut self, residuals: &mut Residuals<S>) {
         let simd = residuals.simd;
         simd.enter(
             #[inline(always)]
             || {
-                for _ in 0..SWEEPS {
+                for _ in 0..PASSES {
                     for knot in 0..self.levels.len() - 1 {
-                        let (samples, shape) = self.reach(knot, residuals.samples);
+                        let (samples, shares) = self.moved_by(knot, residuals.samples);
                         let segments = samples.start / SEGMENT..samples.end.div_ceil(SEGMENT);
                         let mut costs = [simd.splat(LEAST_SAVING); 2];
                         for segment in segments.clone() {
@@ -128,7 +128,7 @@ impl<S: Simd> Nudger<S> {
                             let lefts = &residuals.left.as_chunks::<SEGMENT>().0[segment];
                             for (row, &left) in lefts.iter().enumerate() {
                                 let at = (segment * SEGMENT + row).wrapping_sub(samples.start);
-                                let share = shape[..samples.len()].get(at).unwrap_or(&0.0);
+                                let share = shares[..samples.len()].get(at).unwrap_or(&0.0);
                                 let change = self.step * *share;
                                 peaks[0] = peaks[0].max((left + change).abs());
                                 peaks[1] = peaks[1].max((left - change).abs());
@@ -195,7 +195,7 @@ impl<S: Simd> Nudger<S> {
         let first = (segment * SEGMENT / self.spacing).saturating_sub(1);
         let last = (((segment + 1) * SEGMENT - 1) / self.spacing + 3).min(self.levels.len() - 2);
         let first = first.min(last);
-        let samples = self.reach(first, total).0.start..self.reach(last, total).0.end;
+        let samples = self.moved_by(first, total).0.start..self.moved_by(last, total).0.end;
         self.saved_levels.clear();
         self.saved_levels
             .extend_from_slice(&self.levels[first..=last])?;
@@ -237,10 +237,10 @@ impl<S: Simd> Nudger<S> {
     #[inline(always)]
     fn crowding(&self, residuals: &Residuals<S>, knot: usize) -> [F8<S>; 2] {
         let zero = residuals.simd.splat(0.0);
-        let (samples, shape) = self.reach(knot, residuals.samples);
+        let (samples, shares) = self.moved_by(knot, residuals.samples);
         let mut sums = [zero; 3];
         let lefts = samples.clone().zip(&residuals.left[samples]);
-        for ((sample, &left), &share) in lefts.zip(shape) {
+        for ((sample, &left), &share) in lefts.zip(shares) {
             let per_room = self.per_room[sample / SEGMENT];
             let (now, change) = (left * per_room, self.step * per_room * share);
             for (sum, value) in sums.iter_mut().zip([now + change, now, now - change]) {

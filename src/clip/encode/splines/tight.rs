@@ -1,4 +1,4 @@
-//! The high effort's splines. The segments' scales are planned by now, so the knots are fitted for
+//! The high effort's splines. The segments' scales are chosen by now, so the knots are fitted for
 //! the widths that the residuals will really have.
 
 use super::choice::Choice;

@@ -6,9 +6,9 @@
 
 use super::simulate::Simulator;
 use crate::clip::encode::Estimate;
-use crate::clip::encode::classify::{Plan, RADIANS_PER_PARAMETER};
+use crate::clip::encode::classify::{RADIANS_PER_PARAMETER, Scheme};
 use crate::clip::encode::ranking::{self, Ranked};
-use crate::clip::encode::source::Reach;
+use crate::clip::encode::source::Leverage;
 use crate::clip::format::codes::STEP;
 use crate::clip::format::{ByPart, Part, SEGMENT};
 use crate::simd::Simd;
@@ -31,41 +31,41 @@ const LARGEST_STEPS: ByPart<f32> = ByPart([0.02, f32::MAX, f32::MAX]);
 
 pub(in crate::clip::encode) fn choose_steps<S: Simd>(
     simulator: &mut Simulator<S>,
-    reach: &[Reach],
+    leverage: &[Leverage],
 ) {
-    let plan = simulator.plan;
+    let scheme = simulator.scheme;
     let steps = &mut simulator.channels.steps;
     match simulator.stage.job.options.estimate {
-        Estimate::OwnShell => set_steps(plan, steps, |joint, part, _| {
-            1.0 / lever(plan, reach[joint].own, part)
+        Estimate::OwnShell => set_steps(scheme, steps, |joint, part, _| {
+            1.0 / lever(scheme, leverage[joint].own, part)
         }),
-        Estimate::FurthestDescendant => set_steps(plan, steps, |joint, part, _| {
-            1.0 / lever(plan, reach[joint].furthest, part)
+        Estimate::FurthestDescendant => set_steps(scheme, steps, |joint, part, _| {
+            1.0 / lever(scheme, leverage[joint].furthest, part)
         }),
         Estimate::AllDescendants if steps.is_empty() => {}
         Estimate::AllDescendants => {
             for _ in 0..REWEIGHTINGS {
-                steps_from_sensitivity(simulator, reach);
+                steps_from_sensitivity(simulator, leverage);
                 reweight(simulator);
             }
-            steps_from_sensitivity(simulator, reach);
+            steps_from_sensitivity(simulator, leverage);
         }
     }
 }
 
 /// The error, in precisions, for one unit of a channel.
-fn lever(plan: &Plan, reach: ByPart<f32>, part: Part) -> f32 {
-    reach[part]
+fn lever(scheme: &Scheme, leverage: ByPart<f32>, part: Part) -> f32 {
+    leverage[part]
         * if part == Part::Rotation {
             RADIANS_PER_PARAMETER
         } else {
-            plan.unit(part)
+            scheme.unit(part)
         }
 }
 
 /// `step` takes a joint, which of its tracks, and the channel.
-fn set_steps(plan: &Plan, steps: &mut [u8], step: impl Fn(usize, Part, usize) -> f32) {
-    for (joint, tracks) in plan.joints.iter().enumerate() {
+fn set_steps(scheme: &Scheme, steps: &mut [u8], step: impl Fn(usize, Part, usize) -> f32) {
+    for (joint, tracks) in scheme.joints.iter().enumerate() {
         for part in Part::ALL {
             for channel in tracks.channels(part) {
                 steps[channel] = STEP.at_most(step(joint, part, channel).min(LARGEST_STEPS[part]));
@@ -80,13 +80,13 @@ pub(super) fn probes(samples: usize) -> impl ExactSizeIterator<Item = [usize; 2]
     (0..count).map(move |probe| [1, 3].map(|quarter| (4 * probe + quarter) * blocks / (4 * count)))
 }
 
-fn steps_from_sensitivity<S: Simd>(simulator: &mut Simulator<S>, reach: &[Reach]) {
-    let (plan, samples) = (simulator.plan, sum_sensitivities(simulator));
+fn steps_from_sensitivity<S: Simd>(simulator: &mut Simulator<S>, leverage: &[Leverage]) {
+    let (scheme, samples) = (simulator.scheme, sum_sensitivities(simulator));
     let totals = &simulator.sensitivity.totals;
     set_steps(
-        plan,
+        scheme,
         &mut simulator.channels.steps,
-        |joint, part, channel| even_step(plan, &reach[joint], part, samples / totals[channel]),
+        |joint, part, channel| even_step(scheme, &leverage[joint], part, samples / totals[channel]),
     );
 }
 
@@ -104,8 +104,8 @@ pub(super) fn sum_sensitivities<S: Simd>(simulator: &mut Simulator<S>) -> f32 {
 
 /// The step at which a channel causes its share of the error. `leeway` is one over its mean
 /// sensitivity.
-pub(super) fn even_step(plan: &Plan, reach: &Reach, part: Part, leeway: f32) -> f32 {
-    let longest = LONGEST_MOVES[part] / lever(plan, reach.furthest, part);
+pub(super) fn even_step(scheme: &Scheme, leverage: &Leverage, part: Part, leeway: f32) -> f32 {
+    let longest = LONGEST_MOVES[part] / lever(scheme, leverage.furthest, part);
     leeway.sqrt().min(longest).min(LARGEST_STEPS[part])
 }
 
@@ -149,7 +149,7 @@ fn reweight<S: Simd>(simulator: &mut Simulator<S>) {
     for (order, tracks) in sensitivity
         .axis_orders
         .iter_mut()
-        .zip(simulator.plan.joints.iter())
+        .zip(simulator.scheme.joints.iter())
     {
         if let steps @ [_, _, _] = &simulator.channels.steps[tracks.channels(Part::Rotation)] {
             let mut axes = [0, 1, 2].map(|axis| Ranked::new((!steps[axis]).into(), axis));

@@ -7,6 +7,6 @@ mod simulate;
 mod spread;
 
 pub(super) use estimate::choose_steps;
-pub(super) use refine::{plan_scale, refine_steps};
+pub(super) use refine::{refine_steps, scale_by_spread};
 pub(super) use simulate::Simulator;
 pub(super) use spread::Spread;

@@ -17,11 +17,11 @@
 //! that best cancels the twist `e` which it inherits: a change of `−(aᵀ F e) / (aᵀ F a)`. What it
 //! cancels is taken out of `F`, so that its ancestors can have coarser steps.
 
-use crate::clip::algebra::{Mat3, Quat, Real, Vec3};
 use crate::clip::encode::channels::Strip;
-use crate::clip::encode::classify::{JointPlan, Plan};
+use crate::clip::encode::classify::{JointScheme, Scheme};
 use crate::clip::encode::source::Stage;
 use crate::clip::format::Part;
+use crate::clip::math::algebra::{Mat3, Quat, Real, Vec3};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error};
 
@@ -73,19 +73,19 @@ pub(in crate::clip::encode) struct Sensitivity<S: Simd> {
 impl<S: Simd> Sensitivity<S> {
     pub fn new(
         stage: &Stage<S>,
-        plan: &Plan,
+        scheme: &Scheme,
         channels: usize,
         steers: bool,
     ) -> Result<Self, Error> {
         let (job, zero) = (stage.job, stage.simd.splat(0.0));
         let none = Vec3([zero; 3]);
-        let channels_of = |joint: &JointPlan| {
+        let channels_of = |joint: &JointScheme| {
             Part::ALL
                 .map(|part| joint.channels(part).len())
                 .iter()
                 .sum::<usize>()
         };
-        let weights = plan
+        let weights = scheme
             .joints
             .iter()
             .map(|joint| 0.5 * channels_of(joint).max(1) as f32);
@@ -117,7 +117,7 @@ impl<S: Simd> Sensitivity<S> {
     }
 
     /// Adds the staged blocks to `totals`, and sets their steering.
-    pub fn analyse(&mut self, stage: &Stage<S>, plan: &Plan, strips: &[Strip]) {
+    pub fn analyse(&mut self, stage: &Stage<S>, scheme: &Scheme, strips: &[Strip]) {
         let simd = stage.simd;
         simd.enter(
             #[inline(always)]
@@ -137,7 +137,7 @@ impl<S: Simd> Sensitivity<S> {
                             &stage.arms(joint, half, stage.job.furthest_triple(joint)),
                             weight,
                         );
-                        self.visit_channels(stage, plan, strips, joint, half, &mut form);
+                        self.visit_channels(stage, scheme, strips, joint, half, &mut form);
                         self.forms[stage.parent(joint)].add_child(form, stage.bone(joint, half));
                     }
                 }
@@ -150,13 +150,13 @@ impl<S: Simd> Sensitivity<S> {
     fn visit_channels(
         &mut self,
         stage: &Stage<S>,
-        plan: &Plan,
+        scheme: &Scheme,
         strips: &[Strip],
         joint: usize,
         half: usize,
         form: &mut Form<F8<S>>,
     ) {
-        let (simd, tracks) = (stage.simd, &plan.joints[joint]);
+        let (simd, tracks) = (stage.simd, &scheme.joints[joint]);
         let rotation = tracks.channels(Part::Rotation);
         if !rotation.is_empty() {
             let axes = rotation_axes(stage, tracks, &strips[rotation.clone()], joint, half);
@@ -173,7 +173,7 @@ impl<S: Simd> Sensitivity<S> {
             }
         }
         for (axis, channel) in tracks.channels(Part::Translation).enumerate().rev() {
-            let shift = translation_axis(stage, plan, joint, half, axis);
+            let shift = translation_axis(stage, scheme, joint, half, axis);
             self.visit(simd, form, SHIFT, shift, channel, half);
         }
         for (axis, channel) in tracks.channels(Part::Scale).enumerate() {
@@ -297,13 +297,13 @@ pub(super) fn directions<T: Real>(basis: &Mat3<T>) -> (Mat3<T>, Vec3<T>) {
 #[inline(always)]
 pub(super) fn translation_axis<S: Simd>(
     stage: &Stage<S>,
-    plan: &Plan,
+    scheme: &Scheme,
     joint: usize,
     half: usize,
     axis: usize,
 ) -> Vec3<F8<S>> {
     let mut shift = [0.0; 3];
-    shift[axis] = plan.unit(Part::Translation);
+    shift[axis] = scheme.unit(Part::Translation);
     let shift = stage.shift_on_base(joint, half, Vec3::constant(stage.simd.splat(0.0), shift));
     stage.axes(stage.parent(joint), half).apply(shift)
 }
@@ -328,7 +328,7 @@ pub(super) fn squared_stretch<S: Simd>(
 #[inline(always)]
 pub(super) fn rotation_axes<S: Simd>(
     stage: &Stage<S>,
-    tracks: &JointPlan,
+    tracks: &JointScheme,
     strips: &[Strip],
     joint: usize,
     half: usize,

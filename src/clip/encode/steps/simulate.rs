@@ -2,14 +2,14 @@
 //! this on a few probes, and phase 2 on every segment.
 
 use super::sensitivity::{SHIFT, Sensitivity, TURN, Twist, directions};
-use crate::clip::algebra::{Frame, Local, Quat, Real, Vec3};
 use crate::clip::encode::Mode;
 use crate::clip::encode::channels::{Channels, Strip};
-use crate::clip::encode::classify::{JointPlan, Plan};
+use crate::clip::encode::classify::{JointScheme, Scheme};
 use crate::clip::encode::progress::{Phase, Progress};
 use crate::clip::encode::source::{Stage, blocks_of, largest_or_infinity};
 use crate::clip::encode::splines::Curves;
 use crate::clip::format::{ByPart, Kind, Part};
+use crate::clip::math::algebra::{Frame, Local, Quat, Real, Vec3};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error};
 
@@ -37,7 +37,7 @@ enum Values {
 
 pub(in crate::clip::encode) struct Simulator<'s, 'a, S: Simd> {
     pub stage: &'s mut Stage<'a, S>,
-    pub plan: &'s Plan,
+    pub scheme: &'s Scheme,
     pub channels: Channels,
     pub strips: Buffer<Strip>,
     pub sensitivity: Sensitivity<S>,
@@ -50,7 +50,7 @@ pub(in crate::clip::encode) struct Simulator<'s, 'a, S: Simd> {
 impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
     pub fn new(
         stage: &'s mut Stage<'a, S>,
-        plan: &'s Plan,
+        scheme: &'s Scheme,
         channels: Channels,
     ) -> Result<Self, Error> {
         let (job, zero) = (stage.job, stage.simd.splat(0.0));
@@ -63,14 +63,14 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
             strips: job.filled(channels.count(), Strip::default())?,
             sensitivity: Sensitivity::new(
                 stage,
-                plan,
+                scheme,
                 channels.count(),
                 job.options.mode == Mode::Smallest,
             )?,
             decoded: job.filled(job.joints() + 1, [origin; 2])?,
             evaluations: 0,
             stage,
-            plan,
+            scheme,
             channels,
         })
     }
@@ -85,7 +85,7 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
 
     pub fn analyse(&mut self) {
         self.sensitivity
-            .analyse(self.stage, self.plan, &self.strips);
+            .analyse(self.stage, self.scheme, &self.strips);
     }
 
     /// The largest error over the clip when no channel is quantised, in precisions.
@@ -134,7 +134,7 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
                 let (mut worst, give_up) = (simd.splat(0.0), simd.splat(give_up * give_up));
                 for &joint in job.order.iter() {
                     self.evaluations += 1;
-                    if self.plan.joints[joint].verbatim {
+                    if self.scheme.joints[joint].verbatim {
                         for half in 0..2 {
                             self.decoded[joint][half].frame = self.stage.sources[joint][half].frame;
                         }
@@ -159,7 +159,7 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
     /// For each block, the decoded channels of the three tracks, and zero where there are none.
     #[inline(always)]
     fn quantise(&mut self, joint: usize, from: Values) -> [ByPart<Vec3<F8<S>>>; 2] {
-        let (simd, tracks) = (self.stage.simd, &self.plan.joints[joint]);
+        let (simd, tracks) = (self.stage.simd, &self.scheme.joints[joint]);
         let none = Vec3([simd.splat(0.0); 3]);
         let (mut decoded, mut twists) = ([ByPart([none; 3]); 2], [[none; 2]; 2]);
         let steers = self.sensitivity.steers() && matches!(from, Values::Quantised(_));
@@ -249,8 +249,8 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
         let (job, composition) = (stage.job, stage.composition);
         let input = &stage.sources[joint][half].input;
         let local = decode_local(
-            &self.plan.joints[joint],
-            self.plan.unit(Part::Translation),
+            &self.scheme.joints[joint],
+            self.scheme.unit(Part::Translation),
             input,
             channels,
         );
@@ -289,7 +289,7 @@ impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
 /// The local transform that the decoder makes of `channels`, with its rotation not normalised.
 #[inline(always)]
 fn decode_local<T: Real>(
-    tracks: &JointPlan,
+    tracks: &JointScheme,
     unit: f32,
     input: &Local<T>,
     channels: ByPart<Vec3<T>>,

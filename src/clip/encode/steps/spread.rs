@@ -8,8 +8,8 @@
 
 use super::sensitivity::{directions, rotation_axes, squared_stretch, translation_axis};
 use super::simulate::Simulator;
-use crate::clip::algebra::{Mat3, Real, Vec3};
 use crate::clip::format::Part;
+use crate::clip::math::algebra::{Mat3, Real, Vec3};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error};
 
@@ -85,11 +85,11 @@ impl<S: Simd> Spread<S> {
 
     /// Sets `axes` for the simulator's loaded blocks.
     pub fn find_axes(&mut self, simulator: &Simulator<S>) {
-        let (stage, plan) = (&*simulator.stage, simulator.plan);
+        let (stage, scheme) = (&*simulator.stage, simulator.scheme);
         stage.simd.enter(
             #[inline(always)]
             || {
-                for (joint, tracks) in plan.joints.iter().enumerate() {
+                for (joint, tracks) in scheme.joints.iter().enumerate() {
                     for half in 0..2 {
                         let rotation = tracks.channels(Part::Rotation);
                         if !rotation.is_empty() {
@@ -101,7 +101,7 @@ impl<S: Simd> Spread<S> {
                         }
                         for (axis, channel) in tracks.channels(Part::Translation).enumerate() {
                             self.axes[channel][half] =
-                                translation_axis(stage, plan, joint, half, axis);
+                                translation_axis(stage, scheme, joint, half, axis);
                         }
                         for (axis, channel) in tracks.channels(Part::Scale).enumerate() {
                             let direction = directions(&stage.axes(joint, half)).0.0[axis];
@@ -116,14 +116,14 @@ impl<S: Simd> Spread<S> {
 
     /// Sets `variances` from `axes` and `deviations`.
     pub fn sum(&mut self, simulator: &Simulator<S>) {
-        let (stage, plan) = (&*simulator.stage, simulator.plan);
+        let (stage, scheme) = (&*simulator.stage, simulator.scheme);
         let (simd, job) = (stage.simd, stage.job);
         simd.enter(
             #[inline(always)]
             || {
                 for half in 0..2 {
                     for &joint in job.order.iter() {
-                        let (tracks, parent) = (&plan.joints[joint], stage.parent(joint));
+                        let (tracks, parent) = (&scheme.joints[joint], stage.parent(joint));
                         if tracks.verbatim {
                             continue;
                         }

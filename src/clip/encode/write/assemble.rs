@@ -3,15 +3,15 @@
 use super::fields::{write_bitmap, write_floats};
 use super::holds::{cut_samples, stepped_tracks, write_cuts};
 use crate::clip::FORMAT_VERSION;
-use crate::clip::algebra::Vec3;
-use crate::clip::encode::classify::{Plan, short_parameter};
+use crate::clip::encode::classify::{Scheme, short_parameter};
 use crate::clip::encode::job::Job;
 use crate::clip::format::codes::power_of_two;
 use crate::clip::format::{
     ByPart, CHECKSUM_BYTES, Header, Kind, Kinds, Layout, Markers, NO_PARENT, OVERREAD, Section,
     Travel, rest_pose_hash, write_names,
 };
-use crate::clip::surface::Shell;
+use crate::clip::math::algebra::Vec3;
+use crate::clip::measure::surface::Shell;
 use crate::{Buffer, Error, Transform};
 
 /// The part of a clip that holds the scalar tracks.
@@ -23,20 +23,20 @@ pub(in crate::clip::encode) struct ScalarPart {
 
 pub(in crate::clip::encode) fn assemble(
     job: &Job,
-    plan: &Plan,
+    scheme: &Scheme,
     joint_stream: &[u8],
     scalars: &ScalarPart,
 ) -> Result<Buffer<u8>, Error> {
-    let cuts = cut_samples(job, plan)?;
-    let header = header(job, plan, !cuts.is_empty());
+    let cuts = cut_samples(job, scheme)?;
+    let header = header(job, scheme, !cuts.is_empty());
     let mut tail = Buffer::new(job.allocator);
     for kind in Layout::TAIL_CONSTANTS {
-        write_constants(&mut tail, plan, kind)?;
+        write_constants(&mut tail, scheme, kind)?;
     }
     write_sections(&mut tail, job, &header)?;
     let raw_tracks = Layout::RAW
         .into_iter()
-        .flat_map(|kind| plan.of_kind(kind).map(move |(joint, _)| (kind, joint)));
+        .flat_map(|kind| scheme.of_kind(kind).map(move |(joint, _)| (kind, joint)));
     let raw_tracks = Buffer::collect(job.allocator, raw_tracks)?;
     let raw_bytes = job.samples()
         * raw_tracks
@@ -47,7 +47,7 @@ pub(in crate::clip::encode) fn assemble(
         OVERREAD.saturating_sub(scalars.after_stream + raw_bytes + tail.len() + CHECKSUM_BYTES);
 
     let mut out = Buffer::new(job.allocator);
-    write_front(&mut out, job, plan, &header, &cuts)?;
+    write_front(&mut out, job, scheme, &header, &cuts)?;
     out.reserve_exact(
         joint_stream.len()
             + scalars.bytes.len()
@@ -69,9 +69,13 @@ pub(in crate::clip::encode) fn assemble(
     Ok(out)
 }
 
-fn header(job: &Job, plan: &Plan, cuts: bool) -> Header {
+fn header(job: &Job, scheme: &Scheme, cuts: bool) -> Header {
     let (options, joints) = (&job.options, 0..job.joints());
-    let kinds = plan.joints.iter().flat_map(|joint| joint.kinds.0).flatten();
+    let kinds = scheme
+        .joints
+        .iter()
+        .flat_map(|joint| joint.kinds.0)
+        .flatten();
     Header {
         version: FORMAT_VERSION,
         sample_rate: job.raw.sample_rate,
@@ -92,11 +96,11 @@ fn header(job: &Job, plan: &Plan, cuts: bool) -> Header {
         looping: options.looping,
         scale_composition: options.scale_composition,
         additive: job.raw.additive,
-        wide_references: plan.wide_references,
-        stepped: stepped_tracks(job, plan).any(|stepped| stepped),
-        bone_axis: plan.shorts.bone_axis,
-        short_exponent: plan.shorts.exponent,
-        channel_exponent: plan.channel_exponent,
+        wide_references: scheme.wide_references,
+        stepped: stepped_tracks(job, scheme).any(|stepped| stepped),
+        bone_axis: scheme.shorts.bone_axis,
+        short_exponent: scheme.shorts.exponent,
+        channel_exponent: scheme.channel_exponent,
         kinds: Kinds(kinds.fold(0, |kinds, kind| kinds | 1 << kind as u16)),
         cuts,
         object_shell: job.raw.object_shell.is_some(),
@@ -110,7 +114,7 @@ fn header(job: &Job, plan: &Plan, cuts: bool) -> Header {
 fn write_front(
     out: &mut Buffer<u8>,
     job: &Job,
-    plan: &Plan,
+    scheme: &Scheme,
     header: &Header,
     cuts: &[u32],
 ) -> Result<(), Error> {
@@ -121,21 +125,22 @@ fn write_front(
     {
         write_bitmap(
             out,
-            plan.joints
+            scheme
+                .joints
                 .iter()
                 .map(|joint| joint.kinds[kind.part()] == Some(kind)),
         )?;
     }
     if header.stepped {
-        write_bitmap(out, stepped_tracks(job, plan))?;
+        write_bitmap(out, stepped_tracks(job, scheme))?;
     }
     if header.cuts {
-        write_cuts(out, job, plan, cuts)?;
+        write_cuts(out, job, scheme, cuts)?;
     }
     let tracks = |kinds: &'static [Kind]| {
         kinds
             .iter()
-            .flat_map(|&kind| plan.of_kind(kind))
+            .flat_map(|&kind| scheme.of_kind(kind))
             .map(|(_, joint)| joint)
     };
     let moving = &[
@@ -151,15 +156,15 @@ fn write_front(
     write_parameters(
         out,
         tracks(moving).map(|joint| joint.reference),
-        plan.wide_references,
+        scheme.wide_references,
     )?;
     write_parameters(
         out,
         tracks(&moving[..2]).map(|joint| joint.basis),
-        plan.wide_references,
+        scheme.wide_references,
     )?;
-    write_constants(out, plan, Kind::TranslationMoving)?;
-    write_constants(out, plan, Kind::ScaleMoving)
+    write_constants(out, scheme, Kind::TranslationMoving)?;
+    write_constants(out, scheme, Kind::ScaleMoving)
 }
 
 fn write_parameters(
@@ -175,12 +180,12 @@ fn write_parameters(
     })
 }
 
-fn write_constants(out: &mut Buffer<u8>, plan: &Plan, kind: Kind) -> Result<(), Error> {
-    let step = power_of_two(plan.shorts.exponent);
-    for (_, joint) in plan.of_kind(kind) {
+fn write_constants(out: &mut Buffer<u8>, scheme: &Scheme, kind: Kind) -> Result<(), Error> {
+    let step = power_of_two(scheme.shorts.exponent);
+    for (_, joint) in scheme.of_kind(kind) {
         let values = track_of(&joint.value, kind);
         let shorts = match kind {
-            Kind::TranslationAlong => &values[plan.shorts.bone_axis.into()..][..1],
+            Kind::TranslationAlong => &values[scheme.shorts.bone_axis.into()..][..1],
             Kind::TranslationShort => values,
             _ => {
                 write_floats(out, values)?;

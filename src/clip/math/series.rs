@@ -14,7 +14,7 @@ use super::algebra::{Quat, Real};
 
 /// The factor of each power of the gap, from 0 on, in one quaternion's weight.
 #[derive(Clone, Copy)]
-pub(super) struct Series<T>([T; 4]);
+pub(in crate::clip) struct Series<T>([T; 4]);
 
 impl<T: Real> Series<T> {
     #[inline(always)]
@@ -57,14 +57,14 @@ impl<T: Real> Series<T> {
 
 /// Half the square of their difference, which is exact where the two are close.
 #[inline]
-pub(super) fn gap<T: Real>(from: Quat<T>, to: Quat<T>) -> T {
+pub(in crate::clip) fn gap<T: Real>(from: Quat<T>, to: Quat<T>) -> T {
     let difference = from + to.scaled(to.w().constant(-1.0));
     difference.dot(difference) * to.w().constant(0.5)
 }
 
 /// Turns steadily by the share `alpha`.
 #[inline(always)]
-pub(super) fn turn<T: Real>(from: Quat<T>, to: Quat<T>, gap: T, alpha: T) -> Quat<T> {
+pub(in crate::clip) fn turn<T: Real>(from: Quat<T>, to: Quat<T>, gap: T, alpha: T) -> Quat<T> {
     from.scaled(Series::steady(alpha.constant(1.0) - alpha).weight(gap))
         + to.scaled(Series::steady(alpha).weight(gap))
 }

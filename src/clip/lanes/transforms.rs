@@ -8,7 +8,7 @@ use crate::simd::{Backend, Simd, dispatch};
 
 /// An array of transforms, in which the joints of some rosters are initialised.
 #[derive(Clone, Copy)]
-pub(super) struct Transforms<'a> {
+pub(in crate::clip) struct Transforms<'a> {
     start: *const Transform,
     rosters: &'a [Roster],
 }

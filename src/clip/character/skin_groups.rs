@@ -1,9 +1,9 @@
 //! Which evaluated joint gives each skinning matrix, laid out for lanes.
 
 use super::skins::{Skin, Skins};
-use crate::clip::eight::MatrixRows;
 use crate::clip::forest::Forest;
-use crate::clip::matrix::Matrix;
+use crate::clip::lanes::eight::MatrixRows;
+use crate::clip::math::matrix::Matrix;
 use crate::{Buffer, Error, Transform};
 
 /// Eight of a skin's matrices. The last one fills the lanes that are left.
@@ -27,7 +27,7 @@ struct Carrier {
 }
 
 /// A joint that is not evaluated follows its nearest ancestor that is, as it lies in the rest pose.
-pub(super) fn plan_skins(
+pub(super) fn group_skins(
     skins: &Skins,
     forest: Forest,
     rest_pose: &[Transform],

@@ -2,16 +2,16 @@
 
 use super::stage::{Stage, blocks_of};
 use crate::clip::Additive;
-use crate::clip::algebra::{Mat3, Vec3};
 use crate::clip::encode::job::TAME;
 use crate::clip::encode::progress::{Phase, Progress};
 use crate::clip::format::{ByPart, Part};
+use crate::clip::math::algebra::{Mat3, Vec3};
 use crate::simd::{F8, Simd};
 use crate::{Buffer, Error};
 
 /// The error, in precisions, that one radian, one unit of length and one unit of scale can cause.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::clip::encode) struct Reach {
+pub(in crate::clip::encode) struct Leverage {
     /// At the joint's own shell.
     pub own: ByPart<f32>,
     /// At the shell of any descendant, each against its own precision, with all bones laid end to
@@ -19,54 +19,54 @@ pub(in crate::clip::encode) struct Reach {
     pub furthest: ByPart<f32>,
 }
 
-impl Reach {
+impl Leverage {
     /// Whether the joint and all its ancestors must keep the source's own values.
     pub fn is_infinite(&self) -> bool {
         self.furthest[Part::Rotation] == f32::INFINITY
     }
 }
 
-/// Each joint's largest reach over the whole clip.
-pub(in crate::clip::encode) fn measure_reach<S: Simd>(
+/// Each joint's largest leverage over the whole clip.
+pub(in crate::clip::encode) fn measure_leverage<S: Simd>(
     stage: &mut Stage<S>,
     progress: &mut Progress,
-) -> Result<Buffer<Reach>, Error> {
+) -> Result<Buffer<Leverage>, Error> {
     let job = stage.job;
     let mut meter = Meter::new(stage)?;
     for segment in 0..job.segments() {
-        progress.count(Phase::Reach, segment, job.segments())?;
+        progress.count(Phase::Leverage, segment, job.segments())?;
         stage.load(blocks_of(segment));
         meter.include(stage);
     }
-    mark_untamed(stage, &mut meter.reach);
-    Ok(meter.reach)
+    mark_untamed(stage, &mut meter.leverage);
+    Ok(meter.leverage)
 }
 
-/// Makes the reach of each joint whose lengths are not [`TAME`] infinite, and that of its ancestors,
-/// so that those joints, and no others, keep the source's own values.
-fn mark_untamed<S: Simd>(stage: &Stage<S>, reach: &mut [Reach]) {
+/// Makes the leverage of each joint whose lengths are not [`TAME`] infinite, and that of its
+/// ancestors, so that those joints, and no others, keep the source's own values.
+fn mark_untamed<S: Simd>(stage: &Stage<S>, leverage: &mut [Leverage]) {
     let job = stage.job;
     for &joint in job.order.iter().rev() {
         let tame = job.given_precision(joint) >= 1.0 / TAME
             && job.radius(joint) < TAME
-            && reach[joint].furthest.0.iter().all(|&lever| lever < TAME);
+            && leverage[joint].furthest.0.iter().all(|&lever| lever < TAME);
         if !tame {
             for marked in [Some(joint), job.forest.parent(joint)]
                 .into_iter()
                 .flatten()
             {
-                reach[marked].furthest = ByPart([f32::INFINITY; 3]);
+                leverage[marked].furthest = ByPart([f32::INFINITY; 3]);
             }
         }
     }
 }
 
-/// The largest reach over the blocks that it has seen.
+/// The largest leverage over the blocks that it has seen.
 pub(in crate::clip::encode) struct Meter<S: Simd> {
-    pub reach: Buffer<Reach>,
+    pub leverage: Buffer<Leverage>,
     /// One over the smallest precision at or below each joint.
     strictness: Buffer<f32>,
-    /// The furthest reach below each joint, before the joint's own scale.
+    /// The greatest leverage below each joint, before the joint's own scale.
     below: Buffer<F8<S>>,
 }
 
@@ -81,7 +81,7 @@ impl<S: Simd> Meter<S> {
         }
         let below = job.filled(job.joints() + 1, stage.simd.splat(0.0))?;
         Ok(Self {
-            reach: job.filled(job.joints(), Reach::default())?,
+            leverage: job.filled(job.joints(), Leverage::default())?,
             strictness,
             below,
         })
@@ -122,14 +122,14 @@ impl<S: Simd> Meter<S> {
                 gains[Part::Translation] = gains[Part::Scale];
             }
         }
-        let reach = &mut self.reach[joint];
+        let leverage = &mut self.leverage[joint];
         let own = ByPart([own, simd.splat(own_strictness), own]);
         let furthest = ByPart([furthest, simd.splat(strictness), furthest]);
         for part in Part::ALL {
-            reach.own[part] =
-                reach.own[part].max(largest_or_infinity(simd, gains[part] * own[part]));
-            reach.furthest[part] =
-                reach.furthest[part].max(largest_or_infinity(simd, gains[part] * furthest[part]));
+            leverage.own[part] =
+                leverage.own[part].max(largest_or_infinity(simd, gains[part] * own[part]));
+            leverage.furthest[part] = leverage.furthest[part]
+                .max(largest_or_infinity(simd, gains[part] * furthest[part]));
         }
     }
 }

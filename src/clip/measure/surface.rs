@@ -3,8 +3,8 @@
 //! A point's error is convex in the point, and skinning mixes its joints' results with weights
 //! that add up to 1. So a bound on the corners of each joint's box holds for every vertex.
 
-use super::algebra::{Frame, Mat3, Real, Vec3};
-use super::{RawClip, ScaleComposition};
+use crate::clip::math::algebra::{Frame, Mat3, Real, Vec3};
+use crate::clip::{RawClip, ScaleComposition};
 use crate::{Aabb, Allocator, Buffer, Error};
 
 /// A size within this of 1 is 1, but for the rounding of a file's scales.
@@ -15,7 +15,7 @@ const SMALLEST_SHARE: f64 = 1.0 / 8.0;
 
 /// One joint's points, in its own space.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Surface {
+pub(in crate::clip) struct Surface {
     /// Three points lie this far along its axes.
     pub shell: f32,
     /// The box round the vertices that it carries.
@@ -41,7 +41,7 @@ impl Shell {
 }
 
 /// Each joint's surface. `raw` must have been checked, and `order` has parents first.
-pub(super) fn surfaces(
+pub(in crate::clip) fn surfaces(
     raw: &RawClip,
     order: &[usize],
     composition: ScaleComposition,

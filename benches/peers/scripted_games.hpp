@@ -1,4 +1,5 @@
-// The twelve scenes and two piles on which Boxbone is compared with its peers.
+// The twelve scenes and two piles on which Boxbone is compared with its peers. They are those of
+// tests/tree/games/usual.rs.
 #pragma once
 
 #include "game.hpp"

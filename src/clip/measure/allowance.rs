@@ -1,4 +1,4 @@
-//! How far a track may be from its source between samples, under [`super::Promise::AnyTime`].
+//! How far a track may be from its source between samples, under [`crate::clip::Promise::AnyTime`].
 
 /// The bound between samples, in precisions, unless a distance is named.
 const PRECISIONS: f64 = 10.0;

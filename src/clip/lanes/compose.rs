@@ -1,9 +1,9 @@
 //! From local matrices in lanes to object space: one product for each joint, a column at a time.
 
-use super::algebra::Local;
 use super::eight::{Affine, Eight, MatrixRows, four, gather};
-use super::matrix::Matrix;
 use crate::Transform;
+use crate::clip::math::algebra::Local;
+use crate::clip::math::matrix::Matrix;
 use crate::memory::Output;
 use crate::simd::{F4, F8, Simd, order};
 use std::{marker::PhantomData, mem::MaybeUninit};
@@ -12,7 +12,7 @@ use std::{marker::PhantomData, mem::MaybeUninit};
 const BLOCK: usize = 12;
 
 /// Each joint's object-space matrix, in memory that starts uninitialised.
-pub(super) struct Objects<'a> {
+pub(in crate::clip) struct Objects<'a> {
     start: *mut [f32; 12],
     len: usize,
     borrow: PhantomData<&'a mut [Matrix]>,
@@ -91,7 +91,7 @@ impl<'a> Objects<'a> {
 
 /// Sets one joint after another. Most hang from the one before, whose columns are then still in
 /// registers.
-pub(super) struct Chain<'a, S: Simd> {
+pub(in crate::clip) struct Chain<'a, S: Simd> {
     simd: S,
     /// A copy is not loaded again after each store.
     objects: Objects<'a>,
@@ -129,7 +129,7 @@ impl<S: Simd> Chain<'_, S> {
 
 /// Composes a pose in which every parent comes before its children. Panics for any other.
 #[inline(always)]
-pub(super) fn in_order<S: Simd>(
+pub(in crate::clip) fn in_order<S: Simd>(
     simd: S,
     local: &[Transform],
     parents: &[i32],
@@ -153,7 +153,7 @@ pub(super) fn in_order<S: Simd>(
 
 /// Sets each of `joints` again, in order, from its parent's matrix. Panics if one is out of range.
 #[inline(always)]
-pub(super) fn again<S: Simd>(
+pub(in crate::clip) fn again<S: Simd>(
     simd: S,
     local: &[Transform],
     parents: &[i32],

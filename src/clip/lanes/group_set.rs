@@ -4,7 +4,7 @@ use std::ops::{BitOr, BitOrAssign};
 
 /// Groups that are 64 apart share a bit, so it may have more than were put in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct GroupSet(u64);
+pub(in crate::clip) struct GroupSet(u64);
 
 impl GroupSet {
     pub const ALL: Self = Self(u64::MAX);

@@ -12,11 +12,11 @@
 //! the fraction then needs no division. That serves the narrow turns, which are nearly all.
 
 use super::algebra::{Local, Quat, Real};
-use super::format::rarely;
+use crate::clip::format::rarely;
 use crate::{Stepped, Transform};
 
 /// `1 − cos Ω` for a turn of 40°, up to which the short form is within 1e-7 radians.
-pub(super) const NARROW: f32 = 0.0603;
+pub(in crate::clip) const NARROW: f32 = 0.0603;
 /// The levels of the fraction for a wider turn. They keep a half turn within 1e-7 radians too.
 const LEVELS: u8 = 9;
 /// What those levels start from, so that the weights come out near to 1.
@@ -24,7 +24,7 @@ const SMALL: f32 = 1e-9;
 
 /// The part of a blend that depends only on its share, and so is the same for a whole pose.
 #[derive(Clone, Copy)]
-pub(super) struct Pace<T> {
+pub(in crate::clip) struct Pace<T> {
     /// `1 − α` and `α`.
     pub shares: [T; 2],
     lags: [T; 2],
@@ -94,7 +94,7 @@ fn lag<T: Real>(own: T, other: T) -> T {
 
 /// The blend of two unit quaternions, the shorter way round. It is not normalised.
 #[inline(always)]
-pub(super) fn mix<T: Real>(from: Quat<T>, to: Quat<T>, alpha: T) -> Quat<T> {
+pub(in crate::clip) fn mix<T: Real>(from: Quat<T>, to: Quat<T>, alpha: T) -> Quat<T> {
     let (dot, one) = (from.dot(to), alpha.constant(1.0));
     let [first, second] = Pace::new(alpha).weights(one - dot.flip_by(dot), [one; 2]);
     from.mix(first, to, second)
@@ -102,7 +102,7 @@ pub(super) fn mix<T: Real>(from: Quat<T>, to: Quat<T>, alpha: T) -> Quat<T> {
 
 /// The blend of two quaternions of any length.
 #[inline(always)]
-pub(super) fn slerp<T: Real>(from: Quat<T>, to: Quat<T>, alpha: T) -> Quat<T> {
+pub(in crate::clip) fn slerp<T: Real>(from: Quat<T>, to: Quat<T>, alpha: T) -> Quat<T> {
     mix(from.normalized(), to.normalized(), alpha).normalized()
 }
 

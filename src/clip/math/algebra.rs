@@ -3,12 +3,12 @@
 //! The order of operations is part of the format: one joint in `f32` and eight in lanes must give
 //! the same bits, which is also why these are not glam's types.
 
-use super::{Additive, ScaleComposition};
 use crate::Transform;
+use crate::clip::{Additive, ScaleComposition};
 use crate::simd::{Lanes, Register};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-pub(super) trait Real:
+pub(in crate::clip) trait Real:
     Copy
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -87,7 +87,7 @@ impl<R: Register> Real for Lanes<R> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Vec3<T>(pub [T; 3]);
+pub(in crate::clip) struct Vec3<T>(pub [T; 3]);
 
 impl<T: Real> Vec3<T> {
     /// `values` in the type of `like`.
@@ -135,7 +135,7 @@ impl<T: Real> Vec3<T> {
 }
 
 #[inline(always)]
-pub(super) fn lerp<T: Real>(from: T, to: T, alpha: T) -> T {
+pub(in crate::clip) fn lerp<T: Real>(from: T, to: T, alpha: T) -> T {
     from + (to - from) * alpha
 }
 
@@ -156,7 +156,7 @@ by_component!(Add add, Sub sub, Mul mul);
 
 /// In the order x, y, z, w.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Quat<T>(pub [T; 4]);
+pub(in crate::clip) struct Quat<T>(pub [T; 4]);
 
 impl<T: Real> Quat<T> {
     /// `values` in the type of `like`.
@@ -322,7 +322,7 @@ impl<T: Real> Mul for Quat<T> {
 
 /// Three columns.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mat3<T>(pub [Vec3<T>; 3]);
+pub(in crate::clip) struct Mat3<T>(pub [Vec3<T>; 3]);
 
 impl<T: Real> Mat3<T> {
     #[inline(always)]
@@ -370,7 +370,7 @@ impl<T: Real> Mat3<T> {
 
 /// A [`Transform`] over any number type.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Local<T> {
+pub(in crate::clip) struct Local<T> {
     pub rotation: Quat<T>,
     pub translation: Vec3<T>,
     pub scale: Vec3<T>,
@@ -443,7 +443,7 @@ impl Local<f64> {
 
 /// A joint's orientation and scale in object space.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame<T> {
+pub(in crate::clip) struct Frame<T> {
     /// Includes the scale when transforms compose as matrices.
     pub basis: Mat3<T>,
     /// Ones when transforms compose as matrices.

@@ -1,12 +1,12 @@
 //! Which way each track is stored, as plain data for the later steps to read.
 
-use crate::clip::algebra::Vec3;
 use crate::clip::format::codes::power_of_two;
 use crate::clip::format::{ByPart, Kind, Part};
+use crate::clip::math::algebra::Vec3;
 use crate::{Buffer, Transform};
 
 #[derive(Clone, Copy)]
-pub(in crate::clip::encode) struct JointPlan {
+pub(in crate::clip::encode) struct JointScheme {
     /// `None` stores nothing.
     pub kinds: ByPart<Option<Kind>>,
     /// What each constant track decodes to, and the base of each moving translation and scale.
@@ -22,7 +22,7 @@ pub(in crate::clip::encode) struct JointPlan {
     pub hides: bool,
 }
 
-impl JointPlan {
+impl JointScheme {
     /// The channels of one of the three tracks.
     #[inline(always)]
     pub fn channels(&self, part: Part) -> std::ops::Range<usize> {
@@ -46,8 +46,8 @@ pub(in crate::clip::encode) struct Shorts {
     pub bone_axis: u8,
 }
 
-pub(in crate::clip::encode) struct Plan {
-    pub joints: Buffer<JointPlan>,
+pub(in crate::clip::encode) struct Scheme {
+    pub joints: Buffer<JointScheme>,
     /// References and bases are stored as floats, not as 16-bit values.
     pub wide_references: bool,
     pub shorts: Shorts,
@@ -55,9 +55,9 @@ pub(in crate::clip::encode) struct Plan {
     pub channel_exponent: i8,
 }
 
-impl Plan {
+impl Scheme {
     /// The joints that have a track of `kind`, in their stored order.
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (usize, &JointPlan)> + Clone {
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (usize, &JointScheme)> + Clone {
         self.joints
             .iter()
             .enumerate()

@@ -35,7 +35,7 @@ impl Matrix {
     };
 
     #[inline]
-    pub(super) fn is_finite(&self) -> bool {
+    pub(in crate::clip) fn is_finite(&self) -> bool {
         let columns = self.to_columns();
         columns
             .as_flattened()
@@ -45,7 +45,7 @@ impl Matrix {
 
     /// `other`, and then this. It has the bits that a joint gets in lanes.
     #[inline]
-    pub(super) fn times(&self, other: &Self) -> Self {
+    pub(in crate::clip) fn times(&self, other: &Self) -> Self {
         let axes = Mat3(self.axes.map(Vec3));
         Self {
             axes: other.axes.map(|axis| axes.apply(Vec3(axis)).0),
@@ -54,7 +54,7 @@ impl Matrix {
     }
 
     /// The inverse, if it is finite.
-    pub(super) fn inverse(&self) -> Option<Self> {
+    pub(in crate::clip) fn inverse(&self) -> Option<Self> {
         let [x, y, z, origin] = self.to_columns().map(|column| Vec3(column.map(f64::from)));
         let (rows, determinant) = Mat3([x, y, z]).adjugate();
         let rows = rows.map(|row| row.scaled(1.0 / determinant));

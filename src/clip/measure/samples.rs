@@ -1,7 +1,7 @@
-//! The error that the precision bounds, measured in f64 on what the real decoder gives.
+//! A clip's error at every sample, measured in f64 on what the real decoder gives.
 
-use super::error::require;
-use super::{Clip, ClipError, Gauge, RawClip};
+use crate::clip::error::require;
+use crate::clip::{Clip, ClipError, Gauge, RawClip};
 use crate::memory::Output;
 use crate::{Buffer, Error, Transform};
 
@@ -81,7 +81,7 @@ pub(crate) fn write_errors(
 }
 
 /// `source` must have been checked and have the clip's shape. `on_sample` can stop the work.
-pub(super) fn measure(
+pub(in crate::clip) fn measure(
     clip: &Clip,
     source: &RawClip,
     gauge: &mut Gauge,

@@ -1,10 +1,10 @@
-//! The joints that a skeleton evaluates, laid out for lanes.
+//! The joints that a skeleton evaluates, each with its seat in the lanes of a pose.
 
-use super::skin_plan::{SkinGroup, plan_skins};
+use super::skin_groups::{SkinGroup, group_skins};
 use super::skins::Skins;
-use crate::clip::algebra::Quat;
 use crate::clip::forest::Forest;
-use crate::clip::group::{Group, Roster};
+use crate::clip::lanes::group::{Group, Roster};
+use crate::clip::math::algebra::Quat;
 use crate::{Allocator, Buffer, Error, Transform};
 
 /// One step down the hierarchy.
@@ -22,13 +22,13 @@ pub(super) struct Link {
     pub skinned: u16,
 }
 
-/// A pose of this plan has one group for each roster.
+/// A pose of this seating has one group for each roster.
 ///
 /// Unsafe code relies on this: the set, the rosters and the links have the same joints, all below
 /// [`Self::joint_count`]; a parent's link comes before its children's; and the skin names only
 /// those joints.
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(super) struct Seating {
     joint_count: usize,
     set: Buffer<u64>,
     rosters: Buffer<Roster>,
@@ -47,8 +47,8 @@ fn has(set: &[u64], joint: usize) -> bool {
     set[joint / 64] >> (joint % 64) & 1 == 1
 }
 
-impl Plan {
-    /// Plans `wanted`, which are joints of the forest, and their ancestors.
+impl Seating {
+    /// Seats `wanted`, which are joints of the forest, and their ancestors.
     pub fn new(
         forest: Forest,
         wanted: impl Iterator<Item = usize>,
@@ -88,21 +88,21 @@ impl Plan {
         });
         let order = forest.order(allocator)?;
         let order = order.iter().filter(|&&joint| has(&set, joint));
-        let mut plan = Self {
+        let mut seating = Self {
             joint_count,
             joints: Buffer::collect(allocator, order.map(|&joint| joint as u16))?,
             links: Buffer::new(allocator),
             slot_count: 0,
             rest: Buffer::collect(allocator, rest)?,
-            skin: plan_skins(skinning, forest, rest_pose, |joint| has(&set, joint))?,
+            skin: group_skins(skinning, forest, rest_pose, |joint| has(&set, joint))?,
             skin_order: Buffer::new(allocator),
             set,
             rosters,
             ranks,
         };
-        plan.link(forest, allocator)?;
-        plan.order_skin(allocator)?;
-        Ok(plan)
+        seating.link(forest, allocator)?;
+        seating.order_skin(allocator)?;
+        Ok(seating)
     }
 
     fn link(&mut self, forest: Forest, allocator: Allocator) -> Result<(), Error> {

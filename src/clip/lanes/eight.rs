@@ -1,7 +1,7 @@
 //! Moving transforms and matrices into lanes and out again, eight at a time.
 
-use super::algebra::{Local, Mat3, Quat, Vec3};
 use crate::Transform;
+use crate::clip::math::algebra::{Local, Mat3, Quat, Vec3};
 use crate::simd::{F4, F8, Simd, transpose};
 
 /// Where four floats start in a transform: its rotation, its translation and the scale on x, and
@@ -12,27 +12,27 @@ const SCALE: usize = 6;
 
 /// Transforms as one run of floats.
 #[inline(always)]
-pub(super) fn floats(transforms: &[Transform]) -> &[f32] {
+pub(in crate::clip) fn floats(transforms: &[Transform]) -> &[f32] {
     // SAFETY: a `Transform` is `repr(C)` and ten floats.
     unsafe { std::slice::from_raw_parts(transforms.as_ptr().cast(), 10 * transforms.len()) }
 }
 
 /// As [`floats`].
 #[inline(always)]
-pub(super) fn floats_mut(transforms: &mut [Transform]) -> &mut [f32] {
+pub(in crate::clip) fn floats_mut(transforms: &mut [Transform]) -> &mut [f32] {
     // SAFETY: as in `floats`, and any ten floats are a `Transform`.
     unsafe { std::slice::from_raw_parts_mut(transforms.as_mut_ptr().cast(), 10 * transforms.len()) }
 }
 
 /// The four floats from `at` on.
 #[inline(always)]
-pub(super) fn four<S: Simd>(simd: S, floats: &[f32], at: usize) -> F4<S> {
+pub(in crate::clip) fn four<S: Simd>(simd: S, floats: &[f32], at: usize) -> F4<S> {
     simd.load4(floats[at..].first_chunk().expect("four floats follow"))
 }
 
 /// From four floats of each of eight rows, to all the first, all the second and so on.
 #[inline(always)]
-pub(super) fn gather<S: Simd>(simd: S, rows: &[&[f32]; 8], at: usize) -> [F8<S>; 4] {
+pub(in crate::clip) fn gather<S: Simd>(simd: S, rows: &[&[f32]; 8], at: usize) -> [F8<S>; 4] {
     transpose([
         simd.join(four(simd, rows[0], at), four(simd, rows[4], at)),
         simd.join(four(simd, rows[1], at), four(simd, rows[5], at)),
@@ -43,7 +43,7 @@ pub(super) fn gather<S: Simd>(simd: S, rows: &[&[f32]; 8], at: usize) -> [F8<S>;
 
 /// The inverse of [`gather`].
 #[inline(always)]
-pub(super) fn separate<S: Simd>(simd: S, lanes: [F8<S>; 4]) -> [F4<S>; 8] {
+pub(in crate::clip) fn separate<S: Simd>(simd: S, lanes: [F8<S>; 4]) -> [F4<S>; 8] {
     let [a, b, c, d] = transpose(lanes);
     let ([a, e], [b, f], [c, g], [d, h]) = (
         simd.halves(a),
@@ -55,7 +55,7 @@ pub(super) fn separate<S: Simd>(simd: S, lanes: [F8<S>; 4]) -> [F4<S>; 8] {
 }
 
 /// Eight transforms, which may lie anywhere.
-pub(super) struct Eight<'a>([&'a [f32]; 8]);
+pub(in crate::clip) struct Eight<'a>([&'a [f32]; 8]);
 
 impl<'a> Eight<'a> {
     #[inline(always)]
@@ -104,7 +104,7 @@ impl<'a> Eight<'a> {
 }
 
 /// Eight transforms that have left their lanes, each as three runs of four floats.
-pub(super) struct Separated<S: Simd>([[F4<S>; 8]; 3]);
+pub(in crate::clip) struct Separated<S: Simd>([[F4<S>; 8]; 3]);
 
 impl<S: Simd> Separated<S> {
     #[inline(always)]
@@ -130,7 +130,7 @@ impl<S: Simd> Separated<S> {
 
 /// A matrix in lanes: three axes and a translation.
 #[derive(Clone, Copy)]
-pub(super) struct Affine<S: Simd>(pub Mat3<F8<S>>, pub Vec3<F8<S>>);
+pub(in crate::clip) struct Affine<S: Simd>(pub Mat3<F8<S>>, pub Vec3<F8<S>>);
 
 impl<S: Simd> Affine<S> {
     /// From the floats of a matrix, in memory order.
@@ -155,7 +155,7 @@ impl<S: Simd> Affine<S> {
 /// Eight matrices in memory: a row for each of a matrix's floats.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
-pub(super) struct MatrixRows(pub [[f32; 8]; 12]);
+pub(in crate::clip) struct MatrixRows(pub [[f32; 8]; 12]);
 
 impl Default for MatrixRows {
     #[inline(always)]
@@ -232,7 +232,10 @@ impl MatrixRows {
 }
 
 #[inline(always)]
-pub(super) fn load_rows<S: Simd, const N: usize>(simd: S, rows: &[[f32; 8]; N]) -> [F8<S>; N] {
+pub(in crate::clip) fn load_rows<S: Simd, const N: usize>(
+    simd: S,
+    rows: &[[f32; 8]; N],
+) -> [F8<S>; N] {
     let mut lanes = [simd.splat(0.0); N];
     for index in 0..N {
         lanes[index] = simd.load(&rows[index]);
@@ -241,7 +244,7 @@ pub(super) fn load_rows<S: Simd, const N: usize>(simd: S, rows: &[[f32; 8]; N]) 
 }
 
 #[inline(always)]
-pub(super) fn to_rows<S: Simd, const N: usize>(lanes: [F8<S>; N]) -> [[f32; 8]; N] {
+pub(in crate::clip) fn to_rows<S: Simd, const N: usize>(lanes: [F8<S>; N]) -> [[f32; 8]; N] {
     let mut rows = [[0.0; 8]; N];
     for index in 0..N {
         rows[index] = lanes[index].to_array();
@@ -251,7 +254,7 @@ pub(super) fn to_rows<S: Simd, const N: usize>(lanes: [F8<S>; N]) -> [[f32; 8]; 
 
 /// Takes `yes` in the lanes where `mask` is set, and `no` elsewhere.
 #[inline(always)]
-pub(super) fn select<S: Simd, const N: usize>(
+pub(in crate::clip) fn select<S: Simd, const N: usize>(
     mask: F8<S>,
     yes: [F8<S>; N],
     mut no: [F8<S>; N],
@@ -264,7 +267,7 @@ pub(super) fn select<S: Simd, const N: usize>(
 
 /// A loop that the compiler fails to unroll would pass the lanes through memory.
 #[inline(always)]
-pub(super) fn each_lane(mut visit: impl FnMut(usize)) {
+pub(in crate::clip) fn each_lane(mut visit: impl FnMut(usize)) {
     visit(0);
     visit(1);
     visit(2);

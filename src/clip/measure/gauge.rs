@@ -1,10 +1,10 @@
 //! How far each joint of one pose is from the same joint of another, in `f64`.
 
-use super::algebra::{Frame, Local, Mat3, Vec3};
-use super::error::require;
-use super::forest::Forest;
 use super::surface::{Shell, Surface, surfaces};
-use super::{Clip, ClipError, RawClip, ScaleComposition};
+use crate::clip::error::require;
+use crate::clip::forest::Forest;
+use crate::clip::math::algebra::{Frame, Local, Mat3, Vec3};
+use crate::clip::{Clip, ClipError, RawClip, ScaleComposition};
 use crate::{Allocator, Buffer, Error, Transform};
 
 /// Measures a pose as a clip's bound does: by how far the points of each joint's shell and mesh
@@ -46,7 +46,11 @@ impl Gauge {
         Ok(Self::of_checked(clip, source, forest)?)
     }
 
-    pub(super) fn of_checked(clip: &Clip, source: &RawClip, forest: Forest) -> Result<Self, Error> {
+    pub(in crate::clip) fn of_checked(
+        clip: &Clip,
+        source: &RawClip,
+        forest: Forest,
+    ) -> Result<Self, Error> {
         let (allocator, info) = (clip.allocator(), clip.info());
         let shells = Buffer::collect(allocator, clip.shells())?;
         let mut source = *source;
@@ -112,7 +116,7 @@ impl Gauge {
 
     /// `widen` gives a joint's local transform from what a pose has for it.
     #[inline]
-    pub(super) fn compare(
+    pub(in crate::clip) fn compare(
         &mut self,
         wanted: &[Transform],
         found: &[Transform],

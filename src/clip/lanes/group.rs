@@ -1,16 +1,16 @@
 //! Poses that stay in lanes: joints 0 to 7 are the first group, 8 to 15 the next, and so on.
 
-use super::algebra::{Local, Quat, Vec3};
 use super::eight::{Eight, Separated, each_lane, load_rows, to_rows};
 use super::group_set::GroupSet;
 use crate::Transform;
+use crate::clip::math::algebra::{Local, Quat, Vec3};
 use crate::memory::Output;
 use crate::simd::{Backend, F8, Simd, dispatch};
 
 /// Eight transforms, a lane each.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
-pub(super) struct Group {
+pub(in crate::clip) struct Group {
     pub rotation: [[f32; 8]; 4],
     pub translation: [[f32; 8]; 3],
     /// Meaningless in a group that is known to have no scale.
@@ -105,7 +105,7 @@ impl Group {
 
 /// Gives every rotation unit length.
 #[inline(never)]
-pub(super) fn normalize(backend: Backend, pose: &mut [Group]) {
+pub(in crate::clip) fn normalize(backend: Backend, pose: &mut [Group]) {
     dispatch!(backend, |simd| for group in pose {
         group.normalize(simd);
     });
@@ -113,7 +113,7 @@ pub(super) fn normalize(backend: Backend, pose: &mut [Group]) {
 
 /// The same, in the groups that are `wanted`.
 #[inline(never)]
-pub(super) fn normalize_some(
+pub(in crate::clip) fn normalize_some(
     backend: Backend,
     rosters: &[Roster],
     pose: &mut [Group],
@@ -131,7 +131,7 @@ pub(super) fn normalize_some(
 
 /// Writes the joints of each roster from its group.
 #[inline(never)]
-pub(super) fn write(
+pub(in crate::clip) fn write(
     backend: Backend,
     rosters: &[Roster],
     groups: &[Group],
@@ -154,7 +154,7 @@ pub(super) fn write(
 
 /// The joints of one group that are wanted. There is at least one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Roster {
+pub(in crate::clip) struct Roster {
     group: u16,
     lanes: u8,
     /// Where each lane's transform is from the group's first, in units of [`Self::UNIT`] bytes. A
