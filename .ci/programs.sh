@@ -22,7 +22,7 @@ run_programs() {
 
 # Its arguments run ffi-tests/c/same_bytes.c on the other platform.
 compare_with_linux() (
-  cc -std=c99 -ffp-contract=off -Iinclude ffi-tests/c/same_bytes.c "$linux/deps/libboxbone.a" \
+  cc -std=c99 -ffp-contract=off -Iinclude ffi-tests/c/same_bytes.c "$linux/libboxbone.a" \
     -Wl,--gc-sections -lm -o "$scratch/same_bytes"
   cd "$scratch"
   rm -rf expected found

@@ -2,6 +2,9 @@
 #![allow(missing_docs)]
 
 #[allow(dead_code)]
+#[path = "../tests/tree/games/mod.rs"]
+mod games;
+#[allow(dead_code)]
 #[path = "../tests/tree/scene.rs"]
 mod scene;
 
@@ -10,7 +13,8 @@ use boxbone::{
     tree::{Aabb, CastHit, CastMode, Hit, Layout, Pair, PairSearch, Ray, Region},
 };
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use scene::{Random, build, new_tree, translated};
+use games::translated;
+use scene::{Random, build, new_tree};
 
 const COUNT: usize = 10_000;
 const WORLD: f32 = 32.0;

@@ -1,7 +1,7 @@
 // Boxbone for C++17: move-only owners and lambdas over boxbone.h. MIT licence.
 //
 // `Tree::query_box` is `bxb_tree_query_box`, `Tree::stats` is `bxb_tree_get_stats`, and so on. The
-// contracts in boxbone.h hold, and these rules are added to them.
+// contracts in the C headers hold, and these rules are added to them.
 //
 // A call that can fail returns a `Status` or a `Result`. The wrapper throws only when you ask it
 // to, through `Status::expect_ok` or `Result::value`; without exceptions those two abort.

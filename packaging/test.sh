@@ -2,13 +2,13 @@
 # Tries every way of installing Boxbone from an empty folder outside the checkout. Linux only.
 #
 # Needs git, cmake, make, pkg-config, binutils, gcc, clang and lld. CC names the usual C compiler.
-# BOXBONE_CARGO_PROFILE=dev is quicker than the default, release.
+# BOXBONE_CARGO_PROFILE=dev makes the tarball sooner than the default, release.
 set -eu
 
 checkout=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 profile=${BOXBONE_CARGO_PROFILE:-release}
-# One folder for every build below, so that the dependencies compile once.
-export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$checkout/target}/packaging"
+# The checkout's own build serves, if it is up to date.
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$checkout/target}"
 unset LD_LIBRARY_PATH
 cc=${CC:-cc}
 scratch=$(mktemp -d)
@@ -35,11 +35,11 @@ step() {
   echo "ok: $title"
 }
 
-# A repository of the files as they are now, committed or not.
+# A repository of the files as they are now, committed or not. They keep their times, for Cargo.
 make_repository() {
   mkdir repository
   git -C "$checkout" ls-files -z --cached --others --exclude-standard |
-    tar -C "$checkout" --null --ignore-failed-read -T - -cf - | tar -C repository -xmf -
+    tar -C "$checkout" --null --ignore-failed-read -T - -cf - | tar -C repository -xf -
   git -C repository init --quiet --initial-branch=main
   git -C repository add --all
   git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm snapshot
@@ -181,8 +181,7 @@ with_linker() {
 }
 
 without_import() {
-  with_cmake subdirectory -DBOXBONE_FOLDER="$scratch/repository" -DBOXBONE_IMPORT=OFF \
-    -DBOXBONE_CARGO_PROFILE="$profile"
+  with_cmake subdirectory -DBOXBONE_FOLDER="$scratch/repository" -DBOXBONE_IMPORT=OFF
   if nm -D subdirectory/boxbone/libboxbone.so | grep bxb_import; then fail "import is in"; fi
 }
 
@@ -193,7 +192,7 @@ run_command() {
 }
 
 with_cargo_install() {
-  cargo install --locked --git "$url" --profile "$profile" --root cargo-root boxbone-cli
+  cargo install --locked --git "$url" --root cargo-root boxbone-cli
   run_command cargo-root/bin/boxbone
 }
 
@@ -216,7 +215,9 @@ step "gcc and GNU ld" with_linker gcc bfd "tree decode"
 step "clang and lld" with_linker clang lld tree
 step "gcc and gold" with_linker gcc gold ""
 step "what Cargo is told of other targets" repository/packaging/test-targets.sh
-step "FetchContent, shared and static" with_cmake fetch_content \
-  -DBOXBONE_URL="$url" -DBOXBONE_CARGO_PROFILE="$profile"
+
+# Each of these compiles the library again, and is not about what the optimiser makes of it.
+export CARGO_TARGET_DIR="$CARGO_TARGET_DIR/unoptimised" CARGO_PROFILE_RELEASE_OPT_LEVEL=0
+step "FetchContent, shared and static" with_cmake fetch_content -DBOXBONE_URL="$url"
 step "add_subdirectory, without the file readers" without_import
 step "cargo install" with_cargo_install

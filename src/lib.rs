@@ -3,6 +3,9 @@
 //! Scalar, SSE4.1, AVX2, NEON and simd128 paths give the same bits; see [`SimdLevel`]. Each object
 //! allocates from its own [`Allocator`], and running out of memory is an [`Error`].
 
+// Unit tests are built without most of the C functions.
+#![cfg_attr(test, allow(dead_code, unused_imports))]
+
 pub mod clip;
 #[cfg(feature = "import")]
 #[deny(unsafe_code)]

@@ -55,7 +55,8 @@ class Rule {
     if (!script) {
       script = choice.create();
       const auto ignore = [](void *, size_t, bool, const bxb_box *) {};
-      for (int past = 0; past < game.frame; ++past) script_play(script.get(), past, ignore, nullptr);
+      for (int past = 0; past < game.frame; ++past)
+        script_play(script.get(), past, ignore, nullptr);
     }
     script_play(script.get(), game.frame, note_change, &game);
   }

@@ -1,5 +1,6 @@
 /* A clip of format 2, with cuts, a mesh, named shells and a distance between samples, still opens
- * and decodes to the same bits. With a path as its argument, this program writes it instead. */
+ * and decodes to the same bits. With a path as its argument, this program writes it instead.
+ * axes.bxb is a clip of one still joint, whose z is up and which faces left-handed along x. */
 #include "clip_digest.h"
 
 enum { SAMPLES = 33, CUT = 20 };
@@ -47,14 +48,29 @@ static void check(const bxb_clip *clip, const rig *source) {
   CHECK(hash_of(clip, source) == HASH);
 }
 
+static size_t read_stored(const char *path, unsigned char *bytes, size_t capacity) {
+  FILE *file = fopen(path, "rb");
+  CHECK(file);
+  const size_t size = fread(bytes, 1, capacity, file);
+  CHECK(feof(file) && fclose(file) == 0);
+  return size;
+}
+
+static void check_axes(void) {
+  unsigned char bytes[256];
+  const size_t size = read_stored("compat/v1.2/stored/axes.bxb", bytes, sizeof bytes);
+  bxb_clip *clip;
+  CHECK_OK(bxb_clip_open(bytes, size, NULL, &clip, NULL));
+  const bxb_axes axes = info_of(clip).axes;
+  CHECK(axes.up == BXB_AXIS_Z && axes.forward == BXB_AXIS_X && axes.left_handed);
+  CHECK_OK(bxb_clip_destroy(clip));
+}
+
 int main(int argc, char **argv) {
   static unsigned char bytes[1 << 14];
   rig *source = mixed_rig(SAMPLES);
   if (argc == 2) return store(argv[1], source), 0;
-  FILE *file = fopen("compat/v1.2/stored/cuts.bxb", "rb");
-  CHECK(file);
-  const size_t size = fread(bytes, 1, sizeof bytes, file);
-  CHECK(feof(file) && fclose(file) == 0);
+  const size_t size = read_stored("compat/v1.2/stored/cuts.bxb", bytes, sizeof bytes);
   FOR_EACH_SIMD(simd) {
     bxb_open_options options = open_defaults();
     bxb_clip *clip;
@@ -63,6 +79,7 @@ int main(int argc, char **argv) {
     check(clip, source);
     CHECK_OK(bxb_clip_destroy(clip));
   }
+  check_axes();
   free_rig(source);
   return 0;
 }

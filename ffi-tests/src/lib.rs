@@ -10,6 +10,9 @@ use std::{
     process::Command,
 };
 
+#[doc = include_str!("../compat/v1.2/rust_names.md")]
+pub mod released_names {}
+
 /// Which of the two libraries a program is linked against.
 #[derive(Clone, Copy, Debug)]
 pub enum Linkage {

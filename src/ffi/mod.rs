@@ -10,13 +10,15 @@ mod boundary;
 mod c_types;
 #[forbid(unsafe_code)]
 mod callback;
+// The unit tests need neither this nor `import`, which would have them compile the whole library.
+#[cfg(not(test))]
 mod clip;
 #[forbid(unsafe_code)]
 mod code;
 mod diagnostic;
 #[forbid(unsafe_code)]
 mod geometry;
-#[cfg(feature = "import")]
+#[cfg(all(feature = "import", not(test)))]
 mod import;
 mod library;
 mod pointers;

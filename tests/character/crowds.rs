@@ -230,7 +230,7 @@ fn a_crowd_of_large_skeletons_with_many_clips_gets_those_bits_too() {
 }
 
 /// As the hash in `evaluate.rs`, with unpacked clips and root motion.
-const HASH: u32 = 1_417_603_986;
+const HASH: u32 = 790_386_029;
 
 #[test]
 fn crowds_have_the_same_hash_everywhere() {

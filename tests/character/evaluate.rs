@@ -101,7 +101,7 @@ fn every_mode_and_output_matches_f64_on_random_rigs() {
 
 /// The clips' bytes are part of it, so it changes whenever the encoder's choices do. It must then
 /// agree on x86_64 and aarch64.
-const HASH: u32 = 301_340_587;
+const HASH: u32 = 3_216_998_767;
 
 #[test]
 fn outputs_have_the_same_hash_at_every_level() {

@@ -439,7 +439,7 @@ fn a_bad_goal_or_pose_gets_a_status_and_nothing_is_written() {
 }
 
 /// It must agree on x86_64 and aarch64.
-const HASH: u32 = 635_483_048;
+const HASH: u32 = 3_399_302_758;
 
 #[test]
 fn the_solvers_have_the_same_hash_everywhere() {

@@ -55,7 +55,7 @@ fn even_blends_of_any_two_samples_stay_within_one_and_a_half_precisions() {
 }
 
 /// It changes whenever the encoder's choices do, and must then agree on x86_64 and aarch64.
-const HASH: u32 = 3_010_910_311;
+const HASH: u32 = 2_488_032_947;
 
 #[test]
 fn every_level_writes_the_same_bytes() {

@@ -7,7 +7,7 @@ use boxbone::clip::{self, BoundsOptions, ClipBounds, Rounding};
 use crc32fast::Hasher;
 
 /// They change whenever the encoder's choices do, and must then agree on x86_64 and aarch64.
-const HASHES: [u32; 3] = [1_943_862_339, 1_061_660_267, 1_443_008_260];
+const HASHES: [u32; 3] = [4_093_233_030, 1_158_272_094, 4_066_354_567];
 
 #[test]
 fn blobs_poses_and_bounds_have_the_same_hashes_at_every_level() {

@@ -22,11 +22,16 @@ const INSPECTED: &str = "name format_version duration looping scale_composition 
     joints/0/name joints/0/parent joints/0/precision joints/0/shell_distance joints/0/stepped \
     scalars/0/name scalars/0/precision scalars/0/stepped";
 
-/// What 1.2 added: to every clip, to one that was measured, and to the commands that make clips.
+/// What 1.1 added: to the commands that read a source, and to those that make clips.
+const READING_1_1: &str = "--strict --skeleton --trim";
+const BUILDING_1_1: &str = "--between --effort normal high --drop-repeated-end";
+
+/// What 1.2 added: to every clip, to one that was measured, and to the same commands.
 const EVERY_CLIP_1_2: &str = "promise between covers_mesh";
 const MEASURED_1_2: &str = "starting_rate worst/kind worst/index worst/name worst/time worst/error \
     worst/allowed";
-const BUILDING_1_2: &str = "--settings --force -v --verbose";
+const BUILDING_1_2: &str = "--settings --force -v --verbose --markers";
+const READING_1_2: &str = "--keep-bone-lengths --keep-joints --keep-carrying-joints";
 
 #[test]
 fn every_option_and_value_is_still_offered() {
@@ -34,10 +39,18 @@ fn every_option_and_value_is_still_offered() {
     for (command, lists) in [
         ("compress", [COMPRESS, READING]),
         ("compress", [BUILDING_1_2, "--prune"]),
-        ("pack", [BUILDING_1_2, ""]),
+        ("compress", [READING_1_1, READING_1_2]),
+        ("compress", [BUILDING_1_1, ""]),
+        ("pack", [COMPRESS, READING]),
+        ("pack", [BUILDING_1_1, BUILDING_1_2]),
+        ("pack", [READING_1_1, READING_1_2]),
+        ("pack", ["--skin", ""]),
         ("inspect", ["--tracks --json", ""]),
         ("verify", ["--json --report", READING]),
+        ("verify", [READING_1_1, READING_1_2]),
+        ("verify", ["--between", ""]),
         ("export", ["-o --output --source", READING]),
+        ("export", [READING_1_1, READING_1_2]),
     ] {
         let help = folder.run(0, &format!("{command} --help")).out;
         let offered: Vec<&str> = help.split([' ', '\n', ',', ']']).collect();
@@ -57,7 +70,7 @@ fn every_json_member_is_still_there() {
             "verify wave.bxb wave.gltf --between off",
             [MEASURED, MEASURED_1_2],
         ),
-        ("inspect wave.bxb", [INSPECTED, ""]),
+        ("inspect wave.bxb", [INSPECTED, "axes markers"]),
     ] {
         let clip = folder.first(line);
         let lists = [EVERY_CLIP, EVERY_CLIP_1_2].into_iter().chain(own);

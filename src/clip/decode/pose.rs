@@ -4,7 +4,7 @@ use super::preload;
 use super::rotation::{Blend, Hinge, Turn};
 use super::sink::{Packed, Sink};
 use super::tracks::{Tracking, Tracks, eight_shorts, short_translation, xyz};
-use super::window::{StorageForAll, View, Window};
+use super::window::{Storage, View, WindowOnAll};
 use crate::Transform;
 use crate::clip::format::{Kind, Members, floats_at};
 use crate::clip::lanes::eight::{self, each_lane, separate};
@@ -35,8 +35,8 @@ pub(super) fn decode<S: Simd>(simd: S, tracks: &Tracks, which: Tracking, mut sin
     if which == Tracking::All || bytes.len() > preload::CACHED_BYTES {
         preload::rows(bytes, &layout.joint_stream, tracks.position.first);
     }
-    let mut storage = StorageForAll::new();
-    let window = &mut Window::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
+    let mut storage = Storage::new();
+    let window = &mut WindowOnAll::new(bytes, &layout.joint_stream, tracks.position, &mut storage);
 
     let blend = &tracks.blend();
     if which == Tracking::All {
@@ -178,7 +178,7 @@ fn hinges<S: Simd>(
     simd: S,
     tracks: &Tracks,
     blend: &Blend,
-    window: &mut Window,
+    window: &mut WindowOnAll,
     sink: &mut impl Sink,
 ) {
     let (count, mut joints) = joints_of(tracks, Kind::RotationHinge);
@@ -218,7 +218,7 @@ fn ball_joints<S: Simd>(
     simd: S,
     tracks: &Tracks,
     blend: &Blend,
-    window: &mut Window,
+    window: &mut WindowOnAll,
     sink: &mut impl Sink,
 ) {
     let (framed, mut joints) = joints_of(tracks, Kind::RotationFramed);
@@ -305,7 +305,7 @@ fn moving_vectors<S: Simd>(
     simd: S,
     tracks: &Tracks,
     kind: Kind,
-    window: &mut Window,
+    window: &mut WindowOnAll,
     sink: &mut impl Sink,
 ) {
     let (count, mut joints) = joints_of(tracks, kind);

@@ -3,7 +3,7 @@
 use super::Position;
 use super::preload;
 use super::three::three_channels_apart;
-use super::window::{StorageForAll, Window};
+use super::window::{Storage, WindowOnAll};
 use crate::clip::format::codes::{SCALAR_UNIT, half_notch, to_notch};
 use crate::clip::format::{Bitmap, Layout, floats_at};
 use crate::clip::math::algebra::lerp;
@@ -87,9 +87,9 @@ pub(super) fn decode_all<S: Simd>(
     let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
     // A constant track is its base. The others are overwritten below.
     let values = values.fill((0..values.len()).map(|scalar| scalars.base_and_precision(scalar)[0]));
-    let mut storage = StorageForAll::new();
+    let mut storage = Storage::new();
     preload::rows(bytes, &table.stream, position.first);
-    let mut window = Window::new(bytes, &table.stream, position, &mut storage);
+    let mut window = WindowOnAll::new(bytes, &table.stream, position, &mut storage);
     let mut moving = scalars.bitmap(table.moving).members();
     for _ in 0..table.stream.channels {
         let (scalar, [first, second]) = (moving.pop(), window.take(simd, 1));
@@ -114,9 +114,9 @@ pub(super) fn mix_all<S: Simd>(
 ) {
     let (scalars, table) = (Scalars::new(bytes, layout, position), &layout.scalars);
     let (moving, raw) = (scalars.bitmap(table.moving), scalars.bitmap(table.raw));
-    let mut storage = StorageForAll::new();
+    let mut storage = Storage::new();
     preload::rows(bytes, &table.stream, position.first);
-    let mut window = Window::new(bytes, &table.stream, position, &mut storage);
+    let mut window = WindowOnAll::new(bytes, &table.stream, position, &mut storage);
     let mut raw_tracks = 0;
     for (scalar, value) in values.iter_mut().enumerate() {
         let track = if moving.contains(scalar) {

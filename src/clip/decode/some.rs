@@ -6,7 +6,7 @@
 use super::pose::{ball_rotations, hinge_rotations};
 use super::sink::Sink;
 use super::tracks::{Tracks, short_translation, xyz};
-use super::window::{StorageForSome, Window};
+use super::window::{Storage, WindowOnSome};
 use crate::clip::format::{Bitmap, Kind, Layout, floats_at};
 use crate::clip::lanes::eight::{four, separate};
 use crate::clip::math::algebra::Quat;
@@ -115,8 +115,8 @@ pub(super) fn animated<S: Simd>(simd: S, tracks: &Tracks, set: JointSet, sink: &
     let tracks = &{ *tracks };
     let stream = &tracks.layout.joint_stream;
     if stream.channels > 0 {
-        let mut storage = StorageForSome::new();
-        let window = &mut Window::new(tracks.bytes, stream, tracks.position, &mut storage);
+        let mut storage = Storage::new();
+        let window = &mut WindowOnSome::new(tracks.bytes, stream, tracks.position, &mut storage);
         rotations(simd, tracks, Kind::RotationHinge, set, Some(window), sink);
         rotations(simd, tracks, Kind::RotationFramed, set, Some(window), sink);
         for kind in [Kind::TranslationMoving, Kind::ScaleMoving] {
@@ -179,7 +179,7 @@ fn rotations<S: Simd>(
     tracks: &Tracks,
     kind: Kind,
     set: JointSet,
-    mut window: Option<&mut Window>,
+    mut window: Option<&mut WindowOnSome>,
     sink: &mut impl Sink,
 ) {
     let framed = kind == Kind::RotationFramed;

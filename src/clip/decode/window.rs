@@ -20,10 +20,10 @@ type Group = MaybeUninit<[f32; 8]>;
 #[repr(align(32))]
 pub(super) struct Storage<const GROUPS: usize>([[Group; GROUPS]; 2]);
 
-/// For a decoder that wants every channel. Its window reads as far ahead as it can.
-pub(super) type StorageForAll = Storage<{ BATCH + VIEW }>;
-/// For one that picks some. Its window reads little more than it is asked for.
-pub(super) type StorageForSome = Storage<{ TAIL + VIEW }>;
+/// For a decoder that wants every channel. It reads as far ahead as it can.
+pub(super) type WindowOnAll<'a> = Window<'a, { BATCH + VIEW }>;
+/// For one that picks some. It reads little more than it is asked for.
+pub(super) type WindowOnSome<'a> = Window<'a, { TAIL + VIEW }>;
 
 impl<const GROUPS: usize> Storage<GROUPS> {
     #[inline(always)]
@@ -33,7 +33,7 @@ impl<const GROUPS: usize> Storage<GROUPS> {
 }
 
 /// The channels of a position's two samples.
-pub(super) struct Window<'a> {
+pub(super) struct Window<'a, const GROUPS: usize> {
     bytes: &'a [u8],
     stream: &'a StreamLayout,
     position: Position,
@@ -44,18 +44,18 @@ pub(super) struct Window<'a> {
     /// Where [`Self::take`] goes on.
     next: usize,
     /// The second is unused when the position is one sample.
-    values: [&'a mut [Group]; 2],
+    values: &'a mut [[Group; GROUPS]; 2],
     /// The index in `values` of the second sample.
     second: usize,
 }
 
-impl<'a> Window<'a> {
+impl<'a, const GROUPS: usize> Window<'a, GROUPS> {
     #[inline(always)]
-    pub fn new<const GROUPS: usize>(
+    pub fn new(
         bytes: &'a [u8],
         stream: &'a StreamLayout,
         position: Position,
-        Storage([first, second]): &'a mut Storage<GROUPS>,
+        Storage(values): &'a mut Storage<GROUPS>,
     ) -> Self {
         Self {
             bytes,
@@ -64,7 +64,7 @@ impl<'a> Window<'a> {
             cursors: [Cursor::default(); 2],
             held: 0..0,
             next: 0,
-            values: [first, second],
+            values,
             second: usize::from(position.is_between()),
         }
     }
@@ -103,7 +103,7 @@ impl<'a> Window<'a> {
     /// How many groups to read for the channels that are `wanted`.
     #[inline(always)]
     fn groups_for(&self, wanted: &Range<usize>) -> usize {
-        let room = self.values[0].len() - VIEW;
+        let room = GROUPS - VIEW;
         let left = (self.stream.channels as usize - wanted.start).div_ceil(8);
         if left <= room || room == BATCH {
             left.min(room)
@@ -123,7 +123,7 @@ impl<'a> Window<'a> {
         let Position { first, second, .. } = self.position;
         if second == first + 1 && !second.is_multiple_of(SEGMENT) {
             let rows = Rows::new(self.bytes, self.stream, [first, second]);
-            let [first, second] = &mut self.values;
+            let [first, second] = &mut *self.values;
             self.cursors[0] = rows.seek(simd, self.cursors[0], start);
             let values = [&mut first[..groups], &mut second[..groups]];
             rows.read::<S, true>(simd, self.cursors[0], values);
@@ -136,7 +136,7 @@ impl<'a> Window<'a> {
                 rows.read::<S, false>(simd, self.cursors[index], values);
             }
         }
-        for half in &mut self.values {
+        for half in &mut *self.values {
             half[groups..][..VIEW].fill(MaybeUninit::new([0.0; 8]));
         }
         self.held = start..start + 8 * groups;

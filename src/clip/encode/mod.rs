@@ -17,6 +17,9 @@
 //! a *residual* that is rounded to the channel's *step*. A *segment* is 16 samples, for which each
 //! channel has one width in bits. SIMD lanes run across time, so a segment is two *blocks* of
 //! eight.
+//!
+//! A compression must fit in 32 KB of stack. So the steps are `#[inline(never)]`: their frames are
+//! then gone before the decoder's goes on it.
 
 mod aim;
 mod caution;
@@ -114,7 +117,6 @@ fn attempt<S: Simd>(
     })
 }
 
-/// Not inlined, so that its frame is off the stack before the decoder's goes on it.
 #[inline(never)]
 fn make_bytes<S: Simd>(
     stage: &mut Stage<S>,

@@ -92,6 +92,7 @@ impl Track {
     }
 }
 
+#[inline(never)]
 pub(super) fn encode<S: Simd>(
     simd: S,
     job: &Job,

@@ -26,6 +26,7 @@ use rotations::RotationTrack;
 const WIDE_REFERENCES_FROM: usize = 400;
 
 /// Returns the scheme, and the values of the moving tracks' channels, in their stored order.
+#[inline(never)]
 pub(super) fn classify<S: Simd>(
     simd: S,
     job: &Job,

@@ -16,8 +16,8 @@ const OPPOSITE: f32 = 0.05;
 /// One joint of eight blends, in object space.
 #[derive(Clone, Copy)]
 struct Placed<T> {
-    /// The source's, and the decoded one.
-    frames: [Frame<T>; 2],
+    source: Frame<T>,
+    decoded: Frame<T>,
     /// The decoded position minus the source's.
     offset: Vec3<T>,
 }
@@ -59,7 +59,8 @@ impl<'a, S: Simd> Blender<'a, S> {
     pub fn new(simd: S, job: &'a Job<'a>, scheme: &'a Scheme) -> Result<Self, Error> {
         let zero = simd.splat(0.0);
         let origin = Placed {
-            frames: [Frame::identity(zero); 2],
+            source: Frame::identity(zero),
+            decoded: Frame::identity(zero),
             offset: Vec3([zero; 3]),
         };
         let still = |joint| Still::of(job, scheme, joint);
@@ -105,25 +106,38 @@ impl<'a, S: Simd> Blender<'a, S> {
             || {
                 let (mut worst, mut least_agreement) = (simd.splat(0.0), simd.splat(1.0));
                 for &joint in job.order.iter() {
-                    let (locals, agreement) = self.blends(pairs, joint);
+                    let (mut source, agreement) = self.halfway_in(job.raw.poses, pairs, joint);
+                    let mut decoded = self.halfway_in(&self.decoded, pairs, joint).0;
                     least_agreement = agreement.min(least_agreement);
-                    let above = &self.object[job.forest.parent(joint).unwrap_or(job.joints())];
-                    let mut placed = *above;
-                    for (frame, local) in placed.frames.iter_mut().zip(&locals) {
-                        *frame = frame.child(local, composition);
+                    if let Some(mode) = job.raw.additive {
+                        let [a, b] = pairs.map(|side| side.map(|at| job.raw.base(at, joint)));
+                        let base = halfway(
+                            simd,
+                            [Eight::first_of(&a), Eight::first_of(&b)],
+                            Still::default(),
+                            &a[0],
+                        )
+                        .0;
+                        source = base.with_additive(&source, mode);
+                        decoded = base.with_additive(&decoded, mode);
                     }
-                    let axes = above.frames[1].axes(composition);
-                    let drift = axes.minus(above.frames[0].axes(composition));
-                    let (source, decoded) = (locals[0].translation, locals[1].translation);
-                    placed.offset =
-                        above.offset + drift.apply(source) + axes.apply(decoded - source);
+                    let above = &self.object[job.forest.parent(joint).unwrap_or(job.joints())];
+                    let axes = above.decoded.axes(composition);
+                    let drift = axes.minus(above.source.axes(composition));
+                    let mut placed = Placed {
+                        source: above.source.child(&source, composition),
+                        decoded: above.decoded.child(&decoded, composition),
+                        offset: above.offset
+                            + drift.apply(source.translation)
+                            + axes.apply(decoded.translation - source.translation),
+                    };
                     if self.scheme.joints[joint].verbatim {
                         placed.offset = Vec3([simd.splat(0.0); 3]);
                     }
 
                     let strictness = 1.0 / (job.precision(joint) * job.precision(joint));
-                    let turn = placed.frames[1].axes(composition);
-                    let turn = turn.minus(placed.frames[0].axes(composition));
+                    let turn = placed.decoded.axes(composition);
+                    let turn = turn.minus(placed.source.axes(composition));
                     let error = job.surfaces[joint].squared_error(placed.offset, &turn);
                     worst = (error * strictness).max(worst);
                     self.object[joint] = placed;
@@ -133,42 +147,23 @@ impl<'a, S: Simd> Blender<'a, S> {
         )
     }
 
-    /// One joint's [`halfway`] in the source and in the clip, each on its base, and the source's
-    /// agreement. One loop blends all three, so that the kernel holds that code once.
+    /// [`halfway`] for one joint of a clip's poses.
     #[inline(always)]
-    fn blends(&self, pairs: [[usize; 8]; 2], joint: usize) -> ([Local<F8<S>>; 2], F8<S>) {
-        let (simd, raw, joints) = (self.simd, &self.job.raw, self.job.joints());
-        let zero = simd.splat(0.0);
-        let mut found = [(Local::constant(zero, &Transform::IDENTITY), zero); 3];
-        let bases = raw
-            .additive
-            .map(|_| pairs.map(|side| side.map(|at| raw.base(at, joint))));
-        for (which, found) in found[..2 + usize::from(bases.is_some())]
-            .iter_mut()
-            .enumerate()
-        {
-            let (ends, still, constant) = match (&bases, which) {
-                (Some([a, b]), 2) => (
-                    [Eight::first_of(a), Eight::first_of(b)],
-                    Still::default(),
-                    &a[0],
-                ),
-                _ => {
-                    let poses = [raw.poses, &self.decoded][which];
-                    let first = Eight::new(|lane| &poses[pairs[0][lane] * joints + joint]);
-                    let second = Eight::new(|lane| &poses[pairs[1][lane] * joints + joint]);
-                    ([first, second], self.stills[joint], &poses[joint])
-                }
-            };
-            *found = halfway(simd, ends, still, constant);
-        }
-        let mut locals = [found[0].0, found[1].0];
-        if let Some(mode) = raw.additive {
-            for local in &mut locals {
-                *local = found[2].0.with_additive(local, mode);
-            }
-        }
-        (locals, found[0].1)
+    fn halfway_in(
+        &self,
+        poses: &[Transform],
+        pairs: [[usize; 8]; 2],
+        joint: usize,
+    ) -> (Local<F8<S>>, F8<S>) {
+        let joints = self.job.joints();
+        let first = Eight::new(|lane| &poses[pairs[0][lane] * joints + joint]);
+        let second = Eight::new(|lane| &poses[pairs[1][lane] * joints + joint]);
+        halfway(
+            self.simd,
+            [first, second],
+            self.stills[joint],
+            &poses[joint],
+        )
     }
 }
 

@@ -37,6 +37,7 @@ pub(super) struct BlendCheck<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> BlendCheck<'a, S> {
+    #[inline(never)]
     pub fn new(simd: S, job: &'a Job<'a>, scheme: &'a Scheme) -> Result<Self, Error> {
         Ok(Self {
             job,
@@ -48,6 +49,7 @@ impl<'a, S: Simd> BlendCheck<'a, S> {
     /// Checks the blends that have a sample in a `changed` segment, and sets `failed` for the
     /// segments of those beyond the limit. `headroom` is the share of the limit that `f32` rounding
     /// leaves.
+    #[inline(never)]
     pub fn run(
         &mut self,
         bytes: &[u8],

@@ -52,6 +52,7 @@ pub(super) struct JointStream<'s, 'a, S: Simd> {
 
 impl<'s, 'a, S: Simd> JointStream<'s, 'a, S> {
     /// Chooses the steps, the scales and the splines.
+    #[inline(never)]
     pub fn new(
         mut simulator: Simulator<'s, 'a, S>,
         leverage: &[Leverage],
@@ -99,6 +100,7 @@ impl<'s, 'a, S: Simd> JointStream<'s, 'a, S> {
     }
 
     /// Returns the stream. The segments that are not `wanted` keep their bytes from the last call.
+    #[inline(never)]
     pub fn encode(&mut self, wanted: &[bool], progress: &mut Progress) -> Result<&[u8], Stop> {
         let simulator = &mut self.simulator;
         let (job, channels) = (simulator.stage.job, simulator.channels.count());

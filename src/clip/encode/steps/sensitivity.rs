@@ -129,7 +129,9 @@ impl<S: Simd> Sensitivity<S> {
                         spread: zero,
                     });
                     for &joint in stage.job.order.iter().rev() {
-                        let mut form = self.forms[joint];
+                        let [form, parent] =
+                            (self.forms.get_disjoint_mut([joint, stage.parent(joint)]))
+                                .expect("no joint is its own parent");
                         let precision = stage.job.precision(joint);
                         let weight =
                             simd.splat(self.weights[joint] / (3.0 * precision * precision));
@@ -137,48 +139,57 @@ impl<S: Simd> Sensitivity<S> {
                             &stage.arms(joint, half, stage.job.furthest_triple(joint)),
                             weight,
                         );
-                        self.visit_channels(stage, scheme, strips, joint, half, &mut form);
-                        self.forms[stage.parent(joint)].add_child(form, stage.bone(joint, half));
+                        let mut visit = Visit {
+                            totals: &mut self.totals,
+                            steering: &mut self.steering,
+                            form,
+                            half,
+                        };
+                        visit.channels(stage, scheme, strips, joint, self.axis_orders[joint]);
+                        parent.add_child(form, stage.bone(joint, half));
                     }
                 }
             },
         );
     }
+}
 
+/// The channels of one joint over one block, as they are counted and steered.
+struct Visit<'a, S: Simd> {
+    totals: &'a mut [f32],
+    steering: &'a mut [[Steering<F8<S>>; 2]],
+    form: &'a mut Form<F8<S>>,
+    half: usize,
+}
+
+impl<S: Simd> Visit<'_, S> {
     /// Goes through the channels in the reverse of the order in which they are quantised.
     #[inline(always)]
-    fn visit_channels(
+    fn channels(
         &mut self,
         stage: &Stage<S>,
         scheme: &Scheme,
         strips: &[Strip],
         joint: usize,
-        half: usize,
-        form: &mut Form<F8<S>>,
+        order: [u8; 3],
     ) {
-        let (simd, tracks) = (stage.simd, &scheme.joints[joint]);
+        let (simd, tracks, half) = (stage.simd, &scheme.joints[joint], self.half);
         let rotation = tracks.channels(Part::Rotation);
         if !rotation.is_empty() {
             let axes = rotation_axes(stage, tracks, &strips[rotation.clone()], joint, half);
-            let order = self.axis_orders[joint];
             for &axis in order[..rotation.len()].iter().rev() {
-                self.visit(
-                    simd,
-                    form,
-                    TURN,
-                    axes.0[usize::from(axis)],
-                    rotation.start + usize::from(axis),
-                    half,
-                );
+                let axis = usize::from(axis);
+                self.channel(simd, TURN, axes.0[axis], rotation.start + axis);
             }
         }
         for (axis, channel) in tracks.channels(Part::Translation).enumerate().rev() {
             let shift = translation_axis(stage, scheme, joint, half, axis);
-            self.visit(simd, form, SHIFT, shift, channel, half);
+            self.channel(simd, SHIFT, shift, channel);
         }
         for (axis, channel) in tracks.channels(Part::Scale).enumerate() {
             // Scale is not a twist, so this is an estimate from the points' distances. Half the
             // trace of the turn's block is `Σ weight·|p|²` too, less what steering has cancelled.
+            let form = &*self.form;
             let turning =
                 form.rows[0][TURN].0[0] + form.rows[1][TURN].0[1] + form.rows[2][TURN].0[2];
             let relative = squared_stretch(stage, joint, half, axis);
@@ -188,15 +199,8 @@ impl<S: Simd> Sensitivity<S> {
 
     /// Counts one channel, whose unit turns about `axis` or shifts along it, as `motion` says.
     #[inline(always)]
-    fn visit(
-        &mut self,
-        simd: S,
-        form: &mut Form<F8<S>>,
-        motion: usize,
-        axis: Vec3<F8<S>>,
-        channel: usize,
-        half: usize,
-    ) {
+    fn channel(&mut self, simd: S, motion: usize, axis: Vec3<F8<S>>, channel: usize) {
+        let (form, half) = (&mut *self.form, self.half);
         // `F a`, and then `aᵀ F a`.
         let mut response = [axis; 2];
         for row in 0..6 {
@@ -252,15 +256,16 @@ impl<T: Real> Form<T> {
         }
     }
 
-    /// Adds a child's form. The twist `(t, s)` here is the twist `(t, s + t × bone)` at the child.
-    /// With `B` the matrix that takes `v` to `bone × v`, that is `X [t s]`, so this adds `Xᵀ F X`:
+    /// Adds a child's form, which it spoils. The twist `(t, s)` here is the twist
+    /// `(t, s + t × bone)` at the child. With `B` the matrix that takes `v` to `bone × v`, that is
+    /// `X [t s]`, so this adds `Xᵀ F X`:
     ///
     /// ```text
     /// X = |  I  0 |      Xᵀ = | I  B |
     ///     | −B  I |           | 0  I |
     /// ```
     #[inline(always)]
-    fn add_child(&mut self, mut child: Self, bone: Vec3<T>) {
+    fn add_child(&mut self, child: &mut Self, bone: Vec3<T>) {
         self.spread =
             self.spread + child.spread + bone.length_squared() * child.rows[3][SHIFT].0[0];
         // F X: each row's turn half gains `bone ×` its shift half.

@@ -48,6 +48,7 @@ pub(in crate::clip::encode) struct Simulator<'s, 'a, S: Simd> {
 }
 
 impl<'s, 'a, S: Simd> Simulator<'s, 'a, S> {
+    #[inline(never)]
     pub fn new(
         stage: &'s mut Stage<'a, S>,
         scheme: &'s Scheme,
