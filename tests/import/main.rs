@@ -23,9 +23,9 @@ mod meshes;
 mod mutation;
 #[cfg(feature = "fbx")]
 mod one_rig;
-#[cfg(feature = "fbx")]
 #[path = "../support/random.rs"]
 mod random;
+#[cfg(feature = "fbx")]
 mod random_rigs;
 mod rates;
 mod resaved;
