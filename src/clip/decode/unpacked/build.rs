@@ -70,6 +70,18 @@ impl Clip<'_> {
         Ok(table)
     }
 
+    /// Inlined into a loop, this would read the payload of a rest pose that is `None` ahead of
+    /// time. That is harmless, but valgrind reports it to whoever runs their program there.
+    #[inline(never)]
+    fn decode_for_table(
+        &self,
+        position: Position,
+        which: Tracking,
+        pose: &mut [Transform],
+    ) -> Result<(), Error> {
+        self.decode_tracks(position, which, pose.into())
+    }
+
     fn fill_table(
         &self,
         table: &mut Unpacked,
@@ -78,11 +90,7 @@ impl Clip<'_> {
     ) -> Result<(), Error> {
         let mut first_pose = Buffer::filled(allocator, self.joint_count(), Transform::IDENTITY)?;
         if !first_pose.is_empty() {
-            self.decode_tracks(
-                Position::at_sample(0),
-                Tracking::All,
-                (&mut first_pose[..]).into(),
-            )?;
+            self.decode_for_table(Position::at_sample(0), Tracking::All, &mut first_pose)?;
         }
         for group in 0..animated.len() {
             table.still.push_reserved(group_of(&first_pose, group));
@@ -103,7 +111,7 @@ impl Clip<'_> {
                 Position::at_sample(second),
             ];
             for (position, pose) in later.into_iter().zip(&mut poses[1..]) {
-                self.decode_tracks(position, Tracking::Animated, (&mut pose[..]).into())?;
+                self.decode_for_table(position, Tracking::Animated, pose)?;
             }
             let held = self.layout.held(&self.bytes, first);
             let interval = Interval {
