@@ -180,6 +180,11 @@ with_linker() {
   programs_are_small "$small_programs"
 }
 
+with_fetch_content() {
+  with_cmake fetch_content -DBOXBONE_URL="$url"
+  nm -D fetch_content/_deps/boxbone-build/libboxbone.so | grep ' T bxb_import_file'
+}
+
 without_import() {
   with_cmake subdirectory -DBOXBONE_FOLDER="$scratch/repository" -DBOXBONE_IMPORT=OFF
   if nm -D subdirectory/boxbone/libboxbone.so | grep bxb_import; then fail "import is in"; fi
@@ -218,6 +223,6 @@ step "what Cargo is told of other targets" repository/packaging/test-targets.sh
 
 # Each of these compiles the library again, and is not about what the optimiser makes of it.
 export CARGO_TARGET_DIR="$CARGO_TARGET_DIR/unoptimised" CARGO_PROFILE_RELEASE_OPT_LEVEL=0
-step "FetchContent, shared and static" with_cmake fetch_content -DBOXBONE_URL="$url"
+step "FetchContent, shared and static" with_fetch_content
 step "add_subdirectory, without the file readers" without_import
 step "cargo install" with_cargo_install
