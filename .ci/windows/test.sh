@@ -4,7 +4,7 @@
 set -euo pipefail
 source .ci/programs.sh
 
-export WINEPREFIX=$2/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;winedbg.exe=d'
+export WINEPREFIX=$2/wine WINEDEBUG=-all,err+all WINEDLLOVERRIDES='mscoree,mshtml=;winedbg.exe=d'
 export LIB=$2/sdk INCLUDE='/usr/include/wine/wine/msvcrt;/usr/include/wine/wine/windows'
 export CL='/GS- /D_UCRT' CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_LINKER=lld-link
 export CC_x86_64_pc_windows_msvc=$PWD/.ci/windows/sdk/clang-cl AR_x86_64_pc_windows_msvc=llvm-lib
