@@ -50,4 +50,9 @@ struct Game {
 // stored box is replaced.
 Game stored_boxes_of(const Game &game);
 
+inline void shift(bxb_box &box, int axis, float by) {
+  box.min[axis] += by;
+  box.max[axis] += by;
+}
+
 inline float center(const bxb_box &box, int axis) { return (box.min[axis] + box.max[axis]) / 2; }
