@@ -69,6 +69,15 @@ static inline void check_near(double value, double expected, double tolerance, c
   exit(1);
 }
 
+/* Reads all of a file that is shorter than `capacity`, and returns its size. */
+static inline size_t read_file(const char *path, void *bytes, size_t capacity) {
+  FILE *file = fopen(path, "rb");
+  CHECK(file);
+  const size_t size = fread(bytes, 1, capacity, file);
+  CHECK(feof(file) && fclose(file) == 0);
+  return size;
+}
+
 /* A number in [0, 1), the same on every platform. */
 static inline float random_unit(uint64_t *state) {
   *state = *state * 6364136223846793005ull + 1442695040888963407ull;

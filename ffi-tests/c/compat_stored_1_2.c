@@ -52,10 +52,7 @@ static void check(bxb_tree *tree) {
 int main(int argc, char **argv) {
   static unsigned char bytes[1 << 14];
   if (argc == 2) return store(argv[1]), 0;
-  FILE *file = fopen("compat/v1.2/stored/emptied.tree", "rb");
-  CHECK(file);
-  const size_t size = fread(bytes, 1, sizeof bytes, file);
-  CHECK(feof(file) && fclose(file) == 0);
+  const size_t size = read_file("compat/v1.2/stored/emptied.tree", bytes, sizeof bytes);
   FOR_EACH_SIMD(simd) {
     const bxb_tree_options options = options_for(BXB_LAYOUT_WIDE, simd);
     bxb_tree *tree;

@@ -48,17 +48,9 @@ static void check(const bxb_clip *clip, const rig *source) {
   CHECK(hash_of(clip, source) == HASH);
 }
 
-static size_t read_stored(const char *path, unsigned char *bytes, size_t capacity) {
-  FILE *file = fopen(path, "rb");
-  CHECK(file);
-  const size_t size = fread(bytes, 1, capacity, file);
-  CHECK(feof(file) && fclose(file) == 0);
-  return size;
-}
-
 static void check_axes(void) {
   unsigned char bytes[256];
-  const size_t size = read_stored("compat/v1.2/stored/axes.bxb", bytes, sizeof bytes);
+  const size_t size = read_file("compat/v1.2/stored/axes.bxb", bytes, sizeof bytes);
   bxb_clip *clip;
   CHECK_OK(bxb_clip_open(bytes, size, NULL, &clip, NULL));
   const bxb_axes axes = info_of(clip).axes;
@@ -70,7 +62,7 @@ int main(int argc, char **argv) {
   static unsigned char bytes[1 << 14];
   rig *source = mixed_rig(SAMPLES);
   if (argc == 2) return store(argv[1], source), 0;
-  const size_t size = read_stored("compat/v1.2/stored/cuts.bxb", bytes, sizeof bytes);
+  const size_t size = read_file("compat/v1.2/stored/cuts.bxb", bytes, sizeof bytes);
   FOR_EACH_SIMD(simd) {
     bxb_open_options options = open_defaults();
     bxb_clip *clip;

@@ -107,10 +107,7 @@ int main(int argc, char **argv) {
   bxb_skeleton *skeleton;
   bxb_clip *clip;
   if (argc == 2) return store(argv[1]), 0;
-  FILE *file = fopen("compat/v1.2/stored/rig.bxp", "rb");
-  CHECK(file);
-  const size_t size = fread(bytes, 1, sizeof bytes, file);
-  CHECK(feof(file) && fclose(file) == 0);
+  const size_t size = read_file("compat/v1.2/stored/rig.bxp", bytes, sizeof bytes);
   CHECK_OK(bxb_pack_open(bytes, size, NULL, &pack, NULL));
   CHECK_OK(bxb_pack_create_skeleton(pack, &skeleton));
   CHECK_OK(bxb_pack_open_clip(pack, "walk", &clip, NULL));

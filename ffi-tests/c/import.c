@@ -48,10 +48,7 @@ static bxb_import *read_wave(const bxb_import_options *options) {
   CHECK_STATUS(bxb_import_file(path, options, &imported, NULL),
                LIBRARY_OPENS_FILES ? BXB_OK : BXB_ERROR_IO);
   if (imported) return imported;
-  FILE *file = fopen(path, "rb");
-  CHECK(file);
-  const size_t size = fread(text, 1, sizeof text, file);
-  CHECK(feof(file) && fclose(file) == 0);
+  const size_t size = read_file(path, text, sizeof text);
   CHECK_OK(bxb_import_memory(text, size, NULL, options, &imported, NULL));
   return imported;
 }
